@@ -1,0 +1,8 @@
+"""Where the app and the bundled tables are, in a checkout and in an installed wheel."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+
+SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
+SAMPLE_DATA = SITE / "sample_data"

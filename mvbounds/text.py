@@ -1,0 +1,62 @@
+"""How numbers and names read in a sentence. A guarantee is rounded up, never to nearest."""
+
+import unicodedata
+from collections.abc import Iterable
+from decimal import ROUND_CEILING, Context, Decimal
+
+_LONGEST_NAME = 80
+
+
+def percent(share: float) -> str:
+    """A measured share, to three significant digits."""
+    return f"{Context(prec=3).create_decimal(repr(float(share))).scaleb(2).normalize():f}%"
+
+
+def at_most(bound: float) -> str:
+    """A bound as a percentage, rounded up so that the printed figure holds too."""
+    rounded = Context(prec=3, rounding=ROUND_CEILING).create_decimal(repr(float(bound)))
+    return f"{rounded.scaleb(2).normalize():f}%"
+
+
+def confidence(delta: float) -> str:
+    """1 − δ as a percentage, which never rounds up to 100%."""
+    if delta < 1e-9:
+        return "over 99.9999999%"
+    risk = Context(prec=3, rounding=ROUND_CEILING).create_decimal(repr(float(delta)))
+    return f"{(Decimal(1) - risk).scaleb(2).normalize():f}%"
+
+
+def guarantee(bound: float, delta: float) -> str:
+    """The one sentence that a user can quote."""
+    return (
+        f"With {confidence(delta)} confidence, this vote errs on at most {at_most(bound)} "
+        "of new examples."
+    )
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """'1 row', '2,000 rows'."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def quoted(name: object) -> str:
+    """A user's name or value in quotation marks, cut short if it would swamp the message."""
+    shown = " ".join(str(name).splitlines())
+    shown = "".join(c if c.isprintable() or c.isspace() else "�" for c in shown)
+    return f"“{shown if len(shown) <= _LONGEST_NAME else shown[:_LONGEST_NAME] + '…'}”"
+
+
+def listing(names: Iterable[object], most: int = 5) -> str:
+    """The first few names, quoted, and a count of the rest."""
+    names = list(names)
+    shown = ", ".join(map(quoted, names[:most]))
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def loose_spelling(label: object) -> str:
+    """A key that is equal for labels that differ only in case, spacing or number format."""
+    key = "".join(unicodedata.normalize("NFKC", str(label)).casefold().split())
+    try:
+        return repr(float(key.replace(",", ".")))
+    except ValueError:
+        return key

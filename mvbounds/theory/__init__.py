@@ -1,0 +1,1 @@
+"""Votes, pair statistics, bounds and weights: arithmetic only, with no learners and no files."""

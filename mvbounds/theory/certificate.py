@@ -1,0 +1,120 @@
+"""`certify`: from votes to weights and their bounds."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from mvbounds import text
+from mvbounds.exceptions import InputError, check_delta
+
+from mvbounds.theory.bounds import BOUNDS, Bound, evaluate, tightest
+from mvbounds.theory.coding import encode_predictions
+from mvbounds.theory.moments import Moments
+from mvbounds.theory.pairs import Floats
+from mvbounds.theory.solvers import Search
+from mvbounds.theory.tally import check_weights, hard_vote
+from mvbounds.theory.votes import Votes, check_predictions
+from mvbounds.theory.weightings import WEIGHTINGS, find_weights
+
+CUSTOM = "custom"
+
+
+@dataclass(frozen=True, eq=False)
+class Certificate:
+    """Weights, and what can be guaranteed about the hard vote that uses them."""
+
+    weighting: str
+    delta: float
+    weights: Floats = field(repr=False)
+    names: tuple[str, ...] = field(repr=False)
+    moments: Moments
+    search: Search | None = field(repr=False)
+
+    @cached_property
+    def bounds(self) -> dict[str, Bound]:
+        """Every bound, by id. Each holds on its own: use `tightest` to pick among them."""
+        return {i: evaluate(i, self.moments, self.delta) for i in BOUNDS}
+
+    @property
+    def guarantee(self) -> Bound:
+        """The weighting's own bound, which is TND for uniform and custom weights."""
+        bound_id = "tnd" if self.weighting == CUSTOM else WEIGHTINGS[self.weighting].bound
+        return evaluate(bound_id, self.moments, self.delta)
+
+    @property
+    def effective_voters(self) -> float:
+        """exp(entropy of the weights): M for uniform weights, 1 for a single voter."""
+        return len(self.weights) * math.exp(-self.moments.kl)
+
+    def tightest(self, bound_ids: Iterable[str] = tuple(BOUNDS)) -> Bound:
+        """The least of the named bounds, with δ split among those that apply."""
+        return tightest(bound_ids, self.moments, self.delta)
+
+    def predict(self, predictions: ArrayLike) -> NDArray[Any]:
+        """The certified vote on new rows, from each voter's predicted class (rows × voters)."""
+        if isinstance(predictions, pd.DataFrame):
+            columns = predictions.rename(columns=str)
+            predictions = columns[list(self.names)] if set(self.names) <= {*columns} else columns
+        table = check_predictions(predictions, len(self.weights))
+        classes, codes = encode_predictions(table, None, ())
+        return classes[hard_vote(codes, self.weights, len(classes))]
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row per bound."""
+        rows = [(b.id, b.label, b.value, b.status, b.reason) for b in self.bounds.values()]
+        return pd.DataFrame(rows, columns=["bound", "label", "value", "status", "reason"])
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values, ready for JSON."""
+        moments, search, guarantee = self.moments, self.search, self.guarantee
+        return {
+            "weighting": self.weighting,
+            "delta": self.delta,
+            "guarantee": {"bound": guarantee.id, "value": guarantee.value},
+            "weights": self.weights.tolist(),
+            "bounds": {i: bound.value for i, bound in self.bounds.items()},
+            "reasons": {i: bound.reason for i, bound in self.bounds.items() if bound.reason},
+            "moments": {
+                "g": moments.gibbs if moments.rows else None,
+                "t": moments.tandem if moments.pair_rows else None,
+                "s": moments.split if moments.pair_rows else None,
+                "kl": moments.kl,
+                "n": moments.rows,
+                "m": moments.pair_rows,
+                "s_pooled": moments.disagreement if moments.disagreement_rows else None,
+                "m_pooled": moments.disagreement_rows or None,
+            },
+            "search": search
+            and {"lambda": search.lam, "value": search.value, "converged": search.converged},
+        }
+
+
+def certify(votes: Votes, weighting: str | ArrayLike = "tnd", delta: float = 0.05) -> Certificate:
+    """Weight the voters and bound the true error of their vote.
+
+    `weighting` is a weighting's id, or one weight per voter. The bounds hold for all weights at
+    once, so the weights may be chosen by looking at these very votes.
+    """
+    if not isinstance(votes, Votes):
+        raise InputError("certify takes Votes: make them with Votes(predictions, labels).")
+    delta = check_delta(delta)
+    found: ArrayLike
+    if isinstance(weighting, str):
+        name, (found, search) = weighting, find_weights(weighting, votes.statistics, delta)
+    else:
+        name, found, search = CUSTOM, weighting, None
+    weights = check_weights(found, votes.n_voters)
+    moments = Moments.of(votes.statistics, weights)
+    return Certificate(name, delta, weights, votes.names, moments, search)
+
+
+def statement(bound: Bound, delta: float) -> str:
+    """A bound in plain words."""
+    if bound.status == "ok" and bound.value is not None:
+        return text.guarantee(bound.value, delta)
+    return f"{bound.label} guarantees nothing here. {bound.reason}"

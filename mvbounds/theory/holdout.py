@@ -1,0 +1,30 @@
+"""What test rows say about one fixed vote."""
+
+from dataclasses import dataclass
+
+from scipy.special import betainccinv, betaincinv
+
+
+@dataclass(frozen=True)
+class HoldOut:
+    """A vote's mistakes on rows that chose nothing, with exact Clopper–Pearson limits."""
+
+    mistakes: int
+    rows: int
+
+    @property
+    def error(self) -> float:
+        return self.mistakes / self.rows
+
+    def bound(self, delta: float) -> float:
+        """The hold-out bound: the one-sided upper limit."""
+        if self.mistakes == self.rows:
+            return 1.0
+        limit = float(betainccinv(self.mistakes + 1, self.rows - self.mistakes, delta))
+        return limit if limit <= 1 else 1.0  # SciPy gives NaN for an extremely small δ
+
+    def interval(self, delta: float) -> tuple[float, float]:
+        """The two-sided interval around the test error."""
+        right = self.rows - self.mistakes
+        low = float(betaincinv(self.mistakes, right + 1, delta / 2)) if self.mistakes else 0.0
+        return low if low >= 0 else 0.0, self.bound(delta / 2)

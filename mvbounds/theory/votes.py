@@ -1,0 +1,188 @@
+"""`Votes`: what each voter predicted on the rows that it may be scored on."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from mvbounds import limits
+from mvbounds.exceptions import InputError
+from mvbounds.theory import coding
+from mvbounds.theory.coding import Codes
+from mvbounds.theory.pairs import Floats, PairCounts, Statistics
+from mvbounds.theory.tally import hard_vote
+
+
+class Votes:
+    """Predicted classes (rows × voters) beside the true labels.
+
+    `mask` is True where a voter may be scored, which is on rows that had no part in its
+    training. `names` default to a DataFrame's columns. `unlabelled` holds the voters' predictions
+    on further rows from the same distribution, which only the DIS bound uses.
+    """
+
+    codes: Codes
+    label_codes: Codes
+    unlabelled_codes: Codes
+    classes: NDArray[Any]
+    names: tuple[str, ...]
+    notes: tuple[str, ...]
+
+    def __init__(
+        self,
+        predictions: ArrayLike,
+        labels: ArrayLike,
+        mask: ArrayLike | None = None,
+        *,
+        names: Sequence[str] | None = None,
+        unlabelled: ArrayLike | None = None,
+    ) -> None:
+        label_classes, label_codes = coding.encode_labels(labels)
+        table = _check_table(predictions, len(label_codes))
+        classes, codes = coding.encode_predictions(table, _check_mask(mask, table), label_classes)
+        spare = None
+        if unlabelled is not None:
+            extra = check_predictions(unlabelled, table.shape[1])
+            all_classes, spare = coding.encode_predictions(extra, None, classes)
+            classes, codes = all_classes, coding.recode(codes, classes, all_classes)
+        label_codes = coding.recode(label_codes, label_classes, classes)
+        coding.check_spelling(codes, label_codes, classes)
+        if names is None and isinstance(predictions, pd.DataFrame):
+            names = list(predictions.columns)
+        self._fill(codes, label_codes, classes, names, spare, ())
+
+    @classmethod
+    def from_codes(
+        cls,
+        codes: Codes,
+        label_codes: Codes,
+        classes: NDArray[Any],
+        names: Sequence[str] | None = None,
+        unlabelled_codes: Codes | None = None,
+        notes: Sequence[str] = (),
+    ) -> "Votes":
+        """Wrap positions in the sorted `classes`, negative where not scored, without copying."""
+        votes = cls.__new__(cls)
+        votes._fill(codes, label_codes, classes, names, unlabelled_codes, notes)
+        return votes
+
+    def _fill(
+        self,
+        codes: Codes,
+        label_codes: Codes,
+        classes: NDArray[Any],
+        names: Sequence[str] | None,
+        spare: Codes | None,
+        notes: Sequence[str],
+    ) -> None:
+        voters = codes.shape[1]
+        limits.check_voters(voters)
+        if names is None:
+            names = [f"voter {i + 1}" for i in range(voters)]
+        self.names = tuple(map(str, names))
+        if len(self.names) != voters or len(set(self.names)) != voters:
+            raise InputError(f"Each of the {voters:,} voters needs a name of its own.")
+        self.codes, self.label_codes, self.classes = codes, label_codes, classes
+        self.unlabelled_codes = np.empty((0, voters), codes.dtype) if spare is None else spare
+        self.notes = tuple(notes)
+
+    def __repr__(self) -> str:
+        return f"Votes({self.n_rows} rows, {self.n_voters} voters, {len(self.classes)} classes)"
+
+    @property
+    def n_rows(self) -> int:
+        return self.codes.shape[0]
+
+    @property
+    def n_voters(self) -> int:
+        return self.codes.shape[1]
+
+    @property
+    def labels(self) -> NDArray[Any]:
+        return self.classes[self.label_codes]
+
+    @property
+    def mask(self) -> NDArray[np.bool_]:
+        return self.codes >= 0
+
+    @property
+    def predictions(self) -> NDArray[np.object_]:
+        """Rows × voters, with None where a voter is not scored."""
+        return np.array([*self.classes.tolist(), None], dtype=object)[self.codes]
+
+    @cached_property
+    def statistics(self) -> Statistics:
+        """The pair counts: the only pass over the rows that bounds and weights need."""
+        errors = PairCounts.of(self.codes, self.label_codes)
+        if len(self.classes) != 2:
+            return Statistics(errors, None)
+        spare = self.unlabelled_codes
+        if not len(spare):
+            return Statistics(errors, errors)
+        # With two classes, exactly one of a pair errs when they disagree, whatever the label is.
+        return Statistics(errors, errors + PairCounts.of(spare, np.zeros(len(spare), np.int8)))
+
+    def head(self, voters: int) -> "Votes":
+        """The first voters alone, reusing the statistics if they are already counted."""
+        if voters == self.n_voters:
+            return self
+        votes = Votes.from_codes(
+            self.codes[:, :voters],
+            self.label_codes,
+            self.classes,
+            self.names[:voters],
+            self.unlabelled_codes[:, :voters],
+            self.notes,
+        )
+        if "statistics" in vars(self):
+            votes.statistics = self.statistics.head(voters)
+        return votes
+
+    def mistakes(self, weights: Floats) -> int:
+        """On how many rows the weighted vote errs. Every voter must be scored on every row."""
+        if self.codes.min() < 0:
+            raise InputError("Test rows need a prediction from every voter: fill the empty cells.")
+        return int((hard_vote(self.codes, weights, len(self.classes)) != self.label_codes).sum())
+
+
+def check_predictions(predictions: ArrayLike, n_voters: int) -> NDArray[Any]:
+    """`predictions` as an array, if it has one column per voter."""
+    table = coding.as_array(predictions, "predictions")
+    if table.ndim != 2 or table.shape[1] != n_voters:
+        raise InputError(
+            f"The predictions must be rows × {n_voters:,} voters, but their shape is {table.shape}."
+        )
+    return table
+
+
+def _check_table(predictions: ArrayLike, rows: int) -> NDArray[Any]:
+    table = coding.as_array(predictions, "predictions")
+    if table.ndim == 3:
+        raise InputError(
+            "The predictions have three axes, as class probabilities do. A vote needs classes: "
+            "give each voter's most likely class, as rows × voters."
+        )
+    if table.ndim != 2 or not table.shape[1]:
+        raise InputError(f"The predictions must be rows × voters, not of shape {table.shape}.")
+    if len(table) != rows:
+        remedy = "They look transposed: pass" if table.shape[1] == rows else "Pass"
+        raise InputError(
+            f"There are {rows:,} labels but {len(table):,} rows of predictions. {remedy} one row "
+            "per label and one column per voter."
+        )
+    limits.check_voters(table.shape[1])
+    return table
+
+
+def _check_mask(mask: ArrayLike | None, table: NDArray[Any]) -> NDArray[np.bool_] | None:
+    if mask is None:
+        return None
+    flags = coding.as_array(mask, "mask")
+    if flags.shape != table.shape:
+        raise InputError(f"The mask has the shape {flags.shape}, not {table.shape}.")
+    if flags.dtype != bool and not np.isin(flags, (0, 1)).all():
+        raise InputError("The mask must be True where a voter may be scored, and False elsewhere.")
+    return flags.astype(bool, copy=False)
