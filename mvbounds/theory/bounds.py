@@ -134,7 +134,7 @@ def _capped(kind: BoundKind, moments: Moments, delta: float) -> tuple[float, str
     if value < 0:
         return 1.0, formulas.IMPOSSIBLE
     if not value < 1:
-        return 1.0, f"The formula gives {value:.2f}, and no error rate exceeds 1."
+        return 1.0, "The formula gives 100% or more."
     return value, ""
 
 

@@ -36,7 +36,7 @@ class CrossFitCertificate:
         value = folds / math.ceil(folds / 2) * kl_upper(gibbs, budget)
         if value < 1:
             return Bound("cross_fit", "Cross-fit", value, "ok")
-        reason = f"The formula gives {value:.2f}. More rows or a stronger learner would help."
+        reason = "The formula gives 100% or more. More rows or a stronger learner would help."
         return Bound("cross_fit", "Cross-fit", 1.0, "vacuous", reason)
 
     @property

@@ -1,0 +1,178 @@
+"""Work out whether each column of text holds numbers, dates or categories, and say so."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mvbounds.data import numbers
+from mvbounds.data.dates import parse_dates
+from mvbounds.data.files.sheet import ReadOptions, Sheet, is_text
+from mvbounds.data.files.tokens import DATE, MISSING, MISSING_AMONG_NUMBERS
+from mvbounds.exceptions import InputError
+from mvbounds.text import counted, listing, quoted
+
+# Words in a column of numbers are stray while they are this rare and the numbers this varied.
+# Otherwise the column is one of categories, such as 1, 2, 3 and "more".
+_STRAY_SHARE = 0.1
+_FEW_VALUES = 10
+
+
+class Cells:
+    """A column of text as its distinct values, trimmed, and each row's position among them."""
+
+    def __init__(self, column: pd.Series) -> None:
+        self.codes, raw = pd.factorize(column)
+        self.raw = pd.Series(raw, dtype="str")
+        self.values = self.raw.str.strip()
+        if not self.values.str.isascii().all():
+            self.values = self.values.str.normalize("NFC")
+        self.counts = np.bincount(self.codes, minlength=len(raw))
+
+    def among(self, spellings: frozenset[str]) -> NDArray[np.bool_]:
+        return self.values.str.lower().isin(spellings).to_numpy()
+
+    def spread(self, values: pd.Series | NDArray[np.float64]) -> pd.Series:
+        """One value per distinct cell as one value per row."""
+        return pd.Series(values).iloc[self.codes].reset_index(drop=True)
+
+    @cached_property
+    def present(self) -> NDArray[np.bool_]:
+        return ~self.among(MISSING_AMONG_NUMBERS)
+
+    def share(self, chosen: NDArray[np.bool_]) -> float:
+        """The share of the cells that are not missing."""
+        return self.counts[chosen & self.present].sum() / max(self.counts[self.present].sum(), 1)
+
+    @cached_property
+    def bare(self) -> pd.Series:
+        return numbers.bare(self.values)
+
+    @cached_property
+    def readable(self) -> dict[str, NDArray[np.bool_]]:
+        return {mark: numbers.readable(self.bare, mark) for mark in ".,"}
+
+    @cached_property
+    def decimal(self) -> str | None:
+        """The decimal mark, if only one of the two makes these values numbers."""
+        point, comma = self.share(self.readable["."]), self.share(self.readable[","])
+        if point == comma or max(point, comma) <= 0.5:
+            return None
+        return "." if point > comma else ","
+
+
+class ColumnReader:
+    """Types the columns of one sheet, and collects notes on what it assumed."""
+
+    def __init__(self, sheet: Sheet, options: ReadOptions) -> None:
+        self._sheet, self._options = sheet, options
+        self._cells: dict[str, Cells] = {}
+        self._findings: dict[str, list[str]] = defaultdict(list)
+        self._remarks: list[str] = []
+
+    @property
+    def notes(self) -> list[str]:
+        found = [f"{what}: {listing(names)}." for what, names in self._findings.items()]
+        return found + self._remarks
+
+    def read(self, names: Iterable[str]) -> dict[str, pd.Series]:
+        return {name: self.column(name) for name in names}
+
+    def column(self, name: str, *, expect_quantity: bool = False) -> pd.Series:
+        column = self._sheet.columns[name]
+        if is_text(column):
+            column = self._from_text(name, expect_quantity)
+        if pd.api.types.is_float_dtype(column) and np.isinf(column).any():
+            self._findings["Read infinite values as missing in"].append(name)
+            column = column.mask(np.isinf(column))
+        return column
+
+    def categories(self, name: str) -> pd.Series:
+        column = self._sheet.columns[name]
+        if not is_text(column):
+            return column
+        cells = self._cells_of(name)
+        missing = cells.among(MISSING)
+        self._note_missing(name, cells.values[missing])
+        return cells.spread(cells.values.mask(missing).astype("category"))
+
+    def _cells_of(self, name: str) -> Cells:
+        if name not in self._cells:
+            self._cells[name] = Cells(self._sheet.columns[name])
+        return self._cells[name]
+
+    def _from_text(self, name: str, expect_quantity: bool) -> pd.Series:
+        column = self._sheet.columns[name]
+        if not self._points_may_group:
+            plain = numbers.parse_plain(column)
+            if plain is not None:
+                return pd.Series(plain, copy=False)
+        cells = self._cells_of(name)
+        if not cells.present.any() and (expect_quantity or cells.among(MISSING).all()):
+            return pd.Series(np.nan, index=column.index)
+        is_date = cells.values.str.fullmatch(DATE).to_numpy(dtype=bool)
+        if cells.share(is_date) > 0.5:
+            self._findings["Read as dates"].append(name)
+            parsed = parse_dates(cells.values.where(is_date, ""), name, self._options.day_first)
+        elif cells.share(cells.readable["."] | cells.readable[","]) > 0.5 or expect_quantity:
+            parsed = pd.Series(numbers.parse(cells.bare, self._decimal(name, cells)))
+        else:
+            return self.categories(name)
+        stray = cells.present & parsed.isna().to_numpy()
+        if stray.any() and not self._accept_strays(name, cells, stray, expect_quantity):
+            return self.categories(name)
+        self._note_missing(name, cells.values[~cells.present])
+        return cells.spread(parsed)
+
+    def _accept_strays(self, name: str, cells: Cells, stray: NDArray[np.bool_], must: bool) -> bool:
+        count, shown = int(cells.counts[stray].sum()), listing(cells.values[stray], 3)
+        varied = (cells.present & ~stray).sum() > min(_FEW_VALUES, len(cells.codes) / 2)
+        if must and cells.share(stray) > 0.5:
+            raise InputError(f"The column {quoted(name)} must hold numbers or dates, not {shown}.")
+        if must or (varied and (count == 1 or cells.share(stray) <= _STRAY_SHARE)):
+            self._remarks.append(
+                f"In {quoted(name)}, read {counted(count, 'cell')} as missing for not being a "
+                f"number or date like the rest: {shown}."
+            )
+            return True
+        self._remarks.append(f"Read {quoted(name)} as categories, since it also holds {shown}.")
+        return False
+
+    @property
+    def _points_may_group(self) -> bool:
+        decimal = self._options.decimal
+        return decimal == "," or (decimal is None and self._sheet.may_group_with_points)
+
+    def _decimal(self, name: str, cells: Cells) -> str:
+        """The column's own evidence, or else the user's choice, or else the other columns'."""
+        marked = cells.bare[cells.readable["."] & cells.bare.str.contains("[.,]")]
+        decimal = cells.decimal
+        if decimal is None and not len(marked):
+            return "."
+        if decimal is None and not self._points_may_group and not marked.str.contains(",").any():
+            return "."
+        decimal = decimal or self._options.decimal or self._decimal_of_file
+        if decimal is None:
+            raise InputError(
+                f"The numbers in the column {quoted(name)}, such as {quoted(marked.iloc[0])}, are "
+                "ambiguous: the mark may be a decimal mark or a thousands mark. Set the decimal "
+                "mark (decimal)."
+            )
+        if decimal == ",":
+            self._findings["Read with a decimal comma"].append(name)
+        if cells.bare.str.contains("," if decimal == "." else ".", regex=False).any():
+            self._findings["Read with thousands marks"].append(name)
+        return decimal
+
+    @cached_property
+    def _decimal_of_file(self) -> str | None:
+        columns = self._sheet.columns
+        marks = {self._cells_of(n).decimal for n in columns if is_text(columns[n])} - {None}
+        return marks.pop() if len(marks) == 1 else None
+
+    def _note_missing(self, name: str, spellings: pd.Series) -> None:
+        if spelled := sorted(set(spellings) - {""}):
+            self._findings[f"Read {listing(spelled)} as missing in"].append(name)

@@ -1,0 +1,109 @@
+"""`Dataset`: features, labels, and what was assumed to get them."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mvbounds.data.encoding import Encoder
+from mvbounds.data.equal_rows import copied_rows_warning, repeats
+from mvbounds.exceptions import InputError
+from mvbounds.text import counted, quoted
+from mvbounds.theory.coding import Codes, encode_labels
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A labelled table. `notes` lists what was assumed, dropped or retyped to get it."""
+
+    X: pd.DataFrame = field(repr=False)
+    y: pd.Series = field(repr=False)
+    name: str = "table"
+    notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        features = pd.DataFrame(self.X).rename(columns=str).reset_index(drop=True)
+        if np.ndim(self.y) != 1 or len(self.y) != len(features):
+            raise InputError(f"y must hold one label for each of the {len(features):,} rows of X.")
+        if not features.shape[1] or not features.columns.is_unique:
+            raise InputError("X needs at least one column, and each column a name of its own.")
+        labels = pd.Series(self.y).reset_index(drop=True)
+        object.__setattr__(self, "X", features)
+        object.__setattr__(self, "y", labels.rename("label") if labels.name is None else labels)
+        if len(self.classes) < 2:
+            raise InputError(
+                f"The target {quoted(self.y.name)} has only one class, {quoted(self.classes[0])}. "
+                "A vote needs at least two: choose another target."
+            )
+
+    @cached_property
+    def _coded_labels(self) -> tuple[NDArray[Any], Codes]:
+        return encode_labels(self.y)
+
+    @property
+    def classes(self) -> NDArray[Any]:
+        return self._coded_labels[0]
+
+    @property
+    def label_codes(self) -> Codes:
+        return self._coded_labels[1]
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        return Encoder.of(self.X)
+
+    @cached_property
+    def matrix(self) -> NDArray[np.float32]:
+        """The features as the numbers that voters see."""
+        return self.encoder.transform(self.X)
+
+    @cached_property
+    def digest(self) -> str:
+        """A SHA-256 of every value and name, whatever file they came from."""
+        layout = (list(self.X.columns), self.encoder.categories, self.y.name, self.classes.tolist())
+        digest = hashlib.sha256(repr(layout).encode())
+        digest.update(np.where(np.isnan(self.matrix), np.float32("nan"), self.matrix + 0).data)
+        digest.update(self.label_codes.astype("<i4").data)
+        return digest.hexdigest()
+
+    @cached_property
+    def _repeats(self) -> NDArray[np.bool_]:
+        return repeats([*(self.X[name] for name in self.X), self.label_codes])
+
+    @property
+    def equal_rows(self) -> int:
+        """How many rows repeat an earlier row, label and all."""
+        return int(self._repeats.sum())
+
+    @property
+    def warnings(self) -> list[str]:
+        """Signs that the rows break an assumption of the bounds."""
+        warning = copied_rows_warning(self.equal_rows, len(self.y))
+        return [warning] if warning else []
+
+    def without_equal_rows(self) -> "Dataset":
+        """The first of each group of equal rows."""
+        if not self.equal_rows:
+            return self
+        note = (
+            f"Dropped {counted(self.equal_rows, 'row')} that repeat an earlier row. The bounds "
+            "now speak of data without repeats."
+        )
+        keep = ~self._repeats
+        return replace(self, X=self.X[keep], y=self.y[keep], notes=[*self.notes, note])
+
+    def to_dict(self) -> dict[str, Any]:
+        """A description in plain values, ready for JSON."""
+        return {
+            "name": self.name,
+            "rows": len(self.y),
+            "features": self.X.shape[1],
+            "classes": self.classes.tolist(),
+            "target": str(self.y.name),
+            "notes": list(dict.fromkeys([*self.notes, *self.warnings])),
+            "sha256": self.digest,
+        }

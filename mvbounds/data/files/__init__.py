@@ -1,0 +1,1 @@
+"""One module per file format. Each turns bytes into a `Sheet` of named columns."""

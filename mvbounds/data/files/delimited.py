@@ -1,0 +1,157 @@
+"""CSV, TSV and their relatives. Arrow reads regular files, and the csv module the rest."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import pandas as pd
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
+
+from mvbounds import limits
+from mvbounds.data.files.header import TOP_ROWS, Row, find_layout
+from mvbounds.data.files.sheet import ReadOptions, Sheet
+from mvbounds.exceptions import InputError
+from mvbounds.text import counted, listing, quoted
+
+# In order of preference: commas also stand inside numbers, and spaces inside anything.
+_SEPARATORS = "\t;|, "
+_SNIFF_BYTES = 2**20
+_CHUNK_CELLS = 500_000
+
+
+def read_delimited(text: bytes, options: ReadOptions) -> Sheet:
+    """`text` is UTF-8 with \\n line ends."""
+    separator = options.separator
+    if text[:4].lower() == b"sep=" and text[5:6] == b"\n":  # Excel's way to name the separator
+        separator, text = separator or chr(text[4]), text[6:]
+    _check_size(text, separator)
+    separator = separator or _detect_separator(text)
+    top = list(islice(_records(text, separator), TOP_ROWS))
+    layout = find_layout([row for _, row in top], options.header)
+    if layout.start == len(top):
+        raise InputError("The file has a header but no rows of data.")
+    width, notes = len(layout.names), layout.notes
+    limits.check_table_size(text.count(b"\n") - top[layout.start][0] + 1, width)
+    columns = _read_regular(text, separator, top[layout.start][0], width)
+    if columns is None:
+        records = islice(_records(text, separator), layout.start, None)
+        columns = text_columns(_fitting(records, width, separator, notes), width)
+    if b'"' in text:
+        _check_quotes(text, columns, notes)
+    return Sheet.of(layout.names, columns, notes, may_group_with_points=separator == ";")
+
+
+def text_columns(rows: Iterable[Row], width: int) -> list[pd.Series]:
+    """Rows of equal length as columns, a chunk at a time to spare memory."""
+    rows = iter(rows)
+    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
+    while chunk := list(islice(rows, max(1, _CHUNK_CELLS // width))):
+        for parts, cells in zip(chunks, zip(*chunk, strict=True), strict=True):
+            parts.append(pa.array(cells, pa.large_string()))
+    return [pd.Series(pa.chunked_array(parts, pa.large_string()), dtype="str") for parts in chunks]
+
+
+def _check_size(text: bytes, separator: str | None) -> None:
+    """Refuse an endless first line before any parser splits it."""
+    line = text.lstrip(b"\n")[: 16 * _SNIFF_BYTES].partition(b"\n")[0]
+    marks = separator or _SEPARATORS.strip(" ")
+    limits.check_table_size(1, max(line.count(mark.encode()) for mark in marks) + 1)
+
+
+def _records(text: bytes, separator: str) -> Iterator[tuple[int, Row]]:
+    """Each row that is not blank, with the number of the line on which it starts."""
+    lines: Iterable[str] = io.TextIOWrapper(io.BytesIO(text), "utf-8", "replace", newline="\n")
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
+    reader = csv.reader(_bounded(lines, separator), delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"A cell on line {line:,} does not end: look for a quotation mark that is never closed."
+        ) from error
+
+
+def _bounded(lines: Iterable[str], separator: str) -> Iterator[str]:
+    for line in lines:
+        if len(line) > 2**16 and separator != " ":
+            limits.check_table_size(1, line.count(separator) + 1)
+        elif len(line) > 2**16:
+            limits.check_table_size(1, len(line.split(None, int(limits.COLUMNS.value))))
+        yield line
+
+
+def _detect_separator(text: bytes) -> str:
+    """The separator that splits the most rows into one and the same number of cells."""
+    sample = text[: text.find(b"\n", _SNIFF_BYTES) + 1 or len(text)]
+
+    def regularity(separator: str) -> float:
+        try:
+            rows = [row for _, row in islice(_records(sample, separator), TOP_ROWS)]
+        except InputError:
+            return 0
+        widths = Counter(map(len, rows))
+        share = max((n for width, n in widths.items() if width > 1), default=0) / max(len(rows), 1)
+        return share * (0.4 if separator == " " else 1)
+
+    scores = {separator: regularity(separator) for separator in _SEPARATORS}
+    return max(scores, key=scores.__getitem__) if any(scores.values()) else ","
+
+
+def _read_regular(text: bytes, separator: str, line: int, width: int) -> list[pd.Series] | None:
+    has_quotes = b'"' in text
+    if separator == " " or not separator.isascii() or (has_quotes and b' "' in text):
+        return None
+    start = 0
+    for _ in range(line - 1):
+        start = text.index(b"\n", start) + 1
+    names = list(map(str, range(width)))
+    try:
+        table = arrow_csv.read_csv(
+            pa.py_buffer(text)[start:],
+            arrow_csv.ReadOptions(column_names=names, block_size=4 * limits.MIB),
+            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=has_quotes),
+            arrow_csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return [pd.Series(column, dtype="str") for column in table.columns]
+
+
+def _fitting(
+    records: Iterable[tuple[int, Row]], width: int, separator: str, notes: list[str]
+) -> Iterator[Row]:
+    remarks = []
+    for line, row in records:
+        if len(row) >= width and not any(row[width:]):
+            yield row[:width]
+        elif len(row) == 1 and "\n" not in row[0]:
+            remarks.append(row[0])
+        else:
+            raise InputError(
+                f"Line {line:,} has {counted(len(row), 'cell')}, but the table has {width:,} "
+                f"columns: {quoted(separator.join(row))}. Look there for a stray separator or "
+                "quotation mark, or set the separator."
+            )
+    if remarks:
+        notes.append(f"Skipped {counted(len(remarks), 'line')} of one cell: {listing(remarks, 3)}.")
+
+
+def _check_quotes(text: bytes, columns: list[pd.Series], notes: list[str]) -> None:
+    """A stray quotation mark swallows the rows after it into one cell."""
+    last = columns[-1].iloc[-1] if len(columns[-1]) else ""
+    if "\n" in last.strip() and not text.rstrip().endswith(b'"'):
+        raise InputError(f"The quotation mark before {quoted(last)} is never closed.")
+    if text.count(b"\n") > len(columns[0]) + 1:
+        spanning = sum(int(column.str.contains("\n", regex=False).sum()) for column in columns)
+        if spanning:
+            notes.append(f"Found line breaks inside {counted(spanning, 'quoted cell')}.")

@@ -1,0 +1,73 @@
+"""Recognise a file's format by its content, and hand it to that format's reader."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from mvbounds.data.files import arff, delimited, libsvm, parquet, workbook
+from mvbounds.data.files.sheet import ReadOptions, Sheet, is_text
+from mvbounds.data.files.source import Source, as_utf8, read_bytes
+from mvbounds.exceptions import InputError
+from mvbounds.text import counted, quoted
+
+Reader = Callable[[bytes, ReadOptions], Sheet]
+
+_SIGNATURES: dict[bytes, tuple[str, Reader]] = {
+    b"PK\x03\x04": ("an Excel workbook", workbook.read_xlsx),
+    b"\xd0\xcf\x11\xe0": ("an Excel workbook", workbook.read_xls),
+    b"PAR1": ("Parquet", parquet.read_parquet),
+}
+
+
+def read_sheet(source: Source, options: ReadOptions) -> Sheet:
+    """The table in a file, without its blank rows."""
+    content = read_bytes(source)
+    notes: list[str] = []
+    is_text_header = content.startswith(b"PAR1") and b"\0" not in content[:4096]
+    if content[:4] in _SIGNATURES and not is_text_header:
+        kind, reader = _SIGNATURES[content[:4]]
+    else:
+        content = as_utf8(content, options.encoding, notes)
+        kind, reader = _text_format(content)
+    try:
+        sheet = reader(content, options)
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # each parser fails in its own ways on a damaged file
+        raise InputError(
+            f"The file looks like {kind} but cannot be read: {quoted(_describe(error))}. Check "
+            "that it is whole and has no password."
+        ) from error
+    sheet.notes[:0] = notes
+    _drop_blank_rows(sheet)
+    if not sheet.n_rows:
+        raise InputError("The file has no rows of data.")
+    return sheet
+
+
+def _text_format(text: bytes) -> tuple[str, Reader]:
+    if arff.is_arff(text):
+        return "ARFF", arff.read_arff
+    if libsvm.is_libsvm(text):
+        return "LIBSVM", libsvm.read_libsvm
+    return "CSV", delimited.read_delimited
+
+
+def _describe(error: Exception) -> str:
+    try:
+        return str(error)
+    except (TypeError, ValueError):  # liac-arff formats the user's text as a template
+        return f"{type(error).__name__} on line {getattr(error, 'line', '?')}"
+
+
+def _drop_blank_rows(sheet: Sheet) -> None:
+    blank = np.arange(sheet.n_rows)
+    for column in sheet.columns.values():
+        cells = column.iloc[blank] if len(blank) < len(column) else column
+        blank = blank[(cells.str.strip() == "" if is_text(cells) else pd.isna(cells)).to_numpy()]
+        if not len(blank):
+            return
+    for name, column in sheet.columns.items():
+        sheet.columns[name] = column.drop(blank).reset_index(drop=True)
+    sheet.notes.append(f"Skipped {counted(len(blank), 'empty row')}.")

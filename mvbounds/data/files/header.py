@@ -1,0 +1,133 @@
+"""Find the header, and the first row of data, in the top rows of a grid of text."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from mvbounds.data.files.sheet import numbered_names
+from mvbounds.data.files.tokens import LABEL_NAMES, is_missing, is_quantity
+from mvbounds.exceptions import InputError
+from mvbounds.text import counted, quoted
+
+Row = list[str]
+
+TOP_ROWS = 200
+_MOST_TITLE_ROWS = 40
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The column names, and the position among the given rows at which the data starts."""
+
+    names: list[str]
+    start: int
+    notes: list[str]
+
+
+def find_layout(rows: list[Row], header: bool | None) -> Layout:
+    """`rows` are the first rows that are not blank, with their cells stripped."""
+    if not rows:
+        raise InputError("The file holds no table: it is empty.")
+    body = rows[min(len(rows) // 2, _MOST_TITLE_ROWS) :]
+    width = Counter(map(len, body)).most_common(1)[0][0]
+    columns = [[row[i] for row in body if len(row) == width and row[i]] for i in range(width)]
+    numeric = [i for i, cells in enumerate(columns) if _mostly_quantities(cells)]
+    used = sum(map(bool, columns))
+
+    def is_full(row: Row) -> bool:
+        return (
+            abs(len(row) - width) <= 1 and _filled(row) > used / 2 and _filled(row) >= min(2, used)
+        )
+
+    top = range(min(len(rows), _MOST_TITLE_ROWS))
+    first = next((i for i in top if is_full(rows[i]) or _is_record(rows[i], numeric, width)), 0)
+    # Export details such as "Rows, 150" can pass for the top of a narrow table.
+    for i in top[first + 1 : -1]:
+        if _names_numbers(rows[i], numeric) and _filled(rows[i]) > max(map(_filled, rows[:i])):
+            first = i
+    if header is None:
+        header = _is_header(rows[first], rows[first + 1 :], numeric)
+    notes = []
+    if first:
+        notes.append(f"Skipped {counted(first, 'line')} above the table, from {_shown(rows[0])}.")
+    if not header:
+        notes.append("Found no header, so the first row is data and the columns are numbered.")
+        return Layout(numbered_names(width), first, notes)
+    start = first + 1
+    if start + 1 < len(rows) and _is_units(rows[start], numeric):
+        notes.append(f"Skipped a second header row, {_shown(rows[start])}.")
+        start += 1
+    return Layout(_fit(rows[first], width, last_is_used=bool(columns[-1])), start, notes)
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def _mostly_quantities(cells: Row) -> bool:
+    present = [cell for cell in cells if not is_missing(cell)]
+    return bool(present) and sum(map(is_quantity, present)) >= 0.7 * len(present)
+
+
+def _words(row: Row, numeric: list[int]) -> int:
+    """How many cells hold words in a column of numbers."""
+    return sum(i < len(row) and not is_missing(row[i]) and not is_quantity(row[i]) for i in numeric)
+
+
+def _numbers(row: Row, numeric: list[int]) -> int:
+    return sum(i < len(row) and is_quantity(row[i]) for i in numeric)
+
+
+def _is_record(row: Row, numeric: list[int], width: int) -> bool:
+    """A row of data with many gaps, which must not be skipped as a title."""
+    sparse = len(row) == width and _filled(row) > 1
+    return sparse and _numbers(row, numeric) > 0 and not _words(row, numeric)
+
+
+def _names_numbers(row: Row, numeric: list[int]) -> bool:
+    return _words(row, numeric) > len(numeric) / 2
+
+
+def _is_units(row: Row, numeric: list[int]) -> bool:
+    """Words in the columns of numbers, and no number: one stray word alone is a dirty cell."""
+    words = _words(row, numeric)
+    return not _numbers(row, numeric) and (words > 1 or (words == 1 and _filled(row) == 1))
+
+
+def _is_header(row: Row, below: list[Row], numeric: list[int]) -> bool:
+    if not below or _words(row, numeric) > _numbers(row, numeric):
+        return True
+    recurs = [
+        any(i < len(other) and other[i] == cell for other in below) for i, cell in enumerate(row)
+    ]
+    if not numeric or not _numbers(row, numeric):
+        return sum(again and bool(cell) for again, cell in zip(recurs, row, strict=True)) < (
+            _filled(row) / 2
+        )
+    # Columns can be named by numbers: 0, 1, 2 from pandas, or years, or wavelengths.
+    if any(
+        c.lower() in LABEL_NAMES - {"y"} and not again for c, again in zip(row, recurs, strict=True)
+    ):
+        return True
+    numbers = [float(cell) for cell in row if re.fullmatch(r"\d+(\.\d+)?", cell, re.ASCII)]
+    steps = {round(b - a, 6) for a, b in pairwise(numbers)}
+    if len(numbers) < _numbers(row, numeric) or len(steps) != 1 or min(steps) <= 0:
+        return False
+    new_word = any(
+        c and not is_quantity(c) and not again for c, again in zip(row, recurs, strict=True)
+    )
+    counts_from_zero = numbers[:2] == [0, 1]
+    return len(numbers) >= 3 and (counts_from_zero or (new_word and len(below) >= 20))
+
+
+def _fit(names: Row, width: int, last_is_used: bool) -> Row:
+    if len(names) == width - 1:  # R names no column for its row names
+        return ["", *names] if last_is_used else [*names, ""]
+    while len(names) > width and not names[-1]:
+        names = names[:-1]
+    return names
+
+
+def _shown(row: Row) -> str:
+    return quoted(" ".join(filter(None, row)))

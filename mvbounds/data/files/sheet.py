@@ -1,0 +1,72 @@
+"""What goes into a file reader, and what comes out."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from mvbounds.exceptions import InputError
+from mvbounds.text import listing
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a file. None means: work it out, and say what was assumed."""
+
+    sheet: str | None = None
+    separator: str | None = None
+    encoding: str | None = None
+    header: bool | None = None
+    decimal: str | None = None
+    day_first: bool | None = None
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f"The decimal mark must be “.” or “,”, not {self.decimal!r}.")
+        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
+            raise InputError(f"The separator must be one character, not {self.separator!r}.")
+
+
+@dataclass
+class Sheet:
+    """Named columns. One of dtype `str` is raw text, whose type is still to be worked out."""
+
+    columns: dict[str, pd.Series]
+    notes: list[str] = field(default_factory=list)
+    sheet_names: tuple[str, ...] = ()
+    # Semicolon files come from places that write 1.234 for a thousand and more.
+    may_group_with_points: bool = False
+    absent_is_zero: bool = False  # LIBSVM does not write a column that is all zero
+
+    @classmethod
+    def of(
+        cls, names: Sequence[str], columns: Sequence[pd.Series], notes: list[str], **details: Any
+    ) -> "Sheet":
+        """Give every column a name of its own."""
+        names = [" ".join(name.split()) for name in names]
+        repeated = [name for name, count in Counter(names).items() if name and count > 1]
+        if repeated:
+            notes = [*notes, f"Numbered the repeated column names {listing(repeated)}."]
+        taken, named = set(names), {}
+        for position, (name, column) in enumerate(zip(names, columns, strict=True), start=1):
+            base = unique = name or f"Unnamed: {position - 1}"
+            copy = 1
+            while unique in named or (unique != name and unique in taken):
+                copy += 1
+                unique = f"{base} ({copy})"
+            named[unique] = column.reset_index(drop=True).rename(unique)
+        return cls(named, notes, **details)
+
+    @property
+    def n_rows(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+
+def is_text(column: pd.Series) -> bool:
+    return isinstance(column.dtype, pd.StringDtype)
+
+
+def numbered_names(count: int) -> list[str]:
+    return [f"column {position + 1}" for position in range(count)]

@@ -1,0 +1,42 @@
+"""What a single cell of text can stand for."""
+
+import re
+
+# These mean "missing" in any feature column. The rest do so only among numbers or dates, since
+# "none" or "-" is often a real category.
+MISSING = frozenset(
+    "|?|na|n/a|n.a.|nan|-nan|null|nat|<na>|\\n|#n/a|#na|#nv|#value!|#div/0!|#ref!|#name?|#num!"
+    "|#null!".split("|")
+)
+MISSING_AMONG_NUMBERS = MISSING | {
+    "none",
+    "nil",
+    "missing",
+    "unknown",
+    ".",
+    "..",
+    "-",
+    "--",
+    "–",
+    "—",
+}
+
+LABEL_NAMES = frozenset(
+    "label labels class classes target y_true truth ground_truth true_label outcome y".split()
+)
+
+UNIT = r"[$€£¥%]"
+_NUMERIC = re.compile(
+    rf"[-+−]?\s?{UNIT}?\s?[-+−]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s?{UNIT}?|[-+]?inf(inity)?", re.I
+)
+DATE = r"(\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}|\d{4}[-/.]\d{1,2}[-/.]\d|\d{1,2}[- ][A-Za-z]{3,9}\.?[- ,]+\d{2,4}|[A-Za-z]{3,9}\.? \d{1,2},? \d{4})([ T]\d{1,2}:\d{2}.*)?"  # noqa: E501
+_DATE = re.compile(DATE)
+
+
+def is_missing(cell: str) -> bool:
+    return cell.lower() in MISSING_AMONG_NUMBERS
+
+
+def is_quantity(cell: str) -> bool:
+    """Whether a cell looks like a number or a date, in any usual spelling."""
+    return len(cell) < 64 and bool(_NUMERIC.fullmatch(cell) or _DATE.fullmatch(cell))

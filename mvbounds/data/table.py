@@ -1,0 +1,163 @@
+"""`read_table`: from a user's file to a data set, with a note for everything assumed."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import pandas as pd
+
+from mvbounds.data.columns import ColumnReader
+from mvbounds.data.dataset import Dataset
+from mvbounds.data.files.formats import read_sheet
+from mvbounds.data.files.sheet import ReadOptions, Sheet, is_text, numbered_names
+from mvbounds.data.files.source import Source, name_of
+from mvbounds.data.files.tokens import LABEL_NAMES, MISSING
+from mvbounds.data.identifiers import is_identifier
+from mvbounds.data.labels import read_labels
+from mvbounds.exceptions import InputError
+from mvbounds.text import counted, listing, percent, quoted
+
+
+def read_table(
+    path: Source,
+    target: str | None = None,
+    *,
+    features: Sequence[str] | None = None,
+    missing_labels: Collection[str] | None = None,
+    drop_equal_rows: bool = False,
+    **options: Any,
+) -> Dataset:
+    """Read a labelled table from CSV, TSV, Excel, Parquet, ARFF or LIBSVM.
+
+    `target` defaults to a column named like a label, or else the last one. `features` default to
+    the other columns, less empty and identifier-like ones. `options` are `sheet`, `separator`,
+    `encoding`, `header`, `decimal` and `day_first`: each is worked out unless it is given.
+    """
+    reading = ReadOptions(**options)
+    sheet = read_sheet(path, reading)
+    data = to_dataset(sheet, name_of(path), reading, target, features, missing_labels)
+    return settle_equal_rows(data, drop_equal_rows)
+
+
+def to_dataset(
+    sheet: Sheet,
+    name: str,
+    options: ReadOptions,
+    target: str | None = None,
+    features: Sequence[str] | None = None,
+    missing_labels: Collection[str] | None = None,
+) -> Dataset:
+    if len(sheet.columns) < 2:
+        raise InputError(
+            f"Found only the column {listing(sheet.columns)}, but a table needs features and a "
+            "label. Check the separator."
+        )
+    notes = list(sheet.notes)
+    if target is None:
+        target = guess_target(sheet)
+        notes.append(f"Took {quoted(target)} as the target.")
+    target = find_column(sheet, target)
+    if isinstance(missing_labels, str):
+        missing_labels = [missing_labels]
+    labels = read_labels(sheet.columns[target], missing_labels, notes)
+    reader = ColumnReader(sheet, options)
+    if features is None:
+        columns = _useful(reader.read(n for n in sheet.columns if n != target), notes)
+    else:
+        columns = reader.read(find_column(sheet, feature) for feature in features)
+    if target in columns:
+        raise InputError(f"The target {quoted(target)} cannot be a feature too.")
+    if not columns:
+        raise InputError("No feature column is left. Choose at least one besides the target.")
+    table = pd.DataFrame(columns, copy=False)
+    if len(labels) < len(table):
+        table = table.loc[labels.index]
+    return Dataset(table, labels, name, [*notes, *reader.notes, *_describe(table)])
+
+
+def settle_equal_rows(data: Dataset, drop: bool) -> Dataset:
+    """Drop the rows that repeat, or keep them and say how many there are."""
+    if drop:
+        return data.without_equal_rows()
+    if data.equal_rows:
+        share = percent(data.equal_rows / len(data.y))
+        kept = f"Kept {counted(data.equal_rows, 'row')} ({share}) equal to an earlier row."
+        data.notes.extend(data.warnings or [kept])
+    return data
+
+
+def read_rows(path: Source, like: Dataset, **options: Any) -> tuple[pd.DataFrame, list[str]]:
+    """Unlabelled rows with the features of `like`, typed as they are there, and notes."""
+    reading = ReadOptions(**options)
+    sheet = read_sheet(path, reading)
+    names, notes = list(like.X.columns), list(sheet.notes)
+    if list(sheet.columns) == numbered_names(len(names)):
+        sheet.columns = dict(zip(names, sheet.columns.values(), strict=True))
+    absent = [name for name in names if name not in sheet.columns]
+    if absent and not sheet.absent_is_zero:
+        raise InputError(f"The rows in {quoted(name_of(path))} lack the columns {listing(absent)}.")
+    sheet.columns |= {name: pd.Series(0.0, index=range(sheet.n_rows)) for name in absent}
+    reader, categories = ColumnReader(sheet, reading), like.encoder.categories
+    rows = pd.DataFrame(
+        {
+            name: reader.categories(name)
+            if name in categories
+            else reader.column(name, expect_quantity=True)
+            for name in names
+        }
+    )
+    for name, known in categories.items():
+        if unseen := sorted({str(value) for value in rows[name].dropna().unique()} - set(known)):
+            notes.append(f"In {quoted(name)}, new categories count as missing: {listing(unseen)}.")
+    return rows, [*notes, *reader.notes]
+
+
+def guess_target(sheet: Sheet) -> str:
+    """The last column that is not empty, unless exactly one other is named like a label."""
+    names = list(sheet.columns)
+    last = next((name for name in reversed(names) if not _is_empty(sheet.columns[name])), names[-1])
+    named = [name for name in names if name.lower() in LABEL_NAMES]
+    if any(name.lower() == "x" for name in names):  # then y is a coordinate
+        named = [name for name in named if name.lower() != "y"]
+    return named[0] if len(named) == 1 else last
+
+
+def find_column(sheet: Sheet, wanted: str) -> str:
+    """The column with this name, in any case if that is not ambiguous."""
+    wanted = " ".join(str(wanted).split())
+    if wanted in sheet.columns:
+        return wanted
+    alike = [name for name in sheet.columns if name.casefold() == wanted.casefold()]
+    if len(alike) != 1:
+        raise InputError(
+            f"There is no column {quoted(wanted)}. The columns are {listing(sheet.columns, 30)}."
+        )
+    return alike[0]
+
+
+def _is_empty(column: pd.Series) -> bool:
+    if is_text(column):
+        return all(str(cell).strip().lower() in MISSING for cell in column.unique())
+    return bool(column.isna().all())
+
+
+def _useful(columns: dict[str, pd.Series], notes: list[str]) -> dict[str, pd.Series]:
+    empty = [name for name, column in columns.items() if column.isna().all()]
+    ids = [name for name, column in columns.items() if is_identifier(name, column)]
+    if empty:
+        notes.append(f"Left out empty columns: {listing(empty)}.")
+    if ids:
+        notes.append(f"Left out columns that look like a row index or identifier: {listing(ids)}.")
+    left_out = {*empty, *ids}
+    return {name: column for name, column in columns.items() if name not in left_out}
+
+
+def _describe(table: pd.DataFrame) -> list[str]:
+    notes = []
+    if categories := list(table.select_dtypes("category").columns):
+        notes.append(f"Read as categories: {listing(categories)}.")
+    gaps = table.isna().sum()
+    if gaps.any():
+        notes.append(
+            f"Kept {counted(int(gaps.sum()), 'missing value')}, in {listing(gaps.index[gaps > 0])}."
+        )
+    return notes
