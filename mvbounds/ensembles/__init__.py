@@ -1,0 +1,1 @@
+"""Bags, voters, fitted scikit-learn ensembles, and the scikit-learn estimators."""

@@ -1,0 +1,91 @@
+"""Grow bagged voters and record what each says on the rows that it never saw."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.exceptions import ConvergenceWarning
+
+from mvbounds.ensembles.randomness import Bagging, learner_seed, voter_stream
+from mvbounds.ensembles.threads import Progress, ignore_progress, in_threads
+from mvbounds.ensembles.voter import Learner, Voter, count_rows, fit_voter, take
+from mvbounds.theory.coding import NOT_SCORED, Codes
+
+
+@dataclass(frozen=True, eq=False)
+class Grown:
+    """Voters × rows class codes, out-of-bag and on other rows, and the voters if they are kept."""
+
+    out_of_bag: Codes
+    other: Codes
+    voters: list[Voter]
+
+
+@dataclass(frozen=True, eq=False)
+class Bagger:
+    """Everything that decides voter i, for every i."""
+
+    learners: Sequence[Learner]
+    features: Any
+    codes: Codes
+    bagging: Bagging
+    seed: int
+    classes: NDArray[Any] | None = None
+
+    def name(self, index: int) -> str:
+        return f"{self._learner(index).family} {index + 1}"
+
+    def fit(self, index: int) -> tuple[Voter, NDArray[np.intp]]:
+        """Voter `index`, and its out-of-bag rows."""
+        rng = voter_stream(self.seed, index)
+        counts = self.bagging.draw(rng, len(self.codes))
+        learner, seed = self._learner(index), learner_seed(rng)
+        voter = fit_voter(learner, self.features, self.codes, counts, seed, self.classes)
+        return voter, np.flatnonzero(counts == 0)
+
+    def grow(
+        self,
+        indices: range,
+        other_rows: Any = (),
+        *,
+        keep: bool = False,
+        n_jobs: int | None = None,
+        progress: Progress = ignore_progress,
+    ) -> Grown:
+        """Each voter is dropped once it has voted, unless `keep` is set: trees are heavy."""
+        out_of_bag = np.full((len(indices), len(self.codes)), NOT_SCORED, self.codes.dtype)
+        other = np.empty((len(indices), count_rows(other_rows)), self.codes.dtype)
+
+        def fit_and_vote(index: int) -> Voter | None:
+            voter, unseen = self.fit(index)
+            out_of_bag[index - indices.start, unseen] = voter.predict(take(self.features, unseen))
+            other[index - indices.start] = voter.predict(other_rows)
+            return voter if keep else None
+
+        with quiet(self.learners):
+            voters = list(filter(None, in_threads(fit_and_vote, indices, n_jobs, progress)))
+        return Grown(out_of_bag, other, voters)
+
+    def _learner(self, index: int) -> Learner:
+        return self.learners[index % len(self.learners)]
+
+
+@contextmanager
+def quiet(learners: Sequence[Learner]) -> Iterator[None]:
+    """Silence built-in learners about hard bags. A poor fit shows in the voter's loss anyway."""
+    if not any(learner.forgiving for learner in learners):
+        yield
+        return
+    with warnings.catch_warnings():
+        for category in (ConvergenceWarning, RuntimeWarning, UserWarning):
+            warnings.filterwarnings("ignore", category=category, module="sklearn|numpy")
+        yield
+
+
+def ask(voters: Sequence[Voter], features: Any, n_jobs: int | None) -> Codes:
+    """Rows × voters: the class that each voter predicts."""
+    return np.array(list(in_threads(lambda voter: voter.predict(features), voters, n_jobs))).T

@@ -1,0 +1,146 @@
+"""`votes_from_ensemble`: certify a fitted scikit-learn ensemble without retraining it.
+
+Out-of-bag rows are valid only if they had no part in a member's training, and if the bags were
+drawn without regard to labels. Whatever cannot be verified here is refused.
+"""
+
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import clone
+from sklearn.ensemble import BaggingClassifier
+from sklearn.pipeline import Pipeline
+from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
+from sklearn.utils.validation import has_fit_parameter
+
+from mvbounds.ensembles.inputs import warn_of_copies
+from mvbounds.ensembles.members import BAGGED, member_predictions, members_with_rows
+from mvbounds.ensembles.voter import count_rows, take
+from mvbounds.exceptions import InputError
+from mvbounds.theory.coding import encode_labels
+from mvbounds.theory.votes import Votes
+
+_TREES = (DecisionTreeClassifier, ExtraTreeClassifier)
+_OTHER_ROWS = "X and y are not the rows that it was fitted on, in the order that it saw them"
+
+
+def votes_from_ensemble(fitted: Any, X: Any, y: ArrayLike, held_out: bool = False) -> Votes:
+    """The votes of a fitted RandomForest, ExtraTrees or Bagging classifier.
+
+    By default X and y are its training rows, in the order of `fit`, and each member is scored
+    out-of-bag. With `held_out=True` they are rows that it never saw, and `fitted` may also be a
+    list of any fitted classifiers.
+    """
+    classes, codes = encode_labels(y)
+    if count_rows(X) != len(codes):
+        raise InputError(f"X has {count_rows(X):,} rows, but y has {len(codes):,} labels.")
+    if held_out:
+        predictions, mask = member_predictions(fitted, X), None
+        if isinstance(fitted, BAGGED) and _is_training_set(fitted, X, len(codes)):
+            raise InputError(
+                "These are the rows that the ensemble was fitted on, so they are not held-out "
+                "rows. Leave held_out=False to score them out-of-bag."
+            )
+    else:
+        _check_draw(fitted)
+        predictions = member_predictions(fitted, X)
+        if fitted._n_samples != len(codes):
+            _refuse(_OTHER_ROWS)
+        if classes.tolist() != fitted.classes_.tolist():
+            _refuse(f"{_OTHER_ROWS}: the classes differ")
+        mask = _out_of_bag(fitted, X, codes)
+    warn_of_copies(X, codes)
+    return Votes(predictions, y, mask)
+
+
+def _refuse(cause: str) -> NoReturn:
+    raise InputError(
+        f"This ensemble cannot be certified out-of-bag: {cause}. Pass held-out rows, which it "
+        "never saw, with held_out=True."
+    )
+
+
+def _check_draw(fitted: Any) -> None:
+    if isinstance(fitted, Pipeline):
+        _refuse("the pipeline's earlier steps saw every row")
+    if not isinstance(fitted, BAGGED):
+        _refuse(f"a {type(fitted).__name__} keeps no bags")
+    if fitted.warm_start:
+        _refuse("after warm_start, the bags that it reports can be wrong")
+    class_weight = getattr(fitted, "class_weight", None)
+    if class_weight not in (None, "balanced_subsample"):
+        _refuse("class_weight made its bags depend on the labels")
+    if not hasattr(fitted, "estimators_"):
+        return  # asking it for predictions says so
+    # No public attribute tells how many rows were drawn from, or with what weights.
+    if not hasattr(fitted, "_sample_weight") or not hasattr(fitted, "_n_samples"):
+        _refuse("this version of scikit-learn does not record how the bags were drawn")
+    if fitted._sample_weight is not None and np.ptp(fitted._sample_weight) > 0:
+        _refuse("sample_weight made its bags depend on the rows")
+
+
+def _out_of_bag(fitted: Any, X: Any, codes: NDArray[Any]) -> NDArray[np.bool_]:
+    bags = fitted.estimators_samples_  # rebuilt on every access
+    if len(bags) != len(fitted.estimators_):
+        _refuse("after warm_start, it reports bags for only some of its members")
+    mask = np.empty((len(codes), len(bags)), bool, order="F")
+    for index, (member, rows) in enumerate(members_with_rows(fitted, X)):
+        counts = np.bincount(bags[index], minlength=len(codes))
+        mask[:, index] = counts == 0
+        _check_member(fitted, member, rows, codes, counts)
+        is_probe = index == 0 and type(member) not in _TREES
+        if is_probe and not _refits_alike(member, rows, codes, bags[0]):
+            _refuse(_OTHER_ROWS)
+    if not mask.any():
+        _refuse("every member trained on every row (bootstrap=False), so none is out-of-bag")
+    return mask
+
+
+def _check_member(
+    fitted: Any, member: Any, rows: Any, codes: NDArray[Any], counts: NDArray[np.intp]
+) -> None:
+    """Refuse a member that out-of-bag rows could change, or whose bag is not the reported one."""
+    name = type(member).__name__
+    if type(member) in _TREES:
+        if isinstance(fitted, BaggingClassifier) and member.class_weight == "balanced":
+            _refuse("its trees balance classes over all rows, out-of-bag ones too")
+        if not _leaves_match(member, rows, counts, codes):
+            _refuse(f"{_OTHER_ROWS}, or warm_start changed its bags")
+    elif has_fit_parameter(member, "sample_weight"):
+        _refuse(f"Bagging gave each {name} every row, and rows of weight zero can change it")
+
+
+def _refits_alike(member: Any, rows: Any, codes: NDArray[Any], bag: NDArray[np.intp]) -> bool:
+    """A member without leaves shows its bag only one way: a copy fitted on it must agree."""
+    copy = clone(member).fit(take(rows, bag), codes[bag])
+    method = next(
+        m for m in ("decision_function", "predict_proba", "predict") if hasattr(member, m)
+    )
+    ours, theirs = getattr(copy, method)(rows), getattr(member, method)(rows)
+    return ours.shape == theirs.shape and np.allclose(ours, theirs, atol=1e-6, equal_nan=True)
+
+
+def _leaves_match(
+    tree: Any, rows: Any, counts: NDArray[np.intp], codes: NDArray[Any] | None = None
+) -> bool:
+    """Whether the bag, sent down the tree, fills each leaf as it did at `fit`."""
+    in_bag, nodes = np.flatnonzero(counts), tree.tree_
+    leaves, is_leaf = tree.apply(take(rows, in_bag)), nodes.children_left < 0
+    filled = np.bincount(leaves, minlength=nodes.node_count)
+    if not np.array_equal(filled[is_leaf], nodes.n_node_samples[is_leaf]):
+        return False
+    return codes is None or bool((nodes.value[leaves, 0, codes[in_bag]] > 0).all())
+
+
+def _is_training_set(fitted: Any, X: Any, rows: int) -> bool:
+    """Catch the commonest slip. Leaves are few in shallow trees, so only deep ones can tell."""
+    if getattr(fitted, "_n_samples", None) != rows or fitted.warm_start:
+        return False
+    members = list(zip(members_with_rows(fitted, X), fitted.estimators_samples_, strict=False))[:10]
+    if any(type(member) not in _TREES for (member, _), _ in members):
+        return False
+    return sum(member.get_n_leaves() for (member, _), _ in members) >= 30 and all(
+        _leaves_match(member, cut, np.bincount(bag, minlength=rows))
+        for (member, cut), bag in members
+    )

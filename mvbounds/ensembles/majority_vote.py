@@ -1,0 +1,76 @@
+"""`MajorityVoteClassifier`: bag any classifier, weight the vote, and certify it."""
+
+from typing import Any, Self
+
+from numpy.typing import ArrayLike, NDArray
+
+from mvbounds import limits
+from mvbounds.ensembles.bagger import Bagger, ask
+from mvbounds.ensembles.inputs import CertifiedClassifier
+from mvbounds.ensembles.kinds import VOTER_KINDS, Shape
+from mvbounds.ensembles.randomness import Bagging
+from mvbounds.ensembles.voter import Learner
+from mvbounds.exceptions import check_delta, check_whole, choose
+from mvbounds.theory.certificate import certify
+from mvbounds.theory.tally import hard_vote
+from mvbounds.theory.votes import Votes
+from mvbounds.theory.weightings import WEIGHTINGS
+
+
+class MajorityVoteClassifier(CertifiedClassifier):
+    """A weighted hard vote of bagged classifiers, with an out-of-bag guarantee.
+
+    `estimator` defaults to a random-forest tree. Put any scaling or imputing inside it, as a
+    pipeline, so that each voter fits it on its own bag.
+
+    Once fitted it has `weights_`, `certificate_`, and `bound_`, which is the weighting's own
+    bound on the true error.
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        n_estimators: int = 100,
+        weighting: str | ArrayLike = "tnd",
+        delta: float = 0.05,
+        random_state: Any = None,
+        *,
+        bag_fraction: float = 1.0,
+        replace: bool = True,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.weighting = weighting
+        self.delta = delta
+        self.random_state = random_state
+        self.bag_fraction = bag_fraction
+        self.replace = replace
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: ArrayLike) -> Self:
+        """Grow the voters, and choose the weights on their out-of-bag rows."""
+        limits.check_voters(check_whole(self.n_estimators, "n_estimators", 1))
+        check_delta(self.delta)
+        if isinstance(self.weighting, str):
+            choose(WEIGHTINGS, self.weighting, "weighting")
+        bagging = Bagging(self.bag_fraction, self.replace)
+        features, codes = self._training_rows(X, y)
+        if self.estimator is None:
+            learners = VOTER_KINDS["forest"].learners(Shape())
+        else:
+            learners = [Learner("voter", self.estimator)]
+        bagger = Bagger(learners, features, codes, bagging, self._seed(), self.classes_)
+        grown = bagger.grow(range(self.n_estimators), keep=True, n_jobs=self.n_jobs)
+        votes = Votes.from_codes(grown.out_of_bag.T, codes, self.classes_)
+        self._voters = grown.voters
+        self.certificate_ = certify(votes, self.weighting, self.delta)
+        self.weights_ = self.certificate_.weights
+        self.bound_ = self.certificate_.guarantee.value
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The certified vote: the class with the most weight, or the first of a tie."""
+        features = self._new_rows(X)
+        codes = ask(self._voters, features, self.n_jobs)
+        return self.classes_[hard_vote(codes, self.weights_, len(self.classes_))]

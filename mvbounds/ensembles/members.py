@@ -1,0 +1,78 @@
+"""Ask the members of an ensemble that someone else fitted for their predictions."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import is_regressor
+from sklearn.ensemble import BaggingClassifier, ExtraTreesClassifier, RandomForestClassifier
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import validate_data
+
+from mvbounds.exceptions import InputError
+from mvbounds.theory.certificate import Certificate
+
+BAGGED = (RandomForestClassifier, ExtraTreesClassifier, BaggingClassifier)
+
+
+def predict_with_ensemble(fitted: Any, X: Any, certificate: Certificate) -> NDArray[Any]:
+    """Predict with exactly the certified vote.
+
+    The ensemble's own `predict` averages probabilities, which is another rule: the bounds do
+    not cover it.
+    """
+    return certificate.predict(member_predictions(fitted, X))
+
+
+def member_predictions(fitted: Any, X: Any) -> NDArray[Any]:
+    """Rows × members: the label that each member predicts."""
+    if isinstance(fitted, Pipeline) and isinstance(fitted[-1], BAGGED):
+        return member_predictions(fitted[-1], fitted[:-1].transform(X) if len(fitted) > 1 else X)
+    if isinstance(fitted, BAGGED):
+        # Members are fitted on positions in the ensemble's classes_, not on labels.
+        positions = [m.predict(rows).astype(np.intp) for m, rows in members_with_rows(fitted, X)]
+        classes = fitted.classes_
+        return (classes.astype(object) if classes.dtype.kind == "U" else classes)[
+            np.array(positions).T
+        ]
+    if not isinstance(fitted, list | tuple) or not fitted:
+        raise InputError(
+            f"Cannot find the voters in a {type(fitted).__name__}. Pass a RandomForestClassifier, "
+            "ExtraTreesClassifier or BaggingClassifier, or a list of fitted classifiers with "
+            "held-out rows (held_out=True)."
+        )
+    return np.array([np.asarray(_predict(member, X), dtype=object) for member in fitted]).T
+
+
+def members_with_rows(fitted: Any, X: Any) -> Iterator[tuple[Any, Any]]:
+    """Each member of a bagged ensemble, with X cut to the columns that it was fitted on."""
+    if not hasattr(fitted, "estimators_"):
+        raise InputError(f"The {type(fitted).__name__} is not fitted. Call its fit method first.")
+    if getattr(fitted, "n_outputs_", 1) != 1:
+        raise InputError("The forest predicts several outputs, but the bounds need one label.")
+    is_bagging = isinstance(fitted, BaggingClassifier)
+    try:
+        rows = validate_data(
+            fitted,
+            X,
+            reset=False,
+            accept_sparse="csr",
+            dtype=None if is_bagging else np.float32,
+            ensure_all_finite=False,
+        )
+    except ValueError as error:
+        raise InputError(f"X does not match what the ensemble was fitted on. {error}") from error
+    for index, member in enumerate(fitted.estimators_):
+        yield member, rows[:, fitted.estimators_features_[index]] if is_bagging else rows
+
+
+def _predict(member: Any, X: Any) -> Any:
+    if not hasattr(member, "predict") or (
+        hasattr(member, "__sklearn_tags__") and is_regressor(member)
+    ):
+        raise InputError(f"The list must hold fitted classifiers, not a {type(member).__name__}.")
+    try:
+        return np.ravel(member.predict(X))
+    except ValueError as error:
+        raise InputError(f"A {type(member).__name__} cannot predict on X. {error}") from error

@@ -1,0 +1,118 @@
+"""One voter: a learner fitted on its bag's rows, and on nothing else."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.base import clone
+from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
+from sklearn.utils import _safe_indexing
+
+from mvbounds.theory.coding import Codes
+
+
+@dataclass(frozen=True)
+class Learner:
+    """An unfitted classifier, and the name of its family."""
+
+    family: str
+    template: Any
+    # A bag too small or too uniform for a built-in learner gives a constant voter, not an error.
+    forgiving: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Voter:
+    """A fitted classifier that answers in class codes. Without a model, it is constant."""
+
+    model: Any
+    class_codes: Codes  # the code of each of the model's own classes
+
+    def predict(self, features: Any) -> Codes:
+        rows = count_rows(features)
+        if self.model is None or not rows:
+            return np.full(rows, self.class_codes[0])
+        if _is_plain_tree(self.model) and _is_checked(features):
+            leaves = self.model.apply(features, check_input=False)
+            return self.class_codes[self.model.tree_.value[:, 0].argmax(axis=1)][leaves]
+        return self.class_codes[np.searchsorted(self.model.classes_, self.model.predict(features))]
+
+    def add_probabilities(self, features: Any, totals: NDArray[np.float64]) -> None:
+        """Add this voter's class probabilities to rows × classes, or its hard vote."""
+        if hasattr(self.model, "predict_proba"):
+            totals[:, self.class_codes] += self.model.predict_proba(features)
+        else:
+            totals[np.arange(len(totals)), self.predict(features)] += 1
+
+
+def fit_voter(
+    learner: Learner,
+    features: Any,
+    codes: Codes,
+    counts: NDArray[np.intp],
+    seed: int,
+    classes: NDArray[Any] | None = None,
+) -> Voter:
+    """Fit on the bag, in which row i is `counts[i]` times.
+
+    Rows outside the bag are cut away, not given a weight of zero, because many learners are
+    changed by such rows. With `classes`, the learner sees the labels themselves, as a dictionary
+    of class weights needs.
+    """
+    rows = np.flatnonzero(counts)
+    in_bag = np.bincount(codes[rows], counts[rows])
+    present = np.flatnonzero(in_bag).astype(codes.dtype)
+    constant = Voter(None, np.array([in_bag.argmax()], codes.dtype))
+    if len(present) == 1:
+        return constant
+    model = _seeded(learner.template, seed)
+    if _is_plain_tree(model):
+        bag = take(features, rows)
+        check = not _is_checked(bag) or bool(np.isnan(bag).any())
+        model.fit(bag, codes[rows], sample_weight=counts[rows].astype(float), check_input=check)
+        return Voter(model, present)
+    rows = np.repeat(rows, counts[rows])
+    try:
+        model.fit(take(features, rows), codes[rows] if classes is None else classes[codes[rows]])
+        if learner.forgiving:
+            model.predict(take(features, rows[:1]))
+    except (ValueError, IndexError):
+        if learner.forgiving:
+            return constant
+        raise
+    return Voter(model, present)
+
+
+def take(features: Any, rows: NDArray[np.intp]) -> Any:
+    """Some rows of an array, a sparse matrix, a DataFrame or a list."""
+    if isinstance(features, np.ndarray):
+        return features.take(rows, axis=0)
+    return features[rows] if sparse.issparse(features) else _safe_indexing(features, rows)
+
+
+def count_rows(features: Any) -> int:
+    return int(features.shape[0]) if hasattr(features, "shape") else len(features)
+
+
+def _seeded(template: Any, seed: int) -> Any:
+    model = clone(template)
+    if _is_plain_tree(model):
+        model.random_state = seed
+        return model
+    names = [name for name in model.get_params() if name.rpartition("__")[2] == "random_state"]
+    return model.set_params(**dict.fromkeys(names, seed))
+
+
+def _is_plain_tree(model: Any) -> bool:
+    """A tree for which a weight of k is the same as k copies of the row."""
+    return (
+        type(model) in (DecisionTreeClassifier, ExtraTreeClassifier)
+        and model.class_weight is None
+        and (model.min_samples_leaf, model.min_samples_split) == (1, 2)
+    )
+
+
+def _is_checked(features: Any) -> bool:
+    return isinstance(features, np.ndarray) and features.dtype == np.float32
