@@ -1,0 +1,5 @@
+"""The dashboard: `streamlit run app.py`."""
+
+from mvbounds.dashboard import shell
+
+shell.run()

@@ -1,0 +1,8 @@
+"""`python -m mvbounds` is the `mvbounds` command."""
+
+import sys
+
+from mvbounds.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,5 @@
+"""The `mvbounds` command."""
+
+from mvbounds.cli.commands import main
+
+__all__ = ["main"]

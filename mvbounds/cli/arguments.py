@@ -1,0 +1,133 @@
+"""The command line's grammar. Choices and help come from the library's tables."""
+
+import argparse
+from collections.abc import Iterable
+from dataclasses import fields
+from typing import Any
+
+from mvbounds.data.catalog import DATASETS
+from mvbounds.data.files.sheet import ReadOptions
+from mvbounds.ensembles.kinds import VOTER_KINDS
+from mvbounds.experiments.settings import NAMED_FEATURES, Settings
+from mvbounds.theory.weightings import WEIGHTINGS
+from mvbounds.version import __version__
+
+_DATA = f"a file, or one of: {', '.join(DATASETS)}"
+_FILE_FIELDS = [field.name for field in fields(ReadOptions)]
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="mvbounds",
+        description="PAC-Bayes guarantees for weighted majority votes.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"mvbounds {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+
+    app = command("app", "open the dashboard; other options go to `streamlit run`")
+    app.add_argument("--study", metavar="FILE", help="a results file for the Study page to open")
+
+    run = command("run", "train an ensemble and print its bounds")
+    run.add_argument("data", metavar="DATA", help=_DATA)
+    run.add_argument("--unlabelled", metavar="FILE", help="unlabelled rows, for the DIS bound")
+    run.add_argument("--all", action="store_true", help="print every bound and weighting")
+    _add_training(run)
+    _add_table(run)
+
+    certify = command("certify", "bound the vote of predictions made anywhere")
+    certify.add_argument("votes", metavar="VOTES_FILE", help="a label column and one per voter")
+    certify.add_argument("--weighting", choices=WEIGHTINGS, default="tnd", help="default: tnd")
+    certify.add_argument("--test", metavar="FILE", help="a votes table of separate test rows")
+    _add_file(certify)
+
+    study = command("study", "repeat runs, saving each one; start it again to resume")
+    study.add_argument("data", metavar="DATA", nargs="+", help=_DATA)
+    study.add_argument("--repeats", metavar="R", type=int, required=True, help="runs a data set")
+    study.add_argument("--out", metavar="FILE.csv", required=True, help="the results file")
+    study.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    _add_training(study)
+    _add_table(study)
+
+    for each in (run, certify, study):
+        each.add_argument(
+            "--delta",
+            metavar="D",
+            type=float,
+            default=0.05,
+            help="chance that a bound fails (0.05)",
+        )
+    for each in (run, certify):
+        each.add_argument("--json", action="store_true", help="print JSON instead of a table")
+    return parser
+
+
+def settings_of(args: argparse.Namespace) -> dict[str, Any]:
+    """The keyword arguments of `Settings` that were given."""
+    return _given(args, (field.name for field in fields(Settings)))
+
+
+def file_options_of(args: argparse.Namespace) -> dict[str, Any]:
+    """The options, shared by every reader, that were given."""
+    return _given(args, _FILE_FIELDS)
+
+
+def table_options_of(args: argparse.Namespace) -> dict[str, Any]:
+    """The keyword arguments of `read_table` that were given."""
+    return _given(args, [*_FILE_FIELDS, "features", "missing_labels", "drop_equal_rows"])
+
+
+def _given(args: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(args, name)) is not None}
+
+
+def _add_training(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("training").add_argument
+    add("--voters", dest="n_voters", metavar="N", type=int, help="ensemble size (100)")
+    add("--kind", choices=VOTER_KINDS, help="kind of voter (forest)")
+    add("--bag-fraction", metavar="F", type=float, help="bag size over training rows (1)")
+    add("--no-replace", dest="replace", action="store_false", help="draw bags without replacement")
+    add("--max-depth", metavar="N", type=int, help="greatest tree depth (unlimited)")
+    add("--max-features", metavar="F", type=_features, help="sqrt, log2, all, a count or a share")
+    add("--test-share", metavar="F", type=float, help="share of rows set aside to test (0.2)")
+    add("--labelled-share", metavar="F", type=float, help="share of training labels kept (1)")
+    add("--seed", metavar="S", type=int, help="decides the split and the voters (0)")
+    add("--jobs", metavar="N", type=int, default=-1, help="workers (one per core)")
+    add("--cross-fit", action="store_true", help="also train the cross-fit vote")
+    add("--rows", metavar="N", type=int, help="size of a synthetic set")
+    add("--noise", metavar="F", type=float, help="label noise of a synthetic set")
+
+
+def _add_file(parser: argparse.ArgumentParser) -> Any:
+    add = parser.add_argument_group("reading files", "each is worked out if not given").add_argument
+    add("--target", metavar="COL", help="the label column")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--separator", metavar="CHAR", type=_separator, help="between cells; “tab” for a tab")
+    add("--encoding", metavar="NAME", help="such as utf-8 or cp1251")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
+    add("--header", action=argparse.BooleanOptionalAction, help="the first row names the columns")
+    add("--day-first", action=argparse.BooleanOptionalAction, help="01/02/2024 is 1 February")
+    return add
+
+
+def _add_table(parser: argparse.ArgumentParser) -> None:
+    add = _add_file(parser)
+    add("--features", metavar="COL", nargs="+", help="the feature columns")
+    add("--missing-labels", metavar="TEXT", nargs="*", help="the labels that mean “no label”")
+    add("--drop-equal-rows", action="store_true", help="keep one of each group of equal rows")
+
+
+def _features(text: str) -> str | int | float:
+    if text in NAMED_FEATURES:
+        return text
+    try:
+        return int(text) if text.isdigit() else float(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError("use sqrt, log2, all, a count or a share") from None
+
+
+def _separator(text: str) -> str:
+    return "\t" if text in ("tab", "\\t") else text

@@ -1,0 +1,56 @@
+"""Results as plain tables for a terminal."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from mvbounds import text
+from mvbounds.experiments.result import Result
+from mvbounds.experiments.study_views import guarantees_frame
+from mvbounds.experiments.summaries import bounds_table, describe, vacuous_reasons
+from mvbounds.theory.certificate import statement
+from mvbounds.theory.weightings import WEIGHTINGS
+
+
+def result_text(
+    result: Result, headline: str, weightings: Sequence[str], bounds: Sequence[str]
+) -> str:
+    guarantee = result.certificate(headline).guarantee
+    lines = [
+        describe(result),
+        "",
+        _aligned(bounds_table(result, weightings, bounds)),
+        "",
+        *vacuous_reasons(result, weightings, bounds),
+        f"Each bound holds on its own with {text.confidence(result.delta)} confidence.",
+        f"{WEIGHTINGS[headline].label} weights, by {guarantee.label}: "
+        + statement(guarantee, result.delta),
+    ]
+    if crossed := result.cross_fit:
+        tested = f" (test error {text.percent(crossed.holdout.error)})" if crossed.holdout else ""
+        lines.append(
+            f"Cross-fit vote, a different predictor{tested}: "
+            + statement(crossed.certificate.guarantee, result.delta)
+        )
+    if not result.test_votes:
+        lines.append("There are no separate test rows, so there is no test error.")
+    return "\n".join(lines)
+
+
+def study_text(table: pd.DataFrame) -> str:
+    rows = []
+    for (name, weighting), both in guarantees_frame(table).groupby(
+        ["dataset", "weighting"], sort=False
+    ):
+        spreads = [f"{row.mean:.5f} ± {row.sd:.5f}" for row in both.itertuples()]
+        rows.append([name, weighting, str(both["runs"].iloc[0]), *spreads])
+    columns = ["Data", "Weights", "Runs", "Test error (mean ± sd)", "Own bound (mean ± sd)"]
+    return _aligned(pd.DataFrame(rows, columns=columns))
+
+
+def _aligned(table: pd.DataFrame) -> str:
+    rows = [list(table.columns), *table.to_numpy().tolist()]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
+    )

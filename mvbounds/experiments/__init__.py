@@ -1,0 +1,1 @@
+"""One run, sweeps, studies and the lesson’s experiments: tidy frames out."""

@@ -1,0 +1,110 @@
+"""Where a study's runs execute: on local cores, or on a Dask cluster. Each run uses one thread."""
+
+import os
+import pickle
+import threading
+import time
+import uuid
+import warnings
+from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError
+from typing import NamedTuple
+
+import joblib
+import pandas as pd
+import psutil
+
+from mvbounds.data.dataset import Dataset
+from mvbounds.ensembles.threads import count_workers
+from mvbounds.exceptions import InputError
+from mvbounds.experiments.study_plan import Plan
+
+Task = tuple[Dataset, int]
+
+_CONNECT_SECONDS = 10
+
+
+class Outcome(NamedTuple):
+    """A run's rows, or why it failed."""
+
+    dataset: str
+    repeat: int
+    rows: pd.DataFrame | None
+    failure: str = ""
+
+
+def attempt(plan: Plan, data: Dataset, repeat: int) -> Outcome:
+    try:
+        return Outcome(data.name, repeat, plan.run(data, repeat))
+    except Exception as error:  # one run's failure must not end the others
+        return Outcome(data.name, repeat, None, f"{type(error).__name__}: {error}")
+
+
+def on_local_cores(plan: Plan, tasks: Sequence[Task], n_jobs: int | None) -> Iterator[Outcome]:
+    """One process per core, with BLAS and OpenMP held to a thread each."""
+    workers = min(count_workers(n_jobs), len(tasks))
+    if workers <= 1:
+        yield from (attempt(plan, *task) for task in tasks)
+        return
+    left = {(data.name, repeat): (data, repeat) for data, repeat in tasks}
+    with joblib.parallel_config(
+        "loky", inner_max_num_threads=1, initializer=_die_with, initargs=(os.getpid(),)
+    ):
+        parallel = joblib.Parallel(
+            workers, return_as="generator_unordered", batch_size=1, max_nbytes=None
+        )
+        while left:
+            before = len(left)
+            try:
+                for outcome in parallel([joblib.delayed(attempt)(plan, *t) for t in left.values()]):
+                    del left[outcome.dataset, outcome.repeat]
+                    yield outcome
+            except BrokenExecutor:  # a dead worker takes the pool down: start another
+                if len(left) == before:
+                    name, repeat = next(iter(left))
+                    del left[name, repeat]
+                    yield Outcome(name, repeat, None, "Its process died, perhaps out of memory.")
+
+
+def on_cluster(plan: Plan, tasks: Sequence[Task], scheduler: str) -> Iterator[Outcome]:
+    """Each data set is sent once, inside a task, so the scheduler can remake it on any worker."""
+    try:
+        import distributed
+    except ImportError as error:
+        raise InputError("A scheduler needs the extra “dask”: pip install '.[dask]'.") from error
+    try:
+        client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot reach a Dask scheduler at “{scheduler}”: {error}") from error
+    with client:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            sent = {
+                data: client.submit(
+                    pickle.loads, pickle.dumps(data), key=f"data-{uuid.uuid4().hex}"
+                )
+                for data in dict.fromkeys(data for data, _ in tasks)
+            }
+        runs = {
+            client.submit(attempt, plan, sent[data], repeat, pure=False): (data.name, repeat)
+            for data, repeat in tasks
+        }
+        for future in distributed.as_completed(runs, loop=client.loop):
+            try:
+                yield future.result()
+            except (Exception, CancelledError) as error:  # such as a run that kills its workers
+                yield Outcome(*runs[future], None, f"{type(error).__name__}: {error}")
+
+
+def _die_with(parent: int) -> None:
+    """End this worker if the study is killed, which gives it no chance to end its workers."""
+
+    def watch(study: psutil.Process) -> None:
+        try:
+            while study.is_running() and study.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
+        except psutil.NoSuchProcess:
+            pass
+        os._exit(1)
+
+    threading.Thread(target=watch, args=(psutil.Process(parent),), daemon=True).start()

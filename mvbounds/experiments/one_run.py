@@ -1,0 +1,72 @@
+"""`run`: from a data set to a result, in one call."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from mvbounds.data.catalog import DATASETS, load_dataset
+from mvbounds.data.dataset import Dataset
+from mvbounds.data.table import read_rows, read_table
+from mvbounds.ensembles.threads import Progress, ignore_progress, part_of
+from mvbounds.exceptions import InputError, check_delta
+from mvbounds.experiments.cross_fit_run import run_cross_fit
+from mvbounds.experiments.result import Result
+from mvbounds.experiments.settings import Settings
+from mvbounds.experiments.training import train
+
+DataLike = str | os.PathLike[str] | Dataset | tuple[Any, Any]
+
+
+def run(
+    data: DataLike,
+    n_voters: int = 100,
+    bag_fraction: float = 1.0,
+    delta: float = 0.05,
+    seed: int = 0,
+    n_jobs: int | None = -1,
+    *,
+    target: str | None = None,
+    cross_fit: bool = False,
+    unlabelled: str | os.PathLike[str] | pd.DataFrame | None = None,
+    progress: Progress = ignore_progress,
+    **settings: Any,
+) -> Result:
+    """Train an ensemble, ready to be weighted and bounded.
+
+    `data` is a bundled set's id, a file, a `Dataset`, or a pair (X, y). The further `settings`
+    are `kind`, `replace`, `max_depth`, `max_features`, `test_share` and `labelled_share`.
+    """
+    chosen = Settings(n_voters=n_voters, bag_fraction=bag_fraction, seed=seed, **settings)
+    delta, dataset = check_delta(delta), as_dataset(data, target)
+    if unlabelled is not None and len(dataset.classes) != 2:
+        raise InputError("Only DIS uses unlabelled rows, and it needs exactly two classes.")
+    if isinstance(unlabelled, str | os.PathLike):
+        unlabelled, _ = read_rows(unlabelled, dataset)
+    middle = 0.5 if cross_fit else 1.0
+    growing = part_of(progress, 0, middle)
+    ensemble = train(dataset, chosen, unlabelled, n_jobs=n_jobs, progress=growing)
+    crossed = None
+    if cross_fit:
+        crossed = run_cross_fit(dataset, chosen, delta, n_jobs, part_of(progress, middle, 1))
+    return Result(ensemble, delta, dataset, chosen, crossed)
+
+
+def as_dataset(data: DataLike, target: str | None = None, **reading: Any) -> Dataset:
+    """A bundled set's id wins over a file of the same name: write ./letter for the file."""
+    if isinstance(data, str | os.PathLike) and data not in DATASETS:
+        if isinstance(data, str) and not os.path.lexists(Path(data).expanduser()):
+            raise InputError(
+                f"“{data}” is neither a file nor a bundled data set: {', '.join(DATASETS)}."
+            )
+        return read_table(Path(data), target, **reading)
+    if isinstance(data, str):
+        data = load_dataset(data)
+    elif isinstance(data, tuple) and len(data) == 2:
+        data = Dataset(*data)
+    elif not isinstance(data, Dataset):
+        raise InputError("The data must be a bundled set's id, a path, a Dataset or a pair (X, y).")
+    if target not in (None, data.y.name):
+        raise InputError(f"Only a file takes a target. This data's is “{data.y.name}”.")
+    return data.without_equal_rows() if reading.get("drop_equal_rows") else data

@@ -1,0 +1,149 @@
+"""`Result`: an ensemble at one δ, from which weights, bounds and test errors are read."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mvbounds.data.dataset import Dataset
+from mvbounds.exceptions import InputError, check_delta
+from mvbounds.experiments.cross_fit_run import CrossFitResult
+from mvbounds.experiments.model import CertifiedModel
+from mvbounds.experiments.settings import Settings
+from mvbounds.experiments.training import Ensemble
+from mvbounds.theory.certificate import Certificate, certify
+from mvbounds.theory.holdout import HoldOut
+from mvbounds.theory.pairs import Floats
+from mvbounds.theory.votes import Votes
+from mvbounds.theory.weightings import WEIGHTINGS, applies
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """Each weighting is solved when it is first asked for. A votes table has no `data`."""
+
+    ensemble: Ensemble
+    delta: float
+    data: Dataset | None = None
+    settings: Settings | None = None
+    cross_fit: CrossFitResult | None = None
+    _certificates: dict[str, Certificate] = field(default_factory=dict, init=False, repr=False)
+    _holdouts: dict[str, HoldOut | None] = field(default_factory=dict, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "delta", check_delta(self.delta))
+
+    @property
+    def votes(self) -> Votes:
+        return self.ensemble.votes
+
+    @property
+    def test_votes(self) -> Votes | None:
+        return self.ensemble.test_votes
+
+    @property
+    def weightings(self) -> tuple[str, ...]:
+        """The ids of the weightings that apply."""
+        return tuple(i for i in WEIGHTINGS if applies(i, self.votes.statistics))
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.data.warnings if self.data else []
+
+    def certificate(self, weighting: str = "tnd") -> Certificate:
+        if weighting not in self._certificates:
+            self._certificates[weighting] = certify(self.votes, weighting, self.delta)
+        return self._certificates[weighting]
+
+    def holdout(self, weighting: str = "tnd") -> HoldOut | None:
+        """The vote's mistakes on the test rows, or None if there are no test rows."""
+        if weighting not in self._holdouts:
+            self._holdouts[weighting] = self.holdout_at(self.certificate(weighting).weights)
+        return self._holdouts[weighting]
+
+    def holdout_at(self, weights: Floats) -> HoldOut | None:
+        test = self.test_votes
+        return test and HoldOut(test.mistakes(weights), test.n_rows)
+
+    def test_error(self, weighting: str = "tnd") -> float | None:
+        holdout = self.holdout(weighting)
+        return holdout.error if holdout else None
+
+    def model(self, weighting: str = "tnd", n_jobs: int | None = -1) -> CertifiedModel:
+        """The very voters of this run, grown again, with this weighting's weights."""
+        if not self.data or not self.settings:
+            raise InputError("A votes table has no model: use the certificate's predict method.")
+        return CertifiedModel.grow(self.data, self.settings, self.certificate(weighting), n_jobs)
+
+    def head(self, voters: int) -> "Result":
+        """The result of the first voters alone, under a prior of their own."""
+        if voters == self.votes.n_voters:
+            return self
+        settings = self.settings and replace(self.settings, n_voters=voters)
+        return Result(self.ensemble.head(voters), self.delta, self.data, settings)
+
+    def to_frame(self, weightings: Iterable[str] | None = None) -> pd.DataFrame:
+        """One row per weighting: its test error, every bound, and what the bounds rest on."""
+        rows = []
+        for weighting in weightings or self.weightings:
+            entry = self.weighting_dict(weighting)
+            rows.append(
+                {
+                    "weighting": weighting,
+                    "test_error": entry["test_error"],
+                    "holdout_bound": entry["holdout_bound"],
+                    "guarantee": entry["guarantee"]["value"],
+                    **entry["bounds"],
+                    **{key: entry["moments"][key] for key in ("g", "t", "s", "kl", "n", "m")},
+                    "effective_voters": self.certificate(weighting).effective_voters,
+                }
+            )
+        frame = pd.DataFrame(rows)
+        return frame.astype(dict.fromkeys(frame.columns.drop(["weighting", "n", "m"]), float))
+
+    def weighting_dict(self, weighting: str) -> dict[str, Any]:
+        holdout = self.holdout(weighting)
+        return {
+            "test_error": holdout and holdout.error,
+            "test_interval": holdout and list(holdout.interval(self.delta)),
+            "holdout_bound": holdout and holdout.bound(self.delta),
+            **self.certificate(weighting).to_dict(),
+        }
+
+    def context_dict(self) -> dict[str, Any]:
+        """The data and the settings, in plain values."""
+        votes, test = self.votes, self.test_votes
+        described = self.data.to_dict() if self.data else self._votes_dict
+        return {
+            "data": {
+                **described,
+                "train_rows": votes.n_rows,
+                "test_rows": test.n_rows if test else 0,
+                "unlabelled_rows": len(votes.unlabelled_codes),
+            },
+            "settings": {**(asdict(self.settings) if self.settings else {}), "delta": self.delta},
+            "voters": list(votes.names),
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `mvbounds run --json` prints."""
+        weightings = {weighting: self.weighting_dict(weighting) for weighting in self.weightings}
+        cross_fit = {"cross_fit": self.cross_fit.to_dict()} if self.cross_fit else {}
+        return {**self.context_dict(), "weightings": weightings, **cross_fit}
+
+    @cached_property
+    def _votes_dict(self) -> dict[str, Any]:
+        votes = self.votes
+        digest = hashlib.sha256(repr((votes.names, votes.classes.tolist())).encode())
+        for codes in (votes.label_codes, *votes.codes.T, *votes.unlabelled_codes.T):
+            digest.update(np.ascontiguousarray(codes, "<i2").data)
+        return {
+            "rows": votes.n_rows,
+            "classes": votes.classes.tolist(),
+            "notes": list(votes.notes),
+            "sha256": digest.hexdigest(),
+        }

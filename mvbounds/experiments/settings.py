@@ -1,0 +1,61 @@
+"""`Settings`: everything that decides which voters a run trains."""
+
+from dataclasses import dataclass
+from numbers import Integral
+
+from mvbounds import limits
+from mvbounds.ensembles.kinds import VOTER_KINDS
+from mvbounds.ensembles.randomness import Bagging
+from mvbounds.exceptions import InputError, check_share, check_whole, choose
+
+NAMED_FEATURES = ("sqrt", "log2", "all")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The defaults are the paper's protocol. δ is not here, since it changes no voter."""
+
+    n_voters: int = 100
+    kind: str = "forest"
+    bag_fraction: float = 1.0
+    replace: bool = True
+    max_depth: int | None = None
+    max_features: str | int | float | None = None
+    test_share: float = 0.2
+    labelled_share: float = 1.0
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        choose(VOTER_KINDS, self.kind, "kind of voter")
+        depth = self.max_depth
+        plain = {
+            "n_voters": check_whole(self.n_voters, "The number of voters", 1),
+            "bag_fraction": float(self.bagging.fraction),
+            "replace": bool(self.replace),
+            "max_depth": None if depth is None else check_whole(depth, "The tree depth", 1),
+            "max_features": _check_features(self.max_features),
+            "test_share": check_share(self.test_share, "The test share", zero=True),
+            "labelled_share": check_share(self.labelled_share, "The labelled share", one=True),
+            "seed": check_whole(self.seed, "The seed", 0),
+        }
+        for name, value in plain.items():  # NumPy's scalars would not survive JSON or a script
+            object.__setattr__(self, name, value)
+        limits.check_voters(self.n_voters)
+
+    @property
+    def bagging(self) -> Bagging:
+        return Bagging(self.bag_fraction, self.replace)
+
+
+def _check_features(value: object) -> str | int | float | None:
+    if value is None or isinstance(value, str):
+        if value not in (None, *NAMED_FEATURES):
+            raise InputError(
+                f"Features per split must be {', '.join(NAMED_FEATURES)}, a count or a share, "
+                f"not {value!r}."
+            )
+        return value
+    if isinstance(value, Integral):
+        return check_whole(value, "Features per split", 1)
+    share = check_share(value, "The share of features per split", one=True)
+    return "all" if share == 1 else share  # 1.0 equals 1, which means a single feature

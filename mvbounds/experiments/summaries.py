@@ -1,0 +1,69 @@
+"""A result in words and formatted tables, the same on a page, in a report and in a terminal."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import pandas as pd
+
+from mvbounds.data.catalog import label_of
+from mvbounds.ensembles.kinds import VOTER_KINDS
+from mvbounds.experiments.result import Result
+from mvbounds.text import at_most, counted, percent
+from mvbounds.theory.bounds import BOUNDS, Bound
+from mvbounds.theory.weightings import WEIGHTINGS
+
+
+def describe(result: Result) -> str:
+    """One line on the data and the voters."""
+    votes, test = result.votes, result.test_votes
+    voters = counted(votes.n_voters, "voter")
+    if result.data and result.settings:
+        kind = VOTER_KINDS[result.settings.kind].label.lower()
+        facts = [
+            label_of(result.data.name),
+            f"{voters} ({kind})",
+            counted(votes.n_rows, "training row"),
+        ]
+    else:
+        facts = ["Votes table", voters, counted(votes.n_rows, "row")]
+    if len(votes.unlabelled_codes):
+        facts.append(counted(len(votes.unlabelled_codes), "unlabelled row"))
+    facts.append(counted(test.n_rows, "test row") if test else "no test rows")
+    return " · ".join([*facts, counted(len(votes.classes), "class", "classes")])
+
+
+def shown(bound: Bound) -> str:
+    """A bound's value, rounded up, or its status."""
+    return (
+        at_most(bound.value) if bound.status == "ok" and bound.value is not None else bound.status
+    )
+
+
+def bounds_table(result: Result, weightings: Sequence[str], bounds: Sequence[str]) -> pd.DataFrame:
+    """One row of text per weighting."""
+    rows = []
+    for weighting in weightings:
+        row = {"Weights": WEIGHTINGS[weighting].label}
+        holdout = result.holdout(weighting)
+        if holdout:
+            row["Test error"] = percent(holdout.error)
+        row |= {BOUNDS[i].label: shown(result.certificate(weighting).bounds[i]) for i in bounds}
+        if holdout:
+            row["Hold-out bound"] = at_most(holdout.bound(result.delta))
+        rows.append(row)
+    return pd.DataFrame(rows)
+
+
+def vacuous_reasons(result: Result, weightings: Sequence[str], bounds: Sequence[str]) -> list[str]:
+    """Why bounds are vacuous and what would help, with each reason given once."""
+    cases: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for weighting in weightings:
+        for bound in (result.certificate(weighting).bounds[i] for i in bounds):
+            if bound.status == "vacuous":
+                cases[bound.reason][bound.label].append(WEIGHTINGS[weighting].label)
+    return [
+        "Vacuous: "
+        + "; ".join(f"{label} at {', '.join(names)} weights" for label, names in where.items())
+        + f". {reason}"
+        for reason, where in cases.items()
+    ]

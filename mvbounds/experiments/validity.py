@@ -1,0 +1,111 @@
+"""Draw many training sets from a world so small that a vote's true error is an exact sum."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.tree import DecisionTreeClassifier
+
+from mvbounds.ensembles.bagger import Bagger
+from mvbounds.ensembles.randomness import Bagging
+from mvbounds.ensembles.threads import Progress, ignore_progress
+from mvbounds.ensembles.voter import Learner
+from mvbounds.theory.bounds import evaluate
+from mvbounds.theory.certificate import certify
+from mvbounds.theory.coding import NOT_SCORED
+from mvbounds.theory.holdout import HoldOut
+from mvbounds.theory.moments import Moments
+from mvbounds.theory.tally import hard_vote
+from mvbounds.theory.votes import Votes
+
+# A fully grown tree memorises its bag, wrong labels and all.
+MEMORISER = Learner("tree", DecisionTreeClassifier(max_features="sqrt"))
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    """Equally likely points, each with its own chance of class 1."""
+
+    points: NDArray[np.float32]
+    chance_of_one: NDArray[np.float64]
+
+    @classmethod
+    def disc(cls, noise: float = 0.12, side: int = 70) -> "World":
+        """A grid with class 1 on a disc, and each label flipped with chance `noise`."""
+        axis = np.linspace(-1, 1, side, dtype=np.float32)
+        points = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
+        return cls(points, np.where((points**2).sum(axis=1) < 0.6, 1 - noise, noise))
+
+    def draw(
+        self, rng: np.random.Generator, rows: int
+    ) -> tuple[NDArray[np.intp], NDArray[np.int8]]:
+        """Independent examples: which points, and their labels."""
+        where = rng.integers(len(self.points), size=rows)
+        return where, (rng.random(rows) < self.chance_of_one[where]).astype(np.int8)
+
+    def true_error(self, predicted: NDArray[np.integer]) -> float:
+        """The exact error of a rule, from its prediction at every point."""
+        return float(np.where(predicted == 1, 1 - self.chance_of_one, self.chance_of_one).mean())
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One weighting of one draw. A leaky trial scores each voter on its own training rows."""
+
+    draw: int
+    leaky: bool
+    weighting: str
+    moments: Moments
+    true_error: float
+    holdout: HoldOut  # on fresh rows, as many as the training rows
+
+    def bound(self, bound_id: str, delta: float) -> float | None:
+        if bound_id == "holdout":
+            return self.holdout.bound(delta)
+        return evaluate(bound_id, self.moments, delta).value
+
+
+def run_trials(
+    world: World,
+    draws: int,
+    weightings: Sequence[str],
+    *,
+    rows: int = 2000,
+    voters: int = 7,
+    learner: Learner = MEMORISER,
+    delta: float = 0.05,
+    progress: Progress = ignore_progress,
+) -> list[Trial]:
+    """Honest and leaky trials on the same voters, with as many unlabelled rows as labelled."""
+    trials, classes = [], np.array([0, 1])
+    for draw in range(draws):
+        rng = np.random.default_rng(draw)
+        (where, labels), (unlabelled, _) = world.draw(rng, rows), world.draw(rng, rows)
+        bagger = Bagger([learner], world.points[where], labels, Bagging(0.5), seed=draw)
+        grown = bagger.grow(range(voters), world.points)
+        everywhere, honest = grown.other.T, grown.out_of_bag.T
+        in_bag = np.where(honest == NOT_SCORED, everywhere[where], NOT_SCORED)
+        for leaky, codes in ((False, honest), (True, in_bag)):
+            votes = Votes.from_codes(codes, labels, classes, None, everywhere[unlabelled])
+            for weighting in weightings:
+                certificate = certify(votes, weighting, delta)
+                error = world.true_error(hard_vote(everywhere, certificate.weights, 2))
+                holdout = HoldOut(int(rng.binomial(rows, error)), rows)
+                trials.append(Trial(draw, leaky, weighting, certificate.moments, error, holdout))
+        progress((draw + 1) / draws)
+    return trials
+
+
+def trials_frame(trials: Sequence[Trial], bounds: Sequence[str], delta: float) -> pd.DataFrame:
+    """One row per trial and bound. The bounds hold for all weights, so any δ may be asked."""
+    frame = pd.DataFrame(
+        [
+            (t.draw, t.leaky, t.weighting, i, t.bound(i, delta), t.true_error)
+            for t in trials
+            for i in bounds
+        ],
+        columns=["draw", "leaky", "weighting", "bound", "value", "true_error"],
+    )
+    return frame.assign(violated=frame["value"] < frame["true_error"])

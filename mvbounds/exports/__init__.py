@@ -1,0 +1,1 @@
+"""What users take away: the certificate, the report and the script."""
