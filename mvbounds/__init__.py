@@ -5,7 +5,7 @@ The names below, as docs/api.md describes them, are the whole public interface.
 
 from mvbounds.data.catalog import load_dataset
 from mvbounds.data.dataset import Dataset
-from mvbounds.data.table import read_table
+from mvbounds.data.table import read_rows, read_table
 from mvbounds.data.votes_table import read_votes, write_votes
 from mvbounds.ensembles.cross_fit import CrossFitClassifier
 from mvbounds.ensembles.fitted import votes_from_ensemble
@@ -32,6 +32,7 @@ __all__ = [
     "certify",
     "load_dataset",
     "predict_with_ensemble",
+    "read_rows",
     "read_study",
     "read_table",
     "read_votes",

@@ -18,6 +18,11 @@ def at_most(bound: float) -> str:
     return f"{rounded.scaleb(2).normalize():f}%"
 
 
+def bound_words(bound: float) -> str:
+    """`at_most`, or "vacuous" for a bound that says nothing."""
+    return at_most(bound) if bound < 1 else "vacuous"
+
+
 def confidence(delta: float) -> str:
     """1 − δ as a percentage, which never rounds up to 100%."""
     if delta < 1e-9:
@@ -37,6 +42,13 @@ def guarantee(bound: float, delta: float) -> str:
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """'1 row', '2,000 rows'."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def duration(seconds: float) -> str:
+    """A rough length of time."""
+    if seconds < 90:
+        return counted(max(1, round(seconds)), "second")
+    return counted(round(seconds / 60), "minute")
 
 
 def quoted(name: object) -> str:

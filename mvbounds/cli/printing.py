@@ -6,8 +6,7 @@ import pandas as pd
 
 from mvbounds import text
 from mvbounds.experiments.result import Result
-from mvbounds.experiments.study_views import guarantees_frame
-from mvbounds.experiments.summaries import bounds_table, describe, vacuous_reasons
+from mvbounds.experiments.summaries import bounds_table, describe, study_table, vacuous_reasons
 from mvbounds.theory.certificate import statement
 from mvbounds.theory.weightings import WEIGHTINGS
 
@@ -38,14 +37,7 @@ def result_text(
 
 
 def study_text(table: pd.DataFrame) -> str:
-    rows = []
-    for (name, weighting), both in guarantees_frame(table).groupby(
-        ["dataset", "weighting"], sort=False
-    ):
-        spreads = [f"{row.mean:.5f} ± {row.sd:.5f}" for row in both.itertuples()]
-        rows.append([name, weighting, str(both["runs"].iloc[0]), *spreads])
-    columns = ["Data", "Weights", "Runs", "Test error (mean ± sd)", "Own bound (mean ± sd)"]
-    return _aligned(pd.DataFrame(rows, columns=columns))
+    return _aligned(study_table(table))
 
 
 def _aligned(table: pd.DataFrame) -> str:

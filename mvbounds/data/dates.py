@@ -20,7 +20,8 @@ def parse_dates(values: pd.Series, name: str, day_first: bool | None) -> pd.Seri
         elif day_first is None:
             raise InputError(
                 f"The dates in the column {quoted(name)}, such as "
-                f"{quoted(values[(first != second).idxmax()])}, are ambiguous: the day or the month "
+                f"{quoted(values[(first != second).idxmax()])}, are "
+                "ambiguous: the day or the month "
                 "may come first. Set the date order (day_first)."
             )
         day, month = (parts[0], parts[2]) if day_first else (parts[2], parts[0])

@@ -170,13 +170,13 @@ def _voter_columns(cells: dict[str, Cells], known: set[str], notes: list[str]) -
                 f"{quoted(scores[0])}. A vote needs classes: give each voter's most likely class."
             )
         words = [value for value in strangers if value.lower() not in MISSING]
-        if len(words) > 1 and not {*map(loose_spelling, words)} & {*map(loose_spelling, known)}:
-            if known.isdisjoint(column.values):
-                raise InputError(
-                    f"The column {quoted(name)} is spelled unlike the labels: it holds "
-                    f"{listing(words, 3)}, but the labels are {listing(sorted(known))}. Write "
-                    "both the same way, or remove the column if it is not a voter."
-                )
+        unrelated = not {*map(loose_spelling, column.values)} & {*map(loose_spelling, known)}
+        if len(words) > 1 and unrelated:
+            raise InputError(
+                f"The column {quoted(name)} is spelled unlike the labels: it holds "
+                f"{listing(words, 3)}, but the labels are {listing(sorted(known))}. Write "
+                "both the same way, or remove the column if it is not a voter."
+            )
     return voters
 
 

@@ -52,5 +52,16 @@ def votes_on(
     return _bagger(data, settings).grow(voters, matrix, n_jobs=n_jobs, progress=progress).other.T
 
 
+def with_predictions(
+    rows: pd.DataFrame, data: Dataset, codes: Codes, certificate: Certificate
+) -> pd.DataFrame:
+    """The rows, in their order, after a first column with the certified vote."""
+    predicted = data.classes[hard_vote(codes, certificate.weights, len(data.classes))]
+    name = "prediction"
+    while name in rows:
+        name += "_"
+    return pd.concat([pd.Series(predicted, rows.index, name=name), rows], axis=1)
+
+
 def _bagger(data: Dataset, settings: Settings) -> Bagger:
     return make_bagger(data, settings, Split.of(len(data.y), settings).train)

@@ -8,7 +8,8 @@ import pandas as pd
 from mvbounds.data.catalog import label_of
 from mvbounds.ensembles.kinds import VOTER_KINDS
 from mvbounds.experiments.result import Result
-from mvbounds.text import at_most, counted, percent
+from mvbounds.experiments.study_views import guarantees_frame
+from mvbounds.text import at_most, bound_words, counted, percent
 from mvbounds.theory.bounds import BOUNDS, Bound
 from mvbounds.theory.weightings import WEIGHTINGS
 
@@ -34,9 +35,7 @@ def describe(result: Result) -> str:
 
 def shown(bound: Bound) -> str:
     """A bound's value, rounded up, or its status."""
-    return (
-        at_most(bound.value) if bound.status == "ok" and bound.value is not None else bound.status
-    )
+    return bound.status if bound.value is None else bound_words(bound.value)
 
 
 def bounds_table(result: Result, weightings: Sequence[str], bounds: Sequence[str]) -> pd.DataFrame:
@@ -67,3 +66,48 @@ def vacuous_reasons(result: Result, weightings: Sequence[str], bounds: Sequence[
         + f". {reason}"
         for reason, where in cases.items()
     ]
+
+
+def tighten_table(frame: pd.DataFrame) -> pd.DataFrame:
+    """`tighten_frame` as text."""
+    counts = {
+        "trained_rows": "Trained on",
+        "scored_rows": "Scored on",
+        "set_aside_rows": "Rows given up",
+    }
+    return pd.DataFrame(
+        {
+            "Method": frame["method"],
+            "Predictor": frame["predictor"],
+            "Bound": frame["value"].map(bound_words),
+            "Test error": frame["test_error"].map(percent, na_action="ignore").fillna("–"),
+            **{title: frame[column].map("{:,}".format) for column, title in counts.items()},
+        }
+    )
+
+
+def describe_study(table: pd.DataFrame) -> str:
+    """One line on a study's runs and settings."""
+    first, runs = table.iloc[0], len(table.groupby(["dataset", "repeat"]))
+    kind = (
+        VOTER_KINDS[first["kind"]].label.lower() if first["kind"] in VOTER_KINDS else first["kind"]
+    )
+    return (
+        f"{counted(runs, 'run')} on {counted(table['dataset'].nunique(), 'data set')} · "
+        f"{counted(first['n_voters'], 'voter')} ({kind}) · bag fraction "
+        f"{first['bag_fraction']:g} · "
+        f"δ = {first['delta']:g}"
+    )
+
+
+def study_table(table: pd.DataFrame) -> pd.DataFrame:
+    """One row of text per data set and weighting."""
+    rows = []
+    for (name, weighting), both in guarantees_frame(table).groupby(
+        ["dataset", "weighting"], sort=False
+    ):
+        label = WEIGHTINGS[weighting].label if weighting in WEIGHTINGS else "Cross-fit vote"
+        spreads = [f"{row.mean:.5f} ± {row.sd:.5f}" for row in both.itertuples()]
+        rows.append([label_of(name), label, str(both["runs"].iloc[0]), *spreads])
+    columns = ["Data set", "Weights", "Runs", "Test error (mean ± sd)", "Own bound (mean ± sd)"]
+    return pd.DataFrame(rows, columns=columns)

@@ -28,8 +28,12 @@ class Sweep:
     label: str
     axis: str
     points: Callable[[Result, Obtain], Points]
-    retrains: bool
+    ensembles: float = 1  # about how many full ensembles' work one repeat takes
     log_axis: bool = True
+
+    @property
+    def retrains(self) -> bool:
+        return self.ensembles > 1
 
 
 def _size(base: Result, obtain: Obtain) -> Points:
@@ -64,12 +68,14 @@ def _depth(base: Result, obtain: Obtain) -> Points:
 
 
 SWEEPS = {
-    "size": Sweep("Ensemble size", "Voters", _size, retrains=False),
-    "rows": Sweep("Training rows", "Training rows", _rows, retrains=True),
-    "bags": Sweep("Bag fraction", "Bag fraction", _bags, retrains=True, log_axis=False),
-    "depth": Sweep("Tree depth", "Greatest tree depth", _depth, retrains=True),
-    "delta": Sweep("δ", "δ, the chance that a bound fails", _delta, retrains=False),
-    "labelled": Sweep("Labelled share", "Share of training rows with a label", _labelled, True),
+    "size": Sweep("Ensemble size", "Voters", _size),
+    "rows": Sweep("Training rows", "Training rows", _rows, sum(_SHARES)),
+    "bags": Sweep("Bag fraction", "Bag fraction", _bags, sum(_BAG_FRACTIONS), log_axis=False),
+    "depth": Sweep("Tree depth", "Greatest tree depth", _depth, len(_DEPTHS) / 2),
+    "delta": Sweep("δ", "δ, the chance that a bound fails", _delta),
+    "labelled": Sweep(
+        "Labelled share", "Share of training rows with a label", _labelled, sum(_SHARES)
+    ),
 }
 
 

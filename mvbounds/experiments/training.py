@@ -21,7 +21,7 @@ from mvbounds.theory.votes import Votes
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """Row numbers from a plain random split, which is not stratified. `hidden` lose their labels."""
+    """Row numbers from a plain random split, not a stratified one. `hidden` lose their labels."""
 
     train: NDArray[np.intp]
     test: NDArray[np.intp]

@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from mvbounds import text
 from mvbounds.exceptions import InputError, check_delta
-
 from mvbounds.theory.bounds import BOUNDS, Bound, evaluate, tightest
 from mvbounds.theory.coding import encode_predictions
 from mvbounds.theory.moments import Moments

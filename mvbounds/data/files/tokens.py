@@ -5,31 +5,30 @@ import re
 # These mean "missing" in any feature column. The rest do so only among numbers or dates, since
 # "none" or "-" is often a real category.
 MISSING = frozenset(
-    "|?|na|n/a|n.a.|nan|-nan|null|nat|<na>|\\n|#n/a|#na|#nv|#value!|#div/0!|#ref!|#name?|#num!"
-    "|#null!".split("|")
+    {"", "?", "na", "n/a", "n.a.", "nan", "-nan", "null", "nat", "<na>", "\\n"}
+    | {"#n/a", "#na", "#nv", "#value!", "#div/0!", "#ref!", "#name?", "#num!", "#null!"}
 )
-MISSING_AMONG_NUMBERS = MISSING | {
-    "none",
-    "nil",
-    "missing",
-    "unknown",
-    ".",
-    "..",
-    "-",
-    "--",
-    "–",
-    "—",
-}
+MISSING_AMONG_NUMBERS = (
+    MISSING | {"none", "nil", "missing", "unknown"} | {".", "..", "-", "--", "–", "—"}
+)
 
 LABEL_NAMES = frozenset(
-    "label labels class classes target y_true truth ground_truth true_label outcome y".split()
+    {"label", "labels", "class", "classes", "target", "outcome"}
+    | {"y", "y_true", "truth", "ground_truth", "true_label"}
 )
 
 UNIT = r"[$€£¥%]"
 _NUMERIC = re.compile(
     rf"[-+−]?\s?{UNIT}?\s?[-+−]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s?{UNIT}?|[-+]?inf(inity)?", re.I
 )
-DATE = r"(\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}|\d{4}[-/.]\d{1,2}[-/.]\d|\d{1,2}[- ][A-Za-z]{3,9}\.?[- ,]+\d{2,4}|[A-Za-z]{3,9}\.? \d{1,2},? \d{4})([ T]\d{1,2}:\d{2}.*)?"  # noqa: E501
+_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAYS = (
+    r"\d{4}[-/.]\d{1,2}[-/.]\d{1,2}",
+    r"\d{1,2}[-/.]\d{1,2}[-/.](?:\d{4}|\d{2})",
+    rf"\d{{1,2}}[- ]{_MONTH}[- ,]+\d{{2,4}}",
+    rf"{_MONTH} \d{{1,2}},? \d{{4}}",
+)
+DATE = rf"(?:{'|'.join(_DAYS)})(?:[ T]\d{{1,2}}:\d{{2}}.*)?"
 _DATE = re.compile(DATE)
 
 

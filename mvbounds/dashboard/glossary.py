@@ -1,0 +1,54 @@
+"""Every term, defined once, for the tooltips and for the lesson's last page."""
+
+from mvbounds.theory.bounds import BOUNDS
+
+GLOSSARY = {
+    "Voter": "One classifier of the ensemble, such as one tree of a forest.",
+    "Weights ρ": "Each voter's share of the vote. The class with the most weight wins. ρ* stands "
+    "for the weights that minimise a bound.",
+    "True error": "How often the vote errs on new examples from the same source. Nobody can see "
+    "it: a bound limits it from above, and the test error estimates it.",
+    "Test error": "How often the vote errs on rows that were set aside before training. Its "
+    "interval is the exact Clopper–Pearson one.",
+    "Bound": "A number that the true error stays below, except with chance δ over the draw of the "
+    "training rows. Each bound holds on its own, and for all weights at once.",
+    "δ": "The chance that a bound fails because the training rows were unlucky. 0.05 gives 95% "
+    "confidence.",
+    "Bag": "The rows drawn at random to train one voter. The bag fraction is the number of draws "
+    "over the number of training rows.",
+    "Out-of-bag": "The training rows that are not in a voter's bag. It never saw them, so they "
+    "score it as fresh rows would.",
+    "W": "The weight on the voters that are wrong on an example. The vote can only err if W ≥ ½.",
+    "Gibbs loss g": "The error of one voter drawn by weight: the average of W.",
+    "Tandem loss t": "The chance that two voters drawn by weight both err: the average of W².",
+    "Exactly one errs": "The chance that one of a pair errs and the other does not. With two "
+    "classes it is their disagreement.",
+    "Error correlation": "Pearson's correlation of two voters' mistakes on the rows that they "
+    "share: 0 if they are independent, and 1 if they are the same.",
+    "KL": "How far the weights are from uniform: 0 for uniform weights, and ln M for one of M "
+    "voters alone. A bound pays for it.",
+    "n": "The fewest rows that any one voter is scored on.",
+    "m": "The fewest rows that any pair of voters is scored on together.",
+    "Effective voters": "How many equally weighted voters would spread the weight as widely: the "
+    "exponential of the weights' entropy.",
+    "Oracle bound": "What a bound would be if g and t were known exactly.",
+    "λ form": "A smooth and slightly looser form of a bound, which the search for weights "
+    "minimises. The tighter kl form is the one reported.",
+    "FO": BOUNDS["fo"].summary,
+    "TND": BOUNDS["tnd"].summary,
+    "C-bound": "A bound from the mean and the variance of W. Without a qualifier, it is C2.",
+    "CCTND": BOUNDS["cctnd"].summary,
+    "DIS": BOUNDS["dis"].summary,
+    "Vacuous": "A bound of 100%, which is true and says nothing.",
+    "Hold-out bound": "A bound from the test rows alone. It is usually the tightest, but it costs "
+    "rows that no voter may train on, and it holds only while those rows choose nothing.",
+    "Cross-fit vote": "An equal vote of three strong voters, each trained without one third of "
+    "the rows and scored on that third.",
+    "Pruning": "Keeping only the heaviest voters. The weights still pay their KL against the "
+    "whole ensemble.",
+}
+
+
+def explain(*terms: str) -> str:
+    """A tooltip."""
+    return "\n\n".join(f"**{term}.** {GLOSSARY[term]}" for term in terms)

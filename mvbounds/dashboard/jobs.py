@@ -1,0 +1,103 @@
+"""How a page gets heavy work done: through the shared cache and pool, with visible progress."""
+
+import secrets
+import time
+import weakref
+from collections.abc import Callable, Hashable
+from concurrent.futures import wait
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+from streamlit.logger import get_logger
+
+from mvbounds import limits
+from mvbounds.dashboard.cache import ByteCache, Key
+from mvbounds.dashboard.pool import JobPool
+from mvbounds.ensembles.threads import Progress
+
+T = TypeVar("T")
+
+PUBLIC = "everyone"
+
+_POLL_SECONDS = 0.1
+_LOG = get_logger("mvbounds")
+
+
+@st.cache_resource(show_spinner=False)
+def pool() -> JobPool:
+    return JobPool(int(limits.RUNNING_JOBS.value))
+
+
+@st.cache_resource(show_spinner=False)
+def cache() -> ByteCache:
+    return ByteCache(limits.CACHE_MIB.value * limits.MIB)
+
+
+@dataclass(frozen=True)
+class _Visitor:
+    token: str = field(default_factory=secrets.token_hex)
+
+
+def visitor() -> str:
+    """The owner of this visitor's uploads, and of all that is computed from them."""
+    if "_visitor" not in st.session_state:
+        st.session_state["_visitor"] = new = _Visitor()
+        weakref.finalize(new, cache().forget, new.token)
+    return str(st.session_state["_visitor"].token)
+
+
+def compute(
+    owner: str,
+    name: Hashable,
+    work: Callable[[Progress], T],
+    title: str,
+    slot: DeltaGenerator | None = None,
+) -> T:
+    """The cached value, or else the value of `work` once the pool has run it.
+
+    `title` is shown and logged, so it must hold none of a user's text.
+    """
+    key: Key = (owner, name)
+    store = cache()
+
+    def cached_work(progress: Progress) -> T:
+        value = store.get(key)  # an equal job may have ended since the look below
+        if value is None:
+            store.put(key, value := work(progress))
+        return value
+
+    slot = slot or st.empty()  # made on a hit too, so that the page's elements keep their places
+    found = store.get(key)
+    return wait_for(key, cached_work, title, slot) if found is None else found
+
+
+def wait_for(key: Key, work: Callable[[Progress], T], title: str, slot: DeltaGenerator) -> T:
+    """Run a job. Each redraw lets Streamlit interrupt the wait when a control moves."""
+
+    def logged_work(progress: Progress) -> T:
+        began = time.perf_counter()
+        value = work(progress)
+        _LOG.info("%s took %.2f s", title, time.perf_counter() - began)
+        return value
+
+    jobs, bar = pool(), None
+    with jobs.attend(key, logged_work) as job:
+        while not wait([job.future], _POLL_SECONDS).done:
+            bar = bar or _progress_bar(slot)
+            place = jobs.place_in_queue(job)
+            status = (
+                f"Queued: number {place} in line. {title} is to come." if place else f"{title}…"
+            )
+            bar.progress(min(job.done, 1.0), status)
+        if bar:
+            slot.empty()
+        return job.future.result()
+
+
+def _progress_bar(slot: DeltaGenerator) -> DeltaGenerator:
+    """The shell's style hides the last run's numbers for as long as this is on the page."""
+    box = slot.container()
+    box.html('<span class="mv-waiting"></span>')
+    return box.empty()

@@ -1,0 +1,99 @@
+"""The frame around every page: navigation, the sidebar, and errors shown in place."""
+
+from contextvars import ContextVar
+from pathlib import Path
+
+import streamlit as st
+
+from mvbounds.dashboard import results, safe_text, server, sidebar, sources
+from mvbounds.dashboard.results import View
+from mvbounds.dashboard.sidebar import Choices
+from mvbounds.exceptions import InputError
+from mvbounds.experiments.summaries import describe
+from mvbounds.paths import SITE
+
+# Each page's URL is its file's stem.
+PAGES = {
+    "bounds": "Bounds",
+    "errors": "Errors",
+    "weights": "Weights",
+    "sweeps": "Sweeps",
+    "tighten": "Tighten",
+    "study": "Study",
+    "data": "Data",
+    "export": "Export",
+    "learn": "Learn",
+}
+
+_HERE = Path(__file__).parent
+_choices: ContextVar[Choices] = ContextVar("choices")
+
+
+def run() -> None:
+    """Draw the sidebar, then the page that the URL names."""
+    server.keep_to_itself()
+    st.set_page_config(page_icon=str(_HERE / "icon.svg"), layout="wide")
+    pages = [
+        st.Page(_file(stem), title=title, url_path=stem, default=stem == "bounds")
+        for stem, title in PAGES.items()
+    ]
+    page = st.navigation(pages, position="top")
+    st.set_page_config(page_title=f"{page.title} · mvbounds")
+    st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "icon.svg"), size="large")
+    st.html(_HERE / "style.css")
+    mark = _choices.set(sidebar.draw())
+    try:
+        page.run()
+    except sources.FileNeeded as need:
+        st.info(str(need), icon=":material/upload_file:")
+        link("data", "Go to the Data page")
+    except InputError as error:
+        safe_text.error(error)
+    finally:
+        _choices.reset(mark)
+
+
+def enter() -> Choices:
+    """Every page calls this first.
+
+    On a fresh server, Streamlit runs a deep-linked file of pages/ without app.py. The shell then
+    runs from here, draws that same page, and stops the script.
+    """
+    if _choices.get(None) is None:
+        run()
+        st.stop()
+    return _choices.get()
+
+
+def current_source() -> sources.Source:
+    choices = _choices.get()
+    own = {
+        sources.TABLE: sources.uploaded_table,
+        sources.VOTES: sources.uploaded_votes,
+        sources.EXAMPLE_VOTES: sources.example_votes,
+    }
+    if choices.data in own:
+        return own[choices.data]()
+    return sources.bundled(choices.data, **choices.synthetic)
+
+
+def current_view(*, introduce: bool = True) -> View:
+    """The result that the sidebar asks for. Warnings about its data are never left out."""
+    choices, source = _choices.get(), current_source()
+    result = results.result_of(source, choices.settings if source.data else None, choices.delta)
+    if introduce:
+        st.caption(safe_text.literal(describe(result)))
+    for warning in result.warnings:
+        safe_text.warning(
+            f"{warning} The Data page can do that." if choices.data == sources.TABLE else warning
+        )
+    return View(source, result, choices.show_all)
+
+
+def link(stem: str, label: str) -> None:
+    """A link to another page, which keeps the visitor's session and settings."""
+    st.page_link(_file(stem), label=label, icon=":material/arrow_forward:")
+
+
+def _file(stem: str) -> Path:
+    return SITE / "pages" / f"{stem}.py"

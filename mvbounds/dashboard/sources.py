@@ -1,0 +1,158 @@
+"""What the sidebar's "Data set" stands for: a bundled set, an uploaded table, or votes."""
+
+from collections.abc import Hashable
+from dataclasses import asdict, dataclass
+
+import pandas as pd
+import streamlit as st
+
+from mvbounds.dashboard import jobs, uploads
+from mvbounds.dashboard.uploads import Upload
+from mvbounds.data.catalog import load_dataset
+from mvbounds.data.dataset import Dataset
+from mvbounds.data.files.formats import read_sheet
+from mvbounds.data.files.sheet import ReadOptions, Sheet
+from mvbounds.data.table import read_rows, settle_equal_rows, to_dataset
+from mvbounds.data.votes_table import read_votes, to_votes, votes_options
+from mvbounds.ensembles.threads import Progress
+from mvbounds.exceptions import InputError
+from mvbounds.experiments.training import Ensemble
+from mvbounds.exports.script import Call, Origin
+from mvbounds.paths import SAMPLE_DATA
+
+TABLE, VOTES, EXAMPLE_VOTES = "table", "votes", "example_votes"
+OWN_SOURCES = {TABLE: "Your table", VOTES: "Your votes", EXAMPLE_VOTES: "Example votes"}
+EXAMPLE_FILES = (SAMPLE_DATA / "example_votes.csv", SAMPLE_DATA / "example_test_votes.csv")
+
+
+class FileNeeded(InputError):
+    """The link or the sidebar names an upload that this visitor has not made."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the user chose on the Data page about one file."""
+
+    options: ReadOptions
+    target: str | None = None
+    features: tuple[str, ...] | None = None
+    missing_labels: tuple[str, ...] | None = None
+    drop_equal_rows: bool = False
+
+    def call(self, function: str, upload: Upload) -> Call:
+        """The library call that reads the file in this way."""
+        chosen = asdict(self) | {"drop_equal_rows": self.drop_equal_rows or None}
+        return Call(function, upload.name, chosen.pop("options") | chosen)
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A table to train on, or else votes that are ready. `key` names its content in the cache."""
+
+    owner: str
+    key: Hashable
+    origin: Origin
+    data: Dataset | None = None
+    unlabelled: pd.DataFrame | None = None
+    ensemble: Ensemble | None = None
+
+
+def reading_of(upload: Upload, slot: str) -> Reading:
+    """Choices made about another file do not carry over."""
+    digest, reading = st.session_state.get(f"_reading_{slot}", (None, None))
+    return reading if digest == upload.digest else Reading(ReadOptions())
+
+
+def remember(upload: Upload, slot: str, reading: Reading) -> None:
+    st.session_state[f"_reading_{slot}"] = (upload.digest, reading)
+
+
+def bundled(name: str, rows: int | None = None, noise: float | None = None) -> Source:
+    def load(progress: Progress) -> Dataset:
+        return load_dataset(name, rows=rows, noise=noise)
+
+    data = jobs.compute(jobs.PUBLIC, ("data", name, rows, noise), load, "Loading the data")
+    origin = Origin(Call("load_dataset", name, {"rows": rows, "noise": noise}))
+    return Source(jobs.PUBLIC, (name, rows, noise), origin, data)
+
+
+def sheet_of(upload: Upload, options: ReadOptions) -> Sheet:
+    name = ("sheet", upload.identity, options)
+    return jobs.compute(
+        jobs.visitor(), name, lambda _: read_sheet(upload.open(), options), "Reading the file"
+    )
+
+
+def table_of(upload: Upload, reading: Reading) -> Dataset:
+    sheet = sheet_of(upload, reading.options)
+
+    def build(progress: Progress) -> Dataset:
+        chosen = (reading.target, reading.features, reading.missing_labels)
+        data = to_dataset(sheet, upload.name, reading.options, *chosen)
+        return settle_equal_rows(data, reading.drop_equal_rows)
+
+    return jobs.compute(
+        jobs.visitor(), ("table", upload.identity, reading), build, "Reading the columns"
+    )
+
+
+def rows_of(upload: Upload, like: Dataset, options: ReadOptions) -> tuple[pd.DataFrame, list[str]]:
+    def read(progress: Progress) -> tuple[pd.DataFrame, list[str]]:
+        return read_rows(upload.open(), like, **asdict(options))
+
+    name = ("rows", upload.identity, like.digest, options)
+    return jobs.compute(jobs.visitor(), name, read, "Reading the rows")
+
+
+def uploaded_table() -> Source:
+    upload = _needed(TABLE, "a table")
+    reading = reading_of(upload, TABLE)
+    data, call = table_of(upload, reading), reading.call("read_table", upload)
+    extra = uploads.kept("unlabelled")
+    if extra is None or len(data.classes) != 2:
+        return Source(jobs.visitor(), (upload.identity, reading), Origin(call), data)
+    extra_reading = reading_of(extra, "unlabelled")
+    rows, _ = rows_of(extra, data, extra_reading.options)
+    key = (upload.identity, reading, extra.identity, extra_reading)
+    origin = Origin(call, unlabelled=extra_reading.call("read_rows", extra))
+    return Source(jobs.visitor(), key, origin, data, rows)
+
+
+def uploaded_votes() -> Source:
+    upload, test = _needed(VOTES, "a votes table"), uploads.kept("test_votes")
+    reading = reading_of(upload, VOTES)
+    sheet = sheet_of(upload, votes_options(reading.options))
+    test_reading = Reading(reading_of(test, "test_votes").options, reading.target) if test else None
+
+    def build(progress: Progress) -> Ensemble:
+        votes = to_votes(sheet, reading.target)
+        _ = votes.statistics  # counted here, in the pool
+        if not test or not test_reading:
+            return Ensemble(votes)
+        options = asdict(test_reading.options)
+        return Ensemble.with_test(votes, read_votes(test.open(), reading.target, **options))
+
+    key = (upload.identity, reading, test and test.identity, test_reading)
+    ensemble = jobs.compute(jobs.visitor(), ("votes", key), build, "Reading the votes")
+    test_call = test_reading.call("read_votes", test) if test and test_reading else None
+    origin = Origin(reading.call("read_votes", upload), test=test_call)
+    return Source(jobs.visitor(), key, origin, ensemble=ensemble)
+
+
+def example_votes() -> Source:
+    def build(progress: Progress) -> Ensemble:
+        return Ensemble.with_test(*map(read_votes, EXAMPLE_FILES))
+
+    ensemble = jobs.compute(jobs.PUBLIC, EXAMPLE_VOTES, build, "Reading the votes")
+    main, test = (Call("read_votes", path.name) for path in EXAMPLE_FILES)
+    return Source(jobs.PUBLIC, EXAMPLE_VOTES, Origin(main, test=test), ensemble=ensemble)
+
+
+def _needed(slot: str, what: str) -> Upload:
+    upload = uploads.kept(slot)
+    if upload is None:
+        raise FileNeeded(
+            f"This view needs {what} that you upload. A link never carries a file, so upload it on "
+            "the Data page, or choose another data set in the sidebar."
+        )
+    return upload

@@ -1,0 +1,67 @@
+"""Uploaded files, kept in the visitor's own session so that they survive page switches."""
+
+import hashlib
+import io
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from mvbounds import limits
+from mvbounds.dashboard.safe_text import literal
+
+
+@dataclass(frozen=True)
+class Upload:
+    """Two uploads are equal only if every byte is, so a changed file is never a cache hit."""
+
+    name: str
+    digest: str
+    content: bytes = field(repr=False, compare=False)
+
+    def open(self) -> io.BytesIO:
+        file = io.BytesIO(self.content)
+        file.name = self.name
+        return file
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        """What a cache key holds in place of the upload, so that it does not keep the bytes."""
+        return self.name, self.digest
+
+
+def kept(slot: str) -> Upload | None:
+    return st.session_state.get(f"_kept_{slot}")
+
+
+def uploader(
+    slot: str, label: str, *, help: str | None = None, selects: str | None = None
+) -> Upload | None:
+    """A file picker. `selects` is the sidebar's data set to switch to once a file arrives."""
+    key = f"upload_{slot}"
+
+    def keep() -> None:
+        file = st.session_state[key]
+        if file is None:
+            _discard(slot)
+            return
+        content = file.getvalue()
+        st.session_state[f"_kept_{slot}"] = Upload(
+            file.name, hashlib.sha256(content).hexdigest(), content
+        )
+        if selects:
+            st.session_state["data"] = selects
+
+    largest = int(min(limits.FILE_MIB.value, st.get_option("server.maxUploadSize")))
+    shown = st.file_uploader(label, key=key, help=help, on_change=keep, max_upload_size=largest)
+    upload = kept(slot)
+    if upload and shown is None:  # the picker itself forgets its file on a page switch
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"Using {literal(upload.name)}", width="content")
+            st.button(
+                "Remove", key=f"remove_{slot}", on_click=_discard, args=(slot,), size="medium"
+            )
+    return upload
+
+
+def _discard(slot: str) -> None:
+    st.session_state.pop(f"_kept_{slot}", None)

@@ -1,0 +1,114 @@
+"""A report in one HTML file, which loads nothing from anywhere."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+import pandas as pd
+import plotly.graph_objects as go
+from plotly.offline import get_plotlyjs
+
+from mvbounds.experiments import frames
+from mvbounds.experiments.findings import of_runs as findings
+from mvbounds.experiments.pair_views import PairView, voter_order
+from mvbounds.experiments.result import Result
+from mvbounds.experiments.summaries import bounds_table, describe, vacuous_reasons
+from mvbounds.exports.certificate_file import versions
+from mvbounds.plots.bounds import bounds_against_error, parts_of_bounds
+from mvbounds.plots.pairs import heatmap
+from mvbounds.plots.weights import weight_bars
+from mvbounds.theory.certificate import statement
+from mvbounds.theory.weightings import WEIGHTINGS
+
+_POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
+)
+_STYLE = """
+body { font: 16px/1.5 system-ui, sans-serif; color: #22262e; background: white;
+       max-width: 56rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
+h2 { margin: 2.2rem 0 0.3rem; font-size: 1.25rem }
+.statement { font-size: 1.35rem; border-left: 4px solid #2b83c6; padding-left: 1rem }
+.warning { background: #fff4d6; padding: 0.6rem 1rem }
+table { border-collapse: collapse } th, td { padding: 0.25rem 1.2rem 0.25rem 0; text-align: left }
+tr { border-bottom: 1px solid #dde1e7 }
+"""
+_ASSUMPTIONS = (
+    "The rows are independent draws from the distribution that the vote will meet.",
+    "No voter is scored on a row that had any part in its training.",
+    "Predictions use the hard weighted vote, with exactly these weights.",
+    "Each bound holds on its own. Picking the best of several bounds or settings costs confidence.",
+)
+
+
+def report_html(
+    result: Result, weighting: str, weightings: Sequence[str], bounds: Sequence[str]
+) -> str:
+    guarantee, context = result.certificate(weighting).guarantee, result.context_dict()
+    compared, parts = (
+        frames.bounds_frame(result, weightings, bounds),
+        frames.parts_frame(result, weighting, bounds),
+    )
+    view = PairView.of(result.votes)
+    drawn = view.drawn(voter_order(result, view, "Clustering", weighting))
+    facts = context["settings"] | {"data SHA-256": context["data"]["sha256"]} | versions()
+    body = [
+        "<h1>A guarantee on a weighted majority vote</h1>",
+        _tag("p", describe(result)),
+        *(_tag("p", warning, "warning") for warning in result.warnings),
+        _tag("p", statement(guarantee, result.delta), "statement"),
+        _tag(
+            "p", f"{WEIGHTINGS[weighting].label} weights, certified by the {guarantee.label} bound."
+        ),
+        _chart(
+            "Bounds against test error",
+            findings.bounds(result, compared),
+            bounds_against_error(compared),
+        ),
+        _table(bounds_table(result, weightings, bounds)),
+        _list(vacuous_reasons(result, weightings, bounds)),
+        _chart("What each bound is made of", findings.parts(parts), parts_of_bounds(parts)),
+        _chart(
+            "Weights",
+            findings.spread(result, [weighting]),
+            weight_bars(frames.weights_frame(result, [weighting]), weighting),
+        ),
+        _chart(
+            "Error correlation",
+            findings.heatmap(view, "correlation"),
+            heatmap(drawn, "correlation"),
+        ),
+        "<h2>What the guarantee assumes</h2>",
+        _list(_ASSUMPTIONS),
+        "<h2>Data and settings</h2>",
+        _list(context["data"]["notes"]),
+        _tag("p", "Classes: " + ", ".join(map(str, context["data"]["classes"]))),
+        _table(pd.DataFrame({"Setting": list(facts), "Value": map(str, facts.values())})),
+    ]
+    head = (
+        f'<meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>mvbounds report</title><style>{_STYLE}</style><script>{get_plotlyjs()}</script>"
+    )
+    return (
+        f'<!doctype html>\n<html lang="en"><head>{head}</head><body>{"".join(body)}</body></html>'
+    )
+
+
+def _tag(name: str, text: str, style: str = "") -> str:
+    return f'<{name} class="{style}">{escape(text)}</{name}>'
+
+
+def _list(items: Iterable[str]) -> str:
+    return f"<ul>{''.join(_tag('li', item) for item in items)}</ul>"
+
+
+def _table(table: pd.DataFrame) -> str:
+    with pd.option_context("display.max_colwidth", None):
+        return table.to_html(index=False, border=0, escape=True)
+
+
+def _chart(title: str, finding: str, figure: go.Figure) -> str:
+    figure.update_layout(template="plotly_white")
+    chart = figure.to_html(
+        full_html=False, include_plotlyjs=False, config={"displayModeBar": False}
+    )
+    return _tag("h2", title) + _tag("p", finding) + chart

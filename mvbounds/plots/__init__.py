@@ -1,0 +1,1 @@
+"""A frame or an array in, a Plotly figure out."""

@@ -1,0 +1,96 @@
+"""What every figure shares: its frame, its axes, and text that stays text."""
+
+import html
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+from numpy.typing import ArrayLike
+
+from mvbounds.plots.palette import COLOURS, MARKERS, NEUTRAL, label
+
+Spec = dict[str, Any]
+
+_FONT = 14
+
+
+def literal(names: Iterable[object]) -> list[str]:
+    """Users' names for ticks and hover data. They must never go into a hover template."""
+    return [html.escape(str(name), quote=False) for name in names]
+
+
+def axis(title: str, **more: Any) -> Spec:
+    heading = {"text": title, "font": {"size": _FONT}, "standoff": 8}
+    return {"title": heading, "tickfont": {"size": _FONT - 1}, "automargin": True, **more}
+
+
+def rate_axis(title: str, **more: Any) -> Spec:
+    return axis(
+        title, **{"tickformat": ".3~p", "hoverformat": ".4~p", "rangemode": "tozero"} | more
+    )
+
+
+def log_axis(title: str, ticks: Sequence[float], **more: Any) -> Spec:
+    labels = [f"{tick:,.0f}" if tick >= 1 else f"{tick:g}" for tick in ticks]
+    return axis(title, type="log", tickvals=list(ticks), ticktext=labels, **more)
+
+
+def figure(traces: Sequence[Spec], x: Spec, y: Spec, height: int = 360, **layout: Any) -> go.Figure:
+    """The template is nearly empty, so that the page's light or dark theme shows through."""
+    legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal"}
+    frame = {
+        "template": {"layout": {"colorway": [NEUTRAL]}},
+        "xaxis": x,
+        "yaxis": y,
+        "height": height,
+        "margin": {"l": 10, "r": 15, "t": 25, "b": 10},
+        "font": {"size": _FONT},
+        "legend": legend | {"font": {"size": _FONT}},
+        "hoverlabel": {"namelength": -1},
+    }
+    return go.Figure({"data": list(traces), "layout": frame | layout})
+
+
+def series(idea: str, x: ArrayLike, y: ArrayLike, mode: str = "lines+markers", **more: Any) -> Spec:
+    """Lines or points in an idea's colour, with its marker and its name."""
+    return {
+        "type": "scatter",
+        "x": x,
+        "y": y,
+        "mode": mode,
+        "name": label(idea),
+        "line": {"color": COLOURS[idea], "width": 2.5},
+        "marker": {"color": COLOURS[idea], "symbol": MARKERS.get(idea, "circle"), "size": 8},
+        **more,
+    }
+
+
+def bars(idea: str, x: ArrayLike, y: ArrayLike, **more: Any) -> Spec:
+    return {
+        "type": "bar",
+        "x": x,
+        "y": y,
+        "name": label(idea),
+        "marker": {"color": COLOURS[idea]},
+        **more,
+    }
+
+
+def guide(x: ArrayLike, y: ArrayLike, name: str, colour: str = NEUTRAL, **more: Any) -> Spec:
+    """A dashed line to compare with. Without a name it stays out of the legend."""
+    line = {"color": colour, "dash": "dash", "width": 1.5}
+    look = {"mode": "lines", "line": line, "hoverinfo": "skip", "showlegend": bool(name)}
+    return {"type": "scatter", "x": x, "y": y, "name": name, **look, **more}
+
+
+def rule(*, x: float | None = None, y: float | None = None, **more: Any) -> Spec:
+    """A dotted line right across the figure, for `shapes`."""
+    across = {"x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
+    if x is None:
+        across = {"y0": y, "y1": y, "xref": "paper", "x0": 0, "x1": 1}
+    return {"type": "line", "line": {"color": NEUTRAL, "dash": "dot", "width": 2}, **across, **more}
+
+
+def whiskers(above: ArrayLike, below: ArrayLike | None = None) -> Spec:
+    spread = {"array": above, "arrayminus": above if below is None else below}
+    return {"type": "data", **spread, "color": "#6B7280", "thickness": 1.5, "width": 5}

@@ -1,0 +1,48 @@
+"""Heatmaps of pairs of voters."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from mvbounds.experiments.pair_views import MEASURES, PairView
+from mvbounds.plots.canvas import axis, figure, literal
+from mvbounds.plots.palette import HEAT
+
+_HOVER = (
+    "%{y} and %{x}<br>Error correlation: %{customdata[0]:.3f}<br>Both err: %{customdata[1]:.2%}"
+    "<br>Exactly one errs: %{customdata[2]:.2%}<br>Shared rows: %{customdata[3]:,.0f}"
+    "<extra></extra>"
+)
+
+
+def heatmap(view: PairView, measure: str) -> go.Figure:
+    """The diagonal is left blank, and the scale spans the other cells, so it is not washed out."""
+    values = view.measures[measure].astype(np.float32)
+    np.fill_diagonal(values, np.nan)
+    others = view.off_diagonal(measure)
+    clip = 0.005 if len(others) > 200 else 0  # a few outliers must not flatten the rest
+    low, high = np.quantile(others, [clip, 1 - clip]) if len(others) else (0, 1)
+    names = literal(view.names)
+    trace = {
+        "type": "heatmap",
+        "z": values,
+        "x": names,
+        "y": names,
+        "zmin": low,
+        "zmax": max(high, low + 1e-6),
+        "colorscale": HEAT,
+        "customdata": np.dstack([*view.measures.values(), view.shared]).astype(np.float32),
+        "hovertemplate": _HOVER,
+        "hoverongaps": False,
+        "colorbar": {
+            "title": {"text": MEASURES[measure], "side": "right"},
+            "tickformat": ".2f" if measure == "correlation" else ".3~p",
+            "thickness": 14,
+        },
+    }
+    voters = axis("Voter", type="category", showgrid=False, nticks=26, constrain="domain")
+    return figure(
+        [trace],
+        voters | {"tickangle": -60},
+        voters | {"autorange": "reversed", "scaleanchor": "x"},
+        600,
+    )

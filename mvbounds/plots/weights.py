@@ -1,0 +1,59 @@
+"""Where the weight goes, and how it got there."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from mvbounds.plots.canvas import axis, bars, figure, guide, literal, rate_axis, series
+from mvbounds.plots.palette import COLOURS, label
+from mvbounds.text import percent
+
+_MOST_NAMED = 30
+
+
+def weight_bars(frame: pd.DataFrame, weighting: str) -> go.Figure:
+    """One bar per voter, least loss first, against the uniform weight."""
+    frame = frame.sort_values("loss", kind="stable")
+    names, voters = literal(frame["voter"]), len(frame)
+    ranks = list(range(1, voters + 1))
+    hover = "%{customdata}<br>Weight: %{y:.3~p}<extra></extra>"
+    trace = bars(weighting, ranks, frame[weighting], customdata=names, hovertemplate=hover)
+    trace["name"] = f"{label(weighting)} weights"
+    # An outline keeps one bar among a thousand from vanishing.
+    trace["marker"]["line"] = {"color": COLOURS[weighting], "width": 1 if voters > 200 else 0}
+    uniform = guide([0.5, voters + 0.5], [1 / voters] * 2, "Uniform", COLOURS["uniform"])
+    ticks = {"tickvals": ranks, "ticktext": names} if voters <= _MOST_NAMED else {}
+    x = axis("Voters, from least to most loss", **ticks)
+    return figure([trace, uniform], x, rate_axis("Weight ρ*"), 300 + 80 * bool(ticks), bargap=0.1)
+
+
+def weight_against_loss(frame: pd.DataFrame, weightings: Sequence[str]) -> go.Figure:
+    """On a log axis, with the weights too small for it drawn at its foot."""
+    names, foot = literal(frame["voter"]), 0.01 / len(frame)
+    traces = [
+        series(weighting, frame["loss"], frame[weighting].clip(lower=foot), "markers")
+        | {"text": names, "customdata": frame[weighting], "opacity": 0.8}
+        | {"hovertemplate": "%{text}<br>Loss: %{x:.4~p}<br>Weight: %{customdata:.3%}"}
+        for weighting in weightings
+    ]
+    ticks = [foot, *(10.0**power for power in range(-6, 1) if 10.0**power > 3 * foot)]
+    labels = [f"≤{percent(foot)}", *map(percent, ticks[1:])]
+    y = axis("Weight ρ*", type="log", tickvals=ticks, ticktext=labels)
+    return figure(
+        traces, rate_axis("The voter's loss", rangemode="normal"), y, 320, showlegend=True
+    )
+
+
+def search_traces(frame: pd.DataFrame) -> go.Figure:
+    traces = [
+        series(
+            weighting,
+            steps["step"],
+            steps["value"],
+            "lines+markers" if len(steps) < 20 else "lines",
+        )
+        for weighting, steps in frame.groupby("weighting", sort=False)
+    ]
+    y = rate_axis("Its bound, in the λ form", rangemode="normal")
+    return figure(traces, axis("Step of the search"), y, 320, showlegend=True)

@@ -1,0 +1,79 @@
+"""Bounds: one sentence to quote, and the bounds against the test error."""
+
+import streamlit as st
+
+from mvbounds import text
+from mvbounds.dashboard import safe_text, shell
+from mvbounds.dashboard.glossary import explain
+from mvbounds.dashboard.sidebar import IN_URL
+from mvbounds.dashboard.widgets import chart, metric, pick_weighting
+from mvbounds.experiments import frames
+from mvbounds.experiments.findings import of_runs as findings
+from mvbounds.experiments.summaries import bounds_table, vacuous_reasons
+from mvbounds.plots import bounds as plots
+from mvbounds.theory.certificate import statement
+from mvbounds.theory.weightings import WEIGHTINGS
+
+shell.enter()
+st.title("What can be guaranteed")
+view = shell.current_view()
+result = view.result
+
+headline = st.container(border=True, gap="xsmall")
+with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    weighting = pick_weighting(view.weightings)
+    use_tightest = st.toggle(
+        "Quote the tightest bound",
+        key="tightest",
+        help="Picking the least of k bounds after seeing them is valid only with each at δ/k. "
+        "This does that, for the bounds shown.",
+        **IN_URL,
+    )
+
+certificate, holdout = result.certificate(weighting), result.holdout(weighting)
+guarantee = certificate.tightest(view.bounds) if use_tightest else certificate.guarantee
+basis = f"{WEIGHTINGS[weighting].label} weights. Bound: {guarantee.label}."
+if holdout:
+    low, high = map(text.percent, holdout.interval(result.delta))
+    basis += f" Test error: {text.percent(holdout.error)} ({low} to {high})."
+headline.container(key="statement").markdown(statement(guarantee, result.delta))
+headline.caption(basis, help=explain("Bound", "True error", "Test error"))
+
+compared = frames.bounds_frame(result, view.weightings, view.bounds)
+chart(
+    "Bounds against test error",
+    plots.bounds_against_error(compared),
+    findings.bounds(result, compared),
+    compared,
+    terms=("FO", "C-bound", "TND", "Test error", "Hold-out bound", "Vacuous"),
+)
+if reasons := vacuous_reasons(result, view.weightings, view.bounds):
+    safe_text.bullets(reasons)
+if view.show_all:
+    st.dataframe(bounds_table(result, view.weightings, view.bounds), hide_index=True)
+    if "dis" not in view.bounds:
+        st.caption(certificate.bounds["dis"].reason)
+st.caption(
+    f"Each bound holds on its own, with {text.confidence(result.delta)} confidence, for all "
+    "weights at once. Trying many settings and keeping the best costs confidence."
+)
+
+parts = frames.parts_frame(result, weighting, view.bounds)
+chart(
+    f"What the bounds are made of, at {WEIGHTINGS[weighting].label} weights",
+    plots.parts_of_bounds(parts),
+    findings.parts(parts),
+    parts,
+    terms=("Oracle bound", "KL"),
+)
+moments = certificate.moments
+with st.grid(5, min_column_width=130):
+    metric("Gibbs loss g", text.percent(moments.gibbs) if moments.rows else "–")
+    metric("Tandem loss t", text.percent(moments.tandem) if moments.pair_rows else "–")
+    metric("KL", f"{moments.kl:.3f}", "KL from uniform")
+    metric("n", f"{moments.rows:,}", "Rows per voter n")
+    metric("m", f"{moments.pair_rows:,}", "Rows per pair m")
+
+if view.source.data:
+    shell.link("tighten", "Tighten: how small a guarantee can you get on this data?")
+shell.link("learn", "Learn: the ideas behind these bounds, in twenty minutes")

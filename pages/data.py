@@ -1,0 +1,136 @@
+"""Data: bring your own table, or predictions made anywhere."""
+
+import streamlit as st
+
+from mvbounds.dashboard import safe_text, shell, sources
+from mvbounds.dashboard.file_form import FileForm, preview, show_notes
+from mvbounds.dashboard.glossary import explain
+from mvbounds.dashboard.uploads import uploader
+from mvbounds.dashboard.widgets import download, pick
+from mvbounds.data.dataset import Dataset
+from mvbounds.data.labels import as_text
+from mvbounds.data.table import guess_target
+from mvbounds.data.votes_table import votes_options
+from mvbounds.text import counted, listing
+
+
+def onward(source: str) -> None:
+    """Lead to the bounds, once the sidebar is set to this upload."""
+    if choices.data == source:
+        shell.link("bounds", "See its bounds")
+    else:
+        st.button(
+            "Use this file",
+            type="primary",
+            on_click=st.session_state.update,
+            args=({"data": source},),
+        )
+
+
+def table() -> None:
+    upload = uploader(
+        sources.TABLE,
+        "A table with one row per example: CSV, TSV, Excel, Parquet, ARFF or LIBSVM",
+        help="It may be compressed with gzip or bzip2.",
+        selects=sources.TABLE,
+    )
+    if upload is None:
+        return
+    form = FileForm(upload, sources.TABLE)
+    sheet = form.sheet(form.options())
+    preview(sheet)
+    names, options = list(sheet.columns), form.reading.options
+    with st.grid(3):
+        target = st.selectbox(
+            "Target",
+            names,
+            names.index(guess_target(sheet)),
+            **form.state("target", names[0], options),
+        )
+        features = st.multiselect(
+            "Features",
+            [name for name in names if name != target],
+            placeholder="All that are usable",
+            **form.state("features", options, target),
+        )
+        missing = st.multiselect(
+            "Labels that mean “no label”",
+            [label for label in as_text(sheet.columns[target]).str.strip().unique()[:200] if label],
+            placeholder="Automatic",
+            **form.state("missing", options, target),
+        )
+    drop = st.toggle(
+        "Drop equal rows",
+        help="Copies of a row make the bounds false. Rows that are equal by chance do no harm.",
+        **form.state("drop"),
+    )
+    form.choose(
+        target=target,
+        features=tuple(features) or None,
+        missing_labels=tuple(missing) or None,
+        drop_equal_rows=drop,
+    )
+    data = sources.table_of(upload, form.reading)
+    size = f"{counted(len(data.y), 'row')}, {counted(data.X.shape[1], 'feature')}"
+    st.success(
+        safe_text.literal(f"{size} and {len(data.classes)} classes: {listing(data.classes, 10)}.")
+    )
+    for warning in data.warnings:
+        safe_text.warning(warning)
+    show_notes([note for note in data.notes if note not in data.warnings])
+    onward(sources.TABLE)
+    if len(data.classes) == 2:
+        unlabelled(data)
+
+
+def unlabelled(data: Dataset) -> None:
+    st.subheader("Unlabelled rows", anchor=False, help=explain("DIS"))
+    upload = uploader(
+        "unlabelled", "Optional: further rows from the same source, for the DIS bound"
+    )
+    if upload:
+        rows, notes = sources.rows_of(upload, data, FileForm(upload, "unlabelled").options())
+        st.success(f"DIS uses {counted(len(rows), 'unlabelled row')}. It is among “All bounds”.")
+        show_notes(notes)
+
+
+def votes() -> None:
+    st.markdown(
+        "A votes table has a **label** column and one column of predicted classes per voter. Leave "
+        "a cell empty where that voter trained on that row: the bounds are false otherwise."
+    )
+    with st.container(horizontal=True):
+        for title, path in zip(("An example", "Its test rows"), sources.EXAMPLE_FILES, strict=True):
+            download(title, path.read_bytes, path.name, type="tertiary")
+    upload = uploader(sources.VOTES, "A votes table", selects=sources.VOTES)
+    if upload is None:
+        return
+    form = FileForm(upload, sources.VOTES)
+    sheet = form.sheet(votes_options(form.options()))
+    preview(sheet)
+    state = form.state("target", form.reading.options)
+    form.choose(
+        target=st.selectbox("Label column", sheet.columns, None, placeholder="Automatic", **state)
+    )
+    if test := uploader("test_votes", "Optional: the same voters on separate test rows"):
+        FileForm(test, "test_votes").options()
+    ensemble = sources.uploaded_votes().ensemble
+    assert ensemble
+    found = ensemble.votes
+    st.success(
+        safe_text.literal(
+            f"{counted(found.n_rows, 'row')} and "
+            f"{counted(found.n_voters, 'voter')}: {listing(found.names)}."
+        )
+    )
+    if ensemble.test_votes is None:
+        st.info("Without separate test rows, the pages show bounds but no test error.")
+    show_notes(found.notes)
+    onward(sources.VOTES)
+
+
+choices = shell.enter()
+st.title("Bring your own data")
+st.caption("A file stays in the server's memory, for your session alone. No link carries it.")
+kind = pick("I have", {"table": "A table", "votes": "Predictions"}, "have")
+(table if kind == "table" else votes)()

@@ -1,0 +1,66 @@
+"""Errors: which voters err together."""
+
+import streamlit as st
+
+from mvbounds.dashboard import safe_text, shell
+from mvbounds.dashboard.glossary import explain
+from mvbounds.dashboard.widgets import chart, pick, pick_weighting
+from mvbounds.experiments.findings import of_runs as findings
+from mvbounds.experiments.pair_views import MEASURES, ORDERS, PairView, error_table, voter_order
+from mvbounds.plots.pairs import heatmap
+
+TERMS = ("Error correlation", "Tandem loss t", "Exactly one errs")
+COLUMNS = {
+    "first": "Voter",
+    "second": "With",
+    "correlation": st.column_config.NumberColumn("Correlation", format="%.3f"),
+    "tandem": st.column_config.NumberColumn("Both err", format="percent"),
+    "split": None,
+    "shared_rows": st.column_config.NumberColumn("Rows", format="localized"),
+}
+
+shell.enter()
+st.title("Which voters err together")
+view = shell.current_view()
+votes = view.result.votes
+if votes.n_voters < 2:
+    st.info("One voter makes no pair. Use an ensemble of two or more.")
+    st.stop()
+
+with st.container(horizontal=True, gap="medium"):
+    measure = pick("Measure", MEASURES, "measure", help=explain(*TERMS))
+    order = pick("Order", {name: name for name in ORDERS}, "order")
+    weighting = pick_weighting(view.weightings) if order == "Weight" else "uniform"
+
+pairs = PairView.of(votes)
+drawn = pairs.drawn(voter_order(view.result, pairs, order, weighting))
+chart(
+    MEASURES[measure],
+    heatmap(drawn, measure),
+    findings.heatmap(pairs, measure),
+    pairs.to_frame,
+    TERMS,
+)
+st.caption(
+    "The diagonal is left blank, as is a pair whose shared rows leave the figure undefined."
+    + (
+        f" {len(drawn.names)} evenly spaced voters are drawn; the download has every pair."
+        if len(drawn.names) < votes.n_voters
+        else ""
+    )
+)
+
+most, least = pairs.extremes()
+if len(most):
+    with st.grid(2, min_column_width=380):
+        for title, table in (("Most alike", most), ("Least alike", least)):
+            st.card(title).dataframe(table, hide_index=True, column_config=COLUMNS)
+
+with st.card("One pair, row by row", height="content"):
+    start = [votes.names.index(name) for name in most.iloc[0, :2]] if len(most) else [0, 1]
+    with st.container(horizontal=True):
+        first = st.selectbox("First voter", votes.names, start[0])
+        second = st.selectbox("Second voter", votes.names, start[1])
+    counts = error_table(votes, votes.names.index(first), votes.names.index(second))
+    st.markdown(safe_text.literal(findings.pair(counts)))
+    st.table(counts, width="content")

@@ -1,0 +1,28 @@
+"""Learn: the paper in six short steps. Each has a link of its own, such as /learn?step=3."""
+
+import streamlit as st
+
+from mvbounds.dashboard import shell
+from mvbounds.dashboard.lesson import STEPS
+from mvbounds.dashboard.widgets import pick
+
+shell.enter()
+names = list(STEPS)
+with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+    heading = st.empty()
+    name = pick("Step", {name: name for name in names}, "step", label_visibility="collapsed")
+title, draw = STEPS[name]
+heading.title(f"{name}. {title}" if name.isdigit() else title, anchor=False, width="content")
+draw()
+
+position = names.index(name)
+with st.container(horizontal=True):
+    if position > 0:
+        st.button("Back", on_click=st.session_state.update, args=({"step": names[position - 1]},))
+    for following in names[position + 1 : position + 2]:
+        st.button(
+            f"Next: {STEPS[following][0]}",
+            type="primary",
+            on_click=st.session_state.update,
+            args=({"step": following},),
+        )

@@ -1,0 +1,72 @@
+"""Weights: where each weighting puts its weight, and what that does."""
+
+import streamlit as st
+
+from mvbounds.dashboard import shell
+from mvbounds.dashboard.glossary import explain
+from mvbounds.dashboard.widgets import chart, metric, pick_weighting
+from mvbounds.experiments import frames
+from mvbounds.experiments.findings import of_runs as findings
+from mvbounds.plots import weights as plots
+from mvbounds.plots.bounds import guarantees_against_error
+from mvbounds.plots.curves import bounds_along
+from mvbounds.plots.palette import label
+
+shell.enter()
+st.title("Where the weight goes")
+view = shell.current_view()
+result, voters = view.result, view.result.votes.n_voters
+searched = [weighting for weighting in view.weightings if weighting not in ("uniform", "best")]
+
+weights = frames.weights_frame(result, view.weightings)
+chart(
+    "The optimised weights ρ*",
+    [plots.weight_bars(weights, weighting) for weighting in searched],
+    findings.spread(result, searched),
+    weights,
+    terms=("Weights ρ", "Effective voters"),
+)
+with st.grid(len(view.weightings), min_column_width=150):
+    for weighting in view.weightings:
+        effective = result.certificate(weighting).effective_voters
+        metric("Effective voters", f"{effective:,.1f}", f"Effective voters: {label(weighting)}")
+
+own = frames.own_bounds_frame(result, view.weightings)
+chart(
+    "Each weighting's test error beside its own bound",
+    guarantees_against_error(own, [label(w) for w in own["weighting"]], "Weights"),
+    findings.effects(result),
+    own,
+    terms=("Bound", "Test error"),
+)
+
+with st.grid(2, min_column_width=380):
+    chart(
+        "Weight against loss",
+        plots.weight_against_loss(weights, searched),
+        findings.weight_and_loss(weights, searched),
+        weights,
+        terms=("Out-of-bag",),
+    )
+    steps = frames.trace_frame(result, searched)
+    chart(
+        "The search for weights",
+        plots.search_traces(steps),
+        findings.traces(steps),
+        steps,
+        ("λ form",),
+    )
+
+if voters > 1:
+    st.subheader("Keep only the heaviest voters", anchor=False, help=explain("Pruning"))
+    with st.container(horizontal=True, gap="medium"):
+        weighting = pick_weighting(view.weightings)
+        kept = st.slider("Voters kept", 1, voters, min(10, voters), key="keep", bind="query-params")
+    pruned = frames.pruning_frame(result, weighting, view.bounds, kept)
+    chart(
+        "Pruning",
+        bounds_along(pruned, "kept", "Heaviest voters kept", view.bounds, mark=kept),
+        findings.pruning(pruned, kept, result.certificate(weighting).guarantee.id),
+        pruned,
+        terms=("Pruning", "KL"),
+    )
