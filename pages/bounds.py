@@ -49,10 +49,9 @@ chart(
 )
 if reasons := vacuous_reasons(result, view.weightings, view.bounds):
     safe_text.bullets(reasons)
-if view.show_all:
-    st.dataframe(bounds_table(result, view.weightings, view.bounds), hide_index=True)
-    if "dis" not in view.bounds:
-        st.caption(certificate.bounds["dis"].reason)
+st.dataframe(bounds_table(result, view.weightings, view.bounds), hide_index=True)
+if view.show_all and "dis" not in view.bounds:
+    st.caption(certificate.bounds["dis"].reason)
 st.caption(
     f"Each bound holds on its own, with {text.confidence(result.delta)} confidence, for all "
     "weights at once. Trying many settings and keeping the best costs confidence."
@@ -60,9 +59,9 @@ st.caption(
 
 parts = frames.parts_frame(result, weighting, view.bounds)
 chart(
-    f"What the bounds are made of, at {WEIGHTINGS[weighting].label} weights",
+    "What the bounds are made of",
     plots.parts_of_bounds(parts),
-    findings.parts(parts),
+    findings.parts(parts, weighting),
     parts,
     terms=("Oracle bound", "KL"),
 )

@@ -39,7 +39,7 @@ elif name == "labelled":
 
 frame = results.sweep_of(view, name, weighting, bounds, repeats if result.data else 1)
 chart(
-    f"Bounds and test error against {sweep.label.lower()}",
+    f"Against {sweep.label.lower()}",
     bounds_along(frame, "value", sweep.axis, bounds, log=sweep.log_axis),
     findings.sweep(frame, bounds),
     frame.rename(columns={"value": name}),

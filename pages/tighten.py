@@ -33,14 +33,17 @@ with st.container(border=True, gap="xsmall"):
     )
 
 chart(
-    "Each method's bound beside its own test error",
+    "Bound and test error by method",
     guarantees_against_error(frame, frame["method"], "Method"),
     findings.tighten(frame),
     frame,
     terms=("Out-of-bag", "Cross-fit vote", "Hold-out bound"),
 )
 st.dataframe(tighten_table(frame), hide_index=True)
-st.caption("Each bound holds on its own. Choose the method first, or give each of k methods δ/k.")
+st.caption(
+    "Only the hold-out bound needs the test rows: the other methods could train on them too. Each "
+    "bound holds on its own, so choose the method first, or give each of k methods δ/k."
+)
 
 with st.grid(3, min_column_width=250):
     st.card("Smaller bags").markdown(

@@ -33,7 +33,7 @@ with st.grid(len(view.weightings), min_column_width=150):
 
 own = frames.own_bounds_frame(result, view.weightings)
 chart(
-    "Each weighting's test error beside its own bound",
+    "Own bound and test error",
     guarantees_against_error(own, [label(w) for w in own["weighting"]], "Weights"),
     findings.effects(result),
     own,

@@ -98,6 +98,4 @@ def wait_for(key: Key, work: Callable[[Progress], T], title: str, slot: DeltaGen
 
 def _progress_bar(slot: DeltaGenerator) -> DeltaGenerator:
     """The shell's style hides the last run's numbers for as long as this is on the page."""
-    box = slot.container()
-    box.html('<span class="mv-waiting"></span>')
-    return box.empty()
+    return slot.container(key=f"waiting-{secrets.token_hex(4)}").empty()

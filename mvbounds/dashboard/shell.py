@@ -2,6 +2,7 @@
 
 from contextvars import ContextVar
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -33,11 +34,7 @@ def run() -> None:
     """Draw the sidebar, then the page that the URL names."""
     server.keep_to_itself()
     st.set_page_config(page_icon=str(_HERE / "icon.svg"), layout="wide")
-    pages = [
-        st.Page(_file(stem), title=title, url_path=stem, default=stem == "bounds")
-        for stem, title in PAGES.items()
-    ]
-    page = st.navigation(pages, position="top")
+    page = st.navigation(_pages(), position="top")
     st.set_page_config(page_title=f"{page.title} · mvbounds")
     st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "icon.svg"), size="large")
     st.html(_HERE / "style.css")
@@ -93,6 +90,16 @@ def current_view(*, introduce: bool = True) -> View:
 def link(stem: str, label: str) -> None:
     """A link to another page, which keeps the visitor's session and settings."""
     st.page_link(_file(stem), label=label, icon=":material/arrow_forward:")
+
+
+def _pages() -> list[Any]:
+    """The first page lives at /, so a hidden twin makes /bounds work as well."""
+    (first, first_title), *others = PAGES.items()
+    return [
+        st.Page(_file(first), title=first_title, url_path="home", default=True),
+        *(st.Page(_file(stem), title=title) for stem, title in others),
+        st.Page(_file(first), title=first_title, visibility="hidden"),
+    ]
 
 
 def _file(stem: str) -> Path:

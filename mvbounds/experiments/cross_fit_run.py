@@ -72,5 +72,5 @@ def run_cross_fit(
     holdout = None
     if len(split.test):
         vote = equal_vote(np.argmax(on_test, axis=2).T, np.sum(on_test, axis=0))
-        holdout = HoldOut(int((vote != data.label_codes[split.test]).sum()), len(split.test))
+        holdout = HoldOut.of(vote != data.label_codes[split.test])
     return CrossFitResult(certify_folds(wrong, delta), holdout)

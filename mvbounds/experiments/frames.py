@@ -88,10 +88,10 @@ def trace_frame(result: Result, weightings: Sequence[str]) -> pd.DataFrame:
 def weights_row(result: Result, weights: Floats, bounds: Sequence[str]) -> dict[str, float]:
     """The test error, the bounds and the KL of any weights."""
     certificate = certify(result.votes, weights, result.delta)
-    holdout = result.holdout_at(certificate.weights)
+    test = result.test_votes
     values = {i: evaluate(i, certificate.moments, result.delta).value for i in bounds}
     return {
-        "test_error": holdout.error if holdout else np.nan,
+        "test_error": test.mistakes(certificate.weights).mean() if test else np.nan,
         **{i: value for i, value in values.items() if value is not None},
         "kl": certificate.moments.kl,
         "effective_voters": certificate.effective_voters,

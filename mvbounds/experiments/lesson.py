@@ -14,7 +14,6 @@ from mvbounds.experiments.frames import weights_row
 from mvbounds.experiments.model import votes_on
 from mvbounds.experiments.one_run import run
 from mvbounds.experiments.result import Result
-from mvbounds.experiments.settings import Settings
 from mvbounds.theory.bounds import evaluate
 from mvbounds.theory.kl import best_lambda, complexity, lambda_bound
 from mvbounds.theory.moments import Moments
@@ -48,10 +47,10 @@ def curves_frame(shift: float) -> pd.DataFrame:
     )
 
 
-def winner_frame(points: int = 120) -> pd.DataFrame:
+def winner_frame(points: int = 150) -> pd.DataFrame:
     """The oracle bounds on a grid. They are NaN where g² ≤ t ≤ g fails, as no voters can."""
-    axis = (np.arange(points) + 0.5) / points / 2
-    g, t = (values.ravel() for values in np.meshgrid(axis, axis))
+    steps = (np.arange(points) + 0.5) / points
+    g, t = (values.ravel() for values in np.meshgrid(steps * 0.5, steps * 0.3))
     frame = pd.DataFrame({"fo": 2 * g, "tnd": 4 * t, "c2": c_bound(g, t)})
     frame["gain"] = np.minimum(frame["fo"], frame["tnd"]) - frame["c2"]
     frame[(t > g) | (t < g**2)] = np.nan
@@ -126,10 +125,11 @@ class Regions:
 
 
 def decision_regions(progress: Progress) -> Regions:
-    data = load_dataset("moons", rows=5000, noise=0.1)
+    data = load_dataset("moons", rows=4000, noise=0.1)
     result = run(data, progress=part_of(progress, 0, 0.5))
     x1, x2 = np.meshgrid(np.linspace(-1.6, 2.6, 130), np.linspace(-1.1, 1.6, 90))
     grid = pd.DataFrame({"x1": x1.ravel(), "x2": x2.ravel()})
-    codes = votes_on(grid, data, Settings(), -1, part_of(progress, 0.5, 1))
+    assert result.settings
+    codes = votes_on(grid, data, result.settings, -1, part_of(progress, 0.5, 1))
     classes = {w: hard_vote(codes, result.certificate(w).weights, 2) for w in MAIN_WEIGHTINGS}
     return Regions(result, data.X.assign(label=data.y).head(250), grid.assign(**classes))

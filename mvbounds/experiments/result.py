@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from mvbounds.data.dataset import Dataset
 from mvbounds.exceptions import InputError, check_delta
@@ -17,7 +18,6 @@ from mvbounds.experiments.settings import Settings
 from mvbounds.experiments.training import Ensemble
 from mvbounds.theory.certificate import Certificate, certify
 from mvbounds.theory.holdout import HoldOut
-from mvbounds.theory.pairs import Floats
 from mvbounds.theory.votes import Votes
 from mvbounds.theory.weightings import WEIGHTINGS, applies
 
@@ -32,7 +32,7 @@ class Result:
     settings: Settings | None = None
     cross_fit: CrossFitResult | None = None
     _certificates: dict[str, Certificate] = field(default_factory=dict, init=False, repr=False)
-    _holdouts: dict[str, HoldOut | None] = field(default_factory=dict, init=False, repr=False)
+    _mistakes: dict[str, NDArray[np.bool_]] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "delta", check_delta(self.delta))
@@ -61,13 +61,16 @@ class Result:
 
     def holdout(self, weighting: str = "tnd") -> HoldOut | None:
         """The vote's mistakes on the test rows, or None if there are no test rows."""
-        if weighting not in self._holdouts:
-            self._holdouts[weighting] = self.holdout_at(self.certificate(weighting).weights)
-        return self._holdouts[weighting]
+        return self.test_votes and HoldOut.of(self.test_mistakes(weighting))
 
-    def holdout_at(self, weights: Floats) -> HoldOut | None:
-        test = self.test_votes
-        return test and HoldOut(test.mistakes(weights), test.n_rows)
+    def test_mistakes(self, weighting: str) -> NDArray[np.bool_]:
+        """The test rows on which the vote errs."""
+        assert self.test_votes
+        if weighting not in self._mistakes:
+            self._mistakes[weighting] = self.test_votes.mistakes(
+                self.certificate(weighting).weights
+            )
+        return self._mistakes[weighting]
 
     def test_error(self, weighting: str = "tnd") -> float | None:
         holdout = self.holdout(weighting)

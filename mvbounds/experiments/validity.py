@@ -32,7 +32,7 @@ class World:
     chance_of_one: NDArray[np.float64]
 
     @classmethod
-    def disc(cls, noise: float = 0.12, side: int = 70) -> "World":
+    def disc(cls, noise: float = 0.12, side: int = 150) -> "World":
         """A grid with class 1 on a disc, and each label flipped with chance `noise`."""
         axis = np.linspace(-1, 1, side, dtype=np.float32)
         points = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)

@@ -65,7 +65,9 @@ def report_html(
         ),
         _table(bounds_table(result, weightings, bounds)),
         _list(vacuous_reasons(result, weightings, bounds)),
-        _chart("What each bound is made of", findings.parts(parts), parts_of_bounds(parts)),
+        _chart(
+            "What each bound is made of", findings.parts(parts, weighting), parts_of_bounds(parts)
+        ),
         _chart(
             "Weights",
             findings.spread(result, [weighting]),

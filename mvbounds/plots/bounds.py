@@ -20,32 +20,28 @@ _PART_NAMES = {
 def bounds_against_error(frame: pd.DataFrame) -> go.Figure:
     """A group of bars per weighting, from `bounds_frame`."""
     tested = frame.drop_duplicates("weighting").dropna(subset="test_error")
-    crowded = len(frame) > 15
+    crowded = len(frame) > 15  # the figures would collide, so a table gives them
     traces = _test_error(tested, crowded) if len(tested) else []
     for bound, rows in frame.groupby("bound", sort=False):
         x = rows["weighting"].map(label)
-        trace = bars(bound, x, rows["value"], offsetgroup=bound) | _values(
-            [bound] * len(rows), rows
-        )
-        traces += _with_plain_legend(bound, trace | ({"textangle": -90} if crowded else {}))
-    y = rate_axis("Error rate", range=[0, frame["value"].max() * (1.25 if crowded else 1.12)])
+        trace = bars(bound, x, rows["value"], offsetgroup=bound) | _values(bound, rows["value"])
+        traces += _with_plain_legend(bound, trace | ({"textposition": "none"} if crowded else {}))
+    y = rate_axis("Error rate", range=[0, frame["value"].max() * 1.12])
     layout = {"barmode": "group", "scattermode": "group", "bargap": 0.2, "scattergap": 0.2}
     return figure(traces, axis("Weights", type="category"), y, 380, **layout)
 
 
 def guarantees_against_error(frame: pd.DataFrame, names: Sequence[str], title: str) -> go.Figure:
     """A row per vote: its own bound in that bound's colour, and its test error."""
-    names = list(names)
-    lying = {"orientation": "h", "showlegend": False}
-    bounds = {"type": "bar", "x": frame["value"], "y": names, "name": "Bound", **lying}
-    traces = [bounds | _values(frame["bound"], frame)]
-    if frame["test_error"].notna().any():
-        texts = [percent(error) for error in frame["test_error"]]
-        traces.append(
-            bars("test_error", frame["test_error"], names, orientation="h", text=texts, **_OUTSIDE)
-        )
+    frame, traces = frame.assign(name=list(names)), []
+    for bound, rows in frame.groupby("bound", sort=False):
+        trace = bars(bound, rows["value"], rows["name"], orientation="h", offsetgroup="bound")
+        traces += _with_plain_legend(bound, trace | _values(bound, rows["value"]))
+    if (errors := frame["test_error"]).notna().any():
+        look = {"orientation": "h", "offsetgroup": "test_error", **_OUTSIDE}
+        traces.append(bars("test_error", errors, frame["name"], text=errors.map(percent), **look))
     x = rate_axis("Error rate", range=[0, frame[["value", "test_error"]].max(axis=None) * 1.2])
-    y = axis(title, type="category", autorange="reversed")
+    y = axis(title, type="category", autorange="reversed", categoryarray=list(names))
     return figure(traces, x, y, 110 + 56 * len(frame), barmode="group", showlegend=True)
 
 
@@ -73,27 +69,21 @@ def parts_of_bounds(frame: pd.DataFrame) -> go.Figure:
     return figure(traces, x, y, 130 + 42 * len(frame), barmode="stack", annotations=totals)
 
 
-def _values(ideas: Sequence[str], rows: pd.DataFrame) -> Spec:
+def _values(idea: str, values: pd.Series) -> Spec:
     """A vacuous bar is hollow and hatched, and says so."""
-    colours = [COLOURS[idea] for idea in ideas]
-    vacuous = (rows["value"] >= 1).tolist()
+    colour = COLOURS[idea]
+    shapes = ["/" if value >= 1 else "" for value in values]
     marker = {
-        "color": [
-            faded(c, 0.12) if empty else c for c, empty in zip(colours, vacuous, strict=True)
-        ],
-        "pattern": {
-            "shape": ["/" if empty else "" for empty in vacuous],
-            "fillmode": "overlay",
-            "fgcolor": colours,
-            "solidity": 0.15,
-        },
+        "color": [faded(colour, 0.12) if shape else colour for shape in shapes],
+        "pattern": {"shape": shapes, "fillmode": "overlay", "fgcolor": colour, "solidity": 0.15},
     }
-    return {"marker": marker, "text": [bound_words(value) for value in rows["value"]], **_OUTSIDE}
+    return {"marker": marker, "text": [bound_words(value) for value in values], **_OUTSIDE}
 
 
 def _with_plain_legend(idea: str, trace: Spec) -> list[Spec]:
     """The legend would otherwise copy the first bar, which may be hatched."""
-    key = bars(idea, [None], [None], offsetgroup=idea, legendgroup=idea)
+    placed = {key: trace[key] for key in ("offsetgroup", "orientation") if key in trace}
+    key = bars(idea, [None], [None], legendgroup=idea, **placed)
     return [key, trace | {"showlegend": False, "legendgroup": idea}]
 
 

@@ -20,7 +20,7 @@ def literal(names: Iterable[object]) -> list[str]:
 
 
 def axis(title: str, **more: Any) -> Spec:
-    heading = {"text": title, "font": {"size": _FONT}, "standoff": 8}
+    heading = {"text": title, "font": {"size": _FONT}, "standoff": 14}
     return {"title": heading, "tickfont": {"size": _FONT - 1}, "automargin": True, **more}
 
 

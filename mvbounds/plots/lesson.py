@@ -88,7 +88,7 @@ def winner_map(frame: pd.DataFrame, moments: Moments) -> go.Figure:
         "x": g,
         "y": t,
         "z": grid(frame["gain"] * 100),
-        "contours": {"coloring": "none", "start": 5, "end": 45, "size": 20, "showlabels": True},
+        "contours": {"coloring": "none", "start": 5, "end": 35, "size": 15, "showlabels": True},
         "line": {"color": COLOURS["c2"], "width": 1.5},
         "name": "C-bound's gain, in points",
         "hoverinfo": "skip",
@@ -109,11 +109,11 @@ def winner_map(frame: pd.DataFrame, moments: Moments) -> go.Figure:
         }
         point = {"x": [moments.gibbs], "y": [moments.tandem], "mode": "markers", "marker": star}
         traces.append({"type": "scatter", "name": "Your ensemble", "cliponaxis": False, **point})
-    notes = [(0.12, 0.36, "Impossible: t > g"), (0.41, 0.04, "Impossible: t < g²")]
+    notes = [(0.1, 0.25, "Impossible: t > g"), (0.4, 0.03, "Impossible: t < g²")]
     return figure(
         traces,
         rate_axis("Gibbs loss g", range=[0, max(0.5, moments.gibbs * 1.05)], showgrid=False),
-        rate_axis("Tandem loss t", range=[0, max(0.5, moments.tandem * 1.05)], showgrid=False),
+        rate_axis("Tandem loss t", range=[0, max(0.3, moments.tandem * 1.05)], showgrid=False),
         _HEIGHT + 40,
         annotations=[{"x": x, "y": y, "text": text, "showarrow": False} for x, y, text in notes],
     )
@@ -157,14 +157,19 @@ def lambda_curve(frame: pd.DataFrame) -> go.Figure:
 
 
 def weight_path(frame: pd.DataFrame, position: int) -> go.Figure:
-    ideas = [i for i in ("fo", "tnd", "test_error") if frame[i].notna().any()]
-    traces = [series(i, frame.index, frame[i], "lines") for i in ideas]
-    for i in ideas:
-        traces.append(series(i, [position], [frame.loc[position, i]], "markers", showlegend=False))
-        traces[-1]["marker"]["size"] = 12
+    """FO moves little, so it has a panel and a scale of its own."""
+    traces = []
+    for i in (i for i in ("fo", "tnd", "test_error") if frame[i].notna().any()):
+        panel = "y2" if i == "fo" else "y"
+        here = series(
+            i, [position], [frame.loc[position, i]], "markers", showlegend=False, yaxis=panel
+        )
+        here["marker"]["size"] = 12
+        traces += [series(i, frame.index, frame[i], "lines", yaxis=panel), here]
     ticks = {"tickvals": [0, FO_OPTIMUM, 100], "ticktext": ["Uniform", "FO optimum", "One voter"]}
-    x = axis("Weights", range=[-4, 104], **ticks)
-    return figure(traces, x, rate_axis("Error rate"), _HEIGHT - 40, shapes=[rule(x=position)])
+    x, y = axis("Weights", range=[-4, 104], **ticks), rate_axis("Error rate", domain=[0, 0.6])
+    magnified = rate_axis("FO", domain=[0.68, 1], rangemode="normal", nticks=4)
+    return figure(traces, x, y, _HEIGHT + 20, shapes=[rule(x=position)], yaxis2=magnified)
 
 
 def decision_regions(regions: Regions, weighting: str) -> go.Figure:
@@ -172,7 +177,7 @@ def decision_regions(regions: Regions, weighting: str) -> go.Figure:
     x1, x2 = np.unique(grid["x1"]), np.unique(grid["x2"])
     colours = [PARTS["empirical"], WRONG]
     areas = grid[weighting].to_numpy().reshape(len(x2), len(x1))
-    marker = {"color": [colours[c] for c in examples["label"]], "size": 4}
+    marker = {"color": [colours[c] for c in examples["label"]], "size": 3}
     traces = [
         _cells(areas, [faded(colour, 0.35) for colour in colours], x=x1, y=x2),
         {"type": "scatter", "x": examples["x1"], "y": examples["x2"], "mode": "markers"}

@@ -34,15 +34,18 @@ def heatmap(view: PairView, measure: str) -> go.Figure:
         "hovertemplate": _HOVER,
         "hoverongaps": False,
         "colorbar": {
-            "title": {"text": MEASURES[measure], "side": "right"},
+            "title": {"text": MEASURES[measure], "side": "top"},
+            "orientation": "h",
+            "y": 1.01,
+            "yanchor": "bottom",
             "tickformat": ".2f" if measure == "correlation" else ".3~p",
-            "thickness": 14,
+            "thickness": 10,
         },
     }
-    voters = axis("Voter", type="category", showgrid=False, nticks=26, constrain="domain")
+    voters = axis("Voter", type="category", showgrid=False, nticks=26)
     return figure(
         [trace],
-        voters | {"tickangle": -60},
-        voters | {"autorange": "reversed", "scaleanchor": "x"},
+        voters | {"tickangle": -90},
+        voters | {"autorange": "reversed"},
         600,
     )

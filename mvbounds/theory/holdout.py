@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
 from scipy.special import betainccinv, betaincinv
 
 
@@ -11,6 +13,10 @@ class HoldOut:
 
     mistakes: int
     rows: int
+
+    @classmethod
+    def of(cls, wrong: NDArray[np.bool_]) -> "HoldOut":
+        return cls(int(wrong.sum()), len(wrong))
 
     @property
     def error(self) -> float:

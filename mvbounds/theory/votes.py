@@ -141,11 +141,9 @@ class Votes:
             votes.statistics = self.statistics.head(voters)
         return votes
 
-    def mistakes(self, weights: Floats) -> int:
-        """On how many rows the weighted vote errs. Every voter must be scored on every row."""
-        if self.codes.min() < 0:
-            raise InputError("Test rows need a prediction from every voter: fill the empty cells.")
-        return int((hard_vote(self.codes, weights, len(self.classes)) != self.label_codes).sum())
+    def mistakes(self, weights: Floats) -> NDArray[np.bool_]:
+        """The rows on which the weighted vote errs. Every voter must be scored on every row."""
+        return hard_vote(self.codes, weights, len(self.classes)) != self.label_codes
 
 
 def check_predictions(predictions: ArrayLike, n_voters: int) -> NDArray[Any]:

@@ -23,7 +23,8 @@ def price_of_data() -> None:
     controls, picture = step(
         "We never know g and t: we estimate them. Each voter's random **bag** misses about 37% of "
         "the rows, which score it for free (n rows). A pair needs rows that *both* missed: 37% of "
-        "37% is 13.5% (m rows). A **PAC-Bayes** bound adds a margin c to the estimate.",
+        "37% is 13.5% (m rows). A **PAC-Bayes** bound widens the estimate by a budget c, "
+        "which grows with KL: how far the weights are from uniform.",
         r"c_{\text{FO}} = \frac{\mathrm{KL} + \ln(2\sqrt n/\delta)}{n}",
     )
     with controls:
@@ -83,35 +84,23 @@ def first_order_weights() -> None:
         **IN_URL,
     )
     with picture:
-        shown = pick(
-            "Picture",
-            {"path": "Along the path", "regions": "Decision regions"},
-            "view",
-            label_visibility="collapsed",
+        view = shell.current_view(introduce=False)
+        frame = view.derive("path", lambda p: lesson.path_frame(view.result, p), "Walking the path")
+        chart(
+            "From uniform weights to one voter",
+            plots.weight_path(frame, position),
+            findings.path(frame, position),
+            frame.reset_index(),
+            terms=("FO", "TND", "Test error", "Effective voters"),
         )
-        if shown == "path":
-            view = shell.current_view(introduce=False)
-            frame = view.derive(
-                "path", lambda p: lesson.path_frame(view.result, p), "Walking the path"
-            )
-            chart(
-                "From uniform weights to one voter",
-                plots.weight_path(frame, position),
-                findings.path(frame, position),
-                frame.reset_index(),
-                terms=("FO", "TND", "Test error", "Effective voters"),
-            )
-        else:
-            regions = jobs.compute(
-                jobs.PUBLIC, "regions", lesson.decision_regions, "Training on Moons"
-            )
-            chart(
-                "The vote on Moons, a set in the plane",
-                [plots.decision_regions(regions, weighting) for weighting in MAIN_WEIGHTINGS],
-                effects(regions.result),
-                regions.grid,
-                terms=("Weights ρ",),
-            )
+    regions = jobs.compute(jobs.PUBLIC, "regions", lesson.decision_regions, "Training on Moons")
+    chart(
+        "Decision regions",
+        [plots.decision_regions(regions, weighting) for weighting in MAIN_WEIGHTINGS],
+        f"On Moons, two noisy classes in the plane: {effects(regions.result)}",
+        regions.grid,
+        terms=("Weights ρ",),
+    )
     question(
         "Drag to the FO optimum. If you could not see the test error, which bound would warn you? "
         "Then choose Breast cancer in the sidebar.",
@@ -167,7 +156,7 @@ def _gap(shown: str, rows: int, kl: float, delta: float) -> None:
         frame = lesson.price_frame(measured, kl, delta)
         figure, finding = plots.price_of_data(frame, rows), findings.price(frame, rows, moments)
         chart(
-            "Your ensemble's g and t, with more or fewer rows",
+            "The gap to the oracle",
             figure,
             finding,
             frame,
@@ -176,7 +165,7 @@ def _gap(shown: str, rows: int, kl: float, delta: float) -> None:
     else:
         frame = lesson.lambda_frame(moments, delta)
         figure, finding = plots.lambda_curve(frame), findings.best_lambda(frame)
-        chart("λ trades the estimate against the margin", figure, finding, frame, ("λ form",))
+        chart("The λ curve", figure, finding, frame, ("λ form",))
 
 
 def _risk() -> float:

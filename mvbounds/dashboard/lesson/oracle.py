@@ -75,7 +75,7 @@ def three_curves() -> None:
     )
     with controls:
         shift = st.slider(
-            "μ, where the shifted parabola touches zero", -0.5, 0.45, 0.1, key="mu", **IN_URL
+            "μ, where the shifted parabola touches zero", -0.5, 0.45, -0.25, key="mu", **IN_URL
         )
         source = pick("W comes from", {"toy": "Toy model", "forest": "Your ensemble"}, "source")
     with picture:
@@ -83,7 +83,7 @@ def three_curves() -> None:
         if wrong:
             histogram = lesson.histogram_frame(wrong)
             chart(
-                "Each bound is its curve's average over the bars",
+                "Curves over the bars",
                 plots.curves_over_step(histogram, lesson.curves_frame(shift)),
                 findings.curves(wrong, shift),
                 histogram,
@@ -102,7 +102,7 @@ def where_each_wins() -> None:
         "Two numbers decide all three bounds. The **Gibbs loss** g = E[W] is the chance that one "
         "random voter errs. The **tandem loss** t = E[W²] is the chance that two both do. "
         "Identical voters lie on the upper edge, t = g, and many independent ones on the lower "
-        "edge, t = g².",
+        "edge, t = g². The star is the ensemble that the sidebar trains.",
         r"4t < 2g \iff t < \tfrac12\, g",
     )
     with picture:

@@ -29,7 +29,8 @@ def curves(wrong: WrongWeight, shift: float) -> str:
         else "No μ helps, since the average voter is wrong at least half of the time."
     )
     return (
-        f"The step averages {percent(round(wrong.majority_wrong, 6))}, the line "
+        "Weighted by the bars, "
+        f"the step averages {percent(round(wrong.majority_wrong, 6))}, the line "
         f"{percent(wrong.first_order)}, the parabola {percent(wrong.tandem_bound)}, and your "
         f"shifted parabola {percent(round(wrong.shifted(shift), 6))}. {best}"
     )
@@ -61,6 +62,7 @@ def bags(out_of_bag: NDArray[np.bool_]) -> str:
 def price(frame: pd.DataFrame, rows: int, moments: Moments) -> str:
     at = frame[frame["rows"] == rows].iloc[0]
     return (
+        f"Take your ensemble's g and t. "
         f"With {rows:,} training rows, n is about {moments.rows:,.0f} and m about "
         f"{moments.pair_rows:,.0f}. FO is {bound_words(at['fo'])} (oracle "
         f"{percent(at['oracle_fo'])}) "
@@ -71,6 +73,7 @@ def price(frame: pd.DataFrame, rows: int, moments: Moments) -> str:
 def best_lambda(frame: pd.DataFrame) -> str:
     best = frame.loc[frame["lambda_form"].idxmin()]
     return (
+        "A small λ trusts the estimate but pays more for c. "
         f"The λ form of FO is least at λ = {best['lambda']:.3f}, where it is "
         f"{bound_words(best['lambda_form'])}. The kl form, which the app reports, is "
         f"{bound_words(best['kl_form'])}."
@@ -98,12 +101,11 @@ def path(frame: pd.DataFrame, position: int) -> str:
 def violations(frame: pd.DataFrame, delta: float) -> str:
     counts, draws = frame.groupby("bound", sort=False)["violated"].sum(), frame["draw"].nunique()
     told = ", ".join(
-        f"{BOUNDS[i].label if i in BOUNDS else 'the hold-out bound'} in {count}"
-        for i, count in counts.items()
+        f"{BOUNDS[i].label if i in BOUNDS else 'hold-out'} {count}" for i, count in counts.items()
     )
     return (
-        f"In {counted(draws, 'draw')}, the true error was above {told}. The promise allows about "
-        f"{delta * draws:.2g} each."
+        f"Broken promises in {counted(draws, 'draw')}: {told}. On average, δ allows each bound "
+        f"{delta * draws:.2g}."
     )
 
 

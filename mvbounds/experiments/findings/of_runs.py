@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy.special import bdtr
 
 from mvbounds.experiments.pair_views import MEASURES, PairView
 from mvbounds.experiments.result import Result
@@ -11,16 +12,19 @@ from mvbounds.text import at_most, bound_words, counted, percent
 from mvbounds.theory.bounds import BOUNDS
 from mvbounds.theory.weightings import WEIGHTINGS
 
+_CLEAR = 0.01
+
 
 def effect_of(result: Result, weighting: str) -> str:
-    """A change in test error counts only if the two intervals do not overlap."""
+    """A change counts only if the rows on which the two votes differ pass a sign test."""
     ours, uniform = result.holdout(weighting), result.holdout("uniform")
     if not ours or not uniform:
         return "There are no separate test rows, so the bounds cannot be set against a test error."
     label = WEIGHTINGS[weighting].label
-    (low, high), (base_low, base_high) = ours.interval(0.05), uniform.interval(0.05)
-    if low > base_high or high < base_low:
-        verb = "raise" if low > base_high else "lower"
+    wrong, base = result.test_mistakes(weighting), result.test_mistakes("uniform")
+    lost, won = int((wrong & ~base).sum()), int((base & ~wrong).sum())
+    if 2 * bdtr(min(lost, won), lost + won, 0.5) < _CLEAR:
+        verb = "raise" if lost > won else "lower"
         return (
             f"{label} weights {verb} the test error from {percent(uniform.error)} to "
             f"{percent(ours.error)}."
@@ -48,14 +52,15 @@ def bounds(result: Result, frame: pd.DataFrame) -> str:
     )
 
 
-def parts(frame: pd.DataFrame) -> str:
+def parts(frame: pd.DataFrame, weighting: str) -> str:
     informative = frame[frame["value"] < 1]
     if informative.empty:
         return "Every bound reaches 100%, where its bar is cut off."
     row = informative.loc[informative["finite_data"].idxmax()]
     moved = informative["moved_weights"].max()
     return (
-        f"Finite data costs {BOUNDS[row['bound']].label} the most: {_points(row['finite_data'])} "
+        f"At {WEIGHTINGS[weighting].label} weights, finite data costs "
+        f"{BOUNDS[row['bound']].label} the most: {_points(row['finite_data'])} "
         f"of its {at_most(row['value'])}. "
         + (
             f"Moving from uniform weights costs at most {_points(moved)}."
