@@ -22,7 +22,7 @@ T = TypeVar("T")
 PUBLIC = "everyone"
 
 _POLL_SECONDS = 0.1
-_LOG = get_logger("mvbounds")
+LOG = get_logger("mvbounds")
 
 
 @st.cache_resource(show_spinner=False)
@@ -79,7 +79,7 @@ def wait_for(key: Key, work: Callable[[Progress], T], title: str, slot: DeltaGen
     def logged_work(progress: Progress) -> T:
         began = time.perf_counter()
         value = work(progress)
-        _LOG.info("%s took %.2f s", title, time.perf_counter() - began)
+        LOG.info("%s took %.2f s", title, time.perf_counter() - began)
         return value
 
     jobs, bar = pool(), None

@@ -11,7 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 from mvbounds.dashboard import jobs, results, uploads
 from mvbounds.dashboard.sources import Source
 from mvbounds.data.dataset import Dataset
-from mvbounds.exceptions import InputError
+from mvbounds.exceptions import InputError, LimitError
 from mvbounds.experiments.study_plan import Plan
 from mvbounds.experiments.study_table import combine, read_study
 from mvbounds.experiments.work import core_seconds
@@ -70,8 +70,12 @@ class LiveStudy:
                 "Running a repeat",
                 slot,
             )
-        except InputError as error:
-            self.failures.append(f"Repeat {repeat} on {quoted(data.name)} failed. {error}")
+        except LimitError:
+            raise  # the server is busy: the study goes on at the next rerun
+        except Exception as error:  # one run's failure must not end the others
+            jobs.LOG.exception("A run of a study failed")
+            cause = error if isinstance(error, InputError) else "The server's log has the cause."
+            self.failures.append(f"Repeat {repeat} on {quoted(data.name)} failed. {cause}")
         else:
             self.finished.append(rows)
 

@@ -71,7 +71,7 @@ def _stored(name: str) -> tuple[pd.DataFrame, pd.Series]:
     if load := DATASETS[name].load:
         bunch = load(as_frame=True)
         return bunch.data, pd.Series(bunch.target_names[bunch.target], name="class")
-    table = pd.read_csv(SAMPLE_DATA / f"{name}.csv.bz2", float_precision="round_trip")
+    table = pd.read_csv(SAMPLE_DATA / f"{name}.csv.bz2")
     return table.iloc[:, :-1], table.iloc[:, -1]
 
 

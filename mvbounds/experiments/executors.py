@@ -47,23 +47,28 @@ def on_local_cores(plan: Plan, tasks: Sequence[Task], n_jobs: int | None) -> Ite
         yield from (attempt(plan, *task) for task in tasks)
         return
     left = {(data.name, repeat): (data, repeat) for data, repeat in tasks}
+    try:
+        for outcome in _in_processes(plan, tasks, workers):
+            del left[outcome.dataset, outcome.repeat]
+            yield outcome
+    except BrokenExecutor:
+        # A dead process takes the others down and does not say whose run it had, so each of the
+        # remaining runs goes alone.
+        for (name, repeat), task in left.items():
+            try:
+                yield from _in_processes(plan, [task], workers)
+            except BrokenExecutor:
+                yield Outcome(name, repeat, None, "Its process died, perhaps out of memory.")
+
+
+def _in_processes(plan: Plan, tasks: Sequence[Task], workers: int) -> Iterator[Outcome]:
     with joblib.parallel_config(
         "loky", inner_max_num_threads=1, initializer=_die_with, initargs=(os.getpid(),)
     ):
         parallel = joblib.Parallel(
             workers, return_as="generator_unordered", batch_size=1, max_nbytes=None
         )
-        while left:
-            before = len(left)
-            try:
-                for outcome in parallel([joblib.delayed(attempt)(plan, *t) for t in left.values()]):
-                    del left[outcome.dataset, outcome.repeat]
-                    yield outcome
-            except BrokenExecutor:  # a dead worker takes the pool down: start another
-                if len(left) == before:
-                    name, repeat = next(iter(left))
-                    del left[name, repeat]
-                    yield Outcome(name, repeat, None, "Its process died, perhaps out of memory.")
+    return parallel(joblib.delayed(attempt)(plan, *task) for task in tasks)
 
 
 def on_cluster(plan: Plan, tasks: Sequence[Task], scheduler: str) -> Iterator[Outcome]:

@@ -80,7 +80,9 @@ def tighten_table(frame: pd.DataFrame) -> pd.DataFrame:
             "Method": frame["method"],
             "Predictor": frame["predictor"],
             "Bound": frame["value"].map(bound_words),
-            "Test error": frame["test_error"].map(percent, na_action="ignore").fillna("–"),
+            "Test error": [
+                "–" if pd.isna(error) else percent(error) for error in frame["test_error"]
+            ],
             **{title: frame[column].map("{:,}".format) for column, title in counts.items()},
         }
     )

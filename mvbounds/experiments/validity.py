@@ -1,6 +1,6 @@
 """Draw many training sets from a world so small that a vote's true error is an exact sum."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from sklearn.tree import DecisionTreeClassifier
 
 from mvbounds.ensembles.bagger import Bagger
+from mvbounds.ensembles.cross_fit import CrossFitClassifier, certify_folds
 from mvbounds.ensembles.randomness import Bagging
 from mvbounds.ensembles.threads import Progress, ignore_progress
 from mvbounds.ensembles.voter import Learner
-from mvbounds.theory.bounds import evaluate
+from mvbounds.theory.bounds import BOUNDS, evaluate
 from mvbounds.theory.certificate import certify
 from mvbounds.theory.coding import NOT_SCORED
 from mvbounds.theory.holdout import HoldOut
@@ -20,8 +21,11 @@ from mvbounds.theory.moments import Moments
 from mvbounds.theory.tally import hard_vote
 from mvbounds.theory.votes import Votes
 
-# A fully grown tree memorises its bag, wrong labels and all.
-MEMORISER = Learner("tree", DecisionTreeClassifier(max_features="sqrt"))
+LEARNERS = {
+    # A fully grown tree memorises its bag, wrong labels and all.
+    "memoriser": Learner("tree", DecisionTreeClassifier(max_features="sqrt")),
+    "shallow tree": Learner("tree", DecisionTreeClassifier(max_depth=5)),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +78,7 @@ def run_trials(
     *,
     rows: int = 2000,
     voters: int = 7,
-    learner: Learner = MEMORISER,
+    learner: Learner = LEARNERS["memoriser"],
     delta: float = 0.05,
     progress: Progress = ignore_progress,
 ) -> list[Trial]:
@@ -109,3 +113,36 @@ def trials_frame(trials: Sequence[Trial], bounds: Sequence[str], delta: float) -
         columns=["draw", "leaky", "weighting", "bound", "value", "true_error"],
     )
     return frame.assign(violated=frame["value"] < frame["true_error"])
+
+
+def audit(world: World, draws: int, learner: Learner, delta: float, rows: int) -> pd.DataFrame:
+    """How often each bound fails at its own optimised weights, honestly and with a leak.
+
+    The C-bounds have no weighting of their own, and take that of CCTND, their nearest relative.
+    """
+    searched = ["fo", "tnd", "cctnd", "dis"]
+    trials = run_trials(world, draws, searched, rows=rows, learner=learner, delta=delta)
+    frame = trials_frame(trials, list(BOUNDS), delta)
+    own = frame[frame["weighting"] == frame["bound"].where(frame["bound"].isin(searched), "cctnd")]
+    crossed = [
+        row for draw in range(draws) for row in _cross_fit(world, draw, learner, delta, rows)
+    ]
+    both = pd.concat([own, pd.DataFrame(crossed)])
+    both["violated"] = both["value"] < both["true_error"]
+    return both.groupby(["leaky", "bound"], as_index=False).agg(
+        violations=("violated", "sum"),
+        mean_bound=("value", "mean"),
+        mean_error=("true_error", "mean"),
+    )
+
+
+def _cross_fit(
+    world: World, draw: int, learner: Learner, delta: float, rows: int
+) -> Iterator[dict[str, object]]:
+    where, labels = world.draw(np.random.default_rng(draw), rows)
+    model = CrossFitClassifier(learner.template, delta=delta, random_state=draw)
+    predicted = model.fit(world.points[where], labels).predict(world.points)
+    shared = {"bound": "cross_fit", "true_error": world.true_error(predicted)}
+    yield {"leaky": False, "value": model.bound_, **shared}
+    on_training_rows = np.array_split(predicted[where] != labels, model.n_folds)
+    yield {"leaky": True, "value": certify_folds(on_training_rows, delta).guarantee.value, **shared}

@@ -22,7 +22,8 @@ _RATIOS = (0.01, 0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 20, 50, 100)
 
 
 def ratio_boxes(frame: pd.DataFrame) -> go.Figure:
-    """A box per data set and weighting, on a log axis."""
+    """A box per data set and weighting, on a log axis. A few runs are all drawn."""
+    points = {"boxpoints": "all", "pointpos": 0} if frame["repeat"].nunique() <= 10 else {}
     traces = [
         {
             "type": "box",
@@ -30,7 +31,7 @@ def ratio_boxes(frame: pd.DataFrame) -> go.Figure:
             "y": runs["ratio"],
             "name": f"{label(weighting)} weights",
         }
-        | {"marker": {"color": COLOURS[weighting], "size": 5}}
+        | {"marker": {"color": COLOURS[weighting], "size": 5}, **points}
         for weighting, runs in frame.groupby("weighting", sort=False)
     ]
     ticks = {"tickvals": _RATIOS, "ticktext": [f"{ratio:g}×" for ratio in _RATIOS]}

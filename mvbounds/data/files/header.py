@@ -11,6 +11,7 @@ from mvbounds.exceptions import InputError
 from mvbounds.text import counted, quoted
 
 Row = list[str]
+Numeric = dict[int, set[str]]  # the columns that mostly hold numbers, and the values seen in each
 
 TOP_ROWS = 200
 _MOST_TITLE_ROWS = 40
@@ -32,7 +33,7 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
     body = rows[min(len(rows) // 2, _MOST_TITLE_ROWS) :]
     width = Counter(map(len, body)).most_common(1)[0][0]
     columns = [[row[i] for row in body if len(row) == width and row[i]] for i in range(width)]
-    numeric = [i for i, cells in enumerate(columns) if _mostly_quantities(cells)]
+    numeric = {i: set(cells) for i, cells in enumerate(columns) if _mostly_quantities(cells)}
     used = sum(map(bool, columns))
 
     def is_full(row: Row) -> bool:
@@ -70,32 +71,33 @@ def _mostly_quantities(cells: Row) -> bool:
     return bool(present) and sum(map(is_quantity, present)) >= 0.7 * len(present)
 
 
-def _words(row: Row, numeric: list[int]) -> int:
-    """How many cells hold words in a column of numbers."""
-    return sum(i < len(row) and not is_missing(row[i]) and not is_quantity(row[i]) for i in numeric)
+def _words(row: Row, numeric: Numeric) -> int:
+    """How many cells hold, in a column of numbers, a word that the data does not use."""
+    cells = [row[i] for i, values in numeric.items() if i < len(row) and row[i] not in values]
+    return sum(not is_missing(cell) and not is_quantity(cell) for cell in cells)
 
 
-def _numbers(row: Row, numeric: list[int]) -> int:
+def _numbers(row: Row, numeric: Numeric) -> int:
     return sum(i < len(row) and is_quantity(row[i]) for i in numeric)
 
 
-def _is_record(row: Row, numeric: list[int], width: int) -> bool:
+def _is_record(row: Row, numeric: Numeric, width: int) -> bool:
     """A row of data with many gaps, which must not be skipped as a title."""
     sparse = len(row) == width and _filled(row) > 1
     return sparse and _numbers(row, numeric) > 0 and not _words(row, numeric)
 
 
-def _names_numbers(row: Row, numeric: list[int]) -> bool:
+def _names_numbers(row: Row, numeric: Numeric) -> bool:
     return _words(row, numeric) > len(numeric) / 2
 
 
-def _is_units(row: Row, numeric: list[int]) -> bool:
+def _is_units(row: Row, numeric: Numeric) -> bool:
     """Words in the columns of numbers, and no number: one stray word alone is a dirty cell."""
     words = _words(row, numeric)
     return not _numbers(row, numeric) and (words > 1 or (words == 1 and _filled(row) == 1))
 
 
-def _is_header(row: Row, below: list[Row], numeric: list[int]) -> bool:
+def _is_header(row: Row, below: list[Row], numeric: Numeric) -> bool:
     if not below or _words(row, numeric) > _numbers(row, numeric):
         return True
     recurs = [

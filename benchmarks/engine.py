@@ -1,0 +1,48 @@
+"""The library against a bare scikit-learn forest."""
+
+from collections.abc import Iterator
+
+from sklearn.ensemble import RandomForestClassifier
+
+import mvbounds
+from benchmarks.measure import Figure, in_fresh_process, ratio, seconds
+from mvbounds.experiments.cross_fit_run import run_cross_fit
+from mvbounds.experiments.settings import Settings
+from mvbounds.experiments.training import Split
+from mvbounds.theory.weightings import MAIN_WEIGHTINGS
+
+
+def figures() -> Iterator[Figure]:
+    data = mvbounds.load_dataset("letter")
+    split = Split.of(len(data.y), Settings())
+    X, y, X_test = data.matrix[split.train], data.label_codes[split.train], data.matrix[split.test]
+
+    def forest() -> None:
+        RandomForestClassifier(100, n_jobs=-1).fit(X, y).predict(X_test)
+
+    def whole_job() -> None:
+        mvbounds.run(data).to_frame(MAIN_WEIGHTINGS)
+
+    def estimator() -> None:
+        mvbounds.CrossFitClassifier(n_jobs=-1).fit(X, y).predict(X_test)
+
+    yield ratio("Whole job on Letter / bare forest", whole_job, forest, 1.2)
+    yield ratio(
+        "Cross-fit job / bare forest",
+        lambda: run_cross_fit(data, Settings(), 0.05, -1),
+        forest,
+        1.5,
+    )
+    yield ratio("CrossFitClassifier / bare forest", estimator, forest, 1.5)
+    (training, rest), peak = in_fresh_process(thousand_voters)
+    detail = f"{rest:.2f} s against {training:.1f} s"
+    yield Figure("Statistics and weights / training, 1,000 voters", rest / training, detail, 0.1)
+    yield Figure("Peak memory in GB, 1,000 voters on Letter", peak, most=1)
+
+
+def thousand_voters() -> tuple[float, float]:
+    data, results = mvbounds.load_dataset("letter"), []
+    training = seconds(lambda: results.append(mvbounds.run(data, 1000)))
+    rest = seconds(lambda: [results[0].certificate(w).bounds for w in MAIN_WEIGHTINGS])
+    results[0].to_dict()
+    return training, rest

@@ -1,0 +1,220 @@
+import io
+import json
+import re
+import runpy
+import sys
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import mvbounds
+from mvbounds.text import guarantee
+from tests.browser.harness import CHART, ROOT, serve, settle
+from tests.helpers import HOSTILE, file, hostile_votes_csv
+
+expect.set_options(timeout=60_000)
+
+
+def sentence(result):
+    return guarantee(result.certificate().guarantee.value, result.delta)
+
+
+def main(page):
+    return page.get_by_test_id("stMain")
+
+
+def open_page(page, title):
+    page.get_by_role("link", name=title, exact=True).first.click()
+    expect(page).to_have_title(f"{title} · mvbounds")
+    settle(page)
+
+
+def choose(page, box, option):
+    page.get_by_role("combobox", name=box).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def upload(page, content, name="mine.csv"):
+    settle(page)
+    page.locator("input[type=file]").first.set_input_files(
+        {"name": name, "mimeType": "text/csv", "buffer": content}
+    )
+
+
+def download(page, name, folder):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).first.click()
+    started.value.save_as(folder / name)
+    return folder / name
+
+
+@pytest.mark.parametrize("stem", ["bounds", "weights"])
+def test_a_cold_deep_link_then_other_data_and_size(page, tmp_path, stem):
+    with serve(tmp_path / "log") as (url, _):
+        page.goto(f"{url}/{stem}?data=SatImage&voters=12&seed=3")
+        expect(main(page)).to_contain_text("SatImage · 12 voters")
+        expect(page.locator(CHART).first).to_be_visible()
+        expect(page.get_by_role("dialog")).to_have_count(0)
+        choose(page, "Data set", "Adult")
+        page.get_by_role("slider", name="Ensemble size").press("ArrowRight")
+        expect(main(page)).to_contain_text("Adult · 13 voters")
+        open_page(page, "Errors")
+        expect(page.locator(".heatmaplayer image")).to_be_visible()
+        open_page(page, "Bounds")
+        page.reload()
+        expect(main(page)).to_contain_text(sentence(mvbounds.run("adult", 13, seed=3)))
+
+
+def test_training_hides_old_numbers_and_is_cancelled_when_abandoned(page, url, log):
+    page.goto(f"{url}/?data=Digits&voters=1000")
+    expect(main(page)).to_contain_text("Digits · 1,000 voters")
+    settle(page)
+    choose(page, "Data set", "MAGIC")
+    expect(page.get_by_text("Training 1,000 voters")).to_be_visible()
+    shown = "e => e.checkVisibility({opacityProperty: true})"
+    assert page.get_by_role("progressbar").evaluate(shown)
+    assert not any(
+        old.evaluate(shown)
+        for old in main(page).get_by_text(re.compile("Digits ·|% confidence")).all()
+    )
+    choose(page, "Data set", "Breast cancer")
+    expect(main(page)).to_contain_text("Breast cancer · 1,000 voters")
+    assert log.read_text().count("Training 1,000 voters took") == 2
+
+
+def test_a_european_file_gets_the_clean_files_bounds_and_its_script_runs(
+    page, url, people, tmp_path, monkeypatch
+):
+    saved = people.to_csv(index=False, sep=";", decimal=",").encode("cp1252")
+    clean = mvbounds.run(mvbounds.read_table(file(people.to_csv(index=False))), 20)
+    page.goto(f"{url}/data?voters=20")
+    upload(page, saved)
+    expect(main(page)).to_contain_text("“petit”, “élevé”")
+    open_page(page, "Bounds")
+    expect(main(page)).to_contain_text(sentence(clean))
+    open_page(page, "Export")
+    assert (
+        json.loads(download(page, "certificate.json", tmp_path).read_text())["bounds"]
+        == clean.certificate().to_dict()["bounds"]
+    )
+    assert (
+        mvbounds.certify(mvbounds.read_votes(download(page, "votes.csv", tmp_path))).to_dict()
+        == clean.certificate().to_dict()
+    )
+    (tmp_path / "mine.csv").write_bytes(saved)
+    monkeypatch.chdir(tmp_path)
+    assert sentence(runpy.run_path(download(page, "rebuild.py", tmp_path))["result"]) == sentence(
+        clean
+    )
+    page.reload()
+    expect(main(page)).to_contain_text("needs a table that you upload")
+
+
+def test_names_of_voters_and_classes_stay_text(page, url, tmp_path):
+    page.goto(f"{url}/data?have=Predictions")
+    upload(page, hostile_votes_csv(), "**a** <b>b.csv")
+    for name in HOSTILE[:5]:
+        expect(page.get_by_test_id("stAlert").first).to_contain_text(name)
+    for title in ("Errors", "Weights"):
+        open_page(page, title)
+        assert set(HOSTILE) <= set(page.locator(".xtick text").all_text_contents())
+    open_page(page, "Errors")
+    page.locator(".nsewdrag").first.hover(position={"x": 5, "y": 100})
+    assert any(page.locator(".hovertext").text_content().startswith(name) for name in HOSTILE)
+    open_page(page, "Data")
+    expect(main(page)).to_contain_text("Using **a** <b>b.csv")
+    open_page(page, "Export")
+    assert "'=1+1" in pd.read_csv(download(page, "weights.csv", tmp_path))["voter"].tolist()
+    page.goto(download(page, "report.html", tmp_path).as_uri())
+    expect(page.locator(".heatmaplayer image")).to_be_visible()
+    assert set(HOSTILE) <= set(page.locator(".xtick text").all_text_contents())
+
+
+def test_names_of_sheets_and_columns_stay_text(page, url):
+    marks = [*HOSTILE, "www.example.invalid", "a :material/home: b", "[x](y) ~~z~~ _u_ # 1. <= \\*"]
+    with pd.ExcelWriter(buffer := io.BytesIO()) as book:
+        table = pd.DataFrame({name: range(12) for name in HOSTILE[:3]}).assign(kind=marks)
+        table["kind"] = table["kind"].str.replace("=1+1", "'=1+1")
+        for sheet in ("$a$ <i>_b_", "other"):
+            table.to_excel(book, sheet_name=sheet, index=False)
+    page.goto(f"{url}/data")
+    upload(page, buffer.getvalue(), "book.xlsx")
+    expect(main(page)).to_contain_text("Read the sheet “$a$ <i>_b_”")
+    for name in sorted(marks)[:10]:
+        expect(page.get_by_test_id("stAlert").first).to_contain_text(name)
+    choose(page, "Target", HOSTILE[1])
+    expect(main(page)).to_contain_text("Read as categories: “kind”")
+    assert (
+        main(page).locator("img, .katex, del, em, a[href^=http]:not([href*='127.0.0.1'])").count()
+        == 0
+    )
+
+
+def test_stopping_a_study_keeps_the_finished_runs(page, url):
+    page.goto(f"{url}/study?study=A+new+study&voters=20")
+    page.get_by_role("spinbutton", name="Repeats").fill("200")
+    page.keyboard.press("Enter")
+    expect(main(page)).to_contain_text("400 runs")
+    page.get_by_role("button", name="Run the study").click()
+    expect(main(page)).to_contain_text(re.compile(r"Run [3-9]\d* of 400"))
+    page.get_by_role("button", name="Stop and keep").click()
+    expect(main(page)).to_contain_text(re.compile(r"Stopped after \d+ of 400"))
+    expect(page.locator(".boxlayer .point").first).to_be_visible()
+
+
+def test_the_lesson_fits_a_phone(page, url):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(f"{url}/learn")
+    for step in range(1, 7):
+        expect(page.locator("h1")).to_contain_text(f"{step}.")
+        settle(page)
+        expect(page.locator(CHART).first).to_be_visible()
+        assert main(page).evaluate("e => e.scrollWidth <= e.clientWidth")
+        page.get_by_role("button", name="Next:").click()
+    expect(page).to_have_url(f"{url}/learn?step=End")
+
+
+WATCHED = """
+import sys
+from streamlit.web.cli import main
+def watch(event, arguments):
+    if event == "tempfile.mkstemp" or (event == "open" and "SPOOL" in str(arguments[0])):
+        print("TOUCHED DISK", flush=True)
+    if event in ("socket.connect", "socket.getaddrinfo") and "127.0.0.1" not in str(arguments):
+        print("REACHED OUT", flush=True)
+        raise OSError("not allowed in this test")
+sys.addaudithook(watch)
+main()
+"""
+
+
+def test_a_large_upload_never_touches_the_disk_and_the_server_calls_nobody(page, tmp_path, people):
+    (spool := tmp_path / "SPOOL").mkdir()
+    command = [sys.executable, "-c", WATCHED, "run", str(ROOT / "app.py")]
+    with serve(tmp_path / "log", command, TMPDIR=str(spool)) as (url, _):
+        page.goto(f"{url}/data?voters=2")
+        settle(page)
+        before = (tmp_path / "log").read_text().count("TOUCHED DISK")
+        upload(page, pd.concat([people] * 150).to_csv().encode())
+        expect(main(page)).to_contain_text("90,000 rows")
+        open_page(page, "Bounds")
+    assert (tmp_path / "log").read_text().count("TOUCHED DISK") == before
+    assert "REACHED OUT" not in (tmp_path / "log").read_text()
+
+
+def test_a_crash_shows_no_traceback_but_the_log_has_it(page, tmp_path):
+    broken = "import mvbounds.plots.pairs as p; p.heatmap = lambda *a: {}['hidden detail']\n"
+    command = [
+        sys.executable,
+        "-c",
+        broken + "from streamlit.web.cli import main; main()",
+        "run",
+        str(ROOT / "app.py"),
+    ]
+    with serve(tmp_path / "log", command) as (url, _):
+        page.goto(f"{url}/errors?voters=3")
+        expect(main(page)).to_contain_text("error")
+        settle(page)
+        assert not re.search("hidden detail|Traceback|KeyError", main(page).inner_text())
+    assert "hidden detail" in (tmp_path / "log").read_text()

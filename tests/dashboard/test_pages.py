@@ -1,0 +1,260 @@
+import io
+
+import pandas as pd
+import pytest
+import streamlit as st
+from streamlit.testing.v1 import AppTest
+
+import mvbounds
+from mvbounds.dashboard import jobs
+from mvbounds.dashboard.lesson import STEPS
+from mvbounds.dashboard.shell import PAGES
+from mvbounds.ensembles.bagger import Bagger
+from mvbounds.experiments.study_plan import Plan
+from mvbounds.experiments.sweeps import SWEEPS
+from mvbounds.paths import SITE, STORED_STUDY
+from mvbounds.text import guarantee
+from tests.helpers import file, hostile_votes_csv
+
+SMALL = {"data": "Moons", "rows": "3000", "noise": "0.02", "voters": "15"}
+
+
+def visit(page="bounds", **link):
+    app = AppTest.from_file(SITE / "app.py", default_timeout=120)
+    app.query_params.update(SMALL | link)
+    return go(app, page)
+
+
+def go(app, page):
+    app.switch_page(f"pages/{page}.py").run()
+    assert not app.exception
+    return app
+
+
+def words(app):
+    return " ".join(
+        e.value
+        for kind in ("markdown", "caption", "info", "error", "warning", "success")
+        for e in getattr(app, kind)
+    ).replace("\\", "")
+
+
+def charts(app):
+    return len(app.get("plotly_chart"))
+
+
+def upload(app, content, name="mine.csv", position=0):
+    app.file_uploader[position].set_value((name, content, "text/csv")).run()
+    assert not app.exception
+    return app
+
+
+def widget(widgets, label):
+    return next(w for w in widgets if w.label == label)
+
+
+def sentence(result, weighting="tnd"):
+    return guarantee(result.certificate(weighting).guarantee.value, result.delta)
+
+
+@pytest.fixture
+def trained(monkeypatch):
+    """The voters that get fitted, starting from an empty cache."""
+    st.cache_resource.clear()
+    fitted, fit = [], Bagger.fit
+    monkeypatch.setattr(Bagger, "fit", lambda self, i: fitted.append(i) or fit(self, i))
+    return fitted
+
+
+def test_the_first_page_needs_no_click():
+    app = AppTest.from_file(SITE / "app.py", default_timeout=120).run()
+    assert sentence(mvbounds.run("pendigits")) in words(app)
+
+
+@pytest.mark.parametrize(
+    ("page", "figures"),
+    {
+        "bounds": 2,
+        "errors": 1,
+        "weights": 6,
+        "sweeps": 1,
+        "tighten": 1,
+        "study": 4,
+        "data": 0,
+        "export": 0,
+        "learn": 1,
+    }.items(),
+)
+def test_every_page_draws_its_charts(page, figures):
+    app = visit(page)
+    assert (charts(app), len(app.error), len(app.title)) == (figures, 0, 1)
+
+
+HARD = {
+    "everything": {"all": "true", "labelled": "0.5", "weighting": "DIS"},
+    "one voter": {"voters": "1"},
+    "30 rows": {"rows": "30", "voters": "40", "all": "true"},
+    "10 rows": {"rows": "10", "voters": "200"},
+    "noise": {"noise": "0.5", "rows": "500", "voters": "4"},
+    "no test rows": {"test": "0.0", "voters": "4"},
+    "no errors": {"data": "Mushroom", "kind": "Bagged trees", "voters": "3"},
+    "many classes": {"data": "Digits", "voters": "3", "all": "true", "weighting": "DIS"},
+    "votes": {"data": "Example votes", "all": "true"},
+}
+
+
+@pytest.mark.parametrize("case", HARD)
+def test_hard_settings_give_a_result_on_every_page(case):
+    views = [(page, {}) for page in PAGES if page not in ("study", "data", "learn")]
+    views += [("learn", {"step": step, "source": "Your ensemble"}) for step in "2345"]
+    for page, link in [*views, ("errors", {"order": "Weight", "measure": "Tandem loss"})]:
+        app = visit(page, **HARD[case], **link)
+        assert not app.error
+        assert "nan" not in words(app).lower().replace("discriminant", "")
+        assert charts(app) or app.info or page == "export"
+
+
+@pytest.mark.parametrize(
+    ("link", "cause"), [({"delta": "1.5"}, "below 1"), ({"replace": "false"}, "Lower the bag")]
+)
+def test_bad_settings_are_shown_in_place(link, cause):
+    app = visit(**link)
+    assert (cause in app.error[0].value, charts(app)) == (True, 0)
+
+
+def test_only_new_voters_are_ever_trained(trained, moons):
+    app = visit()
+    assert sentence(moons) in words(app)
+    app.number_input("delta").set_value(0.01).run()
+    assert "99% confidence" in words(app)
+    app.slider("voters").set_value(5).run()
+    for page in ("errors", "weights", "sweeps", "export"):
+        assert "5 voters" in words(go(app, page))
+    visit("learn", step="2", source="Your ensemble", mu="0.2")
+    app.slider("voters").set_value(18).run()
+    assert sorted(trained) == list(range(18))
+
+
+def test_the_tightest_bound_is_quoted_at_a_split_delta(moons):
+    bound = moons.certificate().tightest(["fo", "c2", "tnd"])
+    assert guarantee(bound.value, 0.05) in words(visit(tightest="true"))
+
+
+@pytest.mark.parametrize("sweep", SWEEPS.values(), ids=SWEEPS)
+def test_every_sweep(sweep):
+    app = visit("sweeps", vary=sweep.label, repeats="2", voters="4")
+    assert (charts(app), "FO goes from" in words(app)) == (1, True)
+    assert charts(visit("sweeps", vary=sweep.label, data="Example votes")) == (not sweep.retrains)
+
+
+def test_the_lesson_starts_without_a_forest_and_walks_to_its_end(trained):
+    app = visit("learn")
+    assert ("voting helps" in words(app), trained) == (True, [])
+    for name in list(STEPS)[1:]:
+        app.button[-1].click().run()
+        assert STEPS[name][0] in app.title[0].value
+        assert charts(app) or "Gibbs loss" in words(app)
+    assert "FO 0," in words(visit("learn", step="6"))
+    assert "FO 60," in words(visit("learn", step="6", leak="true"))
+    for picture in ("Out-of-bag rows", "The λ curve"):
+        assert charts(visit("learn", step="4", picture=picture)) == 1
+
+
+def test_an_upload_survives_page_switches_and_a_changed_file_is_new(people):
+    changed = people.assign(größe=people["größe"].mask(people.index == 300, "autre"))
+    app = visit("data")
+    for table in (people, changed):
+        content = table.to_csv(index=False).encode()
+        upload(go(app, "data"), content)
+        expected = mvbounds.run(mvbounds.read_table(file(content)), 15)
+        assert sentence(expected) in words(go(go(app, "errors"), "bounds"))
+        assert f"{table['größe'].nunique()} classes" in words(app)
+
+
+def test_another_visitor_cannot_reach_an_upload(people):
+    go(upload(visit("data"), people.to_csv().encode(), "secret.csv"), "bounds")
+    other = visit(data="Your table")
+    assert ("needs a table that you upload" in words(other), charts(other)) == (True, 0)
+    public = [key for key in jobs.cache()._entries if key[0] == jobs.PUBLIC]
+    assert "secret" not in repr(public) + words(go(other, "data"))
+
+
+def test_an_ambiguous_file_gets_the_choice():
+    rows = "".join(f"{i},{i % 7}25;{'ab'[i % 2]}\n" for i in range(1, 60))
+    app = upload(visit("data"), f"x;kind\n{rows}".encode())
+    assert "ambiguous" in app.error[0].value
+    widget(app.selectbox, "Decimal mark").select("Comma, as in 1,5").run()
+    assert "decimal comma" in words(app)
+    assert charts(go(app, "bounds")) == 2
+    assert not go(app, "data").error
+
+
+def test_the_sheet_target_and_features_can_be_picked(people):
+    with pd.ExcelWriter(buffer := io.BytesIO()) as book:
+        people.iloc[:, :2].to_excel(book, sheet_name="measures", index=False)
+        people.to_excel(book, sheet_name="all", index=False)
+    app = upload(visit("data"), buffer.getvalue(), "book.xlsx")
+    assert "continuous" in app.error[0].value
+    widget(app.selectbox, "Sheet").select("all").run()
+    widget(app.selectbox, "Target").select("town").run()
+    widget(app.multiselect, "Features").select("größe").run()
+    assert "1 feature and 3 classes" in words(app)
+    assert "bounds can be false" in words(go(app, "bounds"))
+    script = go(app, "export").code[0].value
+    assert "sheet='all', target='town', features=('größe',)" in script
+    widget(go(app, "data").toggle, "Drop equal rows").set_value(True).run()
+    assert "6 rows, 1 feature" in words(app)
+
+
+def test_uploaded_votes_work_without_test_rows():
+    app = upload(visit("data", have="Predictions"), hostile_votes_csv())
+    for page in ("bounds", "errors", "weights", "sweeps"):
+        assert ("no test rows" in words(go(app, page)), charts(app) > 0) == (True, True)
+    assert "Test error" not in go(app, "bounds").dataframe[0].value
+    assert "needs a table to train on" in words(go(app, "tighten"))
+
+
+def test_unlabelled_rows_can_be_uploaded(people):
+    app = upload(visit("data"), people[:300].to_csv().encode())
+    upload(app, people.iloc[300:, :-1].to_csv().encode(), "more.csv", position=1)
+    assert "300 unlabelled rows" in words(go(app, "bounds"))
+
+
+def test_predictions_are_those_of_the_model(moons):
+    rows = moons.data.X[:40]
+    shown = upload(visit("export", weighting="FO"), rows.to_csv().encode()).dataframe[0].value
+    assert shown["prediction"].tolist() == moons.model("fo").predict(rows).tolist()
+
+
+def start_study(app, repeats):
+    app.multiselect("study_data").set_value(["breast_cancer"])
+    app.number_input("study_repeats").set_value(repeats).run()
+    assert "roughly" in words(app)
+    return widget(app.button, "Run the study").click().run()
+
+
+def test_a_new_study_runs_and_is_not_compared_with_the_paper():
+    app = start_study(visit("study", study="A new study"), 3)
+    assert ("3 runs on 1 data set" in words(app), charts(app)) == (True, 3)
+
+
+def test_a_failed_run_of_a_study_is_reported(monkeypatch, trained):
+    original = Plan.run
+    monkeypatch.setattr(
+        Plan, "run", lambda self, data, r, *a: 1 / 0 if r == 1 else original(self, data, r, *a)
+    )
+    app = start_study(visit("study", study="A new study"), 3)
+    assert "Repeat 1 on “breast_cancer” failed" in words(app)
+    assert "2 runs on" in words(app)
+
+
+def test_the_study_page_says_what_is_stored_and_opens_files():
+    assert "Stored" in words(visit("study"))
+    app = upload(visit("study", study="A results file", all="true"), STORED_STUDY.read_bytes())
+    assert ("200 runs" in words(app), "Stored" in words(app)) == (True, False)
+
+
+def test_the_hosted_profile_caps_work(monkeypatch, trained):
+    monkeypatch.setenv("MVBOUNDS_PROFILE", "hosted")
+    app = visit(data="Twonorm", rows="90000", voters="1000")
+    assert ("MVBOUNDS_MAX_WORK" in words(app), trained) == (True, [])

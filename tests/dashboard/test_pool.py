@@ -1,0 +1,114 @@
+import threading
+import time
+from concurrent.futures import wait
+
+import numpy as np
+import pytest
+
+from mvbounds import LimitError
+from mvbounds.dashboard.cache import ByteCache
+from mvbounds.dashboard.pool import JobPool
+
+PATIENCE = 30  # only ever waited for in full by a test that fails
+
+
+def until(event):
+    def work(progress):
+        while not event.wait(0.001):
+            progress(0.5)
+        return "done"
+
+    return work
+
+
+def test_equal_requests_compute_once():
+    pool, go, calls = JobPool(2), threading.Event(), []
+    with (
+        pool.attend("k", lambda p: calls.append(1) or until(go)(p)) as first,
+        pool.attend("k", lambda p: calls.append(2)) as second,
+    ):
+        go.set()
+        assert (first.future.result(PATIENCE), second.future.result(PATIENCE), calls) == (
+            "done",
+            "done",
+            [1],
+        )
+
+
+def test_work_past_the_slots_is_queued_and_past_the_limit_refused(monkeypatch):
+    monkeypatch.setenv("MVBOUNDS_MAX_JOBS", "3")
+    pool, go = JobPool(1, turn=PATIENCE), threading.Event()
+    with (
+        pool.attend(1, until(go)) as a,
+        pool.attend(2, until(go)) as b,
+        pool.attend(3, until(go)) as c,
+    ):
+        assert [pool.place_in_queue(job) for job in (a, b, c)] == [None, 1, 2]
+        with pytest.raises(LimitError, match="busy"), pool.attend(4, until(go)):
+            pass
+        go.set()
+        assert c.future.result(PATIENCE) == "done"
+
+
+def test_a_long_job_lets_a_newcomer_in_and_then_goes_on():
+    pool, go = JobPool(1, turn=0.01), threading.Event()
+    with (
+        pool.attend("study", until(go)) as long,
+        pool.attend("first run", lambda _: "quick") as short,
+    ):
+        assert short.future.result(PATIENCE) == "quick"
+        assert not long.future.done()
+        go.set()
+        assert long.future.result(PATIENCE) == "done"
+
+
+def test_abandoned_work_is_cancelled_whether_running_or_queued():
+    pool, never, started = JobPool(1, turn=PATIENCE, grace=0), threading.Event(), []
+    with pool.attend(1, until(never)) as running, pool.attend(2, started.append) as queued:
+        pass
+    with pool.attend(3, lambda _: "next") as job:
+        assert job.future.result(PATIENCE) == "next"
+    wait([running.future], 0.2)
+    assert (running.future.cancelled(), queued.future.cancelled(), started) == (True, True, [])
+
+
+def test_a_rerun_finds_its_job_still_running():
+    pool, go = JobPool(1, grace=PATIENCE), threading.Event()
+    with pool.attend("k", until(go)) as before:
+        pass
+    time.sleep(0.02)
+    with pool.attend("k", lambda _: "again") as after:
+        go.set()
+        assert (after is before, after.future.result(PATIENCE)) == (True, "done")
+
+
+def test_a_failure_is_told_and_not_kept():
+    pool = JobPool(1)
+    with pool.attend("k", lambda _: 1 / 0) as job, pytest.raises(ZeroDivisionError):
+        job.future.result(PATIENCE)
+    with pool.attend("k", lambda _: "fine") as job:
+        assert job.future.result(PATIENCE) == "fine"
+
+
+def test_the_cache_is_bounded_in_bytes_and_drops_the_least_recent():
+    cache = ByteCache(2000)
+    for name in "abc":
+        cache.put(("me", name), np.zeros(100))
+        cache.get(("me", "a"))
+    cache.put(("me", "huge"), np.zeros(1000))
+    assert [cache.get(("me", name)) is not None for name in ("a", "b", "c", "huge")] == [
+        True,
+        False,
+        True,
+        False,
+    ]
+    assert cache.nbytes == 1600
+
+
+def test_owners_are_kept_apart_and_can_be_forgotten():
+    cache = ByteCache(2000)
+    cache.put(("me", "table"), "mine")
+    cache.put(("you", "other"), "yours")
+    assert cache.get(("you", "table")) is None
+    cache.forget("me")
+    assert (cache.get(("me", "table")), cache.get(("you", "other"))) == (None, "yours")

@@ -1,0 +1,124 @@
+import math
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.special import rel_entr
+from scipy.stats import binom
+
+from mvbounds import text
+from mvbounds.theory.bounds import BOUNDS, evaluate, parts, tightest
+from mvbounds.theory.cross_fit import CrossFitCertificate
+from mvbounds.theory.holdout import HoldOut
+from mvbounds.theory.kl import binary_kl, kl_lower, kl_upper, xi
+from mvbounds.theory.moments import Moments
+
+REFERENCE = pd.read_csv(Path(__file__).parents[1] / "fixtures" / "bound_values.csv")
+LETTER = Moments(0.1864, 0.0899, 0.193, 0.3, 5785, 2032, 0.193, 2032)
+unit = st.floats(0, 1)
+
+
+@pytest.mark.parametrize("bound", BOUNDS)
+def test_bounds_match_the_reference(bound):
+    for row in REFERENCE.itertuples():
+        found = evaluate(
+            bound, Moments(row.g, row.t, row.s, row.kl, row.n, row.m, row.s, row.m), row.delta
+        )
+        assert found.value == pytest.approx(getattr(row, bound), abs=1e-6)
+        assert (found.status == "vacuous") == (getattr(row, bound) == 1)
+
+
+@given(st.floats(0.001, 0.999), st.floats(1e-8, 0.01))
+def test_kl_inverses_end_on_the_safe_side(p, budget):
+    high, low = kl_upper(p, budget), kl_lower(p, budget)
+    assert budget <= binary_kl(p, high) == pytest.approx(budget, rel=1e-4)
+    assert budget <= binary_kl(p, low) == pytest.approx(budget, rel=1e-4)
+    assert low < p < high
+
+
+def test_kl_inverse_at_zero_has_a_closed_form():
+    assert kl_upper(0, 0.03) == pytest.approx(1 - math.exp(-0.03), abs=1e-13)
+    assert (kl_lower(0, 0.03), kl_upper(1, 0.03)) == (0, 1)
+
+
+@pytest.mark.parametrize("n", [1, 2, 7, 60])
+def test_xi_matches_its_sum(n):
+    terms = (math.comb(n, k) * (k / n) ** k * (1 - k / n) ** (n - k) for k in range(n + 1))
+    assert xi(n) == pytest.approx(sum(terms))
+
+
+def test_c2_matches_a_scan_of_its_region():
+    t, s, m = LETTER.tandem, LETTER.split, LETTER.pair_rows
+    radius = (2 * LETTER.kl + math.log((xi(m) + m) / 0.05)) / m
+    e, d = np.meshgrid(np.linspace(0.05, 0.14, 1500), np.linspace(0.13, 0.26, 1500))
+    inside = rel_entr(t, e) + rel_entr(s, d) + rel_entr(1 - t - s, 1 - e - d) <= radius
+    scanned = (1 - (1 - 2 * e - d) ** 2 / (1 - 2 * d))[inside].max()
+    assert scanned <= evaluate("c2", LETTER, 0.05).value < scanned + 1e-4
+
+
+@given(unit, unit, unit, st.floats(0, 9), st.integers(0, 10**5), unit, st.floats(1e-300, 0.999999))
+def test_any_moments_give_a_number_or_a_reason(g, t, s, kl, n, share, delta):
+    m, s = int(n * share), s * (1 - t)
+    moments = Moments(g, t, s, kl, n, m, s, m)
+    for bound_id in BOUNDS:
+        bound, split = evaluate(bound_id, moments, delta), parts(bound_id, moments, delta)
+        assert 0 <= bound.value <= 1
+        assert (bound.value == 1) == (bound.status == "vacuous") == bool(bound.reason)
+        assert min(vars(split).values()) >= 0
+        assert sum(vars(split).values()) == pytest.approx(bound.value)
+
+
+def test_the_empirical_terms_are_the_oracle_bounds():
+    g, t = LETTER.gibbs, LETTER.tandem
+    assert parts("fo", LETTER, 0.05).empirical == pytest.approx(2 * g)
+    assert parts("tnd", LETTER, 0.05).empirical == pytest.approx(4 * t)
+    for bound in ("c1", "c2", "ctd", "cctnd"):
+        assert parts(bound, LETTER, 0.05).empirical == pytest.approx((t - g * g) / (t - g + 0.25))
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"pair_rows": 0}, "shares no scored row"),
+        ({"tandem": 0.3}, "More rows alone would not help"),
+        ({"pair_rows": 20}, "More scored rows"),
+        ({"pair_rows": 130, "kl": 9}, "nearer to uniform"),
+    ],
+)
+def test_a_vacuous_bound_says_what_would_help(change, reason):
+    assert reason in evaluate("tnd", replace(LETTER, **change), 0.05).reason
+
+
+def test_the_tightest_bound_splits_delta_among_those_that_apply():
+    many_classes = replace(LETTER, disagreement=None)
+    assert evaluate("dis", many_classes, 0.05).value is None
+    found = tightest(["fo", "tnd", "dis", "fo"], many_classes, 0.05)
+    assert found.value == evaluate("fo", LETTER, 0.025).value > evaluate("fo", LETTER, 0.05).value
+
+
+def test_the_holdout_bound_inverts_the_binomial_tail():
+    assert binom.cdf(144, 4000, HoldOut(144, 4000).bound(0.05)) == pytest.approx(0.05)
+    assert HoldOut(0, 100).bound(0.05) == pytest.approx(1 - 0.05**0.01)
+    assert HoldOut(5, 5).interval(0.05) == (pytest.approx(0.025**0.2), 1)
+
+
+@pytest.mark.parametrize(("folds", "factor"), [(3, 3 / 2), (5, 5 / 3)])
+def test_the_cross_fit_bound_without_errors_has_a_closed_form(folds, factor):
+    bound = CrossFitCertificate((0.0,) * folds, (401,) * (folds - 1) + (400,), 0.05).guarantee
+    assert bound.value == pytest.approx(factor * (1 - (0.05 / 40) ** (1 / 400)))
+
+
+@given(st.floats(1e-9, 0.9999))
+def test_a_printed_guarantee_never_flatters(value):
+    assert float(text.at_most(value)[:-1]) / 100 >= value * (1 - 1e-12)
+    assert float(text.confidence(value)[:-1]) / 100 <= 1 - value + 1e-12
+
+
+def test_the_sentence():
+    assert text.guarantee(0.14441, 0.001) == (
+        "With 99.9% confidence, this vote errs on at most 14.5% of new examples."
+    )
