@@ -7,6 +7,7 @@ from mvbounds.dashboard.file_form import FileForm, preview, show_notes
 from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.uploads import uploader
 from mvbounds.dashboard.widgets import download, pick
+from mvbounds.data.columns import Cells
 from mvbounds.data.dataset import Dataset
 from mvbounds.data.labels import as_text
 from mvbounds.data.table import guess_target
@@ -55,7 +56,11 @@ def table() -> None:
         )
         missing = st.multiselect(
             "Labels that mean “no label”",
-            [label for label in as_text(sheet.columns[target]).str.strip().unique()[:200] if label],
+            [
+                label
+                for label in Cells(as_text(sheet.columns[target])).values.unique()[:200]
+                if label
+            ],
             placeholder="Automatic",
             **form.state("missing", options, target),
         )

@@ -1,5 +1,7 @@
 """Export: take the certified vote away."""
 
+from functools import partial
+
 import streamlit as st
 
 from mvbounds.dashboard import results, shell, sources
@@ -44,11 +46,11 @@ with st.grid(3, min_column_width=230):
         download_csv("weights.csv", table, "weights.csv")
     with st.card("Votes"):
         st.markdown("Each voter's prediction on the rows that it never saw.")
-        download("votes.csv", lambda: votes_csv(result.votes), "votes.csv")
+        download("votes.csv", partial(votes_csv, result.votes), "votes.csv")
     if test_votes:
         with st.card("Test votes"):
             st.markdown("Each voter's prediction on the test rows.")
-            download("test-votes.csv", lambda: votes_csv(test_votes), "test-votes.csv")
+            download("test-votes.csv", partial(votes_csv, test_votes), "test-votes.csv")
 with st.expander("Read the script"):
     st.code(script, "python", wrap_lines=True)
 

@@ -29,13 +29,21 @@ def new_study() -> pd.DataFrame | None:
     if uploads.kept(sources.TABLE):
         labels[sources.TABLE] = sources.OWN_SOURCES[sources.TABLE]
     with st.container(border=True):
-        kept = {"persist_state": "session"}
         names = st.multiselect(
-            "Data sets", labels, ["pendigits", "satimage"], labels.__getitem__, "study_data", **kept
+            "Data sets",
+            labels,
+            ["pendigits", "satimage"],
+            labels.__getitem__,
+            "study_data",
+            persist_state="session",
         )
         with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-            repeats = st.number_input("Repeats", 1, 200, 5, key="study_repeats", width=160, **kept)
-            cross_fit = st.toggle("Add the cross-fit vote", key="study_cross_fit", **kept)
+            repeats = st.number_input(
+                "Repeats", 1, 200, 5, key="study_repeats", width=160, persist_state="session"
+            )
+            cross_fit = st.toggle(
+                "Add the cross-fit vote", key="study_cross_fit", persist_state="session"
+            )
         plan = Plan(choices.settings, choices.delta, cross_fit)
         chosen = [
             sources.uploaded_table() if n == sources.TABLE else sources.bundled(n) for n in names

@@ -87,7 +87,9 @@ class FileForm:
 def preview(sheet: Sheet) -> None:
     """The top of the file, as it is written."""
     columns = list(sheet.columns.items())[:_PREVIEW_COLUMNS]
-    top = pd.DataFrame({name: as_text(column.head(_PREVIEW_ROWS)) for name, column in columns})
+    top = pd.DataFrame(
+        {name: as_text(column.head(_PREVIEW_ROWS)).astype("str") for name, column in columns}
+    )
     st.caption(f"The file has {sheet.n_rows:,} rows and {len(sheet.columns):,} columns. It starts:")
     st.dataframe(top, hide_index=True, height=min(250, 38 + 35 * len(top)))
 

@@ -41,8 +41,11 @@ class Reading:
 
     def call(self, function: str, upload: Upload) -> Call:
         """The library call that reads the file in this way."""
-        chosen = asdict(self) | {"drop_equal_rows": self.drop_equal_rows or None}
-        return Call(function, upload.name, chosen.pop("options") | chosen)
+        chosen = asdict(self.options) | asdict(self)
+        del chosen["options"]
+        return Call(
+            function, upload.name, chosen | {"drop_equal_rows": self.drop_equal_rows or None}
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from mvbounds.data import numbers
 from mvbounds.data.dates import parse_dates
-from mvbounds.data.files.sheet import ReadOptions, Sheet, is_text
+from mvbounds.data.files.sheet import ReadOptions, Sheet, distinct_cells, is_packed, is_text
 from mvbounds.data.files.tokens import DATE, MISSING, MISSING_AMONG_NUMBERS
 from mvbounds.exceptions import InputError
 from mvbounds.text import counted, listing, quoted
@@ -20,31 +22,52 @@ from mvbounds.text import counted, listing, quoted
 _STRAY_SHARE = 0.1
 _FEW_VALUES = 10
 
+_WORTH_A_THREAD = 10_000  # rows
+
 
 class Cells:
     """A column of text as its distinct values, trimmed, and each row's position among them."""
 
     def __init__(self, column: pd.Series) -> None:
-        self.codes, raw = pd.factorize(column)
-        self.raw = pd.Series(raw, dtype="str")
-        self.values = self.raw.str.strip()
+        self.codes, raw = distinct_cells(column)
+        self.values = raw.str.strip()
         if not self.values.str.isascii().all():
             self.values = self.values.str.normalize("NFC")
-        self.counts = np.bincount(self.codes, minlength=len(raw))
+
+    @cached_property
+    def counts(self) -> NDArray[np.intp]:
+        return np.bincount(self.codes, minlength=len(self.values))
 
     def among(self, spellings: frozenset[str]) -> NDArray[np.bool_]:
         return self.values.str.lower().isin(spellings).to_numpy()
 
     def spread(self, values: pd.Series | NDArray[np.float64]) -> pd.Series:
         """One value per distinct cell as one value per row."""
-        return pd.Series(values).iloc[self.codes].reset_index(drop=True)
+        table = pd.Series(values)
+        if isinstance(table.dtype, pd.CategoricalDtype):
+            codes = table.cat.codes.to_numpy()[self.codes]
+            return pd.Series(
+                pd.Categorical.from_codes(codes, dtype=table.dtype, validate=False), copy=False
+            )
+        rows = (
+            table.to_numpy()[self.codes]
+            if isinstance(table.dtype, np.dtype)
+            else table.array.take(self.codes)
+        )
+        return pd.Series(rows, copy=False)
 
     @cached_property
     def present(self) -> NDArray[np.bool_]:
         return ~self.among(MISSING_AMONG_NUMBERS)
 
+    @cached_property
+    def has_digit(self) -> NDArray[np.bool_]:
+        return self.values.str.contains(r"\d|[０-９]|(?i:inf)").to_numpy(dtype=bool)
+
     def share(self, chosen: NDArray[np.bool_]) -> float:
         """The share of the cells that are not missing."""
+        if not chosen.any():
+            return 0.0
         return self.counts[chosen & self.present].sum() / max(self.counts[self.present].sum(), 1)
 
     @cached_property
@@ -70,23 +93,32 @@ class ColumnReader:
     def __init__(self, sheet: Sheet, options: ReadOptions) -> None:
         self._sheet, self._options = sheet, options
         self._cells: dict[str, Cells] = {}
-        self._findings: dict[str, list[str]] = defaultdict(list)
-        self._remarks: list[str] = []
+        self._findings: dict[str, list[str]] = {name: [] for name in sheet.columns}
+        self._remarks: dict[str, str] = {}
 
     @property
     def notes(self) -> list[str]:
-        found = [f"{what}: {listing(names)}." for what, names in self._findings.items()]
-        return found + self._remarks
+        """In the columns' order, with a finding that several columns share told once."""
+        shared = defaultdict(list)
+        for name, findings in self._findings.items():
+            for finding in findings:
+                shared[finding].append(name)
+        remarks = [self._remarks[name] for name in self._findings if name in self._remarks]
+        return [f"{finding}: {listing(names)}." for finding, names in shared.items()] + remarks
 
     def read(self, names: Iterable[str]) -> dict[str, pd.Series]:
-        return {name: self.column(name) for name in names}
+        names = list(names)
+        if self._sheet.n_rows < _WORTH_A_THREAD:
+            return {name: self.column(name) for name in names}
+        with ThreadPoolExecutor(pa.cpu_count()) as threads:  # Arrow and NumPy work outside the GIL
+            return dict(zip(names, threads.map(self.column, names), strict=True))
 
     def column(self, name: str, *, expect_quantity: bool = False) -> pd.Series:
         column = self._sheet.columns[name]
         if is_text(column):
             column = self._from_text(name, expect_quantity)
-        if pd.api.types.is_float_dtype(column) and np.isinf(column).any():
-            self._findings["Read infinite values as missing in"].append(name)
+        if pd.api.types.is_float_dtype(column) and np.isinf(column.to_numpy()).any():
+            self._findings[name].append("Read infinite values as missing in")
             column = column.mask(np.isinf(column))
         return column
 
@@ -104,18 +136,28 @@ class ColumnReader:
             self._cells[name] = Cells(self._sheet.columns[name])
         return self._cells[name]
 
-    def _from_text(self, name: str, expect_quantity: bool) -> pd.Series:
+    def _plain(self, name: str) -> pd.Series | None:
+        """The column as numbers, if it holds nothing but plain ones and empty cells."""
+        if self._points_may_group:
+            return None
         column = self._sheet.columns[name]
-        if not self._points_may_group:
-            plain = numbers.parse_plain(column)
-            if plain is not None:
-                return pd.Series(plain, copy=False)
+        cells = self._cells_of(name) if is_packed(column) else None
+        plain = numbers.parse_plain(cells.values if cells else column)
+        if plain is None:
+            return None
+        return cells.spread(plain) if cells else pd.Series(plain, copy=False)
+
+    def _from_text(self, name: str, expect_quantity: bool) -> pd.Series:
+        if (plain := self._plain(name)) is not None:
+            return plain
         cells = self._cells_of(name)
         if not cells.present.any() and (expect_quantity or cells.among(MISSING).all()):
-            return pd.Series(np.nan, index=column.index)
+            return pd.Series(np.full(len(cells.codes), np.nan))
+        if not expect_quantity and not cells.share(cells.has_digit) > 0.5:
+            return self.categories(name)
         is_date = cells.values.str.fullmatch(DATE).to_numpy(dtype=bool)
         if cells.share(is_date) > 0.5:
-            self._findings["Read as dates"].append(name)
+            self._findings[name].append("Read as dates")
             parsed = parse_dates(cells.values.where(is_date, ""), name, self._options.day_first)
         elif cells.share(cells.readable["."] | cells.readable[","]) > 0.5 or expect_quantity:
             parsed = pd.Series(numbers.parse(cells.bare, self._decimal(name, cells)))
@@ -133,12 +175,12 @@ class ColumnReader:
         if must and cells.share(stray) > 0.5:
             raise InputError(f"The column {quoted(name)} must hold numbers or dates, not {shown}.")
         if must or (varied and (count == 1 or cells.share(stray) <= _STRAY_SHARE)):
-            self._remarks.append(
+            self._remarks[name] = (
                 f"In {quoted(name)}, read {counted(count, 'cell')} as missing for not being a "
                 f"number or date like the rest: {shown}."
             )
             return True
-        self._remarks.append(f"Read {quoted(name)} as categories, since it also holds {shown}.")
+        self._remarks[name] = f"Read {quoted(name)} as categories, since it also holds {shown}."
         return False
 
     @property
@@ -162,9 +204,9 @@ class ColumnReader:
                 "mark (decimal)."
             )
         if decimal == ",":
-            self._findings["Read with a decimal comma"].append(name)
+            self._findings[name].append("Read with a decimal comma")
         if cells.bare.str.contains("," if decimal == "." else ".", regex=False).any():
-            self._findings["Read with thousands marks"].append(name)
+            self._findings[name].append("Read with thousands marks")
         return decimal
 
     @cached_property
@@ -175,4 +217,4 @@ class ColumnReader:
 
     def _note_missing(self, name: str, spellings: pd.Series) -> None:
         if spelled := sorted(set(spellings) - {""}):
-            self._findings[f"Read {listing(spelled)} as missing in"].append(name)
+            self._findings[name].append(f"Read {listing(spelled)} as missing in")

@@ -31,7 +31,7 @@ class Dataset:
             raise InputError(f"y must hold one label for each of the {len(features):,} rows of X.")
         if not features.shape[1] or not features.columns.is_unique:
             raise InputError("X needs at least one column, and each column a name of its own.")
-        labels = pd.Series(self.y).reset_index(drop=True)
+        labels = pd.Series(self.y, copy=False).reset_index(drop=True)
         object.__setattr__(self, "X", features)
         object.__setattr__(self, "y", labels.rename("label") if labels.name is None else labels)
         if len(self.classes) < 2:
@@ -39,6 +39,9 @@ class Dataset:
                 f"The target {quoted(self.y.name)} has only one class, {quoted(self.classes[0])}. "
                 "A vote needs at least two: choose another target."
             )
+        if isinstance(labels.dtype, pd.CategoricalDtype):  # quick to code above, but awkward to use
+            plain = labels.cat.categories.array.take(labels.array.codes)
+            object.__setattr__(self, "y", pd.Series(plain, name=self.y.name, copy=False))
 
     @cached_property
     def _coded_labels(self) -> tuple[NDArray[Any], Codes]:

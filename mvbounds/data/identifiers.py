@@ -18,11 +18,13 @@ def is_row_index(name: str, column: pd.Series) -> bool:
 def is_identifier(name: str, column: pd.Series) -> bool:
     """A saved row index, a running number, or text that hardly ever repeats."""
     if isinstance(column.dtype, pd.CategoricalDtype):
-        many = column.count() >= _LEAST_ROWS and column.nunique() > 0.9 * column.count()
+        present = column.count()
+        many = present >= _LEAST_ROWS and len(column.cat.categories) > 0.9 * present
         return many or is_row_index(name, column)
     if not pd.api.types.is_numeric_dtype(column) or pd.api.types.is_bool_dtype(column):
         return False
     values = column.to_numpy(dtype=float, na_value=np.nan)
     if is_row_index(name, column):
         return bool((values % 1 == 0).all())
-    return len(values) >= _LEAST_ROWS and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+    counts_up = values[0] in (0, 1) and values[-1] == values[0] + len(values) - 1
+    return len(values) >= _LEAST_ROWS and counts_up and bool((np.diff(values) == 1).all())

@@ -66,9 +66,10 @@ def read_labels(
             f"and were read as one class: {listing(merged.unique())}."
         )
     notes.extend(_doubts(counts, declared))
-    classes = dict(zip(counts.index, typed_classes(counts.index), strict=True))
-    rows = ~missing[cells.codes]
-    return cells.spread(cells.values)[rows].map(classes).rename(name)
+    position = counts.index.get_indexer(cells.values.where(~missing))
+    classes = pd.Categorical.from_codes(position, typed_classes(counts.index))
+    labels = cells.spread(pd.Series(classes)).rename(name)
+    return labels.dropna() if missing.any() else labels
 
 
 def _markers(spellings: set[str]) -> set[str]:

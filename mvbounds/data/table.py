@@ -3,12 +3,13 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from mvbounds.data.columns import ColumnReader
 from mvbounds.data.dataset import Dataset
 from mvbounds.data.files.formats import read_sheet
-from mvbounds.data.files.sheet import ReadOptions, Sheet, is_text, numbered_names
+from mvbounds.data.files.sheet import ReadOptions, Sheet, distinct_cells, is_text, numbered_names
 from mvbounds.data.files.source import Source, name_of
 from mvbounds.data.files.tokens import LABEL_NAMES, MISSING
 from mvbounds.data.identifiers import is_identifier
@@ -136,12 +137,14 @@ def find_column(sheet: Sheet, wanted: str) -> str:
 
 def _is_empty(column: pd.Series) -> bool:
     if is_text(column):
-        return all(str(cell).strip().lower() in MISSING for cell in column.unique())
-    return bool(column.isna().all())
+        return str(column.iloc[0]).strip().lower() in MISSING and all(
+            str(cell).strip().lower() in MISSING for cell in distinct_cells(column)[1]
+        )
+    return pd.isna(column.iloc[0]) and bool(column.isna().all())
 
 
 def _useful(columns: dict[str, pd.Series], notes: list[str]) -> dict[str, pd.Series]:
-    empty = [name for name, column in columns.items() if column.isna().all()]
+    empty = [name for name, column in columns.items() if _is_empty(column)]
     ids = [name for name, column in columns.items() if is_identifier(name, column)]
     if empty:
         notes.append(f"Left out empty columns: {listing(empty)}.")
@@ -155,7 +158,9 @@ def _describe(table: pd.DataFrame) -> list[str]:
     notes = []
     if categories := list(table.select_dtypes("category").columns):
         notes.append(f"Read as categories: {listing(categories)}.")
-    gaps = table.isna().sum()
+    gaps = pd.Series(
+        {name: np.count_nonzero(column.array.isna()) for name, column in table.items()}
+    )
     if gaps.any():
         notes.append(
             f"Kept {counted(int(gaps.sum()), 'missing value')}, in {listing(gaps.index[gaps > 0])}."

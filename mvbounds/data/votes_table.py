@@ -120,11 +120,13 @@ def _cells(column: pd.Series) -> Cells:
 
 def _refuse_transposed(sheet: Sheet) -> None:
     first_name, first = next(iter(sheet.columns.items()))
-    names = [str(cell).strip().lower() for cell in first] if first.is_unique else []
+    if len(sheet.columns) <= max(3, sheet.n_rows):
+        return
+    names = {str(cell).strip().lower() for cell in first}
     # Labels across the top repeat, and `Sheet` has numbered the repeats.
     header = Counter(name.rsplit(" (", 1)[0] for name in sheet.columns)
-    label_row = bool(LABEL_NAMES & {*names} - {"y"}) or len(header) <= len(sheet.columns) / 2
-    if names and len(sheet.columns) > max(3, sheet.n_rows) and label_row:
+    label_row = bool(LABEL_NAMES & names - {"y"}) or len(header) <= len(sheet.columns) / 2
+    if len(names) == sheet.n_rows and label_row:
         raise InputError(
             f"The table looks transposed: the column {quoted(first_name)} seems to name voters. "
             "Give one row per example, with a label column and one column per voter."

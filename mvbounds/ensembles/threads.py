@@ -16,7 +16,8 @@ from threadpoolctl import ThreadpoolController
 
 from mvbounds.exceptions import InputError
 
-Item, Out = TypeVar("Item"), TypeVar("Out")
+Item = TypeVar("Item")
+Out = TypeVar("Out")
 
 # Called with the share of the work that is done. It may block to pause the work, or raise to
 # cancel it.

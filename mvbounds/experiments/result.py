@@ -61,7 +61,7 @@ class Result:
 
     def holdout(self, weighting: str = "tnd") -> HoldOut | None:
         """The vote's mistakes on the test rows, or None if there are no test rows."""
-        return self.test_votes and HoldOut.of(self.test_mistakes(weighting))
+        return HoldOut.of(self.test_mistakes(weighting)) if self.test_votes else None
 
     def test_mistakes(self, weighting: str) -> NDArray[np.bool_]:
         """The test rows on which the vote errs."""

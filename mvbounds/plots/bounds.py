@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -83,7 +84,7 @@ def _values(idea: str, values: pd.Series) -> Spec:
 def _with_plain_legend(idea: str, trace: Spec) -> list[Spec]:
     """The legend would otherwise copy the first bar, which may be hatched."""
     placed = {key: trace[key] for key in ("offsetgroup", "orientation") if key in trace}
-    key = bars(idea, [None], [None], legendgroup=idea, **placed)
+    key = bars(idea, [np.nan], [np.nan], legendgroup=idea, **placed)
     return [key, trace | {"showlegend": False, "legendgroup": idea}]
 
 

@@ -81,7 +81,7 @@ def winner_map(frame: pd.DataFrame, moments: Moments) -> go.Figure:
         "<br>C-bound %{customdata[2]:.1%}<extra></extra>"
     )
     winner = grid((frame["tnd"] < frame["fo"]).astype(float).where(frame["fo"].notna()))
-    figures = {"customdata": np.dstack([grid(frame[i]) for i in ("fo", "tnd", "c2")])}
+    figures: Spec = {"customdata": np.dstack([grid(frame[i]) for i in ("fo", "tnd", "c2")])}
     figures |= {"hoverinfo": None, "hovertemplate": hover, "hoverongaps": False}
     gain = {
         "type": "contour",

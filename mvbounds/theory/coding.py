@@ -38,7 +38,7 @@ def as_array(values: ArrayLike, what: str) -> NDArray[Any]:
 
 def encode_labels(labels: ArrayLike) -> tuple[NDArray[Any], Codes]:
     """The sorted classes, and each label's position among them."""
-    values = as_array(labels, "labels")
+    values: Any = labels if isinstance(labels, pd.Series) else as_array(labels, "labels")
     if values.ndim == 2 and values.shape[1] == 1:
         values = values[:, 0]
     if values.ndim != 1 or not len(values):
@@ -52,7 +52,7 @@ def encode_labels(labels: ArrayLike) -> tuple[NDArray[Any], Codes]:
     if len(found) > max(20, len(values) / 2) and any(map(_is_fraction, found)):
         raise InputError("The labels are continuous numbers. The bounds need classes: bin them.")
     classes = sorted_classes(found)
-    return classes, recode(codes, found, classes)
+    return classes, recode(codes, list(found), classes)
 
 
 def encode_predictions(

@@ -12,13 +12,12 @@ from pyarrow import csv as arrow_csv
 
 from mvbounds import limits
 from mvbounds.data.files.header import TOP_ROWS, Row, find_layout
-from mvbounds.data.files.sheet import ReadOptions, Sheet
-from mvbounds.exceptions import InputError
+from mvbounds.data.files.sheet import PACKED, ReadOptions, Sheet
+from mvbounds.exceptions import InputError, LimitError
 from mvbounds.text import counted, listing, quoted
 
 # In order of preference: commas also stand inside numbers, and spaces inside anything.
 _SEPARATORS = "\t;|, "
-_SNIFF_BYTES = 2**20
 _CHUNK_CELLS = 500_000
 
 
@@ -27,15 +26,19 @@ def read_delimited(text: bytes, options: ReadOptions) -> Sheet:
     separator = options.separator
     if text[:4].lower() == b"sep=" and text[5:6] == b"\n":  # Excel's way to name the separator
         separator, text = separator or chr(text[4]), text[6:]
-    _check_size(text, separator)
     separator = separator or _detect_separator(text)
     top = list(islice(_records(text, separator), TOP_ROWS))
     layout = find_layout([row for _, row in top], options.header)
     if layout.start == len(top):
         raise InputError("The file has a header but no rows of data.")
     width, notes = len(layout.names), layout.notes
-    limits.check_table_size(text.count(b"\n") - top[layout.start][0] + 1, width)
-    columns = _read_regular(text, separator, top[layout.start][0], width)
+    line, sample = (
+        top[layout.start][0],
+        [row for _, row in top[layout.start :] if len(row) == width],
+    )
+    could_be_too_many = len(text) > limits.CELLS.value  # each cell takes at least a byte
+    limits.check_table_size(text.count(b"\n") - line + 1 if could_be_too_many else 1, width)
+    columns = _read_regular(text, separator, line, width, sample)
     if columns is None:
         records = islice(_records(text, separator), layout.start, None)
         columns = text_columns(_fitting(records, width, separator, notes), width)
@@ -52,13 +55,6 @@ def text_columns(rows: Iterable[Row], width: int) -> list[pd.Series]:
         for parts, cells in zip(chunks, zip(*chunk, strict=True), strict=True):
             parts.append(pa.array(cells, pa.large_string()))
     return [pd.Series(pa.chunked_array(parts, pa.large_string()), dtype="str") for parts in chunks]
-
-
-def _check_size(text: bytes, separator: str | None) -> None:
-    """Refuse an endless first line before any parser splits it."""
-    line = text.lstrip(b"\n")[: 16 * _SNIFF_BYTES].partition(b"\n")[0]
-    marks = separator or _SEPARATORS.strip(" ")
-    limits.check_table_size(1, max(line.count(mark.encode()) for mark in marks) + 1)
 
 
 def _records(text: bytes, separator: str) -> Iterator[tuple[int, Row]]:
@@ -80,6 +76,7 @@ def _records(text: bytes, separator: str) -> Iterator[tuple[int, Row]]:
 
 
 def _bounded(lines: Iterable[str], separator: str) -> Iterator[str]:
+    """Refuse an endless line before the parser splits it."""
     for line in lines:
         if len(line) > 2**16 and separator != " ":
             limits.check_table_size(1, line.count(separator) + 1)
@@ -90,11 +87,12 @@ def _bounded(lines: Iterable[str], separator: str) -> Iterator[str]:
 
 def _detect_separator(text: bytes) -> str:
     """The separator that splits the most rows into one and the same number of cells."""
-    sample = text[: text.find(b"\n", _SNIFF_BYTES) + 1 or len(text)]
 
     def regularity(separator: str) -> float:
         try:
-            rows = [row for _, row in islice(_records(sample, separator), TOP_ROWS)]
+            rows = [row for _, row in islice(_records(text, separator), TOP_ROWS)]
+        except LimitError:
+            raise
         except InputError:
             return 0
         widths = Counter(map(len, rows))
@@ -105,26 +103,32 @@ def _detect_separator(text: bytes) -> str:
     return max(scores, key=scores.__getitem__) if any(scores.values()) else ","
 
 
-def _read_regular(text: bytes, separator: str, line: int, width: int) -> list[pd.Series] | None:
+def _read_regular(
+    text: bytes, separator: str, line: int, width: int, sample: list[Row]
+) -> list[pd.Series] | None:
     has_quotes = b'"' in text
     if separator == " " or not separator.isascii() or (has_quotes and b' "' in text):
         return None
     start = 0
     for _ in range(line - 1):
         start = text.index(b"\n", start) + 1
-    names = list(map(str, range(width)))
+    kinds = dict.fromkeys(map(str, range(width)), pa.large_string())
+    for position, cells in enumerate(zip(*sample, strict=True)):
+        if len(set(cells)) < len(cells) / 2:  # packing while parsing saves a slow pass later
+            kinds[str(position)] = PACKED
     try:
         table = arrow_csv.read_csv(
             pa.py_buffer(text)[start:],
-            arrow_csv.ReadOptions(column_names=names, block_size=4 * limits.MIB),
+            arrow_csv.ReadOptions(column_names=list(kinds), block_size=4 * limits.MIB),
             arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=has_quotes),
-            arrow_csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False
-            ),
+            arrow_csv.ConvertOptions(column_types=kinds, check_utf8=False),
         )
     except pa.ArrowInvalid:
         return None
-    return [pd.Series(column, dtype="str") for column in table.columns]
+    return [
+        pd.Series(c, dtype=pd.ArrowDtype(PACKED) if c.type == PACKED else "str")
+        for c in table.columns
+    ]
 
 
 def _fitting(
@@ -152,6 +156,8 @@ def _check_quotes(text: bytes, columns: list[pd.Series], notes: list[str]) -> No
     if "\n" in last.strip() and not text.rstrip().endswith(b'"'):
         raise InputError(f"The quotation mark before {quoted(last)} is never closed.")
     if text.count(b"\n") > len(columns[0]) + 1:
-        spanning = sum(int(column.str.contains("\n", regex=False).sum()) for column in columns)
+        spanning = sum(
+            int(column.astype("str").str.contains("\n", regex=False).sum()) for column in columns
+        )
         if spanning:
             notes.append(f"Found line breaks inside {counted(spanning, 'quoted cell')}.")

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from mvbounds.data.files import arff, delimited, libsvm, parquet, workbook
-from mvbounds.data.files.sheet import ReadOptions, Sheet, is_text
+from mvbounds.data.files.sheet import ReadOptions, Sheet, distinct_cells, is_packed, is_text
 from mvbounds.data.files.source import Source, as_utf8, read_bytes
 from mvbounds.exceptions import InputError
 from mvbounds.text import counted, quoted
@@ -62,12 +63,24 @@ def _describe(error: Exception) -> str:
 
 
 def _drop_blank_rows(sheet: Sheet) -> None:
-    blank = np.arange(sheet.n_rows)
-    for column in sheet.columns.values():
-        cells = column.iloc[blank] if len(blank) < len(column) else column
-        blank = blank[(cells.str.strip() == "" if is_text(cells) else pd.isna(cells)).to_numpy()]
+    blank = None
+    for column in sorted(
+        sheet.columns.values(), key=is_packed, reverse=True
+    ):  # the quick ones first
+        is_blank = _is_blank(column if blank is None else column.iloc[blank])
+        blank = np.flatnonzero(is_blank) if blank is None else blank[is_blank]
         if not len(blank):
             return
+    if blank is None:
+        return
     for name, column in sheet.columns.items():
-        sheet.columns[name] = column.drop(blank).reset_index(drop=True)
+        kept = column.drop(blank).reset_index(drop=True)
+        sheet.columns[name] = kept.astype("str") if is_packed(kept) else kept  # no unused values
     sheet.notes.append(f"Skipped {counted(len(blank), 'empty row')}.")
+
+
+def _is_blank(cells: pd.Series) -> NDArray[np.bool_]:
+    if is_packed(cells):
+        codes, values = distinct_cells(cells)
+        return _is_blank(values)[codes]
+    return (cells.str.strip() == "" if is_text(cells) else cells.isna()).to_numpy()

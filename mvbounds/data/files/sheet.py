@@ -5,10 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
 
 from mvbounds.exceptions import InputError
 from mvbounds.text import listing
+
+PACKED = pa.dictionary(pa.int32(), pa.string())
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,7 @@ class ReadOptions:
 
 @dataclass
 class Sheet:
-    """Named columns. One of dtype `str` is raw text, whose type is still to be worked out."""
+    """Named columns. One that `is_text` has a type that is still to be worked out."""
 
     columns: dict[str, pd.Series]
     notes: list[str] = field(default_factory=list)
@@ -65,7 +70,21 @@ class Sheet:
 
 
 def is_text(column: pd.Series) -> bool:
-    return isinstance(column.dtype, pd.StringDtype)
+    """Raw text, either spelled out or packed as Arrow's dictionary of distinct values."""
+    return isinstance(column.dtype, pd.StringDtype) or is_packed(column)
+
+
+def is_packed(column: pd.Series) -> bool:
+    return column.dtype == pd.ArrowDtype(PACKED)
+
+
+def distinct_cells(column: pd.Series) -> tuple[NDArray[np.integer], pd.Series]:
+    """A column of text as each row's position among its distinct values, and those values."""
+    if not is_packed(column):
+        codes, values = pd.factorize(column)
+        return codes, pd.Series(values, dtype="str")
+    packed = pa.chunked_array(pa.array(column)).combine_chunks()
+    return packed.indices.to_numpy(), pd.Series(packed.dictionary, dtype="str")
 
 
 def numbered_names(count: int) -> list[str]:

@@ -89,14 +89,14 @@ def _read(source: Source) -> bytes:
     if isinstance(source, str | os.PathLike):
         try:
             with Path(source).expanduser().open("rb") as file:
-                limits.check_file_size(os.fstat(file.fileno()).st_size)
-                return _read(file)
+                limits.check_file_size(size := os.fstat(file.fileno()).st_size)
+                return file.read(size) if size else _read(file)  # a pipe states no size
         except OSError as error:
             raise InputError(f"Cannot read “{source}”: {error.strerror}.") from error
     if not hasattr(source, "read"):
         raise InputError(f"Give a path or an open file, not a {type(source).__name__}.")
     chunks, size = [], 0
-    while chunk := source.read(64 * _CHUNK if size else _CHUNK):
+    while chunk := source.read(_CHUNK):
         limits.check_file_size(size := size + len(chunk))
         chunks.append(chunk.encode() if isinstance(chunk, str) else chunk)
     return b"".join(chunks)
