@@ -1,14 +1,19 @@
-"""Two habits of Streamlit's server that no option turns off."""
+"""What Streamlit's server must do differently, and no static option can tell it."""
 
 import sys
 
 from starlette.formparsers import MultiPartParser
-from streamlit import net_util
+from streamlit import config, net_util
+
+from mvbounds import limits
 
 
-def keep_to_itself() -> None:
-    """Keep uploads off the disk, and the server from calling other hosts."""
-    # An upload above 1 MB would be spooled to a temporary file. server.maxUploadSize bounds it.
+def adjust() -> None:
+    """Keep uploads within the limit and off the disk, and the server from calling other hosts."""
+    # Only this option is enforced while a file arrives.
+    if config.get_option("server.maxUploadSize") > limits.FILE_MIB.value:
+        config.set_option("server.maxUploadSize", int(limits.FILE_MIB.value))
+    # An upload above 1 MB would be spooled to a temporary file.
     MultiPartParser.spool_max_size = sys.maxsize
     # A request from an unknown origin would make the server ask a web service for its address.
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]

@@ -32,7 +32,7 @@ _choices: ContextVar[Choices] = ContextVar("choices")
 
 def run() -> None:
     """Draw the sidebar, then the page that the URL names."""
-    server.keep_to_itself()
+    server.adjust()
     st.set_page_config(page_icon=str(_HERE / "icon.svg"), layout="wide")
     page = st.navigation(_pages(), position="top")
     st.set_page_config(page_title=f"{page.title} · mvbounds")

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from mvbounds import limits
 from mvbounds.dashboard.safe_text import literal
 
 
@@ -51,8 +50,7 @@ def uploader(
         if selects:
             st.session_state["data"] = selects
 
-    largest = int(min(limits.FILE_MIB.value, st.get_option("server.maxUploadSize")))
-    shown = st.file_uploader(label, key=key, help=help, on_change=keep, max_upload_size=largest)
+    shown = st.file_uploader(label, key=key, help=help, on_change=keep)
     upload = kept(slot)
     if upload and shown is None:  # the picker itself forgets its file on a page switch
         with st.container(horizontal=True, vertical_alignment="center"):

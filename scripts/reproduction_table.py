@@ -1,0 +1,28 @@
+"""Print the table of docs/reproduction.md from the stored study."""
+
+import mvbounds
+from mvbounds.data.catalog import label_of
+from mvbounds.experiments.study_views import comparison_frame, guarantees_frame
+from mvbounds.paths import STORED_STUDY
+from mvbounds.plots.palette import label
+
+
+def markdown() -> str:
+    study = mvbounds.read_study(STORED_STUDY)
+    crossed = guarantees_frame(study).query("weighting == 'cross_fit'")
+    lines = [
+        "| Data | Vote | Test error | Published | FO | Published | TND | Published | Cross-fit bound |",  # noqa: E501
+        "|---" * 9 + "|",
+    ]
+    for name, rows in comparison_frame(study).groupby("dataset"):
+        digits = 5 if name == "shuttle" else 4
+        for weighting, three in rows.groupby("weighting", sort=False):
+            cells = [f"{x:.{digits}f}" for x in three[["mean", "published"]].to_numpy().ravel()]
+            lines.append(f"| {label_of(name)} | {label(weighting)} | {' | '.join(cells)} | |")
+        error, bound = (f"{x:.{digits}f}" for x in crossed[crossed["dataset"] == name]["mean"])
+        lines.append(f"| {label_of(name)} | **Cross-fit** | {error} | | | | | | **{bound}** |")
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    print(markdown())

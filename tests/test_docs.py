@@ -1,0 +1,82 @@
+"""The manual's examples run, its links lead somewhere, and its tables follow the code's."""
+
+import re
+import runpy
+import shlex
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import mvbounds
+from mvbounds import limits
+from mvbounds.cli import main
+from mvbounds.data.catalog import DATASETS
+from mvbounds.ensembles.kinds import VOTER_KINDS
+from mvbounds.theory.bounds import BOUNDS
+from mvbounds.theory.weightings import WEIGHTINGS
+from tests.browser.harness import ROOT
+
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "sample_data" / "README.md",
+    *sorted((ROOT / "docs").glob("*.md")),
+]
+TEXT = {page: page.read_text(encoding="utf-8") for page in PAGES}
+EXAMPLE = re.compile(r"```(python|sh)\n(.*?)```", re.S)
+APP_LINKS = sorted(
+    {link for text in TEXT.values() for link in re.findall(r"\((http://localhost\S+?)\)", text)}
+)
+
+
+def doc(name):
+    return TEXT[ROOT / "docs" / f"{name}.md"]
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if EXAMPLE.search(TEXT[p])], ids=lambda p: p.name
+)
+def test_examples_run(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for language, code in EXAMPLE.findall(TEXT[page]):
+        if language == "python":
+            exec(code, names)
+        else:
+            assert main(shlex.split(code)[1:]) == 0
+        assert capsys.readouterr().out
+
+
+def test_links_between_pages():
+    for page, text in TEXT.items():
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", text):
+            target = (page.parent / path).resolve()
+            assert target.exists(), f"{page.name}: {path}"
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", TEXT[target], re.M)
+                assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("link", APP_LINKS)
+def test_links_into_the_app_open_the_state_that_they_name(link):
+    address, app = urlsplit(link), AppTest.from_file(ROOT / "app.py", default_timeout=120)
+    app.query_params.update(wanted := dict(parse_qsl(address.query)))
+    app.switch_page(f"pages/{address.path[1:] or 'bounds'}.py").run()
+    assert not app.exception
+    assert set(wanted) <= set(app.query_params)  # an unknown value would have been dropped
+    assert all(key in app.session_state for key in wanted)
+
+
+def test_every_row_of_the_codes_tables_is_documented():
+    assert all(f"| `{i}` | {kind.label} |" in doc("bounds") for i, kind in BOUNDS.items())
+    assert all(f"| `{i}` |" in doc("bounds").partition("## Weightings")[2] for i in WEIGHTINGS)
+    assert [n for n in [*mvbounds.__all__, *DATASETS, *VOTER_KINDS] if n not in doc("api")] == []
+    for limit in (value for value in vars(limits).values() if isinstance(value, limits.Limit)):
+        values = f"{limit.local:,} | {limit.hosted:,}".replace("inf", "none")
+        assert re.search(rf"`{limit.variable}` .* {re.escape(values)} ", doc("hosting"))
+
+
+def test_the_reproduction_is_the_stored_study():
+    assert runpy.run_path(ROOT / "scripts" / "reproduction_table.py")["markdown"]() in doc(
+        "reproduction"
+    )
