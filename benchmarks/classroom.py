@@ -50,7 +50,7 @@ def figures() -> Iterator[Figure]:
         tempfile.TemporaryDirectory() as folder,
         serve(log := Path(folder) / "log", MVBOUNDS_PROFILE="hosted") as (url, server),
     ):
-        visit(url, "data=Letter&voters=2")  # imports
+        together(url, ["data=Letter&voters=2"] * 30)  # a cold server must stand the rush too
         lone = float(np.median([visit(url, f"data=Letter&seed={seed}") for seed in (1, 2, 3)]))
 
         def waits(name: str, times: list[float]) -> Iterator[Figure]:

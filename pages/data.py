@@ -7,7 +7,7 @@ from mvbounds.dashboard.file_form import FileForm, preview, show_notes
 from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.uploads import uploader
 from mvbounds.dashboard.widgets import download, pick
-from mvbounds.data.columns import Cells
+from mvbounds.data.cells import Cells
 from mvbounds.data.dataset import Dataset
 from mvbounds.data.labels import as_text
 from mvbounds.data.table import guess_target
@@ -130,7 +130,7 @@ def votes() -> None:
     )
     if ensemble.test_votes is None:
         st.info("Without separate test rows, the pages show bounds but no test error.")
-    show_notes(found.notes)
+    show_notes(ensemble.notes)
     onward(sources.VOTES)
 
 

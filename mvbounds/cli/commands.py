@@ -42,7 +42,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if args.command == "app":
             return _app(args, rest)
-        return {"run": _run, "certify": _certify, "study": _study}[args.command](args)
+        with warnings.catch_warnings(action="ignore", category=GuaranteeWarning):  # a note says it
+            return {"run": _run, "certify": _certify, "study": _study}[args.command](args)
     except InputError as error:
         print(f"mvbounds: {error}", file=sys.stderr)
         return 2
@@ -91,11 +92,9 @@ def _run(args: argparse.Namespace) -> int:
 def _certify(args: argparse.Namespace) -> int:
     options = arguments.file_options_of(args)
     ensemble = Ensemble(read_votes(args.votes, args.target, **options))
-    _say(ensemble.votes.notes)
     if args.test:
-        test = read_votes(args.test, args.target, **options)
-        _say(test.notes)
-        ensemble = Ensemble.with_test(ensemble.votes, test)
+        ensemble = Ensemble.with_test(ensemble.votes, read_votes(args.test, args.target, **options))
+    _say(ensemble.notes)
     result = Result(ensemble, args.delta)
     if args.json:
         print(certificate_json(result, args.weighting))
@@ -108,7 +107,6 @@ def _study(args: argparse.Namespace) -> int:
     datasets = [_load(name, args) for name in args.data]
     with warnings.catch_warnings(record=True) as caught, _progress_bar("Running") as progress:
         warnings.simplefilter("always", StudyWarning)
-        warnings.simplefilter("ignore", GuaranteeWarning)  # loading has already said it
         table = study(
             list(datasets),
             args.repeats,
@@ -132,7 +130,7 @@ def _load(name: str, args: argparse.Namespace) -> Dataset:
             raise InputError("--rows and --noise are for the synthetic sets, not for a file.")
         source = load_dataset(name, rows=args.rows, noise=args.noise)
     data = as_dataset(source, args.target, **arguments.table_options_of(args))
-    _say(data.to_dict()["notes"])
+    _say(dict.fromkeys([*data.notes, *data.warnings]))
     return data
 
 

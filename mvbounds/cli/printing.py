@@ -7,6 +7,7 @@ import pandas as pd
 from mvbounds import text
 from mvbounds.experiments.result import Result
 from mvbounds.experiments.summaries import bounds_table, describe, study_table, vacuous_reasons
+from mvbounds.theory.bounds import BOUNDS
 from mvbounds.theory.certificate import statement
 from mvbounds.theory.weightings import WEIGHTINGS
 
@@ -25,12 +26,16 @@ def result_text(
         f"{WEIGHTINGS[headline].label} weights, by {guarantee.label}: "
         + statement(guarantee, result.delta),
     ]
+    if len(bounds) == len(BOUNDS):
+        tightest = result.certificate(headline).tightest()
+        lines.append(f"By {tightest.label}: {statement(tightest, result.delta)}")
     if crossed := result.cross_fit:
         tested = f" (test error {text.percent(crossed.holdout.error)})" if crossed.holdout else ""
         lines.append(
             f"Cross-fit vote, a different predictor{tested}: "
             + statement(crossed.certificate.guarantee, result.delta)
         )
+    lines += [f"Warning: {warning}" for warning in result.warnings]
     if not result.test_votes:
         lines.append("There are no separate test rows, so there is no test error.")
     return "\n".join(lines)

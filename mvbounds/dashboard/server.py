@@ -4,12 +4,13 @@ import sys
 
 from starlette.formparsers import MultiPartParser
 from streamlit import config, net_util
+from streamlit.runtime import memory_media_file_storage
 
 from mvbounds import limits
 
 
 def adjust() -> None:
-    """Keep uploads within the limit and off the disk, and the server from calling other hosts."""
+    """Keep visitors' files within the limit, off the disk and apart, and call no other host."""
     # Only this option is enforced while a file arrives.
     if config.get_option("server.maxUploadSize") > limits.FILE_MIB.value:
         config.set_option("server.maxUploadSize", int(limits.FILE_MIB.value))
@@ -17,3 +18,5 @@ def adjust() -> None:
     MultiPartParser.spool_max_size = sys.maxsize
     # A request from an unknown origin would make the server ask a web service for its address.
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+    # A large download would be known by samples of its bytes, and could be served for another.
+    memory_media_file_storage._PARTIAL_HASH_THRESHOLD = sys.maxsize  # type: ignore[misc]

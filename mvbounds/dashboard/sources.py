@@ -129,7 +129,6 @@ def uploaded_votes() -> Source:
 
     def build(progress: Progress) -> Ensemble:
         votes = to_votes(sheet, reading.target)
-        _ = votes.statistics  # counted here, in the pool
         if not test or not test_reading:
             return Ensemble(votes)
         options = asdict(test_reading.options)

@@ -30,6 +30,10 @@ class LiveStudy:
     failures: list[str] = field(default_factory=list)
     running: bool = True
 
+    def __post_init__(self) -> None:
+        if len({_data(source).name for source in self.sources}) < len(self.sources):
+            raise InputError("Your table has the name of a bundled data set. Rename the file.")
+
     @property
     def total(self) -> int:
         return self.repeats * len(self.sources)

@@ -8,6 +8,9 @@ import streamlit as st
 
 from mvbounds.dashboard.safe_text import literal
 
+# A second file that belongs to the first, and goes when the first changes.
+_COMPANIONS = {"table": "unlabelled", "votes": "test_votes"}
+
 
 @dataclass(frozen=True)
 class Upload:
@@ -36,12 +39,12 @@ def uploader(
     slot: str, label: str, *, help: str | None = None, selects: str | None = None
 ) -> Upload | None:
     """A file picker. `selects` is the sidebar's data set to switch to once a file arrives."""
-    key = f"upload_{slot}"
+    owner = next((kept(main) for main, companion in _COMPANIONS.items() if companion == slot), None)
+    key = f"upload_{slot}_{owner.digest}" if owner else f"upload_{slot}"
 
     def keep() -> None:
-        file = st.session_state[key]
-        if file is None:
-            _discard(slot)
+        _discard(slot)
+        if (file := st.session_state[key]) is None:
             return
         content = file.getvalue()
         st.session_state[f"_kept_{slot}"] = Upload(
@@ -63,3 +66,5 @@ def uploader(
 
 def _discard(slot: str) -> None:
     st.session_state.pop(f"_kept_{slot}", None)
+    if slot in _COMPANIONS:
+        _discard(_COMPANIONS[slot])

@@ -11,9 +11,10 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from mvbounds.data import numbers
+from mvbounds.data.cells import Cells
 from mvbounds.data.dates import parse_dates
-from mvbounds.data.files.sheet import ReadOptions, Sheet, distinct_cells, is_packed, is_text
-from mvbounds.data.files.tokens import DATE, MISSING, MISSING_AMONG_NUMBERS
+from mvbounds.data.files.sheet import ReadOptions, Sheet, is_packed, is_text
+from mvbounds.data.files.tokens import DATE, MISSING, UNIT
 from mvbounds.exceptions import InputError
 from mvbounds.text import counted, listing, quoted
 
@@ -23,68 +24,8 @@ _STRAY_SHARE = 0.1
 _FEW_VALUES = 10
 
 _WORTH_A_THREAD = 10_000  # rows
-
-
-class Cells:
-    """A column of text as its distinct values, trimmed, and each row's position among them."""
-
-    def __init__(self, column: pd.Series) -> None:
-        self.codes, raw = distinct_cells(column)
-        self.values = raw.str.strip()
-        if not self.values.str.isascii().all():
-            self.values = self.values.str.normalize("NFC")
-
-    @cached_property
-    def counts(self) -> NDArray[np.intp]:
-        return np.bincount(self.codes, minlength=len(self.values))
-
-    def among(self, spellings: frozenset[str]) -> NDArray[np.bool_]:
-        return self.values.str.lower().isin(spellings).to_numpy()
-
-    def spread(self, values: pd.Series | NDArray[np.float64]) -> pd.Series:
-        """One value per distinct cell as one value per row."""
-        table = pd.Series(values)
-        if isinstance(table.dtype, pd.CategoricalDtype):
-            codes = table.cat.codes.to_numpy()[self.codes]
-            return pd.Series(
-                pd.Categorical.from_codes(codes, dtype=table.dtype, validate=False), copy=False
-            )
-        rows = (
-            table.to_numpy()[self.codes]
-            if isinstance(table.dtype, np.dtype)
-            else table.array.take(self.codes)
-        )
-        return pd.Series(rows, copy=False)
-
-    @cached_property
-    def present(self) -> NDArray[np.bool_]:
-        return ~self.among(MISSING_AMONG_NUMBERS)
-
-    @cached_property
-    def has_digit(self) -> NDArray[np.bool_]:
-        return self.values.str.contains(r"\d|[０-９]|(?i:inf)").to_numpy(dtype=bool)
-
-    def share(self, chosen: NDArray[np.bool_]) -> float:
-        """The share of the cells that are not missing."""
-        if not chosen.any():
-            return 0.0
-        return self.counts[chosen & self.present].sum() / max(self.counts[self.present].sum(), 1)
-
-    @cached_property
-    def bare(self) -> pd.Series:
-        return numbers.bare(self.values)
-
-    @cached_property
-    def readable(self) -> dict[str, NDArray[np.bool_]]:
-        return {mark: numbers.readable(self.bare, mark) for mark in ".,"}
-
-    @cached_property
-    def decimal(self) -> str | None:
-        """The decimal mark, if only one of the two makes these values numbers."""
-        point, comma = self.share(self.readable["."]), self.share(self.readable[","])
-        if point == comma or max(point, comma) <= 0.5:
-            return None
-        return "." if point > comma else ","
+_TOP_ROWS = 500
+_DECIMAL_COMMA = "Read with a decimal comma"
 
 
 class ColumnReader:
@@ -129,6 +70,9 @@ class ColumnReader:
         cells = self._cells_of(name)
         missing = cells.among(MISSING)
         self._note_missing(name, cells.values[missing])
+        spellings = cells.values[~missing].drop_duplicates()
+        if spellings.str.lower().str.replace(" ", "").duplicated().any():
+            self._findings[name].append("Kept apart categories that differ in case or spacing in")
         return cells.spread(cells.values.mask(missing).astype("category"))
 
     def _cells_of(self, name: str) -> Cells:
@@ -160,7 +104,9 @@ class ColumnReader:
             self._findings[name].append("Read as dates")
             parsed = parse_dates(cells.values.where(is_date, ""), name, self._options.day_first)
         elif cells.share(cells.readable["."] | cells.readable[","]) > 0.5 or expect_quantity:
-            parsed = pd.Series(numbers.parse(cells.bare, self._decimal(name, cells)))
+            parsed = self._without_units(
+                name, cells, numbers.parse(cells.bare, self._decimal(name, cells))
+            )
         else:
             return self.categories(name)
         stray = cells.present & parsed.isna().to_numpy()
@@ -183,10 +129,28 @@ class ColumnReader:
         self._remarks[name] = f"Read {quoted(name)} as categories, since it also holds {shown}."
         return False
 
+    def _without_units(self, name: str, cells: Cells, parsed: NDArray[np.float64]) -> pd.Series:
+        """45% is 0.45, as it is in the workbook that such a file was saved from."""
+        is_percent = cells.values.str.contains("[%％]").to_numpy(dtype=bool) & ~np.isnan(parsed)
+        if is_percent.any():
+            self._findings[name].append("Read percentages as fractions in")
+        elif cells.values[~np.isnan(parsed)].str.contains(UNIT).any():
+            self._findings[name].append("Dropped the currency sign in")
+        return pd.Series(np.where(is_percent, parsed / 100, parsed))
+
     @property
+    def met_decimal_comma(self) -> bool:
+        return any(_DECIMAL_COMMA in findings for findings in self._findings.values())
+
+    @cached_property
     def _points_may_group(self) -> bool:
-        decimal = self._options.decimal
-        return decimal == "," or (decimal is None and self._sheet.may_group_with_points)
+        """Whether 1.234 may be a thousand and more. A decimal comma near the top shows that."""
+        if self._options.decimal or self._sheet.may_group_with_points:
+            return self._options.decimal != "."
+        tops = (c.head(_TOP_ROWS).astype("str") for c in self._sheet.columns.values() if is_text(c))
+        return any(
+            Cells(top).decimal == "," for top in tops if top.str.contains(",", regex=False).any()
+        )
 
     def _decimal(self, name: str, cells: Cells) -> str:
         """The column's own evidence, or else the user's choice, or else the other columns'."""
@@ -204,7 +168,7 @@ class ColumnReader:
                 "mark (decimal)."
             )
         if decimal == ",":
-            self._findings[name].append("Read with a decimal comma")
+            self._findings[name].append(_DECIMAL_COMMA)
         if cells.bare.str.contains("," if decimal == "." else ".", regex=False).any():
             self._findings[name].append("Read with thousands marks")
         return decimal

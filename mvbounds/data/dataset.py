@@ -24,6 +24,8 @@ class Dataset:
     y: pd.Series = field(repr=False)
     name: str = "table"
     notes: list[str] = field(default_factory=list)
+    # Further rows from the same source may then write 1.234 for a thousand and more.
+    has_decimal_commas: bool = field(default=False, repr=False)
 
     def __post_init__(self) -> None:
         features = pd.DataFrame(self.X).rename(columns=str).reset_index(drop=True)

@@ -1,5 +1,7 @@
 """Features as float32: categories become codes, dates become days, and gaps stay NaN."""
 
+import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,11 +10,12 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api import types
 
-from mvbounds.exceptions import InputError
-from mvbounds.text import listing, quoted
+from mvbounds.exceptions import GuaranteeWarning, InputError
+from mvbounds.text import listing, loose_spelling, quoted
 
 # scikit-learn sums a column in float32 to look for gaps, so the cap leaves room for the sum.
 _LARGEST = 1e30
+_FEW_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -51,11 +54,35 @@ class Encoder:
             matrix[:, position] = self._numbers(name, features[name])
         return matrix
 
+    def unseen(self, name: str, column: pd.Series) -> list[str]:
+        """The values of a categorical column that match no known category."""
+        values = pd.Series(column.dropna().unique())
+        return sorted(map(str, values[np.isnan(self._codes(name, values))]))
+
+    def _codes(self, name: str, values: Iterable[Any]) -> NDArray[np.float64]:
+        """A value that is not spelled as in training, such as True for TRUE, matches loosely."""
+        exact = {category: code for code, category in enumerate(self.categories[name])}
+        spelled = [str(value) for value in values]
+        loose: dict[str, float] = {}
+        if not exact.keys() >= set(spelled):
+            for category, code in exact.items():
+                key = loose_spelling(category)
+                loose[key] = np.nan if key in loose else code
+        codes = [exact[s] if s in exact else loose.get(loose_spelling(s), np.nan) for s in spelled]
+        return np.array(codes, float)
+
     def _numbers(self, name: str, column: pd.Series) -> NDArray[np.float64]:
         if name in self.categories:
             local, values = pd.factorize(column)
-            known = pd.Index(self.categories[name]).get_indexer([str(value) for value in values])
-            return np.append(np.where(known < 0, np.nan, known), np.nan)[local]
+            codes = np.append(self._codes(name, values), np.nan)[local]
+            if np.isnan(codes[local >= 0]).sum() > max(_FEW_ROWS, (local >= 0).sum() / 2):
+                warnings.warn(
+                    f"Most values of {quoted(name)} are categories that training never saw: "
+                    f"{listing(self.unseen(name, column))}. The bounds do not cover such rows.",
+                    GuaranteeWarning,
+                    stacklevel=4,
+                )
+            return codes
         if types.is_datetime64_any_dtype(column):
             column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
         if types.is_timedelta64_dtype(column):

@@ -16,7 +16,7 @@ def is_row_index(name: str, column: pd.Series) -> bool:
 
 
 def is_identifier(name: str, column: pd.Series) -> bool:
-    """A saved row index, a running number, or text that hardly ever repeats."""
+    """A saved row index, a running number in any order, or text that hardly ever repeats."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         present = column.count()
         many = present >= _LEAST_ROWS and len(column.cat.categories) > 0.9 * present
@@ -26,5 +26,6 @@ def is_identifier(name: str, column: pd.Series) -> bool:
     values = column.to_numpy(dtype=float, na_value=np.nan)
     if is_row_index(name, column):
         return bool((values % 1 == 0).all())
-    counts_up = values[0] in (0, 1) and values[-1] == values[0] + len(values) - 1
-    return len(values) >= _LEAST_ROWS and counts_up and bool((np.diff(values) == 1).all())
+    if len(values) < _LEAST_ROWS or values[0] % 1 or np.ptp(values) != len(values) - 1:
+        return False
+    return bool((np.diff(np.sort(values)) == 1).all())

@@ -10,7 +10,7 @@ import pandas as pd
 
 from mvbounds import limits
 from mvbounds.data import numbers
-from mvbounds.data.columns import Cells
+from mvbounds.data.cells import Cells
 from mvbounds.data.files.sheet import is_text
 from mvbounds.data.files.tokens import MISSING, is_quantity
 from mvbounds.exceptions import InputError
@@ -105,15 +105,19 @@ def _refuse_measurements(name: str, counts: pd.Series) -> None:
     limits.check_classes(len(counts))
 
 
-def _doubts(counts: pd.Series, declared: bool) -> Iterable[str]:
+def lookalike_notes(labels: Iterable[str]) -> Iterable[str]:
     lookalikes = defaultdict(list)
-    for label in counts.index:
+    for label in labels:
         lookalikes[loose_spelling(label)].append(label)
     for group in [group for group in lookalikes.values() if len(group) > 1][:10]:
         yield (
             f"The labels {listing(group)} differ only in case, spacing or number format. They "
             "were kept as separate classes."
         )
+
+
+def _doubts(counts: pd.Series, declared: bool) -> Iterable[str]:
+    yield from lookalike_notes(counts.index)
     if not declared and (markers := [s for s in counts.index if s.lower() in MISSING | {"none"}]):
         yield (
             f"Kept {listing(markers)} as a class. If it means “no label”, name it among the "

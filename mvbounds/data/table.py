@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_datetime64_any_dtype
 
 from mvbounds.data.columns import ColumnReader
 from mvbounds.data.dataset import Dataset
@@ -72,7 +73,9 @@ def to_dataset(
     table = pd.DataFrame(columns, copy=False)
     if len(labels) < len(table):
         table = table.loc[labels.index]
-    return Dataset(table, labels, name, [*notes, *reader.notes, *_describe(table)])
+    return Dataset(
+        table, labels, name, [*notes, *reader.notes, *_describe(table)], reader.met_decimal_comma
+    )
 
 
 def settle_equal_rows(data: Dataset, drop: bool) -> Dataset:
@@ -93,10 +96,17 @@ def read_rows(path: Source, like: Dataset, **options: Any) -> tuple[pd.DataFrame
     names, notes = list(like.X.columns), list(sheet.notes)
     if list(sheet.columns) == numbered_names(len(names)):
         sheet.columns = dict(zip(names, sheet.columns.values(), strict=True))
+    by_case = {
+        name.casefold(): column for name, column in sheet.columns.items() if name not in names
+    }
+    sheet.columns = {
+        n: by_case[n.casefold()] for n in names if n.casefold() in by_case
+    } | sheet.columns
     absent = [name for name in names if name not in sheet.columns]
     if absent and not sheet.absent_is_zero:
         raise InputError(f"The rows in {quoted(name_of(path))} lack the columns {listing(absent)}.")
     sheet.columns |= {name: pd.Series(0.0, index=range(sheet.n_rows)) for name in absent}
+    sheet.may_group_with_points |= like.has_decimal_commas
     reader, categories = ColumnReader(sheet, reading), like.encoder.categories
     rows = pd.DataFrame(
         {
@@ -106,8 +116,14 @@ def read_rows(path: Source, like: Dataset, **options: Any) -> tuple[pd.DataFrame
             for name in names
         }
     )
-    for name, known in categories.items():
-        if unseen := sorted({str(value) for value in rows[name].dropna().unique()} - set(known)):
+    for name in (name for name in names if name not in categories and rows[name].notna().any()):
+        if is_datetime64_any_dtype(rows[name]) != is_datetime64_any_dtype(like.X[name]):
+            raise InputError(
+                f"The column {quoted(name)} holds dates in one table and numbers in the other. "
+                "Write both the same way."
+            )
+    for name in categories:
+        if unseen := like.encoder.unseen(name, rows[name]):
             notes.append(f"In {quoted(name)}, new categories count as missing: {listing(unseen)}.")
     return rows, [*notes, *reader.notes]
 
@@ -146,6 +162,8 @@ def _is_empty(column: pd.Series) -> bool:
 def _useful(columns: dict[str, pd.Series], notes: list[str]) -> dict[str, pd.Series]:
     empty = [name for name, column in columns.items() if _is_empty(column)]
     ids = [name for name, column in columns.items() if is_identifier(name, column)]
+    if len({*empty, *ids}) == len(columns):  # then a running number is all there is to learn from
+        ids = []
     if empty:
         notes.append(f"Left out empty columns: {listing(empty)}.")
     if ids:

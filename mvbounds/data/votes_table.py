@@ -4,8 +4,6 @@ An empty prediction means that the voter trained on that row. An empty label mak
 unlabelled one, which only the DIS bound uses.
 """
 
-import bz2
-import gzip
 import os
 from collections import Counter
 from dataclasses import replace
@@ -16,13 +14,14 @@ import numpy as np
 import pandas as pd
 
 from mvbounds import limits
-from mvbounds.data.columns import Cells
+from mvbounds.data import votes_slips as slips
+from mvbounds.data.cells import Cells
 from mvbounds.data.files.formats import read_sheet
 from mvbounds.data.files.sheet import ReadOptions, Sheet
 from mvbounds.data.files.source import Source
-from mvbounds.data.files.tokens import LABEL_NAMES, MISSING, is_quantity
+from mvbounds.data.files.tokens import MISSING, is_quantity
 from mvbounds.data.identifiers import is_row_index
-from mvbounds.data.labels import as_text, typed_classes
+from mvbounds.data.labels import as_text, lookalike_notes, typed_classes
 from mvbounds.data.spreadsheet import to_csv, unguard, write_atomically
 from mvbounds.data.table import find_column
 from mvbounds.exceptions import InputError
@@ -45,7 +44,7 @@ def votes_options(options: ReadOptions) -> ReadOptions:
 
 def to_votes(sheet: Sheet, target: str | None) -> Votes:
     notes = list(sheet.notes)
-    _refuse_transposed(sheet)
+    slips.refuse_transposed(sheet)
     limits.check_voters(len(sheet.columns) - 2)  # a row index may be among them
     cells = {name: _cells(column) for name, column in sheet.columns.items()}
     target = find_column(sheet, target) if target is not None else _find_labels(cells, notes)
@@ -54,6 +53,8 @@ def to_votes(sheet: Sheet, target: str | None) -> Votes:
     if not known:
         raise InputError(f"The label column {quoted(target)} is empty.")
     voters = _voter_columns(cells, known, notes)
+    slips.refuse_non_classes(voters, known)
+    notes += [*slips.check_markers(labels, voters), *lookalike_notes(sorted(known))]
     predicted = {value for column in voters.values() for value in column.values} - known - {""}
     blanks = {value for value in predicted if value.lower() in MISSING}
     if blanks:
@@ -83,7 +84,10 @@ def to_votes(sheet: Sheet, target: str | None) -> Votes:
         notes.append(f"No row is labelled {listing(strangers)}, so predicting it counts as wrong.")
     names = [unguard(name) for name in voters]
     spare = codes[~labelled]
-    return Votes.from_codes(codes[labelled], label_codes[labelled], classes, names, spare, notes)
+    votes = Votes.from_codes(codes[labelled], label_codes[labelled], classes, names, spare, notes)
+    slips.refuse_label_copies(votes, target)
+    votes.notes += tuple(slips.flawless_voters(votes))
+    return votes
 
 
 def write_votes(votes: Votes, path: str | os.PathLike[str]) -> None:
@@ -91,10 +95,7 @@ def write_votes(votes: Votes, path: str | os.PathLike[str]) -> None:
     suffix = Path(path).suffix.lower()
     if suffix in (".xlsx", ".xls", ".parquet", ".arff"):
         raise InputError(f"Votes are written as CSV: name the file .csv or .csv.gz, not {suffix}.")
-    content = votes_csv(votes).encode()
-    if suffix == ".gz":
-        content = gzip.compress(content, mtime=0)
-    write_atomically(path, bz2.compress(content) if suffix == ".bz2" else content)
+    write_atomically(path, votes_csv(votes).encode())
 
 
 def votes_csv(votes: Votes) -> str:
@@ -118,29 +119,15 @@ def _cells(column: pd.Series) -> Cells:
     return cells
 
 
-def _refuse_transposed(sheet: Sheet) -> None:
-    first_name, first = next(iter(sheet.columns.items()))
-    if len(sheet.columns) <= max(3, sheet.n_rows):
-        return
-    names = {str(cell).strip().lower() for cell in first}
-    # Labels across the top repeat, and `Sheet` has numbered the repeats.
-    header = Counter(name.rsplit(" (", 1)[0] for name in sheet.columns)
-    label_row = bool(LABEL_NAMES & names - {"y"}) or len(header) <= len(sheet.columns) / 2
-    if len(names) == sheet.n_rows and label_row:
-        raise InputError(
-            f"The table looks transposed: the column {quoted(first_name)} seems to name voters. "
-            "Give one row per example, with a label column and one column per voter."
-        )
-
-
 def _find_labels(cells: dict[str, Cells], notes: list[str]) -> str:
-    """Never a guess by position: taking a voter for the truth would certify nonsense."""
+    """Never a mere guess: taking a voter for the truth would certify nonsense."""
     if next(iter(cells)) == _LABEL:
         return _LABEL
-    found = [name for name in cells if name.lower() in LABEL_NAMES | {"true", "actual", "gold"}]
+    found = [name for name in cells if name.lower() in slips.TRUTH_NAMES]
     if not found:
         complete = [name for name, column in cells.items() if "" not in set(column.values)]
-        found = complete if len(cells) > 2 else []
+        at_the_edge = set(complete) <= {next(iter(cells)), next(reversed(cells))}
+        found = complete if len(cells) > 2 and at_the_edge else []
     if len(found) != 1:
         raise InputError(
             "Cannot tell which column holds the true labels. Call it “label”, or name it as the "
@@ -163,22 +150,6 @@ def _voter_columns(cells: dict[str, Cells], known: set[str], notes: list[str]) -
     voters = {name: column for name, column in cells.items() if name not in extra}
     if not voters:
         raise InputError("A votes table needs a label column and at least one voter's column.")
-    for name, column in voters.items():
-        strangers = [value for value in column.values if value and value not in known]
-        scores = [v for v in strangers[:100] if is_quantity(v) and loose_spelling(v)[-2:] != ".0"]
-        if scores:
-            raise InputError(
-                f"The column {quoted(name)} looks like probabilities or scores, such as "
-                f"{quoted(scores[0])}. A vote needs classes: give each voter's most likely class."
-            )
-        words = [value for value in strangers if value.lower() not in MISSING]
-        unrelated = not {*map(loose_spelling, column.values)} & {*map(loose_spelling, known)}
-        if len(words) > 1 and unrelated:
-            raise InputError(
-                f"The column {quoted(name)} is spelled unlike the labels: it holds "
-                f"{listing(words, 3)}, but the labels are {listing(sorted(known))}. Write "
-                "both the same way, or remove the column if it is not a voter."
-            )
     return voters
 
 

@@ -43,8 +43,12 @@ class CrossFitClassifier(CertifiedClassifier):
     """An equal vote of `n_folds` copies of a classifier, each fitted without one fold.
 
     `estimator` is any classifier or pipeline. It defaults to a forest with `bootstrap=False`,
-    with 100 trees shared among the folds. Once fitted it has `certificate_`, and `bound_`, the
-    bound on the vote's true error.
+    with 100 trees shared among the folds.
+
+    Put any fitted preprocessing inside it, as a pipeline: a step in front of this
+    classifier sees the scored rows, and makes the bound false, badly so if it uses labels.
+
+    Once fitted it has `certificate_`, and `bound_`, the bound on the vote's true error.
     """
 
     def __init__(

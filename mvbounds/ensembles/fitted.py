@@ -4,24 +4,32 @@ Out-of-bag rows are valid only if they had no part in a member's training, and i
 drawn without regard to labels. Whatever cannot be verified here is refused.
 """
 
+from itertools import islice
 from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import clone
 from sklearn.ensemble import BaggingClassifier
+from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 from sklearn.utils.validation import has_fit_parameter
 
-from mvbounds.ensembles.inputs import warn_of_copies
-from mvbounds.ensembles.members import BAGGED, member_predictions, members_with_rows
+from mvbounds.ensembles.inputs import has_part, warn_of_copies
+from mvbounds.ensembles.members import (
+    BAGGED,
+    member_predictions,
+    members_with_rows,
+    without_earlier_steps,
+)
 from mvbounds.ensembles.voter import count_rows, take
 from mvbounds.exceptions import InputError
 from mvbounds.theory.coding import encode_labels
 from mvbounds.theory.votes import Votes
 
 _TREES = (DecisionTreeClassifier, ExtraTreeClassifier)
+_TELLING_LEAVES = 100
 _OTHER_ROWS = "X and y are not the rows that it was fitted on, in the order that it saw them"
 
 
@@ -37,10 +45,10 @@ def votes_from_ensemble(fitted: Any, X: Any, y: ArrayLike, held_out: bool = Fals
         raise InputError(f"X has {count_rows(X):,} rows, but y has {len(codes):,} labels.")
     if held_out:
         predictions, mask = member_predictions(fitted, X), None
-        if isinstance(fitted, BAGGED) and _is_training_set(fitted, X, len(codes)):
+        if _is_training_set(fitted, X):
             raise InputError(
                 "These are the rows that the ensemble was fitted on, so they are not held-out "
-                "rows. Leave held_out=False to score them out-of-bag."
+                "rows. Pass rows that it never saw."
             )
     else:
         _check_draw(fitted)
@@ -66,6 +74,8 @@ def _check_draw(fitted: Any) -> None:
         _refuse("the pipeline's earlier steps saw every row")
     if not isinstance(fitted, BAGGED):
         _refuse(f"a {type(fitted).__name__} keeps no bags")
+    if has_part(fitted, FrozenEstimator):
+        _refuse("its members were fitted before any bag was drawn")
     if fitted.warm_start:
         _refuse("after warm_start, the bags that it reports can be wrong")
     class_weight = getattr(fitted, "class_weight", None)
@@ -121,26 +131,31 @@ def _refits_alike(member: Any, rows: Any, codes: NDArray[Any], bag: NDArray[np.i
     return ours.shape == theirs.shape and np.allclose(ours, theirs, atol=1e-6, equal_nan=True)
 
 
-def _leaves_match(
-    tree: Any, rows: Any, counts: NDArray[np.intp], codes: NDArray[Any] | None = None
-) -> bool:
+def _leaves_match(tree: Any, rows: Any, counts: NDArray[np.intp], codes: NDArray[Any]) -> bool:
     """Whether the bag, sent down the tree, fills each leaf as it did at `fit`."""
     in_bag, nodes = np.flatnonzero(counts), tree.tree_
     leaves, is_leaf = tree.apply(take(rows, in_bag)), nodes.children_left < 0
     filled = np.bincount(leaves, minlength=nodes.node_count)
     if not np.array_equal(filled[is_leaf], nodes.n_node_samples[is_leaf]):
         return False
-    return codes is None or bool((nodes.value[leaves, 0, codes[in_bag]] > 0).all())
+    return bool((nodes.value[leaves, 0, codes[in_bag]] > 0).all())
 
 
-def _is_training_set(fitted: Any, X: Any, rows: int) -> bool:
-    """Catch the commonest slip. Leaves are few in shallow trees, so only deep ones can tell."""
-    if getattr(fitted, "_n_samples", None) != rows or fitted.warm_start:
+def _is_training_set(fitted: Any, X: Any) -> bool:
+    """Catch the commonest slip: the whole training set of deep trees, in any order.
+
+    Those rows put at least the bag's own count into every leaf. Fresh rows miss some small leaves.
+    """
+    fitted, X = without_earlier_steps(fitted, X)
+    if not isinstance(fitted, BAGGED) or getattr(fitted, "_n_samples", None) != count_rows(X):
         return False
-    members = list(zip(members_with_rows(fitted, X), fitted.estimators_samples_, strict=False))[:10]
-    if any(type(member) not in _TREES for (member, _), _ in members):
-        return False
-    return sum(member.get_n_leaves() for (member, _), _ in members) >= 30 and all(
-        _leaves_match(member, cut, np.bincount(bag, minlength=rows))
-        for (member, cut), bag in members
-    )
+    small_leaves = 0
+    for member, rows in islice(members_with_rows(fitted, X), 20):
+        if type(member) not in _TREES:
+            return False
+        nodes, is_leaf = member.tree_, member.tree_.children_left < 0
+        filled = np.bincount(member.apply(rows), minlength=nodes.node_count)
+        if (filled < nodes.n_node_samples)[is_leaf].any():
+            return False
+        small_leaves += int((nodes.n_node_samples[is_leaf] <= 2).sum())
+    return small_leaves >= _TELLING_LEAVES

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin, is_regressor
+from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.utils import Tags, check_consistent_length, check_random_state, get_tags
 from sklearn.utils.multiclass import check_classification_targets
@@ -36,6 +37,11 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
     def _training_rows(self, X: Any, y: Any) -> tuple[Any, Codes]:
         if self.estimator is not None and is_regressor(self.estimator):
             raise InputError("The estimator is a regressor, but a vote needs a classifier.")
+        if self.estimator is not None and has_part(self.estimator, FrozenEstimator):
+            raise InputError(
+                "A FrozenEstimator may have trained on the rows that would score it. Fit it inside "
+                "the vote, or certify it on held-out rows with votes_from_ensemble."
+            )
         validate_data(self, X, y, skip_check_array=True)
         is_coded = isinstance(X, pd.DataFrame) and not self._takes_raw_rows
         self._encoder = Encoder.of(X) if is_coded and X.columns.is_unique else None
@@ -60,10 +66,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
     @property
     def _takes_raw_rows(self) -> bool:
         """A pipeline does its own preparing, and may pick columns by name or take plain text."""
-        if self.estimator is None:
-            return False
-        parts = [self.estimator, *self.estimator.get_params().values()]
-        return any(isinstance(part, Pipeline) for part in parts)
+        return self.estimator is not None and has_part(self.estimator, Pipeline)
 
     def _checked(self, X: Any, reset: bool) -> Any:
         is_frame = isinstance(X, pd.DataFrame)
@@ -83,6 +86,11 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
             dtype=np.float32 if self.estimator is None else "numeric",
             ensure_all_finite="allow-nan",
         )
+
+
+def has_part(estimator: Any, kind: type) -> bool:
+    """Whether the estimator is, or holds at any depth, one of this kind."""
+    return any(isinstance(part, kind) for part in (estimator, *estimator.get_params().values()))
 
 
 def warn_of_copies(features: Any, codes: Any) -> None:

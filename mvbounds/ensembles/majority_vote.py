@@ -20,8 +20,9 @@ from mvbounds.theory.weightings import WEIGHTINGS
 class MajorityVoteClassifier(CertifiedClassifier):
     """A weighted hard vote of bagged classifiers, with an out-of-bag guarantee.
 
-    `estimator` defaults to a random-forest tree. Put any scaling or imputing inside it, as a
-    pipeline, so that each voter fits it on its own bag.
+    `estimator` defaults to a random-forest tree. Put any fitted preprocessing inside it, as a
+    pipeline: a step in front of this classifier sees the scored rows, and makes the bound false,
+    badly so if it uses labels.
 
     Once fitted it has `weights_`, `certificate_`, and `bound_`, which is the weighting's own
     bound on the true error.

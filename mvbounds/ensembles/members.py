@@ -27,8 +27,7 @@ def predict_with_ensemble(fitted: Any, X: Any, certificate: Certificate) -> NDAr
 
 def member_predictions(fitted: Any, X: Any) -> NDArray[Any]:
     """Rows × members: the label that each member predicts."""
-    if isinstance(fitted, Pipeline) and isinstance(fitted[-1], BAGGED):
-        return member_predictions(fitted[-1], fitted[:-1].transform(X) if len(fitted) > 1 else X)
+    fitted, X = without_earlier_steps(fitted, X)
     if isinstance(fitted, BAGGED):
         # Members are fitted on positions in the ensemble's classes_, not on labels.
         positions = [m.predict(rows).astype(np.intp) for m, rows in members_with_rows(fitted, X)]
@@ -43,6 +42,13 @@ def member_predictions(fitted: Any, X: Any) -> NDArray[Any]:
             "held-out rows (held_out=True)."
         )
     return np.array([np.asarray(_predict(member, X), dtype=object) for member in fitted]).T
+
+
+def without_earlier_steps(fitted: Any, X: Any) -> tuple[Any, Any]:
+    """The bagged ensemble that ends a pipeline, and X as it gets it. Anything else is unchanged."""
+    if isinstance(fitted, Pipeline) and isinstance(fitted[-1], BAGGED):
+        return fitted[-1], fitted[:-1].transform(X) if len(fitted) > 1 else X
+    return fitted, X
 
 
 def members_with_rows(fitted: Any, X: Any) -> Iterator[tuple[Any, Any]]:

@@ -86,12 +86,12 @@ def on_cluster(plan: Plan, tasks: Sequence[Task], scheduler: str) -> Iterator[Ou
             warnings.filterwarnings("ignore", "Sending large graph")
             sent = {
                 data: client.submit(
-                    pickle.loads, pickle.dumps(data), key=f"data-{uuid.uuid4().hex}"
+                    bytes, pickle.dumps((plan, data)), key=f"data-{uuid.uuid4().hex}"
                 )
                 for data in dict.fromkeys(data for data, _ in tasks)
             }
         runs = {
-            client.submit(attempt, plan, sent[data], repeat, pure=False): (data.name, repeat)
+            client.submit(_attempt_packed, sent[data], repeat, pure=False): (data.name, repeat)
             for data, repeat in tasks
         }
         for future in distributed.as_completed(runs, loop=client.loop):
@@ -99,6 +99,13 @@ def on_cluster(plan: Plan, tasks: Sequence[Task], scheduler: str) -> Iterator[Ou
                 yield future.result()
             except (Exception, CancelledError) as error:  # such as a run that kills its workers
                 yield Outcome(*runs[future], None, f"{type(error).__name__}: {error}")
+
+
+def _attempt_packed(packed: bytes, repeat: int) -> Outcome:
+    """The data stays packed until here: a worker that first imports two of this package's
+    modules from two threads, as unpacking on arrival would, can deadlock."""
+    plan, data = pickle.loads(packed)
+    return attempt(plan, data, repeat)
 
 
 def _die_with(parent: int) -> None:

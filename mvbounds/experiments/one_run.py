@@ -1,6 +1,8 @@
 """`run`: from a data set to a result, in one call."""
 
 import os
+import warnings
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,7 @@ from mvbounds.data.catalog import DATASETS, load_dataset
 from mvbounds.data.dataset import Dataset
 from mvbounds.data.table import read_rows, read_table
 from mvbounds.ensembles.threads import Progress, ignore_progress, part_of
-from mvbounds.exceptions import InputError, check_delta
+from mvbounds.exceptions import GuaranteeWarning, InputError, check_delta
 from mvbounds.experiments.cross_fit_run import run_cross_fit
 from mvbounds.experiments.result import Result
 from mvbounds.experiments.settings import Settings
@@ -40,17 +42,32 @@ def run(
     """
     chosen = Settings(n_voters=n_voters, bag_fraction=bag_fraction, seed=seed, **settings)
     delta, dataset = check_delta(delta), as_dataset(data, target)
+    for warning in dataset.warnings:
+        warnings.warn(warning, GuaranteeWarning, stacklevel=2)
     if unlabelled is not None and len(dataset.classes) != 2:
         raise InputError("Only DIS uses unlabelled rows, and it needs exactly two classes.")
     if isinstance(unlabelled, str | os.PathLike):
         unlabelled, _ = read_rows(unlabelled, dataset)
+    return run_checked(dataset, chosen, delta, cross_fit, unlabelled, n_jobs, progress)
+
+
+def run_checked(
+    data: Dataset,
+    settings: Settings,
+    delta: float,
+    cross_fit: bool,
+    unlabelled: pd.DataFrame | None,
+    n_jobs: int | None,
+    progress: Progress,
+) -> Result:
+    """`run`, for input that has been loaded, checked and warned of."""
     middle = 0.5 if cross_fit else 1.0
     growing = part_of(progress, 0, middle)
-    ensemble = train(dataset, chosen, unlabelled, n_jobs=n_jobs, progress=growing)
+    ensemble = train(data, settings, unlabelled, n_jobs=n_jobs, progress=growing)
     crossed = None
     if cross_fit:
-        crossed = run_cross_fit(dataset, chosen, delta, n_jobs, part_of(progress, middle, 1))
-    return Result(ensemble, delta, dataset, chosen, crossed)
+        crossed = run_cross_fit(data, settings, delta, n_jobs, part_of(progress, middle, 1))
+    return Result(ensemble, delta, data, settings, crossed)
 
 
 def as_dataset(data: DataLike, target: str | None = None, **reading: Any) -> Dataset:
@@ -65,7 +82,9 @@ def as_dataset(data: DataLike, target: str | None = None, **reading: Any) -> Dat
         data = load_dataset(data)
     elif isinstance(data, tuple) and len(data) == 2:
         data = Dataset(*data)
-    elif not isinstance(data, Dataset):
+    elif isinstance(data, Dataset):
+        data = replace(data)  # a snapshot: X or y may have been edited since its codes were made
+    else:
         raise InputError("The data must be a bundled set's id, a path, a Dataset or a pair (X, y).")
     if target not in (None, data.y.name):
         raise InputError(f"Only a file takes a target. This data's is “{data.y.name}”.")

@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mvbounds.data.dataset import Dataset
+from mvbounds.data.votes_slips import flawless_voters
 from mvbounds.exceptions import InputError, check_delta
 from mvbounds.experiments.cross_fit_run import CrossFitResult
 from mvbounds.experiments.model import CertifiedModel
@@ -52,7 +53,7 @@ class Result:
 
     @property
     def warnings(self) -> list[str]:
-        return self.data.warnings if self.data else []
+        return self.data.warnings if self.data else flawless_voters(self.votes)
 
     def certificate(self, weighting: str = "tnd") -> Certificate:
         if weighting not in self._certificates:
@@ -147,6 +148,6 @@ class Result:
         return {
             "rows": votes.n_rows,
             "classes": votes.classes.tolist(),
-            "notes": list(votes.notes),
+            "notes": self.ensemble.notes,
             "sha256": digest.hexdigest(),
         }

@@ -1,8 +1,10 @@
 """`study`: repeated runs on several data sets, saved as each one ends."""
 
 import os
+import unicodedata
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +47,7 @@ def study(
     repeats = check_whole(repeats, "The number of repeats", 1)
     datasets = _datasets(data)
     table = combine([])
-    if out is not None and Path(out).is_file() and Path(out).stat().st_size:
+    if out is not None and Path(out).is_file():
         table = read_study(out)
         _refuse_to_mix(table, plan, datasets, out)
     done = set(zip(table["dataset"], table["repeat"], strict=True))
@@ -72,7 +74,10 @@ def study(
 def _datasets(data: DataLike | list[DataLike]) -> list[Dataset]:
     is_names = isinstance(data, tuple) and isinstance(data[0], str | os.PathLike | Dataset)
     many: Any = data if isinstance(data, list) or is_names else [data]
-    datasets = [as_dataset(one) for one in many]
+    # A name must be the same once it is read back from the file, which trims and composes text.
+    datasets = [
+        replace(d, name=unicodedata.normalize("NFC", d.name).strip()) for d in map(as_dataset, many)
+    ]
     if not datasets or len({dataset.name for dataset in datasets}) < len(datasets):
         raise InputError("A study needs at least one data set, and each with a name of its own.")
     for dataset in datasets:

@@ -8,7 +8,7 @@ import pandas as pd
 from mvbounds.data.dataset import Dataset
 from mvbounds.ensembles.threads import Progress, ignore_progress
 from mvbounds.exceptions import InputError, check_delta
-from mvbounds.experiments.one_run import run
+from mvbounds.experiments.one_run import run_checked
 from mvbounds.experiments.settings import Settings
 from mvbounds.experiments.study_table import FORMAT_VERSION, typed
 
@@ -39,15 +39,8 @@ class Plan:
         self, data: Dataset, repeat: int, n_jobs: int = 1, progress: Progress = ignore_progress
     ) -> pd.DataFrame:
         """One row per weighting, and one for the cross-fit vote."""
-        settings = asdict(replace(self.settings, seed=self.settings.seed + repeat))
-        result = run(
-            data,
-            delta=self.delta,
-            cross_fit=self.cross_fit,
-            n_jobs=n_jobs,
-            progress=progress,
-            **settings,
-        )
+        settings = replace(self.settings, seed=self.settings.seed + repeat)
+        result = run_checked(data, settings, self.delta, self.cross_fit, None, n_jobs, progress)
         rows = result.to_frame().to_dict("records")
         if (crossed := result.cross_fit) and crossed.holdout:
             rows.append(

@@ -5,8 +5,11 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from mvbounds import limits
+from mvbounds.data.cells import Cells
+from mvbounds.data.files.formats import read_sheet
+from mvbounds.data.files.sheet import ReadOptions
 from mvbounds.data.files.source import Source, read_bytes
+from mvbounds.data.labels import as_text
 from mvbounds.data.spreadsheet import unguard
 from mvbounds.exceptions import InputError
 from mvbounds.text import listing, quoted
@@ -57,25 +60,22 @@ def combine(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
 
 
 def read_study(path: Source) -> pd.DataFrame:
-    """Read a results file that `study` wrote."""
+    """Read a results file that `study` wrote, even after a spreadsheet has saved it again."""
     content = read_bytes(path)
-    limits.check_table_size(content.count(b"\n"), content.partition(b"\n")[0].count(b",") + 1)
-    try:
-        text = pd.read_csv(io.BytesIO(content), dtype="str", keep_default_na=False).fillna("")
-    except ValueError as error:
-        raise InputError(f"{_NOT_A_STUDY}: {quoted(error)}.") from error
-    text = text[(text != "").any(axis=1)]
-    versions = set(text.get("format_version", ())) - {str(FORMAT_VERSION), ""}
+    if content.strip() in (b"", ",".join(COLUMNS).encode()):  # stopped before its first run ended
+        return combine([])
+    sheet = read_sheet(io.BytesIO(content), ReadOptions(header=True))
+    cells = {name.lower(): Cells(as_text(column)) for name, column in sheet.columns.items()}
+    text = {name: column.spread(column.values).rename(name) for name, column in cells.items()}
+    stated = {version.removesuffix(".0") for version in text.get("format_version", ())}
+    versions = stated - {str(FORMAT_VERSION), ""}
     if versions:
         raise InputError(
             f"The file has the format version {listing(sorted(versions))}, but this release reads "
             f"version {FORMAT_VERSION}. Upgrade mvbounds, or use the file as it was written."
         )
     if absent := [name for name in COLUMNS if name not in text]:
-        raise InputError(
-            f"{_NOT_A_STUDY}, or a spreadsheet saved it in another form: it lacks the columns "
-            f"{listing(absent)}."
-        )
+        raise InputError(f"{_NOT_A_STUDY}: it lacks the columns {listing(absent)}.")
     table = pd.DataFrame({name: _parsed(text[name], kind) for name, kind in COLUMNS.items()})
     table["dataset"] = table["dataset"].map(unguard).astype("str")
     _check_consistent(table)
@@ -86,7 +86,10 @@ def _parsed(cells: pd.Series, kind: str) -> pd.Series:
     try:
         if kind == "bool":
             return cells.map(lambda cell: bool(("false", "true").index(cell.lower()))).astype(kind)
-        return cells if kind == "str" else cells.mask(cells == "").astype(kind)
+        if kind == "str":
+            return cells
+        numbers = cells.str.replace(",", ".").str.replace(r"\.0$", "", regex=True)
+        return numbers.mask(cells == "").astype(kind)
     except (ValueError, TypeError, OverflowError) as error:
         raise InputError(f"{_NOT_A_STUDY}: its column {quoted(cells.name)} is damaged.") from error
 

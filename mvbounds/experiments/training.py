@@ -14,7 +14,7 @@ from mvbounds.ensembles.randomness import shuffled_rows
 from mvbounds.ensembles.threads import Progress, ignore_progress
 from mvbounds.exceptions import InputError
 from mvbounds.experiments.settings import Settings
-from mvbounds.text import listing
+from mvbounds.text import counted, listing
 from mvbounds.theory.coding import Codes, check_spelling, recode, sorted_classes
 from mvbounds.theory.votes import Votes
 
@@ -64,7 +64,16 @@ class Ensemble:
         check_spelling(codes, labels, classes)
         if codes.min() < 0:
             raise InputError("Test rows need a prediction from every voter: fill the empty cells.")
-        return cls(votes, Votes.from_codes(codes, labels, classes, votes.names))
+        notes = [note for note in test.notes if not note.startswith("Only DIS")]
+        if spare := len(test.unlabelled_codes):
+            notes.append(f"Left out {counted(spare, 'row')} without a label.")
+        return cls(votes, Votes.from_codes(codes, labels, classes, votes.names, notes=notes))
+
+    @property
+    def notes(self) -> list[str]:
+        """What was assumed in reading the votes tables."""
+        of_test = self.test_votes.notes if self.test_votes else ()
+        return [*self.votes.notes, *(f"Test rows: {note}" for note in of_test)]
 
     @property
     def n_voters(self) -> int:
@@ -72,12 +81,17 @@ class Ensemble:
 
     @property
     def nbytes(self) -> int:
-        """The votes, and the voters × voters tables that their statistics grow to."""
+        """The votes, and the voters × voters tables that their statistics grow to.
+
+        The head of an ensemble is a view, which keeps the whole of it alive.
+        """
         arrays = [self.votes.codes, self.votes.unlabelled_codes, self.votes.label_codes]
         if self.test_votes:
             arrays += [self.test_votes.codes, self.test_votes.label_codes]
+        whole = [array if array.base is None else array.base for array in arrays]
+        voters = whole[0].size // self.votes.n_rows
         tables = 9 if len(self.votes.unlabelled_codes) else 5
-        return sum(array.nbytes for array in arrays) + tables * 8 * self.n_voters**2
+        return sum(array.nbytes for array in whole) + tables * 8 * voters**2
 
     def head(self, voters: int) -> "Ensemble":
         """The first voters alone: the very ensemble that a smaller run would train."""

@@ -57,11 +57,17 @@ class Certificate:
     def predict(self, predictions: ArrayLike) -> NDArray[Any]:
         """The certified vote on new rows, from each voter's predicted class (rows × voters)."""
         if isinstance(predictions, pd.DataFrame):
-            columns = predictions.rename(columns=str)
-            predictions = columns[list(self.names)] if set(self.names) <= {*columns} else columns
+            predictions = self._by_name(predictions.rename(columns=str))
         table = check_predictions(predictions, len(self.weights))
         classes, codes = encode_predictions(table, None, ())
         return classes[hard_vote(codes, self.weights, len(classes))]
+
+    def _by_name(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Columns go by position only if none of them has a voter's name."""
+        absent = [name for name in self.names if name not in table]
+        if absent and len(absent) < len(self.names):
+            raise InputError(f"The predictions lack the voters {text.listing(absent)}.")
+        return table if absent else table[list(self.names)]
 
     def to_frame(self) -> pd.DataFrame:
         """One row per bound."""

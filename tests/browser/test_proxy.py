@@ -25,21 +25,19 @@ def proxy(browser, tmp_path):
     with serve(tmp_path / "log", prefix="mvbounds", MVBOUNDS_PROFILE="hosted") as (url, _):
         port = free_port()
         block = block.replace(":8501", f":{urlsplit(url).port}").replace(":8080", f":{port}")
+        block = block.replace("/etc/nginx", str(tmp_path))
         spools = "".join(
             f"{kind}_temp_path {kind};"
             for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )
         (tmp_path / "nginx.conf").write_text(
             "daemon off; master_process off; pid nginx.pid; events {}\n"
-            "http "
-            f"{{ access_log off; error_log errors warn; {spools}\n{block.replace('/etc/nginx', str(tmp_path))} }}"
-            f"{{ access_log off; error_log errors warn; {spools}\n{block.replace('/etc/nginx', str(tmp_path))} }}"
+            f"http {{ access_log off; error_log errors warn; {spools}\n{block} }}"
         )
         process = subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "errors"])
         try:
-            await_health(
-                address := f"http://127.0.0.1:{port}/mvbounds", process
-            )  # needs no sign-in
+            address = f"http://127.0.0.1:{port}/mvbounds"
+            await_health(address, process)  # needs no sign-in
             yield address
         finally:
             process.kill()

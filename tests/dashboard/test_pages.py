@@ -3,12 +3,15 @@ import io
 import pandas as pd
 import pytest
 import streamlit as st
+from streamlit.runtime.media_file_storage import MediaFileKind
+from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.testing.v1 import AppTest
 
 import mvbounds
 from mvbounds.dashboard import jobs
 from mvbounds.dashboard.lesson import STEPS
 from mvbounds.dashboard.shell import PAGES
+from mvbounds.data.votes_table import votes_csv
 from mvbounds.ensembles.bagger import Bagger
 from mvbounds.experiments.study_plan import Plan
 from mvbounds.experiments.sweeps import SWEEPS
@@ -212,6 +215,26 @@ def test_uploaded_votes_work_without_test_rows():
         assert ("no test rows" in words(go(app, page)), charts(app) > 0) == (True, True)
     assert "Test error" not in go(app, "bounds").dataframe[0].value
     assert "needs a table to train on" in words(go(app, "tighten"))
+
+
+def test_new_votes_do_not_keep_the_old_test_rows(moons):
+    app = upload(visit("data", have="Predictions"), votes_csv(moons.votes).encode())
+    upload(app, votes_csv(moons.test_votes).encode() + b",0" * 15, "test.csv", position=1)
+    assert "Test rows: Left out 1 row without a label" in words(app)
+    assert "600 test rows" in words(go(app, "bounds"))
+    upload(go(app, "data"), votes_csv(moons.test_votes).encode())
+    assert "no test rows" in words(go(app, "bounds"))
+
+
+def test_large_downloads_that_differ_in_one_cell_are_kept_apart():
+    visit("data")
+    storage, content = MemoryMediaFileStorage("/media"), bytes(20_000_000)
+    changed = content[:5_000_000] + b"1" + content[5_000_001:]
+    kind = MediaFileKind.DOWNLOADABLE
+    assert (
+        len({storage.load_and_get_id(c, "text/csv", kind, "a.csv") for c in (content, changed)})
+        == 2
+    )
 
 
 def test_unlabelled_rows_can_be_uploaded(people):

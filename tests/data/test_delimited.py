@@ -29,6 +29,10 @@ def with_line(text, position, line):
 SAVED_AS = {
     "semicolons and decimal commas": lambda t: csv(t, sep=";", decimal=","),
     "quoted decimal commas": lambda t: csv(t, decimal=","),
+    "commas in the titles too": lambda t: (
+        "Lab, Berlin, 2\nA, b, c\n" + csv(t, sep=";", decimal=",")
+    ),
+    "spaces and decimal commas": lambda t: csv(t, sep=" ", decimal=",", na_rep="NA"),
     "tabs": lambda t: csv(t, sep="\t"),
     "bars": lambda t: csv(t, sep="|"),
     "aligned with spaces": lambda t: t.to_string(index=False),
@@ -79,7 +83,9 @@ def test_a_missing_header_loses_no_row(people, columns):
     assert any("no header" in note for note in data.notes)
 
 
-@pytest.mark.parametrize("header", ["0,1,2,3", "0,1,2,target", "2019,2020,2021,kind"])
+@pytest.mark.parametrize(
+    "header", ["0,1,2,3", "0,1,2,target", "2019,2020,2021,kind", "2010,2015,2017,kind"]
+)
 def test_numbers_can_name_columns(header):
     rows = [f"{i / 7},{i % 5},{i * 3 % 11},{'ab'[i % 2]}" for i in range(40)]
     data = read_table(file("\n".join([header, *rows])))
@@ -149,6 +155,34 @@ def test_doubtful_labels_are_pointed_out():
     assert "Rare classes" in notes
 
 
+def test_categories_that_differ_in_case_are_pointed_out():
+    notes = read_table(file("town,kind\nRome,a\nrome,b\nRome,b\n"), header=True).notes
+    assert any("differ in case or spacing in: “town”" in note for note in notes)
+
+
+def test_percentages_are_fractions():
+    data = read_table(file("share,kind\n45%,a\n0.25,b\n7.5 %,a\n"))
+    assert data.X["share"].tolist() == [0.45, 0.25, 0.075]
+    assert any("percentages" in note for note in data.notes)
+
+
+@pytest.mark.parametrize(
+    "title", ["Exported by,Anna\n\n", "Exported by,Anna,\n,,\n", "# made by x, y, z\n"]
+)
+@pytest.mark.parametrize("values", [("red", "big"), (1.5, 2.5)])
+def test_a_title_as_wide_as_the_table(title, values):
+    rows = "".join(f"{values[i % 2]},{values[i // 2 % 2]},{'ab'[i % 2]}\n" for i in range(40))
+    data = read_table(file(f"{title}colour,size,kind\n{rows}"))
+    assert (list(data.X), len(data.y)) == (["colour", "size"], 40)
+
+
+def test_a_running_number_in_any_order_does_not_hide_copies(people):
+    copies = pd.concat([people] * 3)
+    copies.insert(0, "Record", np.random.default_rng(0).permutation(1800) + 1001)
+    assert read_table(file(csv(copies))).warnings
+    assert list(read_table(file(csv(copies[["Record", "größe"]]))).X) == ["Record"]
+
+
 def test_identifiers_repeats_and_strays_are_all_noted(people):
     table = people.assign(customer_id=np.arange(600) * 7, name=[f"n{i}" for i in range(600)])
     table = table.astype({"height": object})[["customer_id", "name", "town", *people]]
@@ -197,8 +231,12 @@ def test_ambiguous_numbers_and_dates_ask_and_take_an_answer():
     assert [read_table(file(dates), day_first=f).X["x"][0].month for f in (True, False)] == [2, 1]
 
 
-def test_other_columns_settle_an_ambiguous_one():
-    assert read_table(file("x;z;kind\n1.234;0,5;a\n987;1,25;b\n")).X["x"].tolist() == [1234, 987]
+@pytest.mark.parametrize("separator", ";\t|")
+def test_other_columns_settle_an_ambiguous_one(separator):
+    data = read_table(file("x;z;kind\n1.234;0,5;a\n987;1,25;b\n".replace(";", separator)))
+    assert data.X["x"].tolist() == [1234, 987]
+    with pytest.raises(InputError, match="ambiguous"):
+        read_rows(file("x,z\n2.789,1\n802,2\n"), data)
 
 
 @pytest.mark.parametrize(
@@ -211,6 +249,7 @@ def test_other_columns_settle_an_ambiguous_one():
         ("x,price\n" + "".join(f"{i % 3},{i * 1.37}\n" for i in range(50)), "continuous"),
         ("x,z,kind\n1,2,a\n3,4,b\n5,6\n7,8,a\n", "Line 4 has 2 cells"),
         ('x,kind\n1,a\n2,b\n3,a\n4,b\n5,"a\n6,b\n7,a\n', "never closed"),
+        ('x,note,kind\n1,u,a\n2,",b\n3,v,a\n4,w,b\n5,",a\n6,u,b\n7,v,a\n', "swallows 3 rows"),
         (bytes(range(1, 256)) * 9, "not a table"),
         (gzip.compress(b"x,kind\n" * 99)[:-9], "cut short"),
         (b"PK\x03\x04broken", "cannot be read"),
@@ -227,6 +266,13 @@ def test_the_target_is_found_by_name_or_listed(people):
     assert read_table(file("x,y,kind\n1,2,a\n3,4,b\n")).y.name == "kind"
     with pytest.raises(InputError, match="“height”, “income”"):
         read_table(file(csv(people)), target="weight")
+
+
+def test_new_rows_may_change_case_but_not_turn_dates_into_numbers():
+    data = read_table(file("day,x,kind\n2020-01-15,0.5,a\n2020-03-01,1.5,b\n"))
+    assert read_rows(file("X,Day\n2.5,2021-01-01\n"), data)[0]["x"].tolist() == [2.5]
+    with pytest.raises(InputError, match="dates in one table"):
+        read_rows(file("x,day\n2.5,43845\n"), data)
 
 
 def test_new_rows_are_typed_like_the_training_table():

@@ -75,12 +75,24 @@ def test_tables_from_other_tools(save):
         ("label,net,tree\ncat,0,cat\ndog,1,dog\n", "spelled unlike"),
         ("label,net\n0,-1\n1,1\n", "spelled unlike"),
         ("p,q,r\na,b,a\nb,b,a\n", "which column holds the true labels"),
+        ("species,pre,net\na,a,\n,b,b\nb,b,a\n", "which column holds the true labels"),
+        ("label,m0,label,m1\na,b,a,a\nb,b,b,a\n", "“label .2.” is a copy of the labels"),
+        ("label,y_true,net\na,a,a\nb,b,a\n", "copy of the labels"),
+        ("label,p,q\nNA,NA,a\na,NA,a\nb,b,NA\nNA,NA,NA\n", "“NA” is ambiguous"),
+        ("label,net,remarks\na,a,checked\nb,a,checked\n", "“remarks” is spelled unlike"),
         ("label\na\nb\n", "at least one voter"),
     ],
 )
 def test_common_slips_are_caught(content, cause):
     with pytest.raises(InputError, match=cause):
         read_votes(file(content))
+
+
+def test_a_voter_that_alone_never_errs_is_pointed_out():
+    assert (
+        "“voter 1” never err" in read_votes(file(votes_csv(make_votes(errors=[0, 0.2])))).notes[0]
+    )
+    assert not read_votes(file(votes_csv(make_votes(errors=[0, 0])))).notes
 
 
 @given(st.text("'=+-@\t 1a", max_size=5))

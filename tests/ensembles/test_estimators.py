@@ -6,6 +6,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.naive_bayes import MultinomialNB
@@ -125,6 +126,7 @@ def test_the_default_cross_fit_classifier_agrees_with_a_run():
     [
         (CrossFitClassifier(n_folds=4), "odd"),
         (CrossFitClassifier(delta=2), "δ"),
+        (CrossFitClassifier(make_pipeline(FrozenEstimator(SVC().fit(MOONS.X, MOONS.y)))), "Frozen"),
         (MajorityVoteClassifier(weighting="x"), "uniform, fo, tnd"),
         (MajorityVoteClassifier(replace=False), "Lower the bag fraction"),
     ],

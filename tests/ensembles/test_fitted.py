@@ -11,6 +11,7 @@ from sklearn.ensemble import (
     HistGradientBoostingClassifier,
     RandomForestClassifier,
 )
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -110,12 +111,31 @@ def test_unsound_bags_are_refused_but_held_out_rows_work(cause):
     assert votes.statistics.errors.loss.max() < 0.6  # chance is 2/3
 
 
+@pytest.mark.parametrize("depth", [1, 3, None])
+def test_as_many_fresh_rows_as_training_rows_are_accepted(depth):
+    forest = RandomForestClassifier(30, max_depth=depth, random_state=0).fit(X[:300], y[:300])
+    assert votes_from_ensemble(forest, X_NEW, Y_NEW, held_out=True).n_rows == 300
+
+
 def test_other_slips_are_refused():
     forest = RandomForestClassifier(**SMALL).fit(X, y)
     for arguments, cause in [
         ((forest, X_NEW, Y_NEW), "not the rows"),
         ((forest, X, np.roll(y, 1)), "not the rows"),
         ((forest, X, y, True), "not held-out"),
+        ((forest, X[::-1], y[::-1], True), "not held-out"),
+        ((UNSOUND["earlier steps"](), X, y, True), "not held-out"),
+        ((ExtraTreesClassifier(warm_start=True, **SMALL).fit(X, y), X, y, True), "not held-out"),
+        (
+            (
+                BaggingClassifier(FrozenEstimator(KNeighborsClassifier().fit(X, codes[:400]))).fit(
+                    X, y
+                ),
+                X,
+                y,
+            ),
+            "before any bag",
+        ),
         ((forest, X[:, :3], y), "does not match"),
         ((RandomForestClassifier(), X, y), "not fitted"),
         ((AdaBoostClassifier(n_estimators=2).fit(X, y), X_NEW, Y_NEW, True), "list of fitted"),

@@ -116,10 +116,38 @@ EDGES = {
 
 
 @KINDS
+@pytest.mark.filterwarnings("ignore::mvbounds.GuaranteeWarning")
 @pytest.mark.parametrize("edge", EDGES)
 def test_hard_data_gives_a_result(kind, edge):
     result = run(EDGES[edge], 10, kind=kind, cross_fit=True).to_dict()
     assert json.loads(json.dumps(result, allow_nan=False)) == result
+
+
+def test_copied_noise_is_not_certified_silently():
+    noise = load_dataset("twonorm", rows=300, noise=0.5)
+    with pytest.warns(mvbounds.GuaranteeWarning, match="90%.*can be false"):
+        result = run((pd.concat([noise.X] * 10), pd.concat([noise.y] * 10)), 5)
+    assert "can be false" in result.to_dict()["data"]["notes"][0]
+
+
+def test_a_data_set_that_was_edited_in_place_is_read_afresh():
+    data = load_dataset("moons", rows=500)
+    before = run(data, 3)
+    data.y[:250] = 1 - data.y[:250]
+    assert run(data, 3).to_dict()["weightings"] == run((data.X, data.y), 3).to_dict()["weightings"]
+    assert before.data.y.tolist() == load_dataset("moons", rows=500).y.tolist()
+
+
+def test_a_model_knows_categories_in_another_spelling_and_warns_of_new_ones():
+    flags = pd.DataFrame({"flag": ["TRUE", "FALSE"] * 50, "x": np.arange(100) / 7})
+    model = run((flags, flags["flag"]), 5, kind="bagged").model()
+    assert model.predict(flags.assign(flag=[True, False] * 50)).tolist() == flags["flag"].tolist()
+    with pytest.warns(mvbounds.GuaranteeWarning, match="never saw: “no”, “yes”"):
+        model.predict(flags.assign(flag=["yes", "no"] * 50))
+
+
+def test_the_head_of_an_ensemble_weighs_what_it_keeps_alive(moons):
+    assert moons.ensemble.head(1).nbytes == moons.ensemble.nbytes > moons.votes.codes.nbytes
 
 
 def test_noise_labels_certify_nothing():

@@ -83,12 +83,13 @@ def test_a_killed_study_resumes_and_ends_with_the_same_file(tmp_path, monkeypatc
     ],
 )
 def test_other_settings_are_never_mixed_in(tmp_path, change, cause):
-    options = {"data": MOONS, "repeats": 1, "out": tmp_path / "s.csv", **QUICK}
+    options = {"data": MOONS, "repeats": 1, "out": tmp_path / "s.csv.gz", **QUICK}
     study(**options)
     before = options["out"].read_bytes()
     with pytest.raises(InputError, match=cause):
         study(**options | change)
     assert options["out"].read_bytes() == before
+    assert before.startswith(b"\x1f\x8b")
 
 
 def test_a_file_that_is_no_study_is_not_overwritten(tmp_path):
@@ -136,6 +137,12 @@ def test_a_run_that_kills_its_process_loses_no_other():
 def test_damaged_files_are_refused(stored, damage, cause):
     with pytest.raises(InputError, match=cause):
         read_study(file(to_csv(damage(stored))))
+
+
+def test_a_results_file_that_a_spreadsheet_saved_again_opens(stored):
+    saved = stored.to_csv(index=False, sep=";", decimal=",").encode("utf-16")
+    pd.testing.assert_frame_equal(read_study(file(saved)), stored)
+    assert read_study(file(to_csv(stored[:0]))).empty
 
 
 def test_the_stored_study_reproduces_the_paper(stored):

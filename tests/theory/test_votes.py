@@ -113,6 +113,8 @@ def test_predict_matches_columns_by_name():
     frame = pd.DataFrame(predictions, columns=["a", "b", "c"])
     certificate = certify(Votes(frame, labels), [1, 0, 0])
     assert certificate.predict(frame[["c", "b", "a"]]).tolist() == frame["a"].tolist()
+    with pytest.raises(InputError, match="lack the voters “c”"):
+        certificate.predict(frame[["b", "a", "c"]].rename(columns={"c": "d"}))
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -18,6 +19,7 @@ from mvbounds.text import counted, listing, quoted
 
 # In order of preference: commas also stand inside numbers, and spaces inside anything.
 _SEPARATORS = "\t;|, "
+_SAMPLE_BYTES = 2**16
 _CHUNK_CELLS = 500_000
 
 
@@ -43,7 +45,7 @@ def read_delimited(text: bytes, options: ReadOptions) -> Sheet:
         records = islice(_records(text, separator), layout.start, None)
         columns = text_columns(_fitting(records, width, separator, notes), width)
     if b'"' in text:
-        _check_quotes(text, columns, notes)
+        _check_quotes(text, separator, columns, notes)
     return Sheet.of(layout.names, columns, notes, may_group_with_points=separator == ";")
 
 
@@ -88,19 +90,33 @@ def _bounded(lines: Iterable[str], separator: str) -> Iterator[str]:
 def _detect_separator(text: bytes) -> str:
     """The separator that splits the most rows into one and the same number of cells."""
 
-    def regularity(separator: str) -> float:
-        try:
-            rows = [row for _, row in islice(_records(text, separator), TOP_ROWS)]
-        except LimitError:
-            raise
-        except InputError:
-            return 0
-        widths = Counter(map(len, rows))
-        share = max((n for width, n in widths.items() if width > 1), default=0) / max(len(rows), 1)
-        return share * (0.4 if separator == " " else 1)
-
-    scores = {separator: regularity(separator) for separator in _SEPARATORS}
+    scores = {separator: _regularity(text, separator) for separator in _SEPARATORS}
+    lines = text[:_SAMPLE_BYTES].split(b"\n")[:TOP_ROWS]
+    if sum(map(_has_only_decimal_commas, lines)) > len(lines) / 2:
+        # Spaces also stand in dates and names, so they must fit more rows than commas do.
+        rivals = max(scores[mark] for mark in "\t;|") > 0.8 or scores[" "] > scores[","]
+        scores[","] *= not rivals
+    scores[" "] *= 0.4
     return max(scores, key=scores.__getitem__) if any(scores.values()) else ","
+
+
+def _regularity(text: bytes, separator: str) -> float:
+    try:
+        rows = [row for _, row in islice(_records(text, separator), TOP_ROWS)]
+    except LimitError:
+        raise
+    except InputError:
+        return 0
+    widths = Counter(map(len, rows))
+    return max((n for width, n in widths.items() if width > 1), default=0) / max(len(rows), 1)
+
+
+def _has_only_decimal_commas(line: bytes) -> bool:
+    """Whether each comma stands inside a number that other marks set off."""
+    cells = re.split(rb"[\t;| ]+", line.strip())
+    return len(cells) > 1 and all(
+        re.fullmatch(rb"[-+]?[\d.]+,\d+%?", c) for c in cells if b"," in c
+    )
 
 
 def _read_regular(
@@ -150,14 +166,22 @@ def _fitting(
         notes.append(f"Skipped {counted(len(remarks), 'line')} of one cell: {listing(remarks, 3)}.")
 
 
-def _check_quotes(text: bytes, columns: list[pd.Series], notes: list[str]) -> None:
+def _check_quotes(text: bytes, separator: str, columns: list[pd.Series], notes: list[str]) -> None:
     """A stray quotation mark swallows the rows after it into one cell."""
     last = columns[-1].iloc[-1] if len(columns[-1]) else ""
     if "\n" in last.strip() and not text.rstrip().endswith(b'"'):
         raise InputError(f"The quotation mark before {quoted(last)} is never closed.")
-    if text.count(b"\n") > len(columns[0]) + 1:
-        spanning = sum(
-            int(column.astype("str").str.contains("\n", regex=False).sum()) for column in columns
-        )
-        if spanning:
-            notes.append(f"Found line breaks inside {counted(spanning, 'quoted cell')}.")
+    if text.count(b"\n") <= len(columns[0]) + 1:
+        return
+    spelled = (column.astype("str") for column in columns)
+    spanning = [cell for c in spelled for cell in c[c.str.contains("\n", regex=False)]]
+    for cell in spanning:
+        inner = cell.split("\n")[1:-1]
+        if inner and all(line.count(separator) == len(columns) - 1 for line in inner):
+            raise InputError(
+                f"A stray quotation mark before {quoted(cell)} swallows "
+                f"{counted(len(inner) + 1, 'row')}. Remove it, or double it inside a quoted cell."
+            )
+    if spanning:
+        breaks = counted(sum(cell.count("\n") for cell in spanning), "line break")
+        notes.append(f"Kept {breaks} inside {counted(len(spanning), 'quoted cell')}.")

@@ -15,6 +15,7 @@ Numeric = dict[int, set[str]]  # the columns that mostly hold numbers, and the v
 
 TOP_ROWS = 200
 _MOST_TITLE_ROWS = 40
+_ENOUGH_ROWS = 20  # to expect that a value of the data occurs again
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,9 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
     first = next((i for i in top if is_full(rows[i]) or _is_record(rows[i], numeric, width)), 0)
     # Export details such as "Rows, 150" can pass for the top of a narrow table.
     for i in top[first + 1 : -1]:
-        if _names_numbers(rows[i], numeric) and _filled(rows[i]) > max(map(_filled, rows[:i])):
+        is_comment = i == first + 1 and rows[first][0].startswith("# ")
+        is_fuller = _filled(rows[i]) > max(map(_filled, rows[:i]))
+        if (is_comment or is_fuller) and _is_names(rows[i], rows[i + 1 :], numeric):
             first = i
     if header is None:
         header = _is_header(rows[first], rows[first + 1 :], numeric)
@@ -87,40 +90,50 @@ def _is_record(row: Row, numeric: Numeric, width: int) -> bool:
     return sparse and _numbers(row, numeric) > 0 and not _words(row, numeric)
 
 
-def _names_numbers(row: Row, numeric: Numeric) -> bool:
-    return _words(row, numeric) > len(numeric) / 2
+def _recurs(row: Row, below: list[Row]) -> list[bool]:
+    """For each filled cell, whether its column holds the same value again."""
+    return [
+        any(other[i : i + 1] == [cell] for other in below) for i, cell in enumerate(row) if cell
+    ]
+
+
+def _is_names(row: Row, below: list[Row], numeric: Numeric) -> bool:
+    """A row that cannot be data: words above numbers, or words that no column repeats."""
+    if numeric:
+        return _words(row, numeric) > len(numeric) / 2
+    return len(below) >= _ENOUGH_ROWS and not any(_recurs(row, below))
 
 
 def _is_units(row: Row, numeric: Numeric) -> bool:
     """Words in the columns of numbers, and no number: one stray word alone is a dirty cell."""
-    words = _words(row, numeric)
-    return not _numbers(row, numeric) and (words > 1 or (words == 1 and _filled(row) == 1))
+    words, present = _words(row, numeric), sum(not is_missing(cell) for cell in row)
+    return not _numbers(row, numeric) and (
+        words > 1 or words == present == 1 or set(row) <= {"-", ""}
+    )
 
 
 def _is_header(row: Row, below: list[Row], numeric: Numeric) -> bool:
     if not below or _words(row, numeric) > _numbers(row, numeric):
         return True
-    recurs = [
-        any(i < len(other) and other[i] == cell for other in below) for i, cell in enumerate(row)
-    ]
-    if not numeric or not _numbers(row, numeric):
-        return sum(again and bool(cell) for again, cell in zip(recurs, row, strict=True)) < (
-            _filled(row) / 2
-        )
+    recurs = _recurs(row, below)
+    if not _numbers(row, numeric):
+        return sum(recurs) < len(recurs) / 2
     # Columns can be named by numbers: 0, 1, 2 from pandas, or years, or wavelengths.
-    if any(
-        c.lower() in LABEL_NAMES - {"y"} and not again for c, again in zip(row, recurs, strict=True)
-    ):
+    once = [cell for cell, again in zip(filter(None, row), recurs, strict=True) if not again]
+    words = {cell.lower() for cell in once if not is_quantity(cell)}
+    if words & LABEL_NAMES - {"y"}:
         return True
     numbers = [float(cell) for cell in row if re.fullmatch(r"\d+(\.\d+)?", cell, re.ASCII)]
     steps = {round(b - a, 6) for a, b in pairwise(numbers)}
-    if len(numbers) < _numbers(row, numeric) or len(steps) != 1 or min(steps) <= 0:
+    if len(numbers) < _numbers(row, numeric) or min(steps, default=0) <= 0:
         return False
-    new_word = any(
-        c and not is_quantity(c) and not again for c, again in zip(row, recurs, strict=True)
+    is_even, are_years = (
+        len(numbers) >= 3 and len(steps) == 1,
+        numbers[0] >= 1900 and numbers[-1] <= 2100,
     )
-    counts_from_zero = numbers[:2] == [0, 1]
-    return len(numbers) >= 3 and (counts_from_zero or (new_word and len(below) >= 20))
+    if is_even and numbers[:2] == [0, 1]:
+        return True
+    return bool(words) and len(below) >= _ENOUGH_ROWS and (is_even or are_years)
 
 
 def _fit(names: Row, width: int, last_is_used: bool) -> Row:
