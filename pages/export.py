@@ -14,15 +14,17 @@ from mvbounds.exports.certificate_file import certificate_json
 from mvbounds.exports.report import report_html
 from mvbounds.exports.script import rebuild_script
 from mvbounds.theory.certificate import statement
+from mvbounds.theory.weightings import WEIGHTINGS
 
 shell.enter()
 st.title("Take the vote away")
 view = shell.current_view()
 result, test_votes = view.result, view.result.test_votes
 weighting = pick_weighting(view.weightings)
-st.container(key="statement").markdown(
-    statement(result.certificate(weighting).guarantee, result.delta)
-)
+guarantee = result.certificate(weighting).guarantee
+st.container(key="statement").markdown(statement(guarantee, result.delta))
+
+st.caption(f"{WEIGHTINGS[weighting].label} weights. Bound: {guarantee.label}.")
 
 script = rebuild_script(result, weighting, view.source.origin)
 weightings, bounds = view.weightings, view.bounds

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 PUBLIC = "everyone"
 
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.25  # a class that polls faster takes the GIL from the job that it waits for
 LOG = get_logger("mvbounds")
 
 

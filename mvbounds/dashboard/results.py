@@ -1,5 +1,6 @@
 """Results for the pages: trained once, grown or cut to size, and shared by equal requests."""
 
+import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -27,6 +28,7 @@ from mvbounds.theory.weightings import MAIN_WEIGHTINGS
 T = TypeVar("T")
 
 _ALL_CORES = -1
+_SOLVING = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,13 @@ class View:
             if self.show_all
             else MAIN_BOUNDS
         )
+
+    def solve(self) -> "View":
+        """Find the weights once, where thirty visitors on one link would each search for them."""
+        with _SOLVING:
+            for weighting in self.weightings:
+                _ = self.result.certificate(weighting).bounds, self.result.holdout(weighting)
+        return self
 
     def derive(self, name: Hashable, work: Callable[[Progress], T], title: str) -> T:
         """Further work on this result, cached for those who may see the result."""
@@ -74,7 +83,9 @@ def result_of(
     if result is None:
         ensemble = _trained(source, settings, slot) if settings else source.ensemble
         assert ensemble
-        jobs.cache().put(key, result := Result(ensemble, delta, source.data, settings))
+        with _SOLVING:  # those who waited for the same training share one result too
+            if (result := jobs.cache().get(key)) is None:
+                jobs.cache().put(key, result := Result(ensemble, delta, source.data, settings))
     return result
 
 

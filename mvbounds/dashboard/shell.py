@@ -84,7 +84,7 @@ def current_view(*, introduce: bool = True) -> View:
         safe_text.warning(
             f"{warning} The Data page can do that." if choices.data == sources.TABLE else warning
         )
-    return View(source, result, choices.show_all)
+    return View(source, result, choices.show_all).solve()
 
 
 def link(stem: str, label: str) -> None:

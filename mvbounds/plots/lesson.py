@@ -168,7 +168,7 @@ def weight_path(frame: pd.DataFrame, position: int) -> go.Figure:
         traces += [series(i, frame.index, frame[i], "lines", yaxis=panel), here]
     ticks = {"tickvals": [0, FO_OPTIMUM, 100], "ticktext": ["Uniform", "FO optimum", "One voter"]}
     x, y = axis("Weights", range=[-4, 104], **ticks), rate_axis("Error rate", domain=[0, 0.6])
-    magnified = rate_axis("FO", domain=[0.68, 1], rangemode="normal", nticks=4)
+    magnified = rate_axis("FO, zoomed", domain=[0.7, 1], rangemode="normal", nticks=4)
     return figure(traces, x, y, _HEIGHT + 20, shapes=[rule(x=position)], yaxis2=magnified)
 
 

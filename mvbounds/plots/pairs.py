@@ -34,18 +34,16 @@ def heatmap(view: PairView, measure: str) -> go.Figure:
         "hovertemplate": _HOVER,
         "hoverongaps": False,
         "colorbar": {
-            "title": {"text": MEASURES[measure], "side": "top"},
+            "title": {"text": MEASURES[measure], "side": "top", "font": {"size": 14}},
             "orientation": "h",
-            "y": 1.01,
+            "y": 1,
             "yanchor": "bottom",
+            "ypad": 4,
             "tickformat": ".2f" if measure == "correlation" else ".3~p",
             "thickness": 10,
         },
     }
-    voters = axis("Voter", type="category", showgrid=False, nticks=26)
-    return figure(
-        [trace],
-        voters | {"tickangle": -90},
-        voters | {"autorange": "reversed"},
-        600,
-    )
+    voters = axis("Voter", type="category", showgrid=False, nticks=30)
+    # With a standoff, Plotly places the title as if upright tick labels took no room.
+    across = voters | {"tickangle": -90, "title": {"text": "Voter", "font": {"size": 14}}}
+    return figure([trace], across, voters | {"autorange": "reversed"}, 640)
