@@ -31,12 +31,12 @@ class Cells:
         """One value per distinct cell as one value per row."""
         table = pd.Series(values)
         if isinstance(table.dtype, pd.CategoricalDtype):
-            codes = table.cat.codes.to_numpy()[self.codes]
+            codes = table.cat.codes.to_numpy().take(self.codes)
             return pd.Series(
                 pd.Categorical.from_codes(codes, dtype=table.dtype, validate=False), copy=False
             )
         rows = (
-            table.to_numpy()[self.codes]
+            table.to_numpy().take(self.codes)
             if isinstance(table.dtype, np.dtype)
             else table.array.take(self.codes)
         )

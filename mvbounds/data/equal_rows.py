@@ -11,6 +11,7 @@ from mvbounds.text import percent
 
 _SUSPICIOUS_SHARE = 0.25
 _FIRST_COLUMNS = 4
+_IGNORED_BITS = 12  # leaves a table of flags of one megabyte
 _BLOCK_ROWS = 2**14  # small enough to stay in the processor's cache
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, so that multiplying by it loses nothing
 
@@ -19,7 +20,7 @@ def repeats(columns: Sequence[ArrayLike]) -> NDArray[np.bool_]:
     """True for each row that equals an earlier row in every column, judged by a 64-bit hash."""
     series = [pd.Series(column, copy=False) for column in columns]
     # After a few columns most rows are already alone, and need no further look.
-    suspects = np.flatnonzero(_is_shared(_digest(series[:_FIRST_COLUMNS])))
+    suspects = np.flatnonzero(_may_be_shared(_digest(series[:_FIRST_COLUMNS])))
     repeated = np.zeros(len(series[0]), bool)
     repeated[suspects] = pd.Series(
         _digest([column.iloc[suspects] for column in series])
@@ -27,9 +28,13 @@ def repeats(columns: Sequence[ArrayLike]) -> NDArray[np.bool_]:
     return repeated
 
 
-def _is_shared(digest: NDArray[np.uint64]) -> NDArray[np.bool_]:
-    ordered = np.sort(digest)  # much quicker than a hash table over all the rows
-    return pd.Series(digest, copy=False).isin(ordered[1:][ordered[1:] == ordered[:-1]]).to_numpy()
+def _may_be_shared(digest: NDArray[np.uint64]) -> NDArray[np.bool_]:
+    """True for every digest that occurs twice, and for a few others that start like one."""
+    short = (digest >> np.uint64(32)).astype(np.uint32)
+    ordered = np.sort(short)  # much quicker than a hash table over all the rows
+    is_twice = np.zeros(2 ** (32 - _IGNORED_BITS), bool)
+    is_twice[ordered[1:][ordered[1:] == ordered[:-1]] >> _IGNORED_BITS] = True
+    return is_twice.take(short >> _IGNORED_BITS)
 
 
 def _digest(columns: Sequence[pd.Series]) -> NDArray[np.uint64]:

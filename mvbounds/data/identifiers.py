@@ -18,7 +18,7 @@ def is_row_index(name: str, column: pd.Series) -> bool:
 def is_identifier(name: str, column: pd.Series) -> bool:
     """A saved row index, a running number in any order, or text that hardly ever repeats."""
     if isinstance(column.dtype, pd.CategoricalDtype):
-        present = column.count()
+        present = int(np.count_nonzero(column.array.codes >= 0))
         many = present >= _LEAST_ROWS and len(column.cat.categories) > 0.9 * present
         return many or is_row_index(name, column)
     if not pd.api.types.is_numeric_dtype(column) or pd.api.types.is_bool_dtype(column):

@@ -59,6 +59,7 @@ def read_labels(
         )
     counts = pd.Series(cells.counts[~missing]).groupby(cells.values[~missing].array).sum()
     _refuse_measurements(name, counts)
+    limits.check_classes(len(counts))
     merged = cells.values[~missing][cells.values[~missing].duplicated()]
     if len(merged):
         notes.append(
@@ -84,14 +85,14 @@ def _markers(spellings: set[str]) -> set[str]:
 
 
 def _refuse_measurements(name: str, counts: pd.Series) -> None:
+    mostly_unique = len(counts) > counts.sum() / 2
+    many = len(counts) > _MOST_FRACTIONAL_CLASSES
+    if not many and not mostly_unique:
+        return
     spellings = pd.Series(counts.index, dtype="str")
     values = np.fmax(*(numbers.parse(numbers.bare(spellings), mark) for mark in ".,"))
     fractional = any((numbers.parse(spellings, mark) % 1 > 0).any() for mark in ".,")
-    mostly_unique = len(counts) > counts.sum() / 2
-    many = len(counts) > _MOST_FRACTIONAL_CLASSES
-    if np.isfinite(values).mean() > 0.9 and (
-        (fractional and (many or mostly_unique)) or (many and counts.median() < _RARE_ROWS)
-    ):
+    if np.isfinite(values).mean() > 0.9 and (fractional or (many and counts.median() < _RARE_ROWS)):
         raise InputError(
             f"The target {quoted(name)} is continuous: it has {len(counts):,} distinct numbers in "
             f"{counts.sum():,} rows. The bounds are for classification. Choose another target, or "
@@ -102,7 +103,6 @@ def _refuse_measurements(name: str, counts: pd.Series) -> None:
             f"The target {quoted(name)} has {len(counts):,} distinct values in {counts.sum():,} "
             "rows, like an identifier. Choose a target whose classes repeat."
         )
-    limits.check_classes(len(counts))
 
 
 def lookalike_notes(labels: Iterable[str]) -> Iterable[str]:

@@ -183,6 +183,12 @@ def test_a_running_number_in_any_order_does_not_hide_copies(people):
     assert list(read_table(file(csv(copies[["Record", "größe"]]))).X) == ["Record"]
 
 
+def test_equal_rows_are_counted_exactly_among_many_alike():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.integers(20, size=(100_000, 6))).add_prefix("x")
+    assert read_table(file(csv(table))).equal_rows == table.duplicated().sum() > 0
+
+
 def test_identifiers_repeats_and_strays_are_all_noted(people):
     table = people.assign(customer_id=np.arange(600) * 7, name=[f"n{i}" for i in range(600)])
     table = table.astype({"height": object})[["customer_id", "name", "town", *people]]

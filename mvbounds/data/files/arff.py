@@ -7,12 +7,13 @@ import pandas as pd
 
 from mvbounds import limits
 from mvbounds.data.files.sheet import ReadOptions, Sheet
+from mvbounds.data.files.source import Text
 
 _START = re.compile(rb"(?:[ \t]*(?:%.*)?\n)*+[ \t]*@relation\s", re.I)
 _ATTRIBUTE = r"""^[ \t]*@attribute[ \t]+('.*?'|".*?"|\S+)[ \t]+"""
 
 
-def is_arff(text: bytes) -> bool:
+def is_arff(text: Text) -> bool:
     return bool(_START.match(text))
 
 

@@ -14,6 +14,7 @@ from pyarrow import csv as arrow_csv
 from mvbounds import limits
 from mvbounds.data.files.header import TOP_ROWS, Row, find_layout
 from mvbounds.data.files.sheet import PACKED, ReadOptions, Sheet
+from mvbounds.data.files.source import Text
 from mvbounds.exceptions import InputError, LimitError
 from mvbounds.text import counted, listing, quoted
 
@@ -23,8 +24,7 @@ _SAMPLE_BYTES = 2**16
 _CHUNK_CELLS = 500_000
 
 
-def read_delimited(text: bytes, options: ReadOptions) -> Sheet:
-    """`text` is UTF-8 with \\n line ends."""
+def read_delimited(text: Text, options: ReadOptions) -> Sheet:
     separator = options.separator
     if text[:4].lower() == b"sep=" and text[5:6] == b"\n":  # Excel's way to name the separator
         separator, text = separator or chr(text[4]), text[6:]
@@ -39,13 +39,14 @@ def read_delimited(text: bytes, options: ReadOptions) -> Sheet:
         [row for _, row in top[layout.start :] if len(row) == width],
     )
     could_be_too_many = len(text) > limits.CELLS.value  # each cell takes at least a byte
-    limits.check_table_size(text.count(b"\n") - line + 1 if could_be_too_many else 1, width)
-    columns = _read_regular(text, separator, line, width, sample)
+    limits.check_table_size(text[:].count(b"\n") - line + 1 if could_be_too_many else 1, width)
+    has_quotes = text.find(b'"') >= 0
+    columns = _read_regular(text, separator, line, width, sample, has_quotes)
     if columns is None:
         records = islice(_records(text, separator), layout.start, None)
         columns = text_columns(_fitting(records, width, separator, notes), width)
-    if b'"' in text:
-        _check_quotes(text, separator, columns, notes)
+    if has_quotes:
+        _check_quotes(text[:], separator, columns, notes)
     return Sheet.of(layout.names, columns, notes, may_group_with_points=separator == ";")
 
 
@@ -59,9 +60,9 @@ def text_columns(rows: Iterable[Row], width: int) -> list[pd.Series]:
     return [pd.Series(pa.chunked_array(parts, pa.large_string()), dtype="str") for parts in chunks]
 
 
-def _records(text: bytes, separator: str) -> Iterator[tuple[int, Row]]:
+def _records(text: Text, separator: str) -> Iterator[tuple[int, Row]]:
     """Each row that is not blank, with the number of the line on which it starts."""
-    lines: Iterable[str] = io.TextIOWrapper(io.BytesIO(text), "utf-8", "replace", newline="\n")
+    lines: Iterable[str] = io.TextIOWrapper(pa.BufferReader(text), "utf-8", "replace", newline="\n")
     if separator == " ":
         lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
     reader = csv.reader(_bounded(lines, separator), delimiter=separator, skipinitialspace=True)
@@ -87,9 +88,8 @@ def _bounded(lines: Iterable[str], separator: str) -> Iterator[str]:
         yield line
 
 
-def _detect_separator(text: bytes) -> str:
+def _detect_separator(text: Text) -> str:
     """The separator that splits the most rows into one and the same number of cells."""
-
     scores = {separator: _regularity(text, separator) for separator in _SEPARATORS}
     lines = text[:_SAMPLE_BYTES].split(b"\n")[:TOP_ROWS]
     if sum(map(_has_only_decimal_commas, lines)) > len(lines) / 2:
@@ -100,7 +100,7 @@ def _detect_separator(text: bytes) -> str:
     return max(scores, key=scores.__getitem__) if any(scores.values()) else ","
 
 
-def _regularity(text: bytes, separator: str) -> float:
+def _regularity(text: Text, separator: str) -> float:
     try:
         rows = [row for _, row in islice(_records(text, separator), TOP_ROWS)]
     except LimitError:
@@ -120,17 +120,17 @@ def _has_only_decimal_commas(line: bytes) -> bool:
 
 
 def _read_regular(
-    text: bytes, separator: str, line: int, width: int, sample: list[Row]
+    text: Text, separator: str, line: int, width: int, sample: list[Row], has_quotes: bool
 ) -> list[pd.Series] | None:
-    has_quotes = b'"' in text
-    if separator == " " or not separator.isascii() or (has_quotes and b' "' in text):
+    if separator == " " or not separator.isascii() or (has_quotes and text.find(b' "') >= 0):
         return None
     start = 0
     for _ in range(line - 1):
-        start = text.index(b"\n", start) + 1
+        start = text.find(b"\n", start) + 1
     kinds = dict.fromkeys(map(str, range(width)), pa.large_string())
     for position, cells in enumerate(zip(*sample, strict=True)):
-        if len(set(cells)) < len(cells) / 2:  # packing while parsing saves a slow pass later
+        # Packing words while parsing saves a slow pass later. Digits are quicker to convert.
+        if len(set(cells)) < len(cells) / 2 and not all(map(str.isdigit, cells)):
             kinds[str(position)] = PACKED
     try:
         table = arrow_csv.read_csv(

@@ -1,6 +1,7 @@
 """Recognise a file's format by its content, and hand it to that format's reader."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from mvbounds.data.files import arff, delimited, libsvm, parquet, workbook
 from mvbounds.data.files.sheet import ReadOptions, Sheet, distinct_cells, is_packed, is_text
-from mvbounds.data.files.source import Source, as_utf8, read_bytes
+from mvbounds.data.files.source import Source, Text, as_utf8, map_plain_text, read_bytes
 from mvbounds.exceptions import InputError
 from mvbounds.text import counted, quoted
 
@@ -23,16 +24,10 @@ _SIGNATURES: dict[bytes, tuple[str, Reader]] = {
 
 def read_sheet(source: Source, options: ReadOptions) -> Sheet:
     """The table in a file, without its blank rows."""
-    content = read_bytes(source)
     notes: list[str] = []
-    is_text_header = content.startswith(b"PAR1") and b"\0" not in content[:4096]
-    if content[:4] in _SIGNATURES and not is_text_header:
-        kind, reader = _SIGNATURES[content[:4]]
-    else:
-        content = as_utf8(content, options.encoding, notes)
-        kind, reader = _text_format(content)
+    kind, read = _recognise(source, options.encoding, notes)
     try:
-        sheet = reader(content, options)
+        sheet = read(options)
     except (InputError, MemoryError):
         raise
     except Exception as error:  # each parser fails in its own ways on a damaged file
@@ -47,12 +42,23 @@ def read_sheet(source: Source, options: ReadOptions) -> Sheet:
     return sheet
 
 
-def _text_format(text: bytes) -> tuple[str, Reader]:
+def _recognise(
+    source: Source, encoding: str | None, notes: list[str]
+) -> tuple[str, Callable[[ReadOptions], Sheet]]:
+    """The format's name, and its reader with the content at hand."""
+    text: Text | None = None if encoding else map_plain_text(source)
+    if text is None:
+        content = read_bytes(source)
+        is_text_header = content.startswith(b"PAR1") and b"\0" not in content[:4096]
+        if content[:4] in _SIGNATURES and not is_text_header:
+            kind, reader = _SIGNATURES[content[:4]]
+            return kind, partial(reader, content)
+        text = as_utf8(content, encoding, notes)
     if arff.is_arff(text):
-        return "ARFF", arff.read_arff
+        return "ARFF", partial(arff.read_arff, text[:])
     if libsvm.is_libsvm(text):
-        return "LIBSVM", libsvm.read_libsvm
-    return "CSV", delimited.read_delimited
+        return "LIBSVM", partial(libsvm.read_libsvm, text[:])
+    return "CSV", partial(delimited.read_delimited, text)
 
 
 def _describe(error: Exception) -> str:

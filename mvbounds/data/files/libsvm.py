@@ -8,13 +8,14 @@ from sklearn.datasets import load_svmlight_file
 
 from mvbounds import limits
 from mvbounds.data.files.sheet import ReadOptions, Sheet
+from mvbounds.data.files.source import Text
 
 _NUMBER = rb"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _LABEL = re.compile(rb"(?m)^[ \t]*([^\s#]+)")
 _LINE = re.compile(rb"\s*%b(?:\s+qid:\d+)?(?:\s+\d+:(?:%b|nan))*+\s*" % (_NUMBER, _NUMBER))
 
 
-def is_libsvm(text: bytes) -> bool:
+def is_libsvm(text: Text) -> bool:
     top = text[: text.find(b"\n", 2**16) + 1 or len(text)]
     lines = [line.partition(b"#")[0] for line in top.split(b"\n", 20)[:20]]
     return any(b":" in line for line in lines) and all(

@@ -4,6 +4,7 @@ import bz2
 import codecs
 import gzip
 import io
+import mmap
 import os
 import re
 import zlib
@@ -11,14 +12,18 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
+import numpy as np
+
 from mvbounds import limits
 from mvbounds.exceptions import InputError
 from mvbounds.text import quoted
 
 Source = str | os.PathLike[str] | IO[bytes]
+Text = bytes | mmap.mmap  # UTF-8, with \n for every line end
 
 _CHUNK = 4 * limits.MIB
 _KEEP_WHILE_COUNTING = 32 * limits.MIB
+_WORTH_MAPPING = 16 * limits.MIB
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -42,6 +47,27 @@ def read_bytes(source: Source) -> bytes:
     return content
 
 
+def map_plain_text(source: Source) -> mmap.mmap | None:
+    """A large file in place, if `as_utf8` would leave it as it is.
+
+    Copying a file into memory takes a quarter as long as parsing it.
+    """
+    if not isinstance(source, str | os.PathLike):
+        return None
+    try:
+        path = Path(source).expanduser()
+        if not _WORTH_MAPPING <= path.stat().st_size <= limits.FILE_MIB.value * limits.MIB:
+            return None
+        with path.open("rb") as file:
+            text = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    except OSError:  # `read_bytes` will read it, or else say why it cannot
+        return None
+    if _is_binary(text) or text[-1:] == b"\x1a" or text.find(b"\r") >= 0:
+        return None
+    codes = np.frombuffer(text, np.int8)  # NUL and all that is not ASCII are not above zero
+    return text if codes.min() > 0 else None
+
+
 def as_utf8(content: bytes, encoding: str | None, notes: list[str]) -> bytes:
     """Text in any usual encoding as UTF-8, with \\n for every line end."""
     encoding = encoding or _detect_encoding(content, notes)
@@ -58,12 +84,17 @@ def as_utf8(content: bytes, encoding: str | None, notes: list[str]) -> bytes:
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if b"\0" in content:  # fixed-width exports pad with it
         content = content.replace(b"\0", b"")
-    if len(re.findall(rb"[\x01-\x08\x0e-\x1a]", content[:4096])) > len(content[:4096]) / 50:
+    if _is_binary(content):
         raise InputError(
             "The file is not a table in a known format: CSV, TSV, Excel, Parquet, ARFF or LIBSVM, "
             "plain or compressed with gzip or bzip2."
         )
     return content
+
+
+def _is_binary(text: Text) -> bool:
+    start = text[:4096]
+    return len(re.findall(rb"[\x01-\x08\x0e-\x1a]", start)) > len(start) / 50
 
 
 def _detect_encoding(content: bytes, notes: list[str]) -> str | None:
