@@ -5,7 +5,7 @@ import threading
 from collections import OrderedDict, deque
 from collections.abc import Hashable
 from dataclasses import is_dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,13 +13,14 @@ import pandas as pd
 from mvbounds.data.dataset import Dataset
 from mvbounds.experiments.training import Ensemble
 
+T = TypeVar("T")
 Key = tuple[str, Hashable]  # the owner, and what is kept
 
 
 class ByteCache:
     def __init__(self, capacity: float) -> None:
         self._capacity = capacity
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._entries: OrderedDict[Key, tuple[Any, int]] = OrderedDict()
         self._departed: deque[str] = deque()
         self.nbytes = 0
@@ -44,6 +45,13 @@ class ByteCache:
             self.nbytes += size
             while self.nbytes > self._capacity:
                 self._remove(next(iter(self._entries)))
+
+    def first(self, key: Key, value: T) -> T:
+        """Keep `value` unless another got there first, and return the one that did."""
+        with self._lock:
+            if (found := self.get(key)) is None:
+                self.put(key, found := value)
+            return found
 
     def forget(self, owner: str) -> None:
         """Drop an owner's entries at the next access. The garbage collector may call this from

@@ -3,14 +3,16 @@
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from mvbounds import limits
 from mvbounds.dashboard import jobs
+from mvbounds.dashboard.cache import ByteCache, Key
 from mvbounds.dashboard.sources import Source
 from mvbounds.ensembles.threads import Progress
 from mvbounds.exceptions import check_delta
@@ -28,7 +30,7 @@ from mvbounds.theory.weightings import MAIN_WEIGHTINGS
 T = TypeVar("T")
 
 _ALL_CORES = -1
-_SOLVING = threading.Lock()
+_SOLVING: WeakKeyDictionary[Result, threading.Lock] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +56,7 @@ class View:
 
     def solve(self) -> "View":
         """Find the weights once, where thirty visitors on one link would each search for them."""
-        with _SOLVING:
+        with _SOLVING.setdefault(self.result, threading.Lock()):
             for weighting in self.weightings:
                 _ = self.result.certificate(weighting).bounds, self.result.holdout(weighting)
         return self
@@ -73,20 +75,22 @@ def check_work(seconds: float) -> None:
     )
 
 
-def result_of(
-    source: Source, settings: Settings | None, delta: float, slot: DeltaGenerator | None = None
-) -> Result:
+def result_of(source: Source, settings: Settings | None, delta: float) -> Result:
     """`settings` is None for votes that are ready."""
     key = (source.owner, ("result", source.key, settings, check_delta(delta)))
-    slot = slot or st.empty()
-    result = jobs.cache().get(key)
-    if result is None:
-        ensemble = _trained(source, settings, slot) if settings else source.ensemble
-        assert ensemble
-        with _SOLVING:  # those who waited for the same training share one result too
-            if (result := jobs.cache().get(key)) is None:
-                jobs.cache().put(key, result := Result(ensemble, delta, source.data, settings))
-    return result
+    slot = st.empty()  # made on a hit too, so that the page's elements keep their places
+    if (result := jobs.cache().get(key)) is not None:
+        return result
+    ensemble = _at_hand(jobs.cache(), source, settings) if settings else source.ensemble
+    if ensemble is None:
+        assert source.data and settings
+        extra_rows = 0 if source.unlabelled is None else len(source.unlabelled)
+        check_work(core_seconds(source.data, settings, extra_rows))
+        job = (source.owner, ("grow", source.key, settings))
+        grow = partial(_grow, jobs.cache(), source, settings)
+        ensemble = jobs.wait_for(job, grow, f"Training {counted(settings.n_voters, 'voter')}", slot)
+    # Those who waited for the same training share one result too.
+    return jobs.cache().first(key, Result(ensemble, delta, source.data, settings))
 
 
 def cross_fit_of(source: Source, settings: Settings, delta: float) -> CrossFitResult:
@@ -105,23 +109,20 @@ def cross_fit_of(source: Source, settings: Settings, delta: float) -> CrossFitRe
 def sweep_of(
     view: View, name: str, weighting: str, bounds: tuple[str, ...], repeats: int
 ) -> pd.DataFrame:
-    """Each point's ensemble is a job of its own, and comes from the cache if it is there."""
-    base, sweep, slot = view.result, SWEEPS[name], st.empty()
-    key = (
-        view.source.owner,
-        ("sweep", name, weighting, bounds, repeats, view.source.key, base.settings, base.delta),
-    )
-    if (frame := jobs.cache().get(key)) is not None:
-        return frame
+    """Each point's ensemble comes from the cache if it is there, and goes into it if not."""
+    base, sweep, store = view.result, SWEEPS[name], jobs.cache()
     if base.data and base.settings:
         check_work(repeats * sweep.ensembles * core_seconds(base.data, base.settings))
 
-    def obtain(settings: Settings) -> Result:
-        return result_of(view.source, settings, base.delta, slot)
+    def run(progress: Progress, settings: Settings) -> Result:
+        ensemble = _grow(store, view.source, settings, progress)
+        return Result(ensemble, base.delta, base.data, settings)
 
-    frame = sweep_frame(sweep, base, obtain, weighting, bounds, repeats)
-    jobs.cache().put(key, frame)
-    return frame
+    return view.derive(
+        ("sweep", name, weighting, bounds, repeats),
+        partial(sweep_frame, sweep, base, run, weighting, bounds, repeats),
+        "Running the sweep",
+    )
 
 
 def predictions_of(view: View, weighting: str, rows: pd.DataFrame, name: Hashable) -> pd.DataFrame:
@@ -138,29 +139,25 @@ def predictions_of(view: View, weighting: str, rows: pd.DataFrame, name: Hashabl
     return with_predictions(rows, data, codes, view.result.certificate(weighting))
 
 
-def _trained(source: Source, settings: Settings, slot: DeltaGenerator) -> Ensemble:
-    """The cache holds the largest ensemble so far of these settings. Smaller ones are its head."""
-    data, store, size = source.data, jobs.cache(), settings.n_voters
-    assert data
-    family = (source.owner, ("ensemble", source.key, replace(settings, n_voters=1)))
+def _family(source: Source, settings: Settings) -> Key:
+    """Where the cache holds the largest ensemble so far. Smaller ones are its head."""
+    return source.owner, ("ensemble", source.key, replace(settings, n_voters=1))
 
-    def is_enough(ensemble: Ensemble | None) -> bool:
-        return ensemble is not None and ensemble.n_voters >= size
 
-    def grow(progress: Progress) -> Ensemble:
-        start = store.get(family)
-        ensemble = train(
-            data, settings, source.unlabelled, start=start, n_jobs=_ALL_CORES, progress=progress
-        )
-        _ = ensemble.votes.statistics  # counted here, in the pool
-        if not is_enough(store.get(family)):
-            store.put(family, ensemble)
-        return ensemble
+def _at_hand(store: ByteCache, source: Source, settings: Settings) -> Ensemble | None:
+    largest = store.get(_family(source, settings))
+    is_enough = largest is not None and largest.n_voters >= settings.n_voters
+    return largest.head(settings.n_voters) if is_enough else None
 
-    if is_enough(largest := store.get(family)):
-        return largest.head(size)
-    check_work(
-        core_seconds(data, settings, 0 if source.unlabelled is None else len(source.unlabelled))
+
+def _grow(store: ByteCache, source: Source, settings: Settings, progress: Progress) -> Ensemble:
+    """Train the voters that the cache lacks. This runs in the pool."""
+    assert source.data
+    start = store.get(family := _family(source, settings))
+    ensemble = train(
+        source.data, settings, source.unlabelled, start=start, n_jobs=_ALL_CORES, progress=progress
     )
-    job = (source.owner, ("grow", source.key, settings))
-    return jobs.wait_for(job, grow, f"Training {counted(size, 'voter')}", slot)
+    _ = ensemble.votes.statistics
+    if _at_hand(store, source, settings) is None:
+        store.put(family, ensemble)
+    return ensemble

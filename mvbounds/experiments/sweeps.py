@@ -1,19 +1,21 @@
 """The table of sweeps: bounds and test error as one setting moves."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 import pandas as pd
 
+from mvbounds.ensembles.threads import Progress, ignore_progress, part_of
 from mvbounds.experiments.frames import sizes_up_to, weights_row
 from mvbounds.experiments.result import Result
 from mvbounds.experiments.settings import Settings
 from mvbounds.experiments.training import Ensemble
 from mvbounds.theory.votes import Votes
 
-# Gives the result for any settings. A cache behind it lets sweeps share their ensembles.
 Obtain = Callable[[Settings], Result]
-Points = Iterator[tuple[float, Result]]
+Point = tuple[float, Result]  # where it stands on the axis, and its run
 
 _SHARES = (0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
 _BAG_FRACTIONS = (0.1, 0.25, 0.5, 0.75, 1.0)
@@ -27,7 +29,8 @@ class Sweep:
 
     label: str
     axis: str
-    points: Callable[[Result, Obtain], Points]
+    values: Callable[[Result], Sequence[Any]]
+    point: Callable[[Result, Any, Obtain], Point]
     ensembles: float = 1  # about how many full ensembles' work one repeat takes
     log_axis: bool = True
 
@@ -36,61 +39,89 @@ class Sweep:
         return self.ensembles > 1
 
 
-def _size(base: Result, obtain: Obtain) -> Points:
-    return ((size, base.head(size)) for size in sizes_up_to(base.votes.n_voters))
+def _sizes(base: Result) -> list[int]:
+    return sizes_up_to(base.votes.n_voters)
 
 
-def _delta(base: Result, obtain: Obtain) -> Points:
-    return ((delta, replace(base, delta=delta)) for delta in _DELTAS)
+def _bag_fractions(base: Result) -> list[float]:
+    return [f for f in _BAG_FRACTIONS if _settings(base).replace or f < 1]
 
 
-def _labelled(base: Result, obtain: Obtain) -> Points:
-    return ((s, obtain(replace(_settings(base), labelled_share=s))) for s in _SHARES)
+def _at_size(base: Result, size: int, obtain: Obtain) -> Point:
+    return size, base.head(size)
 
 
-def _rows(base: Result, obtain: Obtain) -> Points:
-    """The same voters as `_labelled`, but the other rows are gone and not just unlabelled."""
-    for _, result in _labelled(base, obtain):
-        votes = result.votes
-        if len(votes.unlabelled_codes):
-            votes = Votes.from_codes(votes.codes, votes.label_codes, votes.classes, votes.names)
-        yield votes.n_rows, replace(result, ensemble=Ensemble(votes, result.test_votes))
+def _at_delta(base: Result, delta: float, obtain: Obtain) -> Point:
+    return delta, replace(base, delta=delta)
 
 
-def _bags(base: Result, obtain: Obtain) -> Points:
-    settings = _settings(base)
-    fractions = [f for f in _BAG_FRACTIONS if settings.replace or f < 1]
-    return ((f, obtain(replace(settings, bag_fraction=f))) for f in fractions)
+def _retrained(setting: str, base: Result, value: Any, obtain: Obtain) -> Point:
+    return value, obtain(replace(_settings(base), **{setting: value}))
 
 
-def _depth(base: Result, obtain: Obtain) -> Points:
-    return ((depth, obtain(replace(_settings(base), max_depth=depth))) for depth in _DEPTHS)
+def _at_rows(base: Result, share: float, obtain: Obtain) -> Point:
+    """The same voters as at this labelled share, but the other rows are gone altogether."""
+    _, result = _retrained("labelled_share", base, share, obtain)
+    votes = result.votes
+    if len(votes.unlabelled_codes):
+        votes = Votes.from_codes(votes.codes, votes.label_codes, votes.classes, votes.names)
+    return votes.n_rows, replace(result, ensemble=Ensemble(votes, result.test_votes))
 
 
 SWEEPS = {
-    "size": Sweep("Ensemble size", "Voters", _size),
-    "rows": Sweep("Training rows", "Training rows", _rows, sum(_SHARES)),
-    "bags": Sweep("Bag fraction", "Bag fraction", _bags, sum(_BAG_FRACTIONS), log_axis=False),
-    "depth": Sweep("Tree depth", "Greatest tree depth", _depth, len(_DEPTHS) / 2),
-    "delta": Sweep("δ", "δ, the chance that a bound fails", _delta),
+    "size": Sweep("Ensemble size", "Voters", _sizes, _at_size),
+    "rows": Sweep("Training rows", "Training rows", lambda _: _SHARES, _at_rows, sum(_SHARES)),
+    "bags": Sweep(
+        "Bag fraction",
+        "Bag fraction",
+        _bag_fractions,
+        partial(_retrained, "bag_fraction"),
+        sum(_BAG_FRACTIONS),
+        log_axis=False,
+    ),
+    "depth": Sweep(
+        "Tree depth",
+        "Greatest tree depth",
+        lambda _: _DEPTHS,
+        partial(_retrained, "max_depth"),
+        len(_DEPTHS) / 2,
+    ),
+    "delta": Sweep("δ", "δ, the chance that a bound fails", lambda _: _DELTAS, _at_delta),
     "labelled": Sweep(
-        "Labelled share", "Share of training rows with a label", _labelled, sum(_SHARES)
+        "Labelled share",
+        "Share of training rows with a label",
+        lambda _: _SHARES,
+        partial(_retrained, "labelled_share"),
+        sum(_SHARES),
     ),
 }
 
 
 def sweep_frame(
-    sweep: Sweep, base: Result, obtain: Obtain, weighting: str, bounds: Sequence[str], repeats: int
+    sweep: Sweep,
+    base: Result,
+    run: Callable[[Progress, Settings], Result],
+    weighting: str,
+    bounds: Sequence[str],
+    repeats: int,
+    progress: Progress = ignore_progress,
 ) -> pd.DataFrame:
-    """One row per repeat and value. Repeat r is the run whose seed is r more than the base's."""
-    rows = []
+    """One row per repeat and value. Repeat r is the run whose seed is r more than the base's.
+
+    `run` gives the result for any settings. A cache behind it lets sweeps share their ensembles.
+    """
+    values, rows = sweep.values(base), []
+    steps = repeats * (len(values) + 1)
+    stretches = (part_of(progress, step / steps, (step + 1) / steps) for step in range(steps))
     for repeat in range(repeats):
-        start = base
+        start, stretch = base, next(stretches)
         if repeat:
-            start = obtain(replace(_settings(base), seed=_settings(base).seed + repeat))
-        for value, result in sweep.points(start, obtain):
+            start = run(stretch, replace(_settings(base), seed=_settings(base).seed + repeat))
+        for value, stretch in zip(values, stretches, strict=False):
+            position, result = sweep.point(start, value, partial(run, stretch))
             figures = weights_row(result, result.certificate(weighting).weights, bounds)
-            rows.append({"repeat": repeat, "value": value, **figures})
+            rows.append({"repeat": repeat, "value": position, **figures})
+            stretch(1)
     return pd.DataFrame(rows)
 
 

@@ -1,4 +1,5 @@
 import io
+from contextlib import ExitStack
 
 import pandas as pd
 import pytest
@@ -8,7 +9,7 @@ from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.testing.v1 import AppTest
 
 import mvbounds
-from mvbounds.dashboard import jobs
+from mvbounds.dashboard import jobs, results
 from mvbounds.dashboard.lesson import STEPS
 from mvbounds.dashboard.shell import PAGES
 from mvbounds.data.votes_table import votes_csv
@@ -148,6 +149,21 @@ def test_every_sweep(sweep):
     app = visit("sweeps", vary=sweep.label, repeats="2", voters="4")
     assert (charts(app), "FO goes from" in words(app)) == (1, True)
     assert charts(visit("sweeps", vary=sweep.label, data="Example votes")) == (not sweep.retrains)
+
+
+def test_sweeps_share_their_ensembles_with_each_other_and_the_sidebar(trained):
+    visit("sweeps", vary="Labelled share", voters="4")
+    assert len(trained) == 6 * 4
+    visit("sweeps", vary="Training rows", voters="3", weighting="FO")
+    visit(labelled="0.5", voters="4")
+    assert len(trained) == 6 * 4
+
+
+def test_one_visitors_search_for_weights_holds_up_nobody_else(trained):
+    visit()
+    with ExitStack() as searches:
+        assert [searches.enter_context(lock) for lock in list(results._SOLVING.values())]
+        assert charts(visit(delta="0.02")) == 2
 
 
 def test_the_lesson_starts_without_a_forest_and_walks_to_its_end(trained):

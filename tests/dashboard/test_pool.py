@@ -105,6 +105,11 @@ def test_the_cache_is_bounded_in_bytes_and_drops_the_least_recent():
     assert cache.nbytes == 1600
 
 
+def test_the_first_value_under_a_key_is_the_one_that_all_get():
+    cache = ByteCache(2000)
+    assert [cache.first(("me", "result"), value) for value in "ab"] == ["a", "a"]
+
+
 def test_owners_are_kept_apart_and_can_be_forgotten():
     cache = ByteCache(2000)
     cache.put(("me", "table"), "mine")

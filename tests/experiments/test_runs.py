@@ -198,15 +198,16 @@ def test_the_model_makes_the_reported_mistakes(table, weighting):
     ],
 )
 def test_a_point_of_a_sweep_is_that_run(moons, name, value, options):
-    asked = []
+    asked, reports = [], []
 
-    def obtain(settings):
+    def obtain(progress, settings):
         asked.append(settings)
         return run(moons.data, **vars(settings))
 
-    frame = sweep_frame(SWEEPS[name], moons, obtain, "tnd", ["tnd"], repeats=2)
+    frame = sweep_frame(SWEEPS[name], moons, obtain, "tnd", ["tnd"], 2, reports.append)
     point = frame.query("repeat == 1 and value == @value").iloc[0]
     direct = mvbounds.run(moons.data, **{"n_voters": 15, "seed": 1} | options)
     assert point["tnd"] == pytest.approx(direct.certificate().guarantee.value)
     assert point["test_error"] == direct.test_error()
     assert (len(asked) > 1) == SWEEPS[name].retrains
+    assert (reports == sorted(reports), reports[-1]) == (True, pytest.approx(1))
