@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from mvbounds.experiments.pair_views import MEASURES, PairView
+from mvbounds.experiments.pair_views import PairView
 from mvbounds.plots.canvas import axis, figure, literal
 from mvbounds.plots.palette import HEAT
 
@@ -12,6 +12,7 @@ _HOVER = (
     "<br>Exactly one errs: %{customdata[2]:.2%}<br>Shared rows: %{customdata[3]:,.0f}"
     "<extra></extra>"
 )
+_MOST_NAMES_ACROSS = 15
 
 
 def heatmap(view: PairView, measure: str) -> go.Figure:
@@ -34,7 +35,6 @@ def heatmap(view: PairView, measure: str) -> go.Figure:
         "hovertemplate": _HOVER,
         "hoverongaps": False,
         "colorbar": {
-            "title": {"text": MEASURES[measure], "side": "top", "font": {"size": 14}},
             "orientation": "h",
             "y": 1,
             "yanchor": "bottom",
@@ -43,7 +43,9 @@ def heatmap(view: PairView, measure: str) -> go.Figure:
             "thickness": 10,
         },
     }
-    voters = axis("Voter", type="category", showgrid=False, nticks=30)
-    # With a standoff, Plotly places the title as if upright tick labels took no room.
-    across = voters | {"tickangle": -90, "title": {"text": "Voter", "font": {"size": 14}}}
-    return figure([trace], across, voters | {"autorange": "reversed"}, 640)
+    voters = {"type": "category", "showgrid": False}
+    down = axis("Voter", **voters, nticks=30, autorange="reversed")
+    across = axis("The same voters, in the same order", **voters)
+    if len(names) > _MOST_NAMES_ACROSS:  # upright names would take the room of the cells
+        across |= {"showticklabels": False, "title": across["title"] | {"standoff": 28}}
+    return figure([trace], across, down, 620)
