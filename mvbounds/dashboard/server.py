@@ -1,12 +1,17 @@
 """What Streamlit's server must do differently, and no static option can tell it."""
 
+import gc
 import sys
+import time
 
 from starlette.formparsers import MultiPartParser
 from streamlit import config, net_util
 from streamlit.runtime import memory_media_file_storage
 
 from mvbounds import limits
+
+_COLLECT_SECONDS = 15
+_collected_at = time.monotonic()
 
 
 def adjust() -> None:
@@ -20,3 +25,15 @@ def adjust() -> None:
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     # A large download would be known by samples of its bytes, and could be served for another.
     memory_media_file_storage._PARTIAL_HASH_THRESHOLD = sys.maxsize  # type: ignore[misc]
+
+
+def collect_garbage() -> None:
+    """Free what ended sessions and cancelled jobs left in reference cycles, now and then.
+
+    Streamlit would do it after every click. That costs more than drawing a page, and stalls all
+    other visitors meanwhile.
+    """
+    global _collected_at
+    if time.monotonic() - _collected_at >= _COLLECT_SECONDS:
+        _collected_at = time.monotonic()
+        gc.collect()

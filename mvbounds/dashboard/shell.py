@@ -48,6 +48,7 @@ def run() -> None:
         safe_text.error(error)
     finally:
         _choices.reset(mark)
+        server.collect_garbage()
 
 
 def enter() -> Choices:

@@ -9,7 +9,7 @@ from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.testing.v1 import AppTest
 
 import mvbounds
-from mvbounds.dashboard import jobs, results
+from mvbounds.dashboard import jobs, results, server
 from mvbounds.dashboard.lesson import STEPS
 from mvbounds.dashboard.shell import PAGES
 from mvbounds.data.votes_table import votes_csv
@@ -196,6 +196,14 @@ def test_another_visitor_cannot_reach_an_upload(people):
     assert ("needs a table that you upload" in words(other), charts(other)) == (True, 0)
     public = [key for key in jobs.cache()._entries if key[0] == jobs.PUBLIC]
     assert "secret" not in repr(public) + words(go(other, "data"))
+
+
+def test_what_came_from_an_upload_goes_when_its_visitor_has_gone(people, trained, monkeypatch):
+    go(upload(visit("data"), people.to_csv().encode(), "secret.csv"), "bounds")
+    assert "secret" in repr(list(jobs.cache()._entries))
+    monkeypatch.setattr(server, "_COLLECT_SECONDS", 0)
+    go(visit(), "errors")
+    assert "secret" not in repr(list(jobs.cache()._entries))
 
 
 def test_an_ambiguous_file_gets_the_choice():
