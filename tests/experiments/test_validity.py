@@ -28,6 +28,13 @@ def test_honest_bounds_hold(rates, learner):
     assert (honest.query("bound != 'ctd'")["mean_bound"] < 0.95).all()  # they do say something
 
 
+def test_honest_bounds_hold_with_little_noise_where_none_is_vacuous():
+    rates = validity.audit(World.disc(0.03), DRAWS, LEARNERS["memoriser"], DELTA, rows=2500)
+    honest = rates.query("not leaky")
+    assert (honest["violations"] <= ALLOWED).all()
+    assert (honest["mean_bound"] < 0.95).all()
+
+
 def test_scoring_on_training_rows_fails_the_same_test(rates):
     leaky = rates["memoriser"].query("leaky")
     failed = set(leaky[leaky["violations"] > ALLOWED]["bound"])
