@@ -28,7 +28,8 @@ body { font: 16px/1.5 system-ui, sans-serif; color: #22262e; background: white;
 h2 { margin: 2.2rem 0 0.3rem; font-size: 1.25rem }
 .statement { font-size: 1.35rem; border-left: 4px solid #2b83c6; padding-left: 1rem }
 .warning { background: #fff4d6; padding: 0.6rem 1rem }
-table { border-collapse: collapse } th, td { padding: 0.25rem 1.2rem 0.25rem 0; text-align: left }
+table { border-collapse: collapse; margin-top: 1rem }
+th, td { padding: 0.25rem 1.2rem 0.25rem 0; text-align: left }
 tr { border-bottom: 1px solid #dde1e7 }
 """
 _ASSUMPTIONS = (
@@ -66,7 +67,7 @@ def report_html(
         _table(bounds_table(result, weightings, bounds)),
         _list(vacuous_reasons(result, weightings, bounds)),
         _chart(
-            "What each bound is made of", findings.parts(parts, weighting), parts_of_bounds(parts)
+            "What the bounds are made of", findings.parts(parts, weighting), parts_of_bounds(parts)
         ),
         _chart(
             "Weights",
