@@ -56,8 +56,11 @@ def refuse_non_classes(voters: dict[str, Cells], known: set[str]) -> None:
 def check_markers(labels: Cells, voters: dict[str, Cells]) -> list[str]:
     """R writes NA for an empty cell. If it is among the labels, NA would match NA and be right."""
     markers = sorted({label for label in labels.values if label and label.lower() in MISSING})
-    if not markers or any((column.values == "").any() for column in (labels, *voters.values())):
-        return []  # a file that has empty cells has no other sign for them
+    if not markers:
+        return []
+    note = f"Kept {listing(markers)} as a class. If it means “no label”, leave those cells empty."
+    if any((column.values == "").any() for column in (labels, *voters.values())):
+        return [note]  # voters that leave cells empty have no other sign for them
 
     def is_marker(column: Cells) -> np.ndarray:
         return column.values.isin(markers).to_numpy()[column.codes]
@@ -70,7 +73,7 @@ def check_markers(labels: Cells, voters: dict[str, Cells]) -> list[str]:
             "many other rows, as if it stood for an empty cell. Leave such cells empty (in R: "
             'na = ""), or rename the class.'
         )
-    return [f"Kept {listing(markers)} as a class. If it means “no label”, leave those cells empty."]
+    return [note]
 
 
 def refuse_label_copies(votes: Votes, target: str) -> None:

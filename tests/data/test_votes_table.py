@@ -88,6 +88,14 @@ def test_common_slips_are_caught(content, cause):
         read_votes(file(content))
 
 
+@pytest.mark.parametrize("cell", ["a", ""])
+@pytest.mark.parametrize("label", ["NA", "#N/A", "?"])
+def test_a_label_that_looks_missing_is_pointed_out(label, cell):
+    votes = read_votes(file(f"label,p,q\na,b,{cell}\nb,b,a\n{label},a,b\na,a,a\n"))
+    assert label in votes.classes
+    assert any(f"Kept “{label}” as a class" in note for note in votes.notes)
+
+
 def test_a_voter_that_alone_never_errs_is_pointed_out():
     assert (
         "“voter 1” never err" in read_votes(file(votes_csv(make_votes(errors=[0, 0.2])))).notes[0]
