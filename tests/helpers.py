@@ -5,6 +5,7 @@ import io
 import numpy as np
 
 import mvbounds
+from mvbounds.text import guarantee
 
 HOSTILE = [
     "**bold**",
@@ -33,6 +34,10 @@ def random_votes(seed=0, rows=2000, errors=(0.1, 0.15, 0.2), classes=2, scored=0
 def make_votes(**options):
     predictions, labels, mask, spare = random_votes(**options)
     return mvbounds.Votes(predictions, labels, mask, unlabelled=spare)
+
+
+def sentence(result):
+    return guarantee(result.certificate("tnd").guarantee.value, result.delta)
 
 
 def file(content):

@@ -9,15 +9,10 @@ import pytest
 from playwright.sync_api import expect
 
 import mvbounds
-from mvbounds.text import guarantee
 from tests.browser.harness import CHART, ROOT, serve, settle
-from tests.helpers import HOSTILE, file, hostile_votes_csv
+from tests.helpers import HOSTILE, file, hostile_votes_csv, sentence
 
 expect.set_options(timeout=60_000)
-
-
-def sentence(result):
-    return guarantee(result.certificate().guarantee.value, result.delta)
 
 
 def main(page):
@@ -143,6 +138,8 @@ def test_names_of_sheets_and_columns_stay_text(page, url):
     expect(main(page)).to_contain_text("Read the sheet “$a$ <i>_b_”")
     for name in sorted(marks)[:10]:
         expect(page.get_by_test_id("stAlert").first).to_contain_text(name)
+    page.get_by_role("combobox", name="Target").scroll_into_view_if_needed()
+    settle(page)  # a menu that opens while the page still moves closes again
     choose(page, "Target", HOSTILE[1])
     expect(main(page)).to_contain_text("Read as categories: “kind”")
     assert (
