@@ -52,9 +52,11 @@ if reasons := vacuous_reasons(result, view.weightings, view.bounds):
 st.dataframe(bounds_table(result, view.weightings, view.bounds), hide_index=True)
 if view.show_all and "dis" not in view.bounds:
     st.caption(certificate.bounds["dis"].reason)
+exception = " The hold-out bound needs weights chosen without the test rows."
 st.caption(
-    f"Each bound holds on its own, with {text.confidence(result.delta)} confidence, for all "
-    "weights at once. Trying many settings and keeping the best costs confidence."
+    f"Each PAC-Bayes bound holds on its own, with {text.confidence(result.delta)} confidence, for "
+    f"all weights at once.{exception if result.test_votes else ''} Trying many settings and "
+    "keeping the best costs confidence."
 )
 
 parts = frames.parts_frame(result, weighting, view.bounds)

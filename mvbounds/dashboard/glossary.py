@@ -11,7 +11,7 @@ GLOSSARY = {
     "Test error": "How often the vote errs on rows that were set aside before training. Its "
     "interval is the exact Clopper–Pearson one.",
     "Bound": "A number that the true error stays below, except with chance δ over the draw of the "
-    "training rows. Each bound holds on its own, and for all weights at once.",
+    "training rows. Each PAC-Bayes bound holds on its own, and for all weights at once.",
     "δ": "The chance that a bound fails because the training rows were unlucky. 0.05 gives 95% "
     "confidence.",
     "Bag": "The rows drawn at random to train one voter. The bag fraction is the number of draws "

@@ -18,7 +18,7 @@ from mvbounds.experiments.study_plan import Plan
 from mvbounds.experiments.sweeps import SWEEPS
 from mvbounds.paths import SITE, STORED_STUDY
 from mvbounds.text import guarantee
-from tests.helpers import file, hostile_votes_csv
+from tests.helpers import file, hostile_votes_csv, sentence
 
 SMALL = {"data": "Moons", "rows": "3000", "noise": "0.02", "voters": "15"}
 
@@ -55,10 +55,6 @@ def upload(app, content, name="mine.csv", position=0):
 
 def widget(widgets, label):
     return next(w for w in widgets if w.label == label)
-
-
-def sentence(result, weighting="tnd"):
-    return guarantee(result.certificate(weighting).guarantee.value, result.delta)
 
 
 @pytest.fixture
@@ -305,3 +301,9 @@ def test_the_hosted_profile_caps_work(monkeypatch, trained):
     monkeypatch.setenv("MVBOUNDS_PROFILE", "hosted")
     app = visit(data="Twonorm", rows="90000", voters="1000")
     assert ("MVBOUNDS_MAX_WORK" in words(app), trained) == (True, [])
+
+
+def test_the_holdout_bound_is_not_said_to_hold_for_all_weights():
+    caveat = "hold-out bound needs weights chosen without the test rows"
+    assert caveat in words(visit())
+    assert caveat not in words(visit(test="0.0"))
