@@ -130,7 +130,7 @@ def _load(name: str, args: argparse.Namespace) -> Dataset:
             raise InputError("--rows and --noise are for the synthetic sets, not for a file.")
         source = load_dataset(name, rows=args.rows, noise=args.noise)
     data = as_dataset(source, args.target, **arguments.table_options_of(args))
-    _say(dict.fromkeys([*data.notes, *data.warnings]))
+    _say(data.notes_and_warnings)
     return data
 
 

@@ -90,6 +90,10 @@ class Dataset:
         warning = copied_rows_warning(self.equal_rows, len(self.y))
         return [warning] if warning else []
 
+    @property
+    def notes_and_warnings(self) -> list[str]:
+        return list(dict.fromkeys([*self.notes, *self.warnings]))
+
     def without_equal_rows(self) -> "Dataset":
         """The first of each group of equal rows."""
         if not self.equal_rows:
@@ -109,6 +113,6 @@ class Dataset:
             "features": self.X.shape[1],
             "classes": self.classes.tolist(),
             "target": str(self.y.name),
-            "notes": list(dict.fromkeys([*self.notes, *self.warnings])),
+            "notes": self.notes_and_warnings,
             "sha256": self.digest,
         }

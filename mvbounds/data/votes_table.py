@@ -75,10 +75,7 @@ def to_votes(sheet: Sheet, target: str | None) -> Votes:
     codes, label_codes = np.array([coded(column) for column in voters.values()]).T, coded(labels)
     labelled = label_codes >= 0
     if not labelled.all():
-        notes.append(
-            f"Only DIS uses the {counted(int((~labelled).sum()), 'row')} without a label. It "
-            "assumes that they come from the same distribution as the rest."
-        )
+        notes.append(unlabelled_note(int((~labelled).sum())))
     coding.check_spelling(codes[labelled], label_codes[labelled], classes)
     if strangers := sorted(set(spellings) - known):
         notes.append(f"No row is labelled {listing(strangers)}, so predicting it counts as wrong.")
@@ -88,6 +85,13 @@ def to_votes(sheet: Sheet, target: str | None) -> Votes:
     slips.refuse_label_copies(votes, target)
     votes.notes += tuple(slips.flawless_voters(votes))
     return votes
+
+
+def unlabelled_note(rows: int) -> str:
+    return (
+        f"Only DIS uses the {counted(rows, 'row')} without a label. It assumes that they come "
+        "from the same distribution as the rest."
+    )
 
 
 def write_votes(votes: Votes, path: str | os.PathLike[str]) -> None:

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mvbounds.data.dataset import Dataset
+from mvbounds.data.votes_table import unlabelled_note
 from mvbounds.ensembles.bagger import Bagger
 from mvbounds.ensembles.kinds import VOTER_KINDS, Shape
 from mvbounds.ensembles.randomness import shuffled_rows
@@ -64,8 +65,9 @@ class Ensemble:
         check_spelling(codes, labels, classes)
         if codes.min() < 0:
             raise InputError("Test rows need a prediction from every voter: fill the empty cells.")
-        notes = [note for note in test.notes if not note.startswith("Only DIS")]
-        if spare := len(test.unlabelled_codes):
+        spare = len(test.unlabelled_codes)
+        notes = [note for note in test.notes if note != unlabelled_note(spare)]
+        if spare:
             notes.append(f"Left out {counted(spare, 'row')} without a label.")
         return cls(votes, Votes.from_codes(codes, labels, classes, votes.names, notes=notes))
 
