@@ -44,8 +44,9 @@ def votes_from_ensemble(fitted: Any, X: Any, y: ArrayLike, held_out: bool = Fals
     if count_rows(X) != len(codes):
         raise InputError(f"X has {count_rows(X):,} rows, but y has {len(codes):,} labels.")
     if held_out:
-        predictions, mask = member_predictions(fitted, X), None
-        if _is_training_set(fitted, X):
+        ensemble, rows = without_earlier_steps(fitted, X)
+        predictions, mask = member_predictions(ensemble, rows), None
+        if _is_training_set(ensemble, rows):
             raise InputError(
                 "These are the rows that the ensemble was fitted on, so they are not held-out "
                 "rows. Pass rows that it never saw."
@@ -146,7 +147,6 @@ def _is_training_set(fitted: Any, X: Any) -> bool:
 
     Those rows put at least the bag's own count into every leaf. Fresh rows miss some small leaves.
     """
-    fitted, X = without_earlier_steps(fitted, X)
     if not isinstance(fitted, BAGGED) or getattr(fitted, "_n_samples", None) != count_rows(X):
         return False
     small_leaves = 0
