@@ -34,10 +34,8 @@ def read_delimited(text: Text, options: ReadOptions) -> Sheet:
     if layout.start == len(top):
         raise InputError("The file has a header but no rows of data.")
     width, notes = len(layout.names), layout.notes
-    line, sample = (
-        top[layout.start][0],
-        [row for _, row in top[layout.start :] if len(row) == width],
-    )
+    line = top[layout.start][0]
+    sample = [row for _, row in top[layout.start :] if len(row) == width]
     could_be_too_many = len(text) > limits.CELLS.value  # each cell takes at least a byte
     limits.check_table_size(text[:].count(b"\n") - line + 1 if could_be_too_many else 1, width)
     has_quotes = text.find(b'"') >= 0
@@ -92,10 +90,10 @@ def _detect_separator(text: Text) -> str:
     """The separator that splits the most rows into one and the same number of cells."""
     scores = {separator: _regularity(text, separator) for separator in _SEPARATORS}
     lines = text[:_SAMPLE_BYTES].split(b"\n")[:TOP_ROWS]
-    if sum(map(_has_only_decimal_commas, lines)) > len(lines) / 2:
-        # Spaces also stand in dates and names, so they must fit more rows than commas do.
-        rivals = max(scores[mark] for mark in "\t;|") > 0.8 or scores[" "] > scores[","]
-        scores[","] *= not rivals
+    # Spaces also stand in dates and names, so they must fit more rows than commas do.
+    has_rival = max(scores[mark] for mark in "\t;|") > 0.8 or scores[" "] > scores[","]
+    if has_rival and sum(map(_has_only_decimal_commas, lines)) > len(lines) / 2:
+        scores[","] = 0
     scores[" "] *= 0.4
     return max(scores, key=scores.__getitem__) if any(scores.values()) else ","
 

@@ -69,10 +69,9 @@ def _describe(error: Exception) -> str:
 
 
 def _drop_blank_rows(sheet: Sheet) -> None:
+    quickest_first = sorted(sheet.columns.values(), key=is_packed, reverse=True)
     blank = None
-    for column in sorted(
-        sheet.columns.values(), key=is_packed, reverse=True
-    ):  # the quick ones first
+    for column in quickest_first:
         is_blank = _is_blank(column if blank is None else column.iloc[blank])
         blank = np.flatnonzero(is_blank) if blank is None else blank[is_blank]
         if not len(blank):

@@ -127,10 +127,8 @@ def _is_header(row: Row, below: list[Row], numeric: Numeric) -> bool:
     steps = {round(b - a, 6) for a, b in pairwise(numbers)}
     if len(numbers) < _numbers(row, numeric) or min(steps, default=0) <= 0:
         return False
-    is_even, are_years = (
-        len(numbers) >= 3 and len(steps) == 1,
-        numbers[0] >= 1900 and numbers[-1] <= 2100,
-    )
+    is_even = len(numbers) >= 3 and len(steps) == 1
+    are_years = numbers[0] >= 1900 and numbers[-1] <= 2100
     if is_even and numbers[:2] == [0, 1]:
         return True
     return bool(words) and len(below) >= _ENOUGH_ROWS and (is_even or are_years)
