@@ -31,11 +31,11 @@ def confidence(delta: float) -> str:
     return f"{(Decimal(1) - risk).scaleb(2).normalize():f}%"
 
 
-def guarantee(bound: float, delta: float) -> str:
+def guarantee(bound: float, delta: float, examples: str = "new examples") -> str:
     """The one sentence that a user can quote."""
     return (
         f"With {confidence(delta)} confidence, this vote errs on at most {at_most(bound)} "
-        "of new examples."
+        f"of {examples}."
     )
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from mvbounds.experiments.result import Result
 from mvbounds.theory.bounds import evaluate, parts
-from mvbounds.theory.certificate import certify
+from mvbounds.theory.certificate import certify_quietly
 from mvbounds.theory.pairs import Floats
 from mvbounds.theory.weightings import keep_heaviest
 
@@ -87,7 +87,7 @@ def trace_frame(result: Result, weightings: Sequence[str]) -> pd.DataFrame:
 
 def weights_row(result: Result, weights: Floats, bounds: Sequence[str]) -> dict[str, float]:
     """The test error, the bounds and the KL of any weights."""
-    certificate = certify(result.votes, weights, result.delta)
+    certificate = certify_quietly(result.votes, weights, result.delta)
     test = result.test_votes
     values = {i: evaluate(i, certificate.moments, result.delta).value for i in bounds}
     return {

@@ -1,6 +1,5 @@
 """`Result`: an ensemble at one δ, from which weights, bounds and test errors are read."""
 
-import hashlib
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
@@ -11,13 +10,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mvbounds.data.dataset import Dataset
-from mvbounds.data.votes_slips import flawless_voters
 from mvbounds.exceptions import InputError, check_delta
 from mvbounds.experiments.cross_fit_run import CrossFitResult
+from mvbounds.experiments.ensemble import Ensemble
 from mvbounds.experiments.model import CertifiedModel
 from mvbounds.experiments.settings import Settings
-from mvbounds.experiments.training import Ensemble
-from mvbounds.theory.certificate import Certificate, certify
+from mvbounds.theory.certificate import Certificate, certify_quietly
 from mvbounds.theory.holdout import HoldOut
 from mvbounds.theory.votes import Votes
 from mvbounds.theory.weightings import WEIGHTINGS, applies
@@ -53,11 +51,11 @@ class Result:
 
     @property
     def warnings(self) -> list[str]:
-        return self.data.warnings if self.data else flawless_voters(self.votes)
+        return list(self.votes.warnings)
 
     def certificate(self, weighting: str = "tnd") -> Certificate:
         if weighting not in self._certificates:
-            self._certificates[weighting] = certify(self.votes, weighting, self.delta)
+            self._certificates[weighting] = certify_quietly(self.votes, weighting, self.delta)
         return self._certificates[weighting]
 
     def holdout(self, weighting: str = "tnd") -> HoldOut | None:
@@ -142,12 +140,9 @@ class Result:
     @cached_property
     def _votes_dict(self) -> dict[str, Any]:
         votes = self.votes
-        digest = hashlib.sha256(repr((votes.names, votes.classes.tolist())).encode())
-        for codes in (votes.label_codes, *votes.codes.T, *votes.unlabelled_codes.T):
-            digest.update(np.ascontiguousarray(codes, "<i2").data)
         return {
             "rows": votes.n_rows,
             "classes": votes.classes.tolist(),
             "notes": self.ensemble.notes,
-            "sha256": digest.hexdigest(),
+            "sha256": votes.digest,
         }

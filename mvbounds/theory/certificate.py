@@ -15,6 +15,7 @@ from mvbounds.theory.bounds import BOUNDS, Bound, evaluate, tightest
 from mvbounds.theory.coding import encode_predictions
 from mvbounds.theory.moments import Moments
 from mvbounds.theory.pairs import Floats
+from mvbounds.theory.scope import Scope
 from mvbounds.theory.solvers import Search
 from mvbounds.theory.tally import check_weights, hard_vote
 from mvbounds.theory.votes import Votes, check_predictions
@@ -33,6 +34,7 @@ class Certificate:
     names: tuple[str, ...] = field(repr=False)
     moments: Moments
     search: Search | None = field(repr=False)
+    scope: Scope = field(default=Scope(), repr=False)
 
     @cached_property
     def bounds(self) -> dict[str, Bound]:
@@ -44,6 +46,16 @@ class Certificate:
         """The weighting's own bound, which is TND for uniform and custom weights."""
         bound_id = "tnd" if self.weighting == CUSTOM else WEIGHTINGS[self.weighting].bound
         return evaluate(bound_id, self.moments, self.delta)
+
+    @property
+    def statement(self) -> str:
+        """The guarantee in words, with what it is about."""
+        return self.scope.statement(self.guarantee, self.delta)
+
+    @property
+    def warnings(self) -> list[str]:
+        """Doubts about the guarantee."""
+        return list(self.scope.warnings)
 
     @property
     def effective_voters(self) -> float:
@@ -81,6 +93,8 @@ class Certificate:
             "weighting": self.weighting,
             "delta": self.delta,
             "guarantee": {"bound": guarantee.id, "value": guarantee.value},
+            "statement": self.statement,
+            **self.scope.to_dict(),
             "weights": self.weights.tolist(),
             "bounds": {i: bound.value for i, bound in self.bounds.items()},
             "reasons": {i: bound.reason for i, bound in self.bounds.items() if bound.reason},
@@ -107,6 +121,13 @@ def certify(votes: Votes, weighting: str | ArrayLike = "tnd", delta: float = 0.0
     """
     if not isinstance(votes, Votes):
         raise InputError("certify takes Votes: make them with Votes(predictions, labels).")
+    certificate = certify_quietly(votes, weighting, delta)
+    certificate.scope.warn()
+    return certificate
+
+
+def certify_quietly(votes: Votes, weighting: str | ArrayLike, delta: float) -> Certificate:
+    """`certify` for callers that show the certificate's warnings themselves."""
     delta = check_delta(delta)
     found: ArrayLike
     if isinstance(weighting, str):
@@ -115,11 +136,12 @@ def certify(votes: Votes, weighting: str | ArrayLike = "tnd", delta: float = 0.0
         name, found, search = CUSTOM, weighting, None
     weights = check_weights(found, votes.n_voters)
     moments = Moments.of(votes.statistics, weights)
-    return Certificate(name, delta, weights, votes.names, moments, search)
+    scope = votes.scope.with_baseline(votes.classes, votes.label_codes).with_warnings(
+        votes.warnings
+    )
+    return Certificate(name, delta, weights, votes.names, moments, search, scope)
 
 
 def statement(bound: Bound, delta: float) -> str:
     """A bound in plain words."""
-    if bound.status == "ok" and bound.value is not None:
-        return text.guarantee(bound.value, delta)
-    return f"{bound.label} guarantees nothing here. {bound.reason}"
+    return Scope().promise(bound, delta)

@@ -1,7 +1,7 @@
 """The bound on the cross-fit vote. docs/cross-fit.md has the proof."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -9,6 +9,7 @@ import pandas as pd
 from mvbounds.exceptions import InputError, check_whole
 from mvbounds.theory.bounds import Bound
 from mvbounds.theory.kl import complexity, kl_upper
+from mvbounds.theory.scope import Scope
 
 
 def check_folds(n_folds: Any) -> int:
@@ -26,6 +27,7 @@ class CrossFitCertificate:
     fold_errors: tuple[float, ...]
     fold_rows: tuple[int, ...]
     delta: float
+    scope: Scope = field(default=Scope(), repr=False)
 
     @property
     def guarantee(self) -> Bound:
@@ -38,6 +40,14 @@ class CrossFitCertificate:
             return Bound("cross_fit", "Cross-fit", value, "ok")
         reason = "The formula gives 100% or more. More rows or a stronger learner would help."
         return Bound("cross_fit", "Cross-fit", 1.0, "vacuous", reason)
+
+    @property
+    def statement(self) -> str:
+        return self.scope.statement(self.guarantee, self.delta)
+
+    @property
+    def warnings(self) -> list[str]:
+        return list(self.scope.warnings)
 
     @property
     def bounds(self) -> dict[str, Bound]:
@@ -53,6 +63,8 @@ class CrossFitCertificate:
         return {
             "bound": self.guarantee.value,
             "delta": self.delta,
+            "statement": self.statement,
+            **self.scope.to_dict(),
             "fold_errors": list(self.fold_errors),
             "fold_rows": list(self.fold_rows),
         }

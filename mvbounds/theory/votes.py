@@ -1,5 +1,6 @@
 """`Votes`: what each voter predicted on the rows that it may be scored on."""
 
+import hashlib
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -13,6 +14,7 @@ from mvbounds.exceptions import InputError
 from mvbounds.theory import coding
 from mvbounds.theory.coding import Codes
 from mvbounds.theory.pairs import Floats, PairCounts, Statistics
+from mvbounds.theory.scope import Scope
 from mvbounds.theory.tally import hard_vote
 
 
@@ -30,6 +32,7 @@ class Votes:
     classes: NDArray[Any]
     names: tuple[str, ...]
     notes: tuple[str, ...]
+    scope: Scope = Scope()
 
     def __init__(
         self,
@@ -53,6 +56,8 @@ class Votes:
         if names is None and isinstance(predictions, pd.DataFrame):
             names = list(predictions.columns)
         self._fill(codes, label_codes, classes, names, spare, ())
+        if isinstance(labels, pd.Series) and labels.name is not None:
+            self.scope = Scope(str(labels.name))
 
     @classmethod
     def from_codes(
@@ -63,10 +68,12 @@ class Votes:
         names: Sequence[str] | None = None,
         unlabelled_codes: Codes | None = None,
         notes: Sequence[str] = (),
+        scope: Scope | None = None,
     ) -> "Votes":
         """Wrap positions in the sorted `classes`, negative where not scored, without copying."""
         votes = cls.__new__(cls)
         votes._fill(codes, label_codes, classes, names, unlabelled_codes, notes)
+        votes.scope = scope or Scope()
         return votes
 
     def _fill(
@@ -125,6 +132,19 @@ class Votes:
         # With two classes, exactly one of a pair errs when they disagree, whatever the label is.
         return Statistics(errors, errors + PairCounts.of(spare, np.zeros(len(spare), np.int8)))
 
+    @cached_property
+    def warnings(self) -> tuple[str, ...]:
+        """Signs that these votes, or the rows behind them, break an assumption of the bounds."""
+        return self.scope.warnings
+
+    @cached_property
+    def digest(self) -> str:
+        """A SHA-256 of every name, label and prediction, whatever file they came from."""
+        digest = hashlib.sha256(repr((self.names, self.classes.tolist())).encode())
+        for codes in (self.label_codes, *self.codes.T, *self.unlabelled_codes.T):
+            digest.update(np.ascontiguousarray(codes, "<i2").data)
+        return digest.hexdigest()
+
     def head(self, voters: int) -> "Votes":
         """The first voters alone, reusing the statistics if they are already counted."""
         if voters == self.n_voters:
@@ -136,6 +156,7 @@ class Votes:
             self.names[:voters],
             self.unlabelled_codes[:, :voters],
             self.notes,
+            self.scope,
         )
         if "statistics" in vars(self):
             votes.statistics = self.statistics.head(voters)

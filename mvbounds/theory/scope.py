@@ -1,0 +1,75 @@
+"""`Scope`: what a guarantee is about, and the sentences that state it."""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mvbounds import text
+from mvbounds.exceptions import GuaranteeWarning
+from mvbounds.theory.bounds import Bound
+from mvbounds.theory.coding import Codes
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The label that a vote predicts, the unit that was sampled, and any doubts about the rows."""
+
+    target: str | None = None  # the label column's name
+    groups: str | None = None  # the group column's name, "" if it has none, None without groups
+    dropped_equal_rows: int = 0
+    warnings: tuple[str, ...] = ()
+    commonest_class: Any = None
+    baseline_error: float | None = None  # of always answering the commonest class
+
+    def with_baseline(self, classes: NDArray[Any], label_codes: Codes) -> "Scope":
+        """The same scope, with the commonest class among these labels and its error."""
+        counts = np.bincount(label_codes)
+        error = float((counts.sum() - counts.max()) / counts.sum())
+        commonest = classes.tolist()[counts.argmax()]
+        return replace(self, commonest_class=commonest, baseline_error=error)
+
+    def with_warnings(self, more: Iterable[str]) -> "Scope":
+        """The same scope, with further warnings."""
+        return replace(self, warnings=tuple(dict.fromkeys([*self.warnings, *more])))
+
+    def statement(self, bound: Bound, delta: float) -> str:
+        """The words to quote."""
+        return f"{self.promise(bound, delta)} {self.context(bound)}".strip()
+
+    def promise(self, bound: Bound, delta: float) -> str:
+        """What the bound guarantees, in one sentence, or why it guarantees nothing."""
+        if bound.status != "ok" or bound.value is None:
+            return f"{bound.label} guarantees nothing here. {bound.reason}"
+        if self.groups is None:
+            return text.guarantee(bound.value, delta)
+        by = f" (by {text.quoted(self.groups)})" if self.groups else ""
+        return text.guarantee(bound.value, delta, f"examples from new groups{by}")
+
+    def context(self, bound: Bound) -> str:
+        """What is predicted, and how the bound compares with not looking at the features."""
+        sentences = [f"The vote predicts {text.quoted(self.target)}."] if self.target else []
+        if self.groups is not None:
+            sentences.append("Each group counts equally.")
+        if self.dropped_equal_rows:
+            sentences.append("Equal rows were dropped, so this is about data without repeats.")
+        if self.baseline_error is not None:
+            is_beaten = bound.status == "ok" and (bound.value or 0) >= self.baseline_error
+            sentences.append(
+                f"Always answering the commonest class, {text.quoted(self.commonest_class)}, errs "
+                f"on {text.percent(self.baseline_error)}"
+                + (", so the guarantee is no better than that." if is_beaten else ".")
+            )
+        return " ".join(sentences)
+
+    def warn(self, stacklevel: int = 2) -> None:
+        """Issue each warning as a `GuaranteeWarning`."""
+        for message in self.warnings:
+            warnings.warn(message, GuaranteeWarning, stacklevel=stacklevel + 1)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values, ready for JSON."""
+        return asdict(self) | {"warnings": list(self.warnings)}
