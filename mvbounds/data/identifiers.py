@@ -8,6 +8,46 @@ import pandas as pd
 _LEAST_ROWS = 20
 _INDEX_NAME = re.compile(r"Unnamed: 0(\.\d+)?|index|level_0|row[ _.]?(names?|number|no)?|#", re.I)
 _ID_NAME = re.compile(r"(?i:(.*[ _.-])?(id|uuid|key|no|nr))\.?|.*[a-z](Id|ID)")
+_UNIT = (
+    "patient|subject|participant|respondent|person|individual|customer|client|user|member|student"
+    "|employee|household|account|speaker|author|device|session"
+)
+_TAG = "id|uuid|guid|identifier|key|no|nr|num|number"
+_UNIT_NAME = re.compile(rf"(.* )?({_UNIT}) ?({_TAG}|code|name|#)|{_UNIT}")
+_TAG_NAME = re.compile(rf"(.* )?({_TAG})|id .*|[ps]id|mrn")
+_CODE_NAME = re.compile(r"\b(class|label|category|type|status|level|kind)\b")
+_LEAST_UNITS = 10
+_DATE_TEXT = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})([ T]\d.*)?")
+
+
+def _words(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[\s_.-]+", " ", name).strip().lower()
+
+
+def is_named_like_id(name: str) -> bool:
+    """Such as `id`, `patientId`, `Customer number` or `subject`, but not `class_id`."""
+    words = _words(name)
+    is_named = _UNIT_NAME.fullmatch(words) or _TAG_NAME.fullmatch(words)
+    return bool(is_named) and not _CODE_NAME.search(words)
+
+
+def is_repeating_id(name: str, column: pd.Series) -> bool:
+    """A column that is named like an id, has too many values for a code, and repeats them."""
+    if not is_named_like_id(name):
+        return False
+    present = column.dropna()
+    if pd.api.types.is_float_dtype(present) and (present % 1 != 0).any():
+        return False
+    least = _LEAST_UNITS if _UNIT_NAME.fullmatch(_words(name)) else 2 * _LEAST_UNITS
+    return least <= present.astype(str).nunique() <= 0.95 * len(present)
+
+
+def is_date(column: pd.Series) -> bool:
+    """A column of dates or times, also if they are written as text."""
+    if column.dtype.kind == "M" or isinstance(column.dtype, pd.PeriodDtype):
+        return True
+    first = column.head(1000).dropna().head(_LEAST_ROWS)
+    return len(first) > 0 and all(_DATE_TEXT.fullmatch(str(cell)) for cell in first)
 
 
 def is_row_index(name: str, column: pd.Series) -> bool:
