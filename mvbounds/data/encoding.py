@@ -3,6 +3,9 @@
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -20,10 +23,13 @@ _FEW_ROWS = 10
 
 @dataclass(frozen=True)
 class Encoder:
-    """Codes come from the sorted values of a column. They never look at a label."""
+    """Names each category by a code for the whole table, which every voter then ranks anew."""
 
     columns: tuple[str, ...]
     categories: dict[str, tuple[str, ...]]
+    # The share of a column's rows whose value stands once, which is about how many new rows will
+    # bring a new one.
+    novelty: dict[str, float] | None = None
 
     @classmethod
     def of(cls, features: pd.DataFrame) -> "Encoder":
@@ -33,7 +39,24 @@ class Encoder:
             for name, column in features.items()
             if _is_categorical(column)
         }
-        return cls(tuple(features.columns), categories)
+        counts = {name: features[name].value_counts() for name in categories}
+        novelty = {name: float((n == 1).sum() / max(n.sum(), 1)) for name, n in counts.items()}
+        return cls(tuple(features.columns), categories, novelty)
+
+    @cached_property
+    def spellings(self) -> dict[int, NDArray[np.intp]]:
+        """By column position: each code's loose spelling, as a number.
+
+        The codes past a column's categories stand for new values, one for each loose spelling.
+        """
+        found = {}
+        for position in self.category_positions:
+            numbers, keys = self._loose(self.columns[position])
+            found[position] = np.append(numbers, np.arange(len(keys)))
+        return found
+
+    def _loose(self, name: str) -> tuple[NDArray[np.intp], pd.Index]:
+        return pd.Index(map(loose_spelling, self.categories[name]), dtype=object).factorize()
 
     @property
     def category_positions(self) -> tuple[int, ...]:
@@ -65,9 +88,9 @@ class Encoder:
         spelled = [str(value) for value in values]
         loose: dict[str, float] = {}
         if not exact.keys() >= set(spelled):
-            for category, code in exact.items():
-                key = loose_spelling(category)
-                loose[key] = np.nan if key in loose else code
+            numbers, keys = self._loose(name)
+            for code, number in enumerate(numbers):
+                loose[keys[number]] = len(exact) + number if keys[number] in loose else code
         codes = [exact[s] if s in exact else loose.get(loose_spelling(s), np.nan) for s in spelled]
         return np.array(codes, float)
 
@@ -75,7 +98,8 @@ class Encoder:
         if name in self.categories:
             local, values = pd.factorize(column)
             codes = np.append(self._codes(name, values), np.nan)[local]
-            if np.isnan(codes[local >= 0]).sum() > max(_FEW_ROWS, (local >= 0).sum() / 2):
+            usual = (1 + (self.novelty or {}).get(name, 0)) / 2 * (local >= 0).sum()
+            if np.isnan(codes[local >= 0]).sum() > max(_FEW_ROWS, usual + np.sqrt(usual)):
                 warnings.warn(
                     f"Most values of {quoted(name)} are categories that training never saw: "
                     f"{listing(self.unseen(name, column))}. The bounds do not cover such rows.",
@@ -83,8 +107,8 @@ class Encoder:
                     stacklevel=4,
                 )
             return codes
-        if types.is_datetime64_any_dtype(column):
-            column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
+        if types.is_datetime64_any_dtype(column) or _holds_only(column, date):
+            column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
         if types.is_timedelta64_dtype(column):
             column = column.dt.total_seconds() / 86_400
         try:
@@ -100,4 +124,13 @@ def _is_categorical(column: pd.Series) -> bool:
         types.is_numeric_dtype(column)
         or types.is_datetime64_any_dtype(column)
         or types.is_timedelta64_dtype(column)
+        or _holds_only(column, Number)
+        or _holds_only(column, date)
     )
+
+
+def _holds_only(column: pd.Series, kind: type) -> bool:
+    """Whether a column of Python objects, such as `Decimal`s, has values, all of this kind."""
+    if column.dtype != object or not len(values := column.dropna()):
+        return False
+    return all(isinstance(value, kind) and not isinstance(value, bool) for value in values)

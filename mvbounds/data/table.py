@@ -7,14 +7,17 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype
 
+from mvbounds.data.cells import Cells
 from mvbounds.data.columns import ColumnReader
 from mvbounds.data.dataset import Dataset
 from mvbounds.data.files.formats import read_sheet
 from mvbounds.data.files.sheet import ReadOptions, Sheet, distinct_cells, is_text, numbered_names
 from mvbounds.data.files.source import Source, name_of
 from mvbounds.data.files.tokens import LABEL_NAMES, MISSING
+from mvbounds.data.groups import group_name
 from mvbounds.data.identifiers import is_identifier
-from mvbounds.data.labels import read_labels
+from mvbounds.data.labels import as_text, read_labels
+from mvbounds.data.row_checks import group_warnings
 from mvbounds.exceptions import InputError
 from mvbounds.text import counted, listing, percent, quoted
 
@@ -26,17 +29,19 @@ def read_table(
     features: Sequence[str] | None = None,
     missing_labels: Collection[str] | None = None,
     drop_equal_rows: bool = False,
+    groups: str | None = None,
     **options: Any,
 ) -> Dataset:
     """Read a labelled table from CSV, TSV, Excel, Parquet, ARFF or LIBSVM.
 
     `target` defaults to a column named like a label, or else the last one. `features` default to
-    the other columns, less empty and identifier-like ones. `options` are `sheet`, `separator`,
+    the other columns, less empty and identifier-like ones. `groups` names a column, such as a
+    patient's id, whose rows belong together. `options` are `sheet`, `separator`,
     `encoding`, `header`, `decimal` and `day_first`: each is worked out unless it is given.
     """
     reading = ReadOptions(**options)
     sheet = read_sheet(path, reading)
-    data = to_dataset(sheet, name_of(path), reading, target, features, missing_labels)
+    data = to_dataset(sheet, name_of(path), reading, target, features, missing_labels, groups)
     return settle_equal_rows(data, drop_equal_rows)
 
 
@@ -47,6 +52,7 @@ def to_dataset(
     target: str | None = None,
     features: Sequence[str] | None = None,
     missing_labels: Collection[str] | None = None,
+    groups: str | None = None,
 ) -> Dataset:
     if len(sheet.columns) < 2:
         raise InputError(
@@ -54,18 +60,22 @@ def to_dataset(
             "label. Check the separator."
         )
     notes = list(sheet.notes)
+    groups = groups and find_column(sheet, groups)
     if target is None:
-        target = guess_target(sheet)
+        target = guess_target(sheet, but=groups)
         notes.append(f"Took {quoted(target)} as the target.")
     target = find_column(sheet, target)
+    if target == groups:
+        raise InputError(f"The target {quoted(target)} cannot be the groups too.")
     if isinstance(missing_labels, str):
         missing_labels = [missing_labels]
     labels = read_labels(sheet.columns[target], missing_labels, notes)
     reader = ColumnReader(sheet, options)
     if features is None:
-        columns = _useful(reader.read(n for n in sheet.columns if n != target), notes)
+        columns = _useful(reader.read(n for n in sheet.columns if n not in (target, groups)), notes)
     else:
         columns = reader.read(find_column(sheet, feature) for feature in features)
+        columns.pop(groups or "", None)
     if target in columns:
         raise InputError(f"The target {quoted(target)} cannot be a feature too.")
     if not columns:
@@ -73,9 +83,22 @@ def to_dataset(
     table = pd.DataFrame(columns, copy=False)
     if len(labels) < len(table):
         table = table.loc[labels.index]
+    unused = {n: _names(sheet, n) for n in sheet.columns if n not in (target, groups, *columns)}
     return Dataset(
-        table, labels, name, [*notes, *reader.notes, *_describe(table)], reader.met_decimal_comma
+        table,
+        labels,
+        name,
+        [*notes, *reader.notes, *_describe(table)],
+        reader.met_decimal_comma,
+        groups=_names(sheet, groups).loc[labels.index] if groups else None,
+        group_hints=tuple(group_warnings(unused)),
     )
+
+
+def _names(sheet: Sheet, column: str) -> pd.Series:
+    """A column of identifiers as they are written, since a long one is no exact float."""
+    cells = Cells(as_text(sheet.columns[column]))
+    return cells.spread(cells.values.mask(cells.among(MISSING))).rename(column)
 
 
 def settle_equal_rows(data: Dataset, drop: bool) -> Dataset:
@@ -85,7 +108,7 @@ def settle_equal_rows(data: Dataset, drop: bool) -> Dataset:
     if data.equal_rows:
         share = percent(data.equal_rows / len(data.y))
         kept = f"Kept {counted(data.equal_rows, 'row')} ({share}) equal to an earlier row."
-        data.notes.extend(data.warnings or [kept])
+        data.notes.append(kept)
     return data
 
 
@@ -125,12 +148,14 @@ def read_rows(path: Source, like: Dataset, **options: Any) -> tuple[pd.DataFrame
     for name in categories:
         if unseen := like.encoder.unseen(name, rows[name]):
             notes.append(f"In {quoted(name)}, new categories count as missing: {listing(unseen)}.")
+    if (groups := group_name(like.groups)) and groups in sheet.columns:
+        rows[groups] = _names(sheet, groups)
     return rows, [*notes, *reader.notes]
 
 
-def guess_target(sheet: Sheet) -> str:
+def guess_target(sheet: Sheet, but: str | None = None) -> str:
     """The last column that is not empty, unless exactly one other is named like a label."""
-    names = list(sheet.columns)
+    names = [name for name in sheet.columns if name != but]
     last = next((name for name in reversed(names) if not _is_empty(sheet.columns[name])), names[-1])
     named = [name for name in names if name.lower() in LABEL_NAMES]
     if any(name.lower() == "x" for name in names):  # then y is a coordinate

@@ -4,14 +4,17 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning
 
+from mvbounds.ensembles.categories import Spellings
 from mvbounds.ensembles.randomness import Bagging, learner_seed, voter_stream
 from mvbounds.ensembles.threads import Progress, ignore_progress, in_threads
+from mvbounds.ensembles.units import Units
 from mvbounds.ensembles.voter import Learner, Voter, count_rows, fit_voter, take
 from mvbounds.theory.coding import NOT_SCORED, Codes
 
@@ -23,6 +26,7 @@ class Grown:
     out_of_bag: Codes
     other: Codes
     voters: list[Voter]
+    failures: list[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,16 +39,37 @@ class Bagger:
     bagging: Bagging
     seed: int
     classes: NDArray[Any] | None = None
+    spellings: Spellings | None = None
+    groups: NDArray[np.intp] | None = None
+
+    @cached_property
+    def units(self) -> Units:
+        return Units.of(len(self.codes), self.groups, self.seed)
+
+    @property
+    def scored_codes(self) -> Codes:
+        """The label of each unit's scored row."""
+        return self.codes[self.units.scored_row]
+
+    def fit_on(self, learner: Learner, counts: NDArray[np.intp], seed: int) -> Voter:
+        """A voter whose bag holds every row of unit u `counts[u]` times."""
+        counts = counts[self.units.of_row]
+        return fit_voter(
+            learner, self.features, self.codes, counts, seed, self.classes, self.spellings
+        )
+
+    def scored_rows(self, units: NDArray[np.intp]) -> Any:
+        """The features of these units' scored rows."""
+        return take(self.features, self.units.scored_row[units])
 
     def name(self, index: int) -> str:
         return f"{self._learner(index).family} {index + 1}"
 
     def fit(self, index: int) -> tuple[Voter, NDArray[np.intp]]:
-        """Voter `index`, and its out-of-bag rows."""
+        """Voter `index`, and its out-of-bag units."""
         rng = voter_stream(self.seed, index)
-        counts = self.bagging.draw(rng, len(self.codes))
-        learner, seed = self._learner(index), learner_seed(rng)
-        voter = fit_voter(learner, self.features, self.codes, counts, seed, self.classes)
+        counts = self.bagging.draw(rng, len(self.units))
+        voter = self.fit_on(self._learner(index), counts, learner_seed(rng))
         return voter, np.flatnonzero(counts == 0)
 
     def grow(
@@ -57,18 +82,20 @@ class Bagger:
         progress: Progress = ignore_progress,
     ) -> Grown:
         """Each voter is dropped once it has voted, unless `keep` is set: trees are heavy."""
-        out_of_bag = np.full((len(indices), len(self.codes)), NOT_SCORED, self.codes.dtype)
+        out_of_bag = np.full((len(indices), len(self.units)), NOT_SCORED, self.codes.dtype)
         other = np.empty((len(indices), count_rows(other_rows)), self.codes.dtype)
+        failures = [""] * len(indices)
 
         def fit_and_vote(index: int) -> Voter | None:
             voter, unseen = self.fit(index)
-            out_of_bag[index - indices.start, unseen] = voter.predict(take(self.features, unseen))
+            out_of_bag[index - indices.start, unseen] = voter.predict(self.scored_rows(unseen))
+            failures[index - indices.start] = voter.failure
             other[index - indices.start] = voter.predict(other_rows)
             return voter if keep else None
 
         with quiet(self.learners):
             voters = list(filter(None, in_threads(fit_and_vote, indices, n_jobs, progress)))
-        return Grown(out_of_bag, other, voters)
+        return Grown(out_of_bag, other, voters, failures)
 
     def _learner(self, index: int) -> Learner:
         return self.learners[index % len(self.learners)]

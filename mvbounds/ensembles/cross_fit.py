@@ -8,12 +8,13 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.ensemble import RandomForestClassifier
 
 from mvbounds.ensembles.inputs import CertifiedClassifier
-from mvbounds.ensembles.randomness import fold_of_each_row, learner_seed, voter_stream
+from mvbounds.ensembles.randomness import Bagging, fold_of_each_row, learner_seed, voter_stream
 from mvbounds.ensembles.threads import in_threads
-from mvbounds.ensembles.voter import Learner, Voter, count_rows, fit_voter, take
+from mvbounds.ensembles.voter import Learner, Voter, count_rows, take
 from mvbounds.exceptions import InputError, check_delta
 from mvbounds.theory.coding import Codes
 from mvbounds.theory.cross_fit import CrossFitCertificate, check_folds
+from mvbounds.theory.scope import Scope
 from mvbounds.theory.tally import class_weights, leaders
 
 _DEFAULT_TREES = 100
@@ -22,7 +23,9 @@ _DEFAULT_TREES = 100
 def assign_folds(seed: int, rows: int, n_folds: int) -> NDArray[np.intp]:
     """Each row's fold, drawn without looking at the labels."""
     if rows < n_folds:
-        raise InputError(f"{n_folds} folds need at least {n_folds} rows, but n_samples={rows}.")
+        raise InputError(
+            f"{n_folds} folds need at least {n_folds} rows or groups, but n_samples={rows}."
+        )
     return fold_of_each_row(seed, rows, n_folds)
 
 
@@ -32,10 +35,12 @@ def equal_vote(codes: Codes, probabilities: NDArray[np.float64]) -> NDArray[np.i
     return np.where(leaders(totals), np.nan_to_num(probabilities), -np.inf).argmax(axis=1)
 
 
-def certify_folds(wrong: Sequence[NDArray[np.bool_]], delta: float) -> CrossFitCertificate:
+def certify_folds(
+    wrong: Sequence[NDArray[np.bool_]], delta: float, scope: Scope | None = None
+) -> CrossFitCertificate:
     """`wrong[k]` marks the rows of fold k on which voter k errs."""
     return CrossFitCertificate(
-        tuple(float(fold.mean()) for fold in wrong), tuple(map(len, wrong)), delta
+        tuple(float(fold.mean()) for fold in wrong), tuple(map(len, wrong)), delta, scope or Scope()
     )
 
 
@@ -66,25 +71,26 @@ class CrossFitClassifier(CertifiedClassifier):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: ArrayLike) -> Self:
-        """Fit one voter per fold on the other folds, and score it on its own."""
+    def fit(self, X: Any, y: ArrayLike, groups: Any = None) -> Self:
+        """Fit one voter per fold on the other folds, and score it on its own.
+
+        `groups` is a column's name or one value a row. Folds then hold whole groups.
+        """
         n_folds, delta = check_folds(self.n_folds), check_delta(self.delta)
-        features, codes = self._training_rows(X, y)
-        seed = self._seed()
-        folds = assign_folds(seed, len(codes), n_folds)
         template = self.estimator
         if template is None:
             template = RandomForestClassifier(max(1, _DEFAULT_TREES // n_folds), bootstrap=False)
+        learner = Learner("fold", template)
+        source, scope = self._training_rows(X, y, groups, learner, Bagging())
+        folds = assign_folds(source.seed, len(source.units), n_folds)
 
         def fit_fold(fold: int) -> tuple[Voter, NDArray[np.bool_]]:
             counts, own = (folds != fold).astype(np.intp), np.flatnonzero(folds == fold)
-            fold_seed = learner_seed(voter_stream(seed, fold))
-            learner = Learner("fold", template)
-            voter = fit_voter(learner, features, codes, counts, fold_seed, self.classes_)
-            return voter, voter.predict(take(features, own)) != codes[own]
+            voter = source.fit_on(learner, counts, learner_seed(voter_stream(source.seed, fold)))
+            return voter, voter.predict(source.scored_rows(own)) != source.scored_codes[own]
 
         self._voters, wrong = zip(*in_threads(fit_fold, range(n_folds), self.n_jobs), strict=True)
-        self.certificate_ = certify_folds(wrong, delta)
+        self.certificate_ = certify_folds(wrong, delta, scope)
         self.bound_ = self.certificate_.guarantee.value
         return self
 

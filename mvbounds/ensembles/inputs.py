@@ -1,12 +1,10 @@
 """What the scikit-learn estimators share: checking X and y, seeds, and tags."""
 
-import warnings
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin, is_regressor
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
@@ -16,9 +14,14 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d,
 
 from mvbounds import limits
 from mvbounds.data.encoding import Encoder
-from mvbounds.data.equal_rows import copied_rows_warning, repeats
-from mvbounds.exceptions import GuaranteeWarning, InputError, check_whole
-from mvbounds.theory.coding import Codes, code_type
+from mvbounds.data.groups import group_name, number_groups, separate_groups
+from mvbounds.data.row_checks import row_warnings
+from mvbounds.ensembles.bagger import Bagger
+from mvbounds.ensembles.randomness import Bagging
+from mvbounds.ensembles.voter import Learner, count_rows
+from mvbounds.exceptions import InputError, check_whole
+from mvbounds.theory.coding import code_type
+from mvbounds.theory.scope import Scope
 
 
 class CertifiedClassifier(ClassifierMixin, BaseEstimator):
@@ -26,6 +29,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
 
     estimator: Any
     random_state: Any
+    _group_column: Any = None
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -34,7 +38,9 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.sparse = inner.sparse if inner else True
         return tags
 
-    def _training_rows(self, X: Any, y: Any) -> tuple[Any, Codes]:
+    def _training_rows(
+        self, X: Any, y: Any, groups: Any, learner: Learner, bagging: Bagging
+    ) -> tuple[Bagger, Scope]:
         if self.estimator is not None and is_regressor(self.estimator):
             raise InputError("The estimator is a regressor, but a vote needs a classifier.")
         if self.estimator is not None and has_part(self.estimator, FrozenEstimator):
@@ -42,6 +48,11 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
                 "A FrozenEstimator may have trained on the rows that would score it. Fit it inside "
                 "the vote, or certify it on held-out rows with votes_from_ensemble."
             )
+        self._group_column, target = None, getattr(y, "name", None)
+        if groups is not None:
+            given = X
+            X, groups = separate_groups(X, groups, count_rows(X))
+            self._group_column = None if X is given else given.columns.difference(X.columns)
         validate_data(self, X, y, skip_check_array=True)
         is_coded = isinstance(X, pd.DataFrame) and not self._takes_raw_rows
         self._encoder = Encoder.of(X) if is_coded and X.columns.is_unique else None
@@ -51,11 +62,21 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         limits.check_classes(len(self.classes_))
-        warn_of_copies(features, codes)
-        return features, codes.astype(code_type(len(self.classes_)))
+        codes = codes.astype(code_type(len(self.classes_)))
+        numbers = None if groups is None else number_groups(groups)
+        doubts = row_warnings(X if isinstance(X, pd.DataFrame) else features, y, numbers)
+        scope = Scope(None if target is None else str(target), group_name(groups), 0, tuple(doubts))
+        scope.warn(3)
+        spellings = self._encoder and self._encoder.spellings
+        bagger = Bagger(
+            [learner], features, codes, bagging, self._seed(), self.classes_, spellings, numbers
+        )
+        return bagger, scope.with_baseline(self.classes_, bagger.scored_codes)
 
     def _new_rows(self, X: Any) -> Any:
         check_is_fitted(self)
+        if self._group_column is not None and isinstance(X, pd.DataFrame):
+            X = X.drop(columns=self._group_column, errors="ignore")
         return self._checked(X, reset=False)
 
     def _seed(self) -> int:
@@ -94,17 +115,7 @@ def has_part(estimator: Any, kind: type) -> bool:
 
 
 def warn_of_copies(features: Any, codes: Any) -> None:
-    """Warn if so many rows repeat that they may be copies, as after oversampling."""
-    if sparse.issparse(features):  # equal rows have equal projections
-        columns = list((features @ np.random.default_rng(0).random((features.shape[1], 2))).T)
-    else:
-        columns = [column for _, column in pd.DataFrame(features, copy=False).items()]
-    try:
-        equal = int(repeats([*columns, codes]).sum())
-    except TypeError:  # cells that cannot be hashed, such as lists, cannot be compared either
-        return
-    if message := copied_rows_warning(equal, len(codes)):
-        warnings.warn(message, GuaranteeWarning, stacklevel=4)
+    Scope(warnings=tuple(row_warnings(features, codes))).warn(4)
 
 
 def _is_text(X: Any) -> bool:

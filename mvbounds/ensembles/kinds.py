@@ -54,7 +54,7 @@ def _mixed(shape: Shape) -> list[Learner]:
         [("categories", one_hot, list(shape.category_positions))],
         remainder=numbers,
         sparse_threshold=0,
-    )
+    ).set_output(transform="default")  # whatever `sklearn.set_config` says
     models = {
         "logistic": LogisticRegression(max_iter=300, tol=1e-3),
         "neighbours": KNeighborsClassifier(algorithm="brute"),

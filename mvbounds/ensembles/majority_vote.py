@@ -5,13 +5,13 @@ from typing import Any, Self
 from numpy.typing import ArrayLike, NDArray
 
 from mvbounds import limits
-from mvbounds.ensembles.bagger import Bagger, ask
+from mvbounds.ensembles.bagger import ask
 from mvbounds.ensembles.inputs import CertifiedClassifier
 from mvbounds.ensembles.kinds import VOTER_KINDS, Shape
 from mvbounds.ensembles.randomness import Bagging
 from mvbounds.ensembles.voter import Learner
 from mvbounds.exceptions import check_delta, check_whole, choose
-from mvbounds.theory.certificate import certify
+from mvbounds.theory.certificate import certify_quietly
 from mvbounds.theory.tally import hard_vote
 from mvbounds.theory.votes import Votes
 from mvbounds.theory.weightings import WEIGHTINGS
@@ -49,23 +49,27 @@ class MajorityVoteClassifier(CertifiedClassifier):
         self.replace = replace
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: ArrayLike) -> Self:
-        """Grow the voters, and choose the weights on their out-of-bag rows."""
+    def fit(self, X: Any, y: ArrayLike, groups: Any = None) -> Self:
+        """Grow the voters, and choose the weights on their out-of-bag rows.
+
+        `groups` is a column's name or one value a row. Bags then draw whole groups.
+        """
         limits.check_voters(check_whole(self.n_estimators, "n_estimators", 1))
         check_delta(self.delta)
         if isinstance(self.weighting, str):
             choose(WEIGHTINGS, self.weighting, "weighting")
         bagging = Bagging(self.bag_fraction, self.replace)
-        features, codes = self._training_rows(X, y)
         if self.estimator is None:
-            learners = VOTER_KINDS["forest"].learners(Shape())
+            [learner] = VOTER_KINDS["forest"].learners(Shape())
         else:
-            learners = [Learner("voter", self.estimator)]
-        bagger = Bagger(learners, features, codes, bagging, self._seed(), self.classes_)
+            learner = Learner("voter", self.estimator)
+        bagger, scope = self._training_rows(X, y, groups, learner, bagging)
         grown = bagger.grow(range(self.n_estimators), keep=True, n_jobs=self.n_jobs)
-        votes = Votes.from_codes(grown.out_of_bag.T, codes, self.classes_)
+        votes = Votes.from_codes(
+            grown.out_of_bag.T, bagger.scored_codes, self.classes_, scope=scope
+        )
         self._voters = grown.voters
-        self.certificate_ = certify(votes, self.weighting, self.delta)
+        self.certificate_ = certify_quietly(votes, self.weighting, self.delta)
         self.weights_ = self.certificate_.weights
         self.bound_ = self.certificate_.guarantee.value
         return self

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from mvbounds.exceptions import InputError, check_share
 
-_SPLIT, _VOTERS, _FOLDS = range(3)
+_SPLIT, _VOTERS, _FOLDS, _PICKS = range(4)
 
 
 def _stream(seed: int, *key: int) -> np.random.Generator:
@@ -27,6 +27,11 @@ def voter_stream(seed: int, voter: int) -> np.random.Generator:
 def fold_of_each_row(seed: int, rows: int, folds: int) -> NDArray[np.intp]:
     """Folds whose sizes differ by at most one row."""
     return _stream(seed, _FOLDS).permutation(rows) % folds
+
+
+def picking_order(seed: int, rows: int) -> NDArray[np.intp]:
+    """The order in which a group's first row is the one that it is scored on."""
+    return _stream(seed, _PICKS).permutation(rows)
 
 
 def learner_seed(rng: np.random.Generator) -> int:

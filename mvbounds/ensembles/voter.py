@@ -1,6 +1,6 @@
 """One voter: a learner fitted on its bag's rows, and on nothing else."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from sklearn.base import clone
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 from sklearn.utils import _safe_indexing
 
+from mvbounds.ensembles.categories import BagCategories, Spellings
 from mvbounds.theory.coding import Codes
 
 
@@ -19,7 +20,7 @@ class Learner:
 
     family: str
     template: Any
-    # A bag too small or too uniform for a built-in learner gives a constant voter, not an error.
+    # A bag too small or too uniform for a built-in learner gives a constant voter and a warning.
     forgiving: bool = False
 
 
@@ -29,11 +30,14 @@ class Voter:
 
     model: Any
     class_codes: Codes  # the code of each of the model's own classes
+    categories: BagCategories | None = None
+    failure: str = ""  # why the learner could not be fitted
 
     def predict(self, features: Any) -> Codes:
         rows = count_rows(features)
         if self.model is None or not rows:
             return np.full(rows, self.class_codes[0])
+        features = self._own(features)
         if _is_plain_tree(self.model) and _is_checked(features):
             leaves = self.model.apply(features, check_input=False)
             return self.class_codes[self.model.tree_.value[:, 0].argmax(axis=1)][leaves]
@@ -42,9 +46,12 @@ class Voter:
     def add_probabilities(self, features: Any, totals: NDArray[np.float64]) -> None:
         """Add this voter's class probabilities to rows × classes, or its hard vote."""
         if hasattr(self.model, "predict_proba"):
-            totals[:, self.class_codes] += self.model.predict_proba(features)
+            totals[:, self.class_codes] += self.model.predict_proba(self._own(features))
         else:
             totals[np.arange(len(totals)), self.predict(features)] += 1
+
+    def _own(self, features: Any) -> Any:
+        return self.categories.recode(features) if self.categories else features
 
 
 def fit_voter(
@@ -54,6 +61,7 @@ def fit_voter(
     counts: NDArray[np.intp],
     seed: int,
     classes: NDArray[Any] | None = None,
+    spellings: Spellings | None = None,
 ) -> Voter:
     """Fit on the bag, in which row i is `counts[i]` times.
 
@@ -68,21 +76,25 @@ def fit_voter(
     if len(present) == 1:
         return constant
     model = _seeded(learner.template, seed)
+    if not _is_plain_tree(model):
+        rows = np.repeat(rows, counts[rows])
+    bag, categories = take(features, rows), None
+    if spellings:
+        categories = BagCategories.of(bag, spellings, model, learner.forgiving)
+        bag = categories.recode(bag)
     if _is_plain_tree(model):
-        bag = take(features, rows)
         check = not _is_checked(bag) or bool(np.isnan(bag).any())
         model.fit(bag, codes[rows], sample_weight=counts[rows].astype(float), check_input=check)
-        return Voter(model, present)
-    rows = np.repeat(rows, counts[rows])
+        return Voter(model, present, categories)
     try:
-        model.fit(take(features, rows), codes[rows] if classes is None else classes[codes[rows]])
+        model.fit(bag, codes[rows] if classes is None else classes[codes[rows]])
         if learner.forgiving:
-            model.predict(take(features, rows[:1]))
-    except (ValueError, IndexError):
+            model.predict(bag[:1])
+    except (ValueError, IndexError) as error:
         if learner.forgiving:
-            return constant
+            return replace(constant, failure=f"{learner.family}: {error}")
         raise
-    return Voter(model, present)
+    return Voter(model, present, categories)
 
 
 def take(features: Any, rows: NDArray[np.intp]) -> Any:

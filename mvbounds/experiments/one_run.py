@@ -30,6 +30,7 @@ def run(
     n_jobs: int | None = -1,
     *,
     target: str | None = None,
+    groups: Any = None,
     cross_fit: bool = False,
     unlabelled: str | os.PathLike[str] | pd.DataFrame | None = None,
     progress: Progress = ignore_progress,
@@ -39,16 +40,20 @@ def run(
 
     `data` is a bundled set's id, a file, a `Dataset`, or a pair (X, y). The further `settings`
     are `kind`, `replace`, `max_depth`, `max_features`, `test_share` and `labelled_share`.
+    `groups` is a column's name or one value a row: splits, bags and folds then draw whole groups.
     """
     chosen = Settings(n_voters=n_voters, bag_fraction=bag_fraction, seed=seed, **settings)
-    delta, dataset = check_delta(delta), as_dataset(data, target)
-    for warning in dataset.warnings:
-        warnings.warn(warning, GuaranteeWarning, stacklevel=2)
+    delta, dataset = check_delta(delta), as_dataset(data, target, groups=groups)
+    dataset.scope.warn()
     if unlabelled is not None and len(dataset.classes) != 2:
         raise InputError("Only DIS uses unlabelled rows, and it needs exactly two classes.")
     if isinstance(unlabelled, str | os.PathLike):
         unlabelled, _ = read_rows(unlabelled, dataset)
-    return run_checked(dataset, chosen, delta, cross_fit, unlabelled, n_jobs, progress)
+    result = run_checked(dataset, chosen, delta, cross_fit, unlabelled, n_jobs, progress)
+    for warning in result.warnings:
+        if warning not in dataset.warnings:
+            warnings.warn(warning, GuaranteeWarning, stacklevel=2)
+    return result
 
 
 def run_checked(
@@ -70,14 +75,18 @@ def run_checked(
     return Result(ensemble, delta, data, settings, crossed)
 
 
-def as_dataset(data: DataLike, target: str | None = None, **reading: Any) -> Dataset:
+def as_dataset(
+    data: DataLike, target: str | None = None, groups: Any = None, **reading: Any
+) -> Dataset:
     """A bundled set's id wins over a file of the same name: write ./letter for the file."""
     if isinstance(data, str | os.PathLike) and data not in DATASETS:
         if isinstance(data, str) and not os.path.lexists(Path(data).expanduser()):
             raise InputError(
                 f"“{data}” is neither a file nor a bundled data set: {', '.join(DATASETS)}."
             )
-        return read_table(Path(data), target, **reading)
+        if groups is None or isinstance(groups, str):
+            return read_table(Path(data), target, groups=groups, **reading)
+        return read_table(Path(data), target, **reading).with_groups(groups)
     if isinstance(data, str):
         data = load_dataset(data)
     elif isinstance(data, tuple) and len(data) == 2:
@@ -88,4 +97,5 @@ def as_dataset(data: DataLike, target: str | None = None, **reading: Any) -> Dat
         raise InputError("The data must be a bundled set's id, a path, a Dataset or a pair (X, y).")
     if target not in (None, data.y.name):
         raise InputError(f"Only a file takes a target. This data's is “{data.y.name}”.")
+    data = data.with_groups(groups)
     return data.without_equal_rows() if reading.get("drop_equal_rows") else data

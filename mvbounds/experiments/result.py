@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 
 from mvbounds.data.dataset import Dataset
 from mvbounds.exceptions import InputError, check_delta
-from mvbounds.experiments.cross_fit_run import CrossFitResult
+from mvbounds.experiments.cross_fit_run import CrossFitModel, CrossFitResult
 from mvbounds.experiments.ensemble import Ensemble
 from mvbounds.experiments.model import CertifiedModel
 from mvbounds.experiments.settings import Settings
 from mvbounds.theory.certificate import Certificate, certify_quietly
 from mvbounds.theory.holdout import HoldOut
+from mvbounds.theory.scope import failure_warnings
 from mvbounds.theory.votes import Votes
 from mvbounds.theory.weightings import WEIGHTINGS, applies
 
@@ -51,11 +52,19 @@ class Result:
 
     @property
     def warnings(self) -> list[str]:
-        return list(self.votes.warnings)
+        crossed = self.cross_fit.certificate.warnings if self.cross_fit else []
+        return list(dict.fromkeys([*self._scope_warnings, *crossed]))
+
+    @property
+    def _scope_warnings(self) -> list[str]:
+        failures = self.votes.scope.failures[: self.votes.n_voters]
+        return [*self.votes.warnings, *failure_warnings(failures)]
 
     def certificate(self, weighting: str = "tnd") -> Certificate:
         if weighting not in self._certificates:
-            self._certificates[weighting] = certify_quietly(self.votes, weighting, self.delta)
+            found = certify_quietly(self.votes, weighting, self.delta)
+            scope = found.scope.with_warnings(self._scope_warnings)
+            self._certificates[weighting] = replace(found, scope=scope)
         return self._certificates[weighting]
 
     def holdout(self, weighting: str = "tnd") -> HoldOut | None:
@@ -80,6 +89,10 @@ class Result:
         if not self.data or not self.settings:
             raise InputError("A votes table has no model: use the certificate's predict method.")
         return CertifiedModel.grow(self.data, self.settings, self.certificate(weighting), n_jobs)
+
+    def cross_fit_model(self, n_jobs: int | None = -1) -> CrossFitModel:
+        assert self.data and self.settings
+        return CrossFitModel.grow(self.data, self.settings, self.delta, n_jobs)
 
     def head(self, voters: int) -> "Result":
         """The result of the first voters alone, under a prior of their own."""
@@ -128,6 +141,7 @@ class Result:
                 "unlabelled_rows": len(votes.unlabelled_codes),
             },
             "settings": {**(asdict(self.settings) if self.settings else {}), "delta": self.delta},
+            "warnings": self.warnings,
             "voters": list(votes.names),
         }
 

@@ -31,6 +31,7 @@ def study(
     repeats: int,
     out: str | os.PathLike[str] | None = None,
     *,
+    groups: Any = None,
     delta: float = 0.05,
     cross_fit: bool = False,
     n_jobs: int | None = -1,
@@ -45,7 +46,7 @@ def study(
     """
     plan = Plan(Settings(**settings), delta, cross_fit)
     repeats = check_whole(repeats, "The number of repeats", 1)
-    datasets = _datasets(data)
+    datasets = _datasets(data, groups)
     table = combine([])
     if out is not None and Path(out).is_file():
         table = read_study(out)
@@ -71,12 +72,13 @@ def study(
     return table
 
 
-def _datasets(data: DataLike | list[DataLike]) -> list[Dataset]:
+def _datasets(data: DataLike | list[DataLike], groups: Any) -> list[Dataset]:
     is_names = isinstance(data, tuple) and isinstance(data[0], str | os.PathLike | Dataset)
     many: Any = data if isinstance(data, list) or is_names else [data]
     # A name must be the same once it is read back from the file, which trims and composes text.
     datasets = [
-        replace(d, name=unicodedata.normalize("NFC", d.name).strip()) for d in map(as_dataset, many)
+        replace(d, name=unicodedata.normalize("NFC", d.name).strip())
+        for d in (as_dataset(one, groups=groups) for one in many)
     ]
     if not datasets or len({dataset.name for dataset in datasets}) < len(datasets):
         raise InputError("A study needs at least one data set, and each with a name of its own.")

@@ -1,7 +1,7 @@
 """`Scope`: what a guarantee is about, and the sentences that state it."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -24,6 +24,7 @@ class Scope:
     warnings: tuple[str, ...] = ()
     commonest_class: Any = None
     baseline_error: float | None = None  # of always answering the commonest class
+    failures: tuple[str, ...] = ()  # for each voter, why it could not be fitted, or ""
 
     def with_baseline(self, classes: NDArray[Any], label_codes: Codes) -> "Scope":
         """The same scope, with the commonest class among these labels and its error."""
@@ -72,4 +73,18 @@ class Scope:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""
-        return asdict(self) | {"warnings": list(self.warnings)}
+        values = asdict(self) | {"warnings": list(self.warnings)}
+        del values["failures"]
+        return values
+
+
+def failure_warnings(failures: Sequence[str]) -> list[str]:
+    """A warning if any learner failed. `failures` has each voter's cause, or nothing."""
+    failed = [failure for failure in failures if failure]
+    if not failed:
+        return []
+    return [
+        f"{len(failed):,} of {text.counted(len(failures), 'voter')} could not be fitted, and "
+        "answered with their bag's commonest class instead. The bounds allow for it. The first "
+        f"cause was {text.quoted(failed[0])}."
+    ]
