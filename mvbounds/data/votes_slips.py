@@ -14,7 +14,6 @@ from mvbounds.theory.votes import Votes
 
 TRUTH_NAMES = LABEL_NAMES | {"true", "actual", "gold"}
 
-_EXPECTED_MISTAKES = 20  # so many that a voter like the others would not get by with none
 _BLANK_SHARE = 0.25
 
 
@@ -86,19 +85,3 @@ def refuse_label_copies(votes: Votes, target: str) -> None:
                 f"The column {quoted(name)} is a copy of the labels, and would pass for a perfect "
                 "voter. Remove it."
             )
-
-
-def flawless_voters(votes: Votes) -> list[str]:
-    """A warning if some voters never err while the others often do."""
-    errors = votes.statistics.errors
-    flawless = errors.both.diagonal() == 0
-    if flawless.all():
-        return []
-    expected = errors.shared.diagonal() * errors.loss[~flawless].min()
-    suspects = np.array(votes.names)[flawless & (expected >= _EXPECTED_MISTAKES)]
-    if not len(suspects):
-        return []
-    return [
-        f"The voters {listing(suspects)} never err, unlike all the others. If they are copies of "
-        "the labels, or trained on these rows, the bounds are false."
-    ]

@@ -27,6 +27,7 @@ from mvbounds.data.table import find_column
 from mvbounds.exceptions import InputError
 from mvbounds.text import counted, listing, loose_spelling, quoted
 from mvbounds.theory import coding
+from mvbounds.theory.scope import Scope
 from mvbounds.theory.votes import Votes
 
 _LABEL = "label"
@@ -83,7 +84,7 @@ def to_votes(sheet: Sheet, target: str | None) -> Votes:
     spare = codes[~labelled]
     votes = Votes.from_codes(codes[labelled], label_codes[labelled], classes, names, spare, notes)
     slips.refuse_label_copies(votes, target)
-    votes.notes += tuple(slips.flawless_voters(votes))
+    votes.scope, votes.is_imported = Scope(unguard(target)), True
     return votes
 
 

@@ -4,7 +4,6 @@ Out-of-bag rows are valid only if they had no part in a member's training, and i
 drawn without regard to labels. Whatever cannot be verified here is refused.
 """
 
-from itertools import islice
 from typing import Any, NoReturn
 
 import numpy as np
@@ -14,22 +13,24 @@ from sklearn.ensemble import BaggingClassifier
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
+from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
-from mvbounds.ensembles.inputs import has_part, warn_of_copies
+from mvbounds.data.row_checks import row_warnings
+from mvbounds.ensembles.inputs import has_part
 from mvbounds.ensembles.members import (
     BAGGED,
     member_predictions,
     members_with_rows,
     without_earlier_steps,
 )
+from mvbounds.ensembles.seen_rows import seen_row_warnings
 from mvbounds.ensembles.voter import count_rows, take
 from mvbounds.exceptions import InputError
 from mvbounds.theory.coding import encode_labels
 from mvbounds.theory.votes import Votes
 
 _TREES = (DecisionTreeClassifier, ExtraTreeClassifier)
-_TELLING_LEAVES = 100
 _OTHER_ROWS = "X and y are not the rows that it was fitted on, in the order that it saw them"
 
 
@@ -46,11 +47,7 @@ def votes_from_ensemble(fitted: Any, X: Any, y: ArrayLike, held_out: bool = Fals
     if held_out:
         ensemble, rows = without_earlier_steps(fitted, X)
         predictions, mask = member_predictions(ensemble, rows), None
-        if _is_training_set(ensemble, rows):
-            raise InputError(
-                "These are the rows that the ensemble was fitted on, so they are not held-out "
-                "rows. Pass rows that it never saw."
-            )
+        doubts = seen_row_warnings(ensemble, rows, y)
     else:
         _check_draw(fitted)
         predictions = member_predictions(fitted, X)
@@ -58,9 +55,12 @@ def votes_from_ensemble(fitted: Any, X: Any, y: ArrayLike, held_out: bool = Fals
             _refuse(_OTHER_ROWS)
         if classes.tolist() != fitted.classes_.tolist():
             _refuse(f"{_OTHER_ROWS}: the classes differ")
-        mask = _out_of_bag(fitted, X, codes)
-    warn_of_copies(X, codes)
-    return Votes(predictions, y, mask)
+        mask, doubts = _out_of_bag(fitted, X, codes), []
+    votes = Votes(predictions, y, mask)
+    votes.is_imported = held_out
+    votes.scope = votes.scope.with_warnings([*doubts, *row_warnings(X, codes)])
+    votes.scope.warn()
+    return votes
 
 
 def _refuse(cause: str) -> NoReturn:
@@ -118,8 +118,18 @@ def _check_member(
             _refuse("its trees balance classes over all rows, out-of-bag ones too")
         if not _leaves_match(member, rows, counts, codes):
             _refuse(f"{_OTHER_ROWS}, or warm_start changed its bags")
-    elif has_fit_parameter(member, "sample_weight"):
-        _refuse(f"Bagging gave each {name} every row, and rows of weight zero can change it")
+    elif _takes_weights(member):
+        _refuse(f"Bagging can give each {name} every row, and rows of weight zero can change it")
+
+
+def _takes_weights(member: Any) -> bool:
+    """With metadata routing or without: nothing records whether it was on at `fit`."""
+    if has_fit_parameter(member, "sample_weight"):
+        return True
+    try:
+        return bool(get_routing_for_object(member).consumes("fit", ["sample_weight"]))
+    except NotImplementedError:  # then it cannot have been fitted with routing on
+        return False
 
 
 def _refits_alike(member: Any, rows: Any, codes: NDArray[Any], bag: NDArray[np.intp]) -> bool:
@@ -136,26 +146,9 @@ def _leaves_match(tree: Any, rows: Any, counts: NDArray[np.intp], codes: NDArray
     """Whether the bag, sent down the tree, fills each leaf as it did at `fit`."""
     in_bag, nodes = np.flatnonzero(counts), tree.tree_
     leaves, is_leaf = tree.apply(take(rows, in_bag)), nodes.children_left < 0
-    filled = np.bincount(leaves, minlength=nodes.node_count)
+    # Under metadata routing, Bagging passes a bag with its repeats, and not as weights.
+    repeats = None if nodes.n_node_samples[0] == len(in_bag) else counts[in_bag]
+    filled = np.bincount(leaves, repeats, minlength=nodes.node_count)
     if not np.array_equal(filled[is_leaf], nodes.n_node_samples[is_leaf]):
         return False
     return bool((nodes.value[leaves, 0, codes[in_bag]] > 0).all())
-
-
-def _is_training_set(fitted: Any, X: Any) -> bool:
-    """Catch the commonest slip: the whole training set of deep trees, in any order.
-
-    Those rows put at least the bag's own count into every leaf. Fresh rows miss some small leaves.
-    """
-    if not isinstance(fitted, BAGGED) or getattr(fitted, "_n_samples", None) != count_rows(X):
-        return False
-    small_leaves = 0
-    for member, rows in islice(members_with_rows(fitted, X), 20):
-        if type(member) not in _TREES:
-            return False
-        nodes, is_leaf = member.tree_, member.tree_.children_left < 0
-        filled = np.bincount(member.apply(rows), minlength=nodes.node_count)
-        if (filled < nodes.n_node_samples)[is_leaf].any():
-            return False
-        small_leaves += int((nodes.n_node_samples[is_leaf] <= 2).sum())
-    return small_leaves >= _TELLING_LEAVES

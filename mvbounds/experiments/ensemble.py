@@ -1,14 +1,19 @@
 """`Ensemble`: the votes that the bounds use, paired with the same voters' votes on test rows."""
 
+from copy import copy
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from mvbounds.data.votes_table import unlabelled_note
 from mvbounds.exceptions import InputError
 from mvbounds.text import counted, listing
 from mvbounds.theory.coding import check_spelling, recode, sorted_classes
+from mvbounds.theory.vote_checks import FALSE_ALARM, chance_of_likeness
 from mvbounds.theory.votes import Votes
+
+_SURE = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +43,8 @@ class Ensemble:
         notes = [note for note in test.notes if note != unlabelled_note(spare)]
         if spare:
             notes.append(f"Left out {counted(spare, 'row')} without a label.")
-        return cls(votes, Votes.from_codes(codes, labels, classes, votes.names, notes=notes))
+        test = Votes.from_codes(codes, labels, classes, votes.names, notes=notes)
+        return cls(_apart_from(votes, test), test)
 
     @property
     def notes(self) -> list[str]:
@@ -67,3 +73,24 @@ class Ensemble:
     def head(self, voters: int) -> "Ensemble":
         """The first voters alone: the very ensemble that a smaller run would train."""
         return Ensemble(self.votes.head(voters), self.test_votes and self.test_votes.head(voters))
+
+
+def _apart_from(votes: Votes, test: Votes) -> Votes:
+    """`votes`, with a warning if the test rows may be among them. Refused if they surely are."""
+    ours = recode(np.column_stack([votes.label_codes, votes.codes]), votes.classes, test.classes)
+    theirs = np.column_stack([test.label_codes, test.codes])
+    if ours.shape == theirs.shape and (ours == theirs)[ours >= 0].all():
+        ours = theirs  # the same rows in the same order, with the empty cells filled
+    chance = chance_of_likeness(ours, theirs)
+    remedy = "The test error and the hold-out bound need separate rows."
+    if chance < _SURE:
+        raise InputError(
+            f"The test votes repeat rows of the votes that choose the weights. {remedy}"
+        )
+    if chance >= FALSE_ALARM:
+        return votes
+    votes = copy(votes)
+    vars(votes).pop("warnings", None)
+    doubt = f"The test votes seem to repeat rows of the votes that choose the weights. {remedy}"
+    votes.scope = votes.scope.with_warnings([doubt])
+    return votes

@@ -9,10 +9,10 @@ from typing import Any
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from mvbounds import text
 from mvbounds.exceptions import InputError, check_delta
 from mvbounds.theory.bounds import BOUNDS, Bound, evaluate, tightest
 from mvbounds.theory.coding import encode_predictions
+from mvbounds.theory.matching import by_voter
 from mvbounds.theory.moments import Moments
 from mvbounds.theory.pairs import Floats
 from mvbounds.theory.scope import Scope
@@ -68,18 +68,10 @@ class Certificate:
 
     def predict(self, predictions: ArrayLike) -> NDArray[Any]:
         """The certified vote on new rows, from each voter's predicted class (rows × voters)."""
-        if isinstance(predictions, pd.DataFrame):
-            predictions = self._by_name(predictions.rename(columns=str))
+        predictions = by_voter(predictions, self.names, "predictions")
         table = check_predictions(predictions, len(self.weights))
         classes, codes = encode_predictions(table, None, ())
         return classes[hard_vote(codes, self.weights, len(classes))]
-
-    def _by_name(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Columns go by position only if none of them has a voter's name."""
-        absent = [name for name in self.names if name not in table]
-        if absent and len(absent) < len(self.names):
-            raise InputError(f"The predictions lack the voters {text.listing(absent)}.")
-        return table if absent else table[list(self.names)]
 
     def to_frame(self) -> pd.DataFrame:
         """One row per bound."""
@@ -116,8 +108,9 @@ class Certificate:
 def certify(votes: Votes, weighting: str | ArrayLike = "tnd", delta: float = 0.05) -> Certificate:
     """Weight the voters and bound the true error of their vote.
 
-    `weighting` is a weighting's id, or one weight per voter. The bounds hold for all weights at
-    once, so the weights may be chosen by looking at these very votes.
+    `weighting` is a weighting's id, or one weight per voter, which a Series or a dictionary gives
+    by name. The bounds hold for all weights at once, so the weights may be chosen by looking at
+    these very votes.
     """
     if not isinstance(votes, Votes):
         raise InputError("certify takes Votes: make them with Votes(predictions, labels).")
@@ -133,7 +126,7 @@ def certify_quietly(votes: Votes, weighting: str | ArrayLike, delta: float) -> C
     if isinstance(weighting, str):
         name, (found, search) = weighting, find_weights(weighting, votes.statistics, delta)
     else:
-        name, found, search = CUSTOM, weighting, None
+        name, found, search = CUSTOM, by_voter(weighting, votes.names, "weights"), None
     weights = check_weights(found, votes.n_voters)
     moments = Moments.of(votes.statistics, weights)
     scope = votes.scope.with_baseline(votes.classes, votes.label_codes).with_warnings(

@@ -26,7 +26,12 @@ def code_type(n_classes: int) -> np.dtype[Any]:
 
 
 def as_array(values: ArrayLike, what: str) -> NDArray[Any]:
-    """An array in which a None or NaN among text has not been turned into text itself."""
+    """An array in which a None or NaN among text has not been turned into text itself.
+
+    The masked cells of a masked array are None.
+    """
+    if (hidden := masked_cells(values)) is not None:
+        return np.where(hidden, np.array(None), np.ma.asarray(values).data.astype(object))
     try:
         array = np.asarray(values)
     except ValueError as error:
@@ -34,6 +39,14 @@ def as_array(values: ArrayLike, what: str) -> NDArray[Any]:
     if array.dtype.kind == "U" and not isinstance(values, np.ndarray):
         return np.asarray(values, dtype=object)
     return array
+
+
+def masked_cells(values: Any) -> NDArray[np.bool_] | None:
+    """What a masked array, or a list of them, hides. None if nothing is hidden."""
+    parts = values if isinstance(values, list | tuple) else [values]
+    if not any(isinstance(part, np.ma.MaskedArray) and np.ma.is_masked(part) for part in parts):
+        return None
+    return np.ma.getmaskarray(np.ma.asarray(values))
 
 
 def encode_labels(labels: ArrayLike) -> tuple[NDArray[Any], Codes]:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mvbounds.exceptions import InputError
-from mvbounds.theory.coding import Codes
+from mvbounds.theory.coding import Codes, as_array
 from mvbounds.theory.pairs import Floats
 
 _BLOCK_CELLS = 2**20
@@ -14,7 +14,7 @@ _TIE = 1e-12  # totals this close differ by rounding alone
 def check_weights(weights: ArrayLike, n_voters: int) -> Floats:
     """A read-only copy of the weights that sums to 1."""
     try:
-        values = np.array(weights, dtype=float)
+        values = np.array(as_array(weights, "weights"), dtype=float)
     except (TypeError, ValueError) as error:
         raise InputError("The weights must be numbers, one per voter.") from error
     if values.shape != (n_voters,):

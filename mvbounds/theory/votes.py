@@ -12,7 +12,9 @@ from numpy.typing import ArrayLike, NDArray
 from mvbounds import limits
 from mvbounds.exceptions import InputError
 from mvbounds.theory import coding
+from mvbounds.theory import vote_checks as checks
 from mvbounds.theory.coding import Codes
+from mvbounds.theory.matching import by_row, by_voter
 from mvbounds.theory.pairs import Floats, PairCounts, Statistics
 from mvbounds.theory.scope import Scope
 from mvbounds.theory.tally import hard_vote
@@ -23,7 +25,8 @@ class Votes:
 
     `mask` is True where a voter may be scored, which is on rows that had no part in its
     training. `names` default to a DataFrame's columns. `unlabelled` holds the voters' predictions
-    on further rows from the same distribution, which only the DIS bound uses.
+    on further rows from the same distribution, which only the DIS bound uses. The masked cells of
+    a masked array are not scored, and pandas objects are matched by their names and row index.
     """
 
     codes: Codes
@@ -33,6 +36,7 @@ class Votes:
     names: tuple[str, ...]
     notes: tuple[str, ...]
     scope: Scope = Scope()
+    is_imported: bool = False  # trained elsewhere, so that the mask is only the user's word
 
     def __init__(
         self,
@@ -43,19 +47,29 @@ class Votes:
         names: Sequence[str] | None = None,
         unlabelled: ArrayLike | None = None,
     ) -> None:
-        label_classes, label_codes = coding.encode_labels(labels)
+        label_classes, label_codes = coding.encode_labels(by_row(labels, predictions, "labels"))
         table = _check_table(predictions, len(label_codes))
-        classes, codes = coding.encode_predictions(table, _check_mask(mask, table), label_classes)
+        # A mask's columns follow the predictions' own, even if `names` renames them.
+        columns = list(predictions.columns) if isinstance(predictions, pd.DataFrame) else None
+        names = _check_names(columns if names is None else names, table.shape[1])
+
+        def aligned(values: Any, what: str) -> Any:
+            own = [str(column) for column in columns or names]
+            renamed = isinstance(values, pd.DataFrame) and set(map(str, values)).isdisjoint(own)
+            return by_voter(values, names if renamed or len(set(own)) < len(own) else own, what)
+
+        mask = by_row(aligned(mask, "columns of the mask"), predictions, "mask")
+        scored = _unmasked(predictions, _check_mask(mask, table))
+        classes, codes = coding.encode_predictions(table, scored, label_classes)
         spare = None
         if unlabelled is not None:
-            extra = check_predictions(unlabelled, table.shape[1])
-            all_classes, spare = coding.encode_predictions(extra, None, classes)
+            extra = check_predictions(aligned(unlabelled, "unlabelled rows"), table.shape[1])
+            all_classes, spare = coding.encode_predictions(extra, _unmasked(unlabelled), classes)
             classes, codes = all_classes, coding.recode(codes, classes, all_classes)
         label_codes = coding.recode(label_codes, label_classes, classes)
         coding.check_spelling(codes, label_codes, classes)
-        if names is None and isinstance(predictions, pd.DataFrame):
-            names = list(predictions.columns)
         self._fill(codes, label_codes, classes, names, spare, ())
+        self.is_imported = True
         if isinstance(labels, pd.Series) and labels.name is not None:
             self.scope = Scope(str(labels.name))
 
@@ -87,11 +101,7 @@ class Votes:
     ) -> None:
         voters = codes.shape[1]
         limits.check_voters(voters)
-        if names is None:
-            names = [f"voter {i + 1}" for i in range(voters)]
-        self.names = tuple(map(str, names))
-        if len(self.names) != voters or len(set(self.names)) != voters:
-            raise InputError(f"Each of the {voters:,} voters needs a name of its own.")
+        self.names = _check_names(names, voters)
         self.codes, self.label_codes, self.classes = codes, label_codes, classes
         self.unlabelled_codes = np.empty((0, voters), codes.dtype) if spare is None else spare
         self.notes = tuple(notes)
@@ -130,12 +140,20 @@ class Votes:
         if not len(spare):
             return Statistics(errors, errors)
         # With two classes, exactly one of a pair errs when they disagree, whatever the label is.
-        return Statistics(errors, errors + PairCounts.of(spare, np.zeros(len(spare), np.int8)))
+        extra = PairCounts.of(spare, np.zeros(len(spare), np.int8))
+        is_unlike = checks.disagreement_differs(self.codes, errors, spare, extra)
+        is_copy = checks.chance_of_likeness(self.codes, spare) < checks.FALSE_ALARM
+        return Statistics(errors, errors if is_unlike or is_copy else errors + extra)
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
         """Signs that these votes, or the rows behind them, break an assumption of the bounds."""
-        return self.scope.warnings
+        found, statistics = list(self.scope.warnings), self.statistics
+        if self.is_imported:
+            found += checks.flawless_voters(statistics.errors, self.names)
+        if len(self.unlabelled_codes) and statistics.pooled is statistics.errors:
+            found.append(checks.UNLABELLED_LEFT_OUT)
+        return tuple(found)
 
     @cached_property
     def digest(self) -> str:
@@ -158,7 +176,9 @@ class Votes:
             self.notes,
             self.scope,
         )
-        if "statistics" in vars(self):
+        votes.is_imported = self.is_imported
+        # With unlabelled rows, whether they count is judged anew, as in a smaller run.
+        if "statistics" in vars(self) and not len(self.unlabelled_codes):
             votes.statistics = self.statistics.head(voters)
         return votes
 
@@ -175,6 +195,20 @@ def check_predictions(predictions: ArrayLike, n_voters: int) -> NDArray[Any]:
             f"The predictions must be rows × {n_voters:,} voters, but their shape is {table.shape}."
         )
     return table
+
+
+def _check_names(names: Sequence[Any] | None, voters: int) -> tuple[str, ...]:
+    found = tuple((f"voter {i + 1}" for i in range(voters)) if names is None else map(str, names))
+    if len(found) != voters or len(set(found)) != voters:
+        raise InputError(f"Each of the {voters:,} voters needs a name of its own.")
+    return found
+
+
+def _unmasked(values: Any, scored: NDArray[np.bool_] | None = None) -> NDArray[np.bool_] | None:
+    """`scored`, less the cells that a masked array hides."""
+    if (hidden := coding.masked_cells(values)) is None:
+        return scored
+    return ~hidden if scored is None else scored & ~hidden
 
 
 def _check_table(predictions: ArrayLike, rows: int) -> NDArray[Any]:
@@ -199,6 +233,8 @@ def _check_table(predictions: ArrayLike, rows: int) -> NDArray[Any]:
 def _check_mask(mask: ArrayLike | None, table: NDArray[Any]) -> NDArray[np.bool_] | None:
     if mask is None:
         return None
+    if coding.masked_cells(mask) is not None:
+        mask = np.ma.asarray(mask).filled(False)
     flags = coding.as_array(mask, "mask")
     if flags.shape != table.shape:
         raise InputError(f"The mask has the shape {flags.shape}, not {table.shape}.")

@@ -32,7 +32,8 @@ def test_round_trip(classes, names, seed):
     assert back.names == votes.names
     assert list(map(str, back.labels)) == list(votes.labels)
     assert back.predictions.astype(str).tolist() == votes.predictions.astype(str).tolist()
-    assert certify(back).to_dict() == certify(votes).to_dict()
+    assert certify(back).bounds == certify(votes).bounds
+    assert back.scope.target == "label"
 
 
 @pytest.mark.parametrize("name", ["votes.csv", "votes.csv.gz", "votes.csv.bz2"])
@@ -98,9 +99,10 @@ def test_a_label_that_looks_missing_is_pointed_out(label, cell):
 
 def test_a_voter_that_alone_never_errs_is_pointed_out():
     assert (
-        "“voter 1” never err" in read_votes(file(votes_csv(make_votes(errors=[0, 0.2])))).notes[0]
+        "“voter 1” never err"
+        in read_votes(file(votes_csv(make_votes(errors=[0, 0.2])))).warnings[0]
     )
-    assert not read_votes(file(votes_csv(make_votes(errors=[0, 0])))).notes
+    assert not read_votes(file(votes_csv(make_votes(errors=[0, 0])))).warnings
 
 
 @given(st.text("'=+-@\t 1a", max_size=5))

@@ -52,7 +52,7 @@ def test_any_kind_of_label_gives_the_same_bounds(classes):
     predictions, labels, mask, _ = random_votes()
     named = Votes(np.array(classes)[predictions], np.array(classes)[labels], mask)
     assert named.classes.tolist() == classes
-    assert certify(named).to_dict() == certify(Votes(predictions, labels, mask)).to_dict()
+    assert certify(named).bounds == certify(Votes(predictions, labels, mask)).bounds
 
 
 def test_more_classes_than_a_byte_holds():

@@ -1,0 +1,146 @@
+"""Signs that rows which are said to be held out had a part in a fitted model's training."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import Pipeline
+from sklearn.tree import DecisionTreeClassifier
+
+from mvbounds.ensembles.members import BAGGED, members_with_rows
+from mvbounds.exceptions import InputError
+
+_MEMBERS = 20  # examined in each ensemble
+_TELLING_LEAVES = 100
+_TELLING_MATCHES = 10
+_LONE_LEAF_ACCURACY = 2 / 3
+
+
+def seen_row_warnings(fitted: Any, X: Any, y: ArrayLike) -> list[str]:
+    """Refuse rows that a model, or a list of models, surely trained on. Warn if it likely did.
+
+    Only trees, nearest neighbours and support vector machines keep traces of single rows.
+    """
+    labels = np.ravel(y)
+    models = fitted if isinstance(fitted, list | tuple) else [fitted]
+    is_tree = [isinstance(model, DecisionTreeClassifier) for model in models]
+    # Loose trees are one forest. Other models may each have had rows of their own.
+    families = [[m for m, tree in zip(models, is_tree, strict=True) if tree][:_MEMBERS]]
+    families += [[m] for m, tree in zip(models, is_tree, strict=True) if not tree]
+    likely = False
+    for family in families:
+        trees = []
+        for part, rows, classes, size in (p for model in family for p in _parts(model, X)):
+            if isinstance(part, DecisionTreeClassifier):
+                right = part.predict(rows) == _as_fitted(labels, classes)
+                trees.append((part, rows, part.apply(rows), right, size))
+            else:
+                likely = likely or _stores(part, rows)
+        if not trees:
+            continue
+        splits = _splits_between([tree[:3] for tree in trees])
+        is_as_many = all(
+            len(labels) in (n, t.tree_.weighted_n_node_samples[0]) for t, *_, n in trees
+        )
+        if (splits or is_as_many) and _fills_every_leaf(trees):
+            raise InputError(
+                "These rows include those that the model was fitted on, so they are not held-out "
+                "rows. Pass only rows that it never saw."
+            )
+        likely = likely or splits or _right_in_lone_leaves(trees)
+    if not likely:
+        return []
+    return [
+        "The model seems to have been fitted on some of the held-out rows, or on copies of them. "
+        "If so, the bounds are false: pass only rows that it never saw."
+    ]
+
+
+def _parts(model: Any, X: Any, classes: Any = None, size: int = 0) -> Iterator[Any]:
+    """Each innermost learner, X as it gets it, and its ensemble's classes and number of rows."""
+    if isinstance(model, FrozenEstimator):
+        yield from _parts(model.estimator, X, classes, size)
+    elif hasattr(model, "best_estimator_"):
+        yield from _parts(model.best_estimator_, X, classes, size)
+    elif isinstance(model, Pipeline):
+        for _, step in model.steps[:-1]:  # a resampler has no transform, and acts only in fit
+            X = step.transform(X) if hasattr(step, "transform") else X
+        yield from _parts(model[-1], X, classes, size)
+    elif isinstance(model, BAGGED):
+        classes = model.classes_ if classes is None else classes
+        for member, rows in islice(members_with_rows(model, X), _MEMBERS):
+            yield from _parts(member, rows, classes, getattr(model, "_n_samples", 0))
+    else:
+        yield model, X, classes, size
+
+
+def _as_fitted(labels: NDArray[Any], classes: Any) -> NDArray[Any]:
+    """Members of an ensemble are fitted on positions in its classes."""
+    return labels if classes is None else pd.Index(classes).get_indexer(pd.Index(labels))
+
+
+def _fills_every_leaf(trees: list[Any]) -> bool:
+    """A whole training set puts the bag's own count in every leaf. Fresh rows miss small ones."""
+    small = 0
+    for tree, _, leaves, *_ in trees:
+        nodes, is_leaf = tree.tree_, tree.tree_.children_left < 0
+        filled = np.bincount(leaves, minlength=nodes.node_count)
+        if (filled < nodes.n_node_samples)[is_leaf].any():
+            return False
+        small += int((nodes.n_node_samples[is_leaf] <= 2).sum())
+    return small >= _TELLING_LEAVES
+
+
+def _splits_between(trees: list[Any]) -> bool:
+    """A tree splits exactly halfway between two training values, and fresh ones only nearly so."""
+    exact: set[Any] = set()
+    near: set[Any] = set()
+    for tree, X, _ in trees:
+        if sparse.issparse(X):
+            continue
+        nodes, values = tree.tree_, np.asarray(X, np.float32)
+        reached = tree.decision_path(X).tocsc()
+        for feature in np.unique(nodes.feature[nodes.feature >= 0]):
+            column = values[:, feature].astype(float)
+            found, counts = np.unique(column[~np.isnan(column)], return_counts=True)
+            step, unique = np.diff(found).min(initial=np.inf), set(found[counts == 1].tolist())
+            for node in np.flatnonzero(nodes.feature == feature)[-100:] if unique else ():
+                here = column[reached.indices[reached.indptr[node] : reached.indptr[node + 1]]]
+                split = nodes.threshold[node]
+                low = here[here <= split].max(initial=-np.inf)
+                high = here[here > split].min(initial=np.inf)
+                # Common values, and values a few steps of their grid apart, match by chance.
+                if low in unique and high in unique and high - low > 20 * step:
+                    miss = abs(low + high - 2 * split)
+                    if miss < 5 * step:
+                        (near if miss else exact).add((feature, low, high))
+    return len(exact) >= _TELLING_MATCHES + len(near)
+
+
+def _right_in_lone_leaves(trees: list[Any]) -> bool:
+    """A leaf grown for a single row is right on that row, and little but a guess on fresh ones."""
+    # Rows that repeat among themselves would repeat a training row by chance, too.
+    single = ~pd.DataFrame(np.transpose([tree[2] for tree in trees])).duplicated(keep=False).values
+    excess = sum(
+        (single & (tree.tree_.n_node_samples[leaves] == 1)) * (right - _LONE_LEAF_ACCURACY)
+        for tree, _, leaves, right, _ in trees
+    )
+    return bool(np.sum(excess) > 3 * np.linalg.norm(excess))
+
+
+def _stores(model: Any, X: Any) -> bool:
+    """Whether the model keeps more of these rows than their own repeats would explain."""
+    kept: Any = getattr(model, "support_vectors_", getattr(model, "_fit_X", None))
+    if kept is None or sparse.issparse(kept) or sparse.issparse(X) or not len(kept):
+        return False
+    ours, theirs = (
+        pd.util.hash_pandas_object(pd.DataFrame(np.asarray(rows, np.float32)), index=False)
+        for rows in (X, kept)
+    )
+    natural = 2 * (ours.duplicated().sum() + 1) * max(1, len(theirs) / len(ours))
+    return bool(ours.drop_duplicates().isin(theirs).sum() >= _TELLING_MATCHES + 3 * natural)

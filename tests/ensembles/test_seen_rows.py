@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+from sklearn import config_context
+from sklearn.ensemble import BaggingClassifier, ExtraTreesClassifier, RandomForestClassifier
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+
+from mvbounds import GuaranteeWarning, InputError, certify, votes_from_ensemble
+from mvbounds.ensembles.seen_rows import seen_row_warnings
+
+rng = np.random.default_rng(0)
+X, y = rng.normal(size=(1000, 5)), rng.integers(2, size=1000)
+OLD, NEW, PART, MIX = np.s_[:500], np.s_[500:], np.s_[:200], np.s_[250:650]
+
+
+def forest(**options):
+    return RandomForestClassifier(20, random_state=0, **options)
+
+
+DEEP = {
+    "forest": lambda X, y: forest().fit(X, y),
+    "in a list": lambda X, y: [forest().fit(X, y)],
+    "its trees": lambda X, y: forest().fit(X, y).estimators_,
+    "pipeline in a list": lambda X, y: [make_pipeline(StandardScaler(), forest()).fit(X, y)],
+    "bagging": lambda X, y: BaggingClassifier(max_features=3, random_state=0).fit(X, y),
+}
+OTHERS = {
+    "shallow": lambda X, y: forest(min_samples_leaf=5).fit(X, y),
+    "extra trees": lambda X, y: ExtraTreesClassifier(10, random_state=0).fit(X, y),
+    "neighbours": lambda X, y: [KNeighborsClassifier(1).fit(X, y)],
+    "machine": lambda X, y: [make_pipeline(StandardScaler(), SVC()).fit(X, y)],
+}
+
+
+@pytest.mark.parametrize("name", DEEP)
+@pytest.mark.parametrize("rows", [OLD, np.s_[:]])
+def test_the_whole_training_set_is_refused(name, rows):
+    with pytest.raises(InputError, match="not held-out"):
+        votes_from_ensemble(DEEP[name](X[OLD], y[OLD]), X[rows], y[rows], held_out=True)
+
+
+@pytest.mark.parametrize("name", DEEP | OTHERS)
+def test_some_training_rows_draw_a_warning_that_reaches_the_certificate(name):
+    fitted = (DEEP | OTHERS)[name](X[OLD], y[OLD])
+    assert not seen_row_warnings(fitted, X[NEW], y[NEW])
+    for rows in (PART, MIX):
+        with pytest.warns(GuaranteeWarning, match="fitted on some"):
+            certificate = certify(votes_from_ensemble(fitted, X[rows], y[rows], held_out=True))
+        assert "fitted on some" in certificate.warnings[0]
+
+
+def test_fresh_rows_seldom_draw_a_warning():
+    rng, alarms = np.random.default_rng(1), 0
+    for draw in range(100):
+        rows = rng.normal(size=(rng.choice([200, 300, 900]), 2 + draw % 4))
+        labels = rows.sum(axis=1) + draw % 3 * rng.normal(size=len(rows)) > 0
+        rows = rows.round([0, 1, 2, 3, 9][draw % 5])
+        models = RandomForestClassifier(4, random_state=0), KNeighborsClassifier()
+        fitted = [model.fit(rows[:150], labels[:150]) for model in models]
+        alarms += len(seen_row_warnings(fitted, rows[150:], labels[150:]))
+    assert alarms <= 3
+
+
+@pytest.mark.parametrize("at_fit", [False, True])
+@pytest.mark.parametrize("later", [False, True])
+def test_bagging_under_metadata_routing(at_fit, later):
+    with config_context(enable_metadata_routing=True):
+        leaking = make_pipeline(
+            StandardScaler().set_fit_request(sample_weight=False),
+            DecisionTreeClassifier().set_fit_request(sample_weight=True),
+        )
+    with config_context(enable_metadata_routing=at_fit):
+        *sound, leaking = (
+            BaggingClassifier(member, 3, random_state=0).fit(X, y)
+            for member in (None, make_pipeline(StandardScaler(), SVC()), leaking)
+        )
+    with config_context(enable_metadata_routing=later):
+        for fitted in sound:
+            votes = votes_from_ensemble(fitted, X, y)
+            assert votes.statistics.errors.loss == pytest.approx(0.5, abs=0.1)
+            with pytest.raises(InputError, match="order"):
+                votes_from_ensemble(fitted, X[::-1], y[::-1])
+        with pytest.raises(InputError, match="every row"):
+            votes_from_ensemble(leaking, X, y)
