@@ -3,23 +3,23 @@
 import streamlit as st
 
 from mvbounds import text
-from mvbounds.dashboard import safe_text, shell
+from mvbounds.dashboard import results, safe_text, shell
 from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.sidebar import IN_URL
-from mvbounds.dashboard.widgets import chart, metric, pick_weighting
+from mvbounds.dashboard.widgets import chart, headline, metric, pick_weighting
+from mvbounds.data.catalog import DATASETS
 from mvbounds.experiments import frames
 from mvbounds.experiments.findings import of_runs as findings
-from mvbounds.experiments.summaries import bounds_table, vacuous_reasons
+from mvbounds.experiments.summaries import bounds_table, unit_of, vacuous_reasons
 from mvbounds.plots import bounds as plots
-from mvbounds.theory.certificate import statement
 from mvbounds.theory.weightings import WEIGHTINGS
 
-shell.enter()
+choices = shell.enter()
 st.title("What can be guaranteed")
 view = shell.current_view()
 result = view.result
 
-headline = st.container(border=True, gap="xsmall")
+top = st.container(border=True, gap="xsmall")
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     weighting = pick_weighting(view.weightings)
     use_tightest = st.toggle(
@@ -36,8 +36,12 @@ basis = f"{WEIGHTINGS[weighting].label} weights. Bound: {guarantee.label}."
 if holdout:
     low, high = map(text.percent, holdout.interval(result.delta))
     basis += f" Test error: {text.percent(holdout.error)} ({low} to {high})."
-headline.container(key="statement").markdown(statement(guarantee, result.delta))
-headline.caption(basis, help=explain("Bound", "True error", "Test error"))
+with top:
+    headline(certificate.scope, guarantee, result.delta)
+    st.caption(basis, help=explain("Bound", "True error", "Test error"))
+    if choices.data in DATASETS and DATASETS[choices.data].group_column:
+        fresh = results.on_new_groups(view, weighting, choices.synthetic["noise"])
+        st.markdown(f"**{findings.new_patients(fresh, guarantee, result.delta)}**")
 
 compared = frames.bounds_frame(result, view.weightings, view.bounds)
 chart(
@@ -67,13 +71,13 @@ chart(
     parts,
     terms=("Oracle bound", "KL"),
 )
-moments = certificate.moments
+moments, units = certificate.moments, f"{unit_of(result).capitalize()}s"
 with st.grid(5, min_column_width=130):
     metric("Gibbs loss g", text.percent(moments.gibbs) if moments.rows else "–")
     metric("Tandem loss t", text.percent(moments.tandem) if moments.pair_rows else "–")
     metric("KL", f"{moments.kl:.3f}", "KL from uniform")
-    metric("n", f"{moments.rows:,}", "Rows per voter n")
-    metric("m", f"{moments.pair_rows:,}", "Rows per pair m")
+    metric("n", f"{moments.rows:,}", f"{units} per voter n")
+    metric("m", f"{moments.pair_rows:,}", f"{units} per pair m")
 
 if view.source.data:
     shell.link("tighten", "Tighten: how small a guarantee can you get on this data?")

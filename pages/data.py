@@ -12,6 +12,7 @@ from mvbounds.data.dataset import Dataset
 from mvbounds.data.labels import as_text
 from mvbounds.data.table import guess_target
 from mvbounds.data.votes_table import votes_options
+from mvbounds.experiments.result import Result
 from mvbounds.text import counted, listing
 
 
@@ -41,18 +42,26 @@ def table() -> None:
     sheet = form.sheet(form.options())
     preview(sheet)
     names, options = list(sheet.columns), form.reading.options
-    with st.grid(3):
+    with st.grid(4):
         target = st.selectbox(
             "Target",
             names,
             names.index(guess_target(sheet)),
             **form.state("target", names[0], options),
         )
+        groups = st.selectbox(
+            "Groups",
+            [name for name in names if name != target],
+            None,
+            placeholder="None: rows are independent",
+            help=explain("Groups"),
+            **form.state("groups", options, target),
+        )
         features = st.multiselect(
             "Features",
-            [name for name in names if name != target],
+            [name for name in names if name not in (target, groups)],
             placeholder="All that are usable",
-            **form.state("features", options, target),
+            **form.state("features", options, target, groups),
         )
         missing = st.multiselect(
             "Labels that mean “no label”",
@@ -66,7 +75,9 @@ def table() -> None:
         )
     drop = st.toggle(
         "Drop equal rows",
-        help="Copies of a row make the bounds false. Rows that are equal by chance do no harm.",
+        help="Right if equal rows are copies, as after oversampling or a join: kept, they make the "
+        "bounds false. Harmful if they repeat naturally, as with a few coarse features: dropping "
+        "them changes the distribution, and the bounds are then false for the real one.",
         **form.state("drop"),
     )
     form.choose(
@@ -74,9 +85,11 @@ def table() -> None:
         features=tuple(features) or None,
         missing_labels=tuple(missing) or None,
         drop_equal_rows=drop,
+        groups=groups,
     )
     data = sources.table_of(upload, form.reading)
-    size = f"{counted(len(data.y), 'row')}, {counted(data.X.shape[1], 'feature')}"
+    within = "" if data.groups is None else f" in {counted(data.groups.nunique(), 'group')}"
+    size = f"{counted(len(data.y), 'row')}{within}, {counted(data.X.shape[1], 'feature')}"
     st.success(
         safe_text.literal(f"{size} and {len(data.classes)} classes: {listing(data.classes, 10)}.")
     )
@@ -130,7 +143,9 @@ def votes() -> None:
     )
     if ensemble.test_votes is None:
         st.info("Without separate test rows, the pages show bounds but no test error.")
-    show_notes(ensemble.notes)
+    for warning in (warnings := Result(ensemble, choices.delta).warnings):
+        safe_text.warning(warning)
+    show_notes([note for note in ensemble.notes if note not in warnings])
     onward(sources.VOTES)
 
 

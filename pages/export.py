@@ -7,13 +7,12 @@ import streamlit as st
 from mvbounds.dashboard import results, shell, sources
 from mvbounds.dashboard.file_form import FileForm, show_notes
 from mvbounds.dashboard.uploads import uploader
-from mvbounds.dashboard.widgets import download, download_csv, pick_weighting, trains
+from mvbounds.dashboard.widgets import download, download_csv, headline, pick_weighting, trains
 from mvbounds.data.votes_table import votes_csv
 from mvbounds.experiments.frames import weights_frame
 from mvbounds.exports.certificate_file import certificate_json
 from mvbounds.exports.report import report_html
 from mvbounds.exports.script import rebuild_script
-from mvbounds.theory.certificate import statement
 from mvbounds.theory.weightings import WEIGHTINGS
 
 shell.enter()
@@ -22,8 +21,7 @@ view = shell.current_view()
 result, test_votes = view.result, view.result.test_votes
 weighting = pick_weighting(view.weightings)
 guarantee = result.certificate(weighting).guarantee
-st.container(key="statement").markdown(statement(guarantee, result.delta))
-
+headline(result.certificate(weighting).scope, guarantee, result.delta)
 st.caption(f"{WEIGHTINGS[weighting].label} weights. Bound: {guarantee.label}.")
 
 script = rebuild_script(result, weighting, view.source.origin)

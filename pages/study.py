@@ -45,8 +45,12 @@ def new_study() -> pd.DataFrame | None:
                 "Add the cross-fit vote", key="study_cross_fit", persist_state="session"
             )
         plan = Plan(choices.settings, choices.delta, cross_fit)
+        groups = {choices.data: choices.synthetic.get("groups")}
         chosen = [
-            sources.uploaded_table() if n == sources.TABLE else sources.bundled(n) for n in names
+            sources.uploaded_table()
+            if n == sources.TABLE
+            else sources.bundled(n, groups=groups.get(n))
+            for n in names
         ]
         seconds = study_runner.estimate_seconds(plan, chosen, repeats)
         st.caption(

@@ -6,6 +6,7 @@ from mvbounds.dashboard import results, shell
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import chart, pick, pick_weighting, trains
 from mvbounds.experiments.findings import of_runs as findings
+from mvbounds.experiments.summaries import unit_of
 from mvbounds.experiments.sweeps import SWEEPS
 from mvbounds.plots.curves import bounds_along
 
@@ -40,7 +41,13 @@ elif name == "labelled":
 frame = results.sweep_of(view, name, weighting, bounds, repeats if result.data else 1)
 chart(
     f"Against {sweep.label.lower()}",
-    bounds_along(frame, "value", sweep.axis, bounds, log=sweep.log_axis),
+    bounds_along(
+        frame,
+        "value",
+        sweep.axis.replace("rows", f"{unit_of(result)}s"),
+        bounds,
+        log=sweep.log_axis,
+    ),
     findings.sweep(frame, bounds),
     frame.rename(columns={"value": name}),
     terms=("FO", "C-bound", "TND", "DIS", "Test error"),

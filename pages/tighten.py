@@ -2,14 +2,13 @@
 
 import streamlit as st
 
-from mvbounds.dashboard import results, shell
+from mvbounds.dashboard import results, safe_text, shell
 from mvbounds.dashboard.glossary import explain
-from mvbounds.dashboard.widgets import chart, trains
+from mvbounds.dashboard.widgets import chart, headline, trains
 from mvbounds.experiments.findings import of_runs as findings
-from mvbounds.experiments.summaries import tighten_table
+from mvbounds.experiments.summaries import tighten_table, unit_of
 from mvbounds.experiments.tighten import full_and_half_bags, tighten_frame
 from mvbounds.plots.bounds import guarantees_against_error
-from mvbounds.theory.certificate import statement
 
 choices = shell.enter()
 st.title("How small can the guarantee get?")
@@ -23,9 +22,12 @@ full, half = (
 )
 crossed = results.cross_fit_of(source, choices.settings, delta)
 frame = tighten_frame(full, half, crossed, view.weightings)
+for warning in dict.fromkeys([*full.warnings, *half.warnings, *crossed.certificate.warnings]):
+    if warning not in view.result.warnings:
+        safe_text.warning(warning)
 
 with st.container(border=True, gap="xsmall"):
-    st.container(key="statement").markdown(statement(crossed.certificate.guarantee, delta))
+    headline(crossed.certificate.scope, crossed.certificate.guarantee, delta)
     st.caption(
         "This is the cross-fit vote. It is a different predictor from the weighted vote on the "
         "other pages, and its bound does not cover that one.",
@@ -35,11 +37,11 @@ with st.container(border=True, gap="xsmall"):
 chart(
     "Bound and test error by method",
     guarantees_against_error(frame, frame["method"], "Method"),
-    findings.tighten(frame),
+    findings.tighten(frame, unit_of(full)),
     frame,
     terms=("Out-of-bag", "Cross-fit vote", "Hold-out bound"),
 )
-st.dataframe(tighten_table(frame), hide_index=True)
+st.dataframe(tighten_table(frame, unit_of(full)), hide_index=True)
 st.caption(
     "Only the hold-out bound needs the test rows: the other methods could train on them too. Each "
     "bound holds on its own, so choose the method first, or give each of k methods δ/k."

@@ -81,3 +81,18 @@ def test_bad_input_exits_with_2_and_one_message(arguments, cause, capsys):
 def test_importing_the_library_loads_no_user_interface():
     probe = "import sys, mvbounds; print({'streamlit', 'plotly'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("command", ["run", "study --repeats 1 --out study.csv"])
+def test_a_warning_is_printed_once_and_groups_end_it(command, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    arguments = [*command.split(), "patients", "--rows", "600", "--voters", "3", "--jobs", "1"]
+    (warning,) = mvbounds.load_dataset("patients", rows=600).warnings
+    assert main(arguments) == 0
+    printed = capsys.readouterr()
+    assert (printed.out.count(warning), printed.err.count(warning)) == (1, 0)
+    (tmp_path / "study.csv").unlink(missing_ok=True)
+    assert main([*arguments, "--groups", "patient_id"]) == 0
+    printed = capsys.readouterr().out
+    assert "Warning" not in printed
+    assert ("80 training groups" in printed) == (command == "run")

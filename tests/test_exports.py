@@ -1,12 +1,15 @@
+import hashlib
 import json
 import runpy
+from html import unescape
 from html.parser import HTMLParser
+from pathlib import Path
 
 import pytest
 
 import mvbounds
+from mvbounds.experiments.ensemble import Ensemble
 from mvbounds.experiments.result import Result
-from mvbounds.experiments.training import Ensemble
 from mvbounds.exports.certificate_file import certificate_json
 from mvbounds.exports.report import report_html
 from mvbounds.exports.script import Call, Origin, rebuild_script
@@ -48,10 +51,19 @@ def test_the_script_rebuilds_the_very_model(people, run_script, capsys):
 def test_the_script_for_votes(moons, run_script, capsys):
     mvbounds.write_votes(moons.votes, "votes.csv")
     mvbounds.write_votes(moons.test_votes, "test.csv")
-    origin = Origin(Call("read_votes", "votes.csv"), test=Call("read_votes", "test.csv"))
-    rebuilt = run_script(rebuild_script(Result(moons.ensemble, 0.05), "tnd", origin))
-    assert rebuilt["certificate"].to_dict() == moons.certificate().to_dict()
+    digest = hashlib.sha256(Path("test.csv").read_bytes()).hexdigest()
+    origin = Origin(
+        Call("read_votes", "votes.csv"), test=Call("read_votes", "test.csv", {}, digest)
+    )
+    result = Result(Ensemble(mvbounds.read_votes("votes.csv")), 0.05)
+    rebuilt = run_script(script := rebuild_script(result, "tnd", origin))
+    assert rebuilt["certificate"].to_dict()["bounds"] == moons.certificate().to_dict()["bounds"]
     assert f"Test error: {moons.test_error()}" in capsys.readouterr().out
+
+    for path in (Path("votes.csv"), Path("test.csv")):
+        path.write_text("\n".join(path.read_text().splitlines()[:-1]))
+        with pytest.raises(SystemExit, match=f"{path} is not the data"):
+            run_script(script)
 
 
 def test_the_certificate_is_enough_to_check_its_bounds(moons):
@@ -72,3 +84,17 @@ def test_the_report_holds_no_markup_of_the_user():
         tag for tag, attributes in tags if tag in ("img", "b") or {"src", "href"} & set(attributes)
     ]
     assert any(text.startswith("Classes:") and HOSTILE[-2] in text for text in texts)
+
+
+@pytest.mark.filterwarnings("ignore::mvbounds.exceptions.GuaranteeWarning")
+def test_the_label_the_baseline_and_the_warnings_reach_every_export(run_script, capsys):
+    result = mvbounds.run(mvbounds.load_dataset("patients", rows=600), 3)
+    (warning,), statement = result.warnings, result.certificate().statement
+    assert "“class”" in statement
+    origin = Origin(Call("load_dataset", "patients", {"rows": 600}))
+    run_script(rebuild_script(result, "tnd", origin))
+    for text in (capsys.readouterr().out, unescape(report_html(result, "tnd", ["tnd"], ["tnd"]))):
+        assert (text.count(warning), text.count(statement)) == (1, 1)
+    document = json.loads(certificate_json(result, "tnd"))
+    assert (document["statement"], document["warnings"]) == (statement, [warning])
+    assert result.to_dict()["warnings"] == [warning]

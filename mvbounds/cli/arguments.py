@@ -77,7 +77,7 @@ def file_options_of(args: argparse.Namespace) -> dict[str, Any]:
 
 def table_options_of(args: argparse.Namespace) -> dict[str, Any]:
     """The keyword arguments of `read_table` that were given."""
-    return _given(args, [*_FILE_FIELDS, "features", "missing_labels", "drop_equal_rows"])
+    return _given(args, [*_FILE_FIELDS, "features", "groups", "missing_labels", "drop_equal_rows"])
 
 
 def _given(args: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
@@ -116,8 +116,14 @@ def _add_file(parser: argparse.ArgumentParser) -> Any:
 def _add_table(parser: argparse.ArgumentParser) -> None:
     add = _add_file(parser)
     add("--features", metavar="COL", nargs="+", help="the feature columns")
+    add("--groups", metavar="COL", help="the column that says whose row it is, such as patient_id")
     add("--missing-labels", metavar="TEXT", nargs="*", help="the labels that mean “no label”")
-    add("--drop-equal-rows", action="store_true", help="keep one of each group of equal rows")
+    add(
+        "--drop-equal-rows",
+        action="store_true",
+        help="keep only the first of equal rows: right for copies, but it makes the bounds false "
+        "where rows repeat naturally",
+    )
 
 
 def _features(text: str) -> str | int | float:

@@ -1,4 +1,4 @@
-"""What each command does. Results go to standard output; progress and notes to standard error."""
+"""What each command does. Results and warnings go to stdout; progress and notes to stderr."""
 
 import argparse
 import io
@@ -6,7 +6,7 @@ import json
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -19,11 +19,11 @@ from mvbounds.data.table import read_rows
 from mvbounds.data.votes_table import read_votes
 from mvbounds.ensembles.threads import Progress
 from mvbounds.exceptions import GuaranteeWarning, InputError
+from mvbounds.experiments.ensemble import Ensemble
 from mvbounds.experiments.one_run import as_dataset, run
 from mvbounds.experiments.result import Result
 from mvbounds.experiments.studies import StudyWarning, study
 from mvbounds.experiments.study_table import read_study
-from mvbounds.experiments.training import Ensemble
 from mvbounds.exports.certificate_file import certificate_json
 from mvbounds.paths import SITE, STUDY_VARIABLE
 from mvbounds.theory.bounds import BOUNDS, MAIN_BOUNDS
@@ -42,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if args.command == "app":
             return _app(args, rest)
-        with warnings.catch_warnings(action="ignore", category=GuaranteeWarning):  # a note says it
+        with warnings.catch_warnings(action="ignore", category=GuaranteeWarning):  # results say it
             return {"run": _run, "certify": _certify, "study": _study}[args.command](args)
     except InputError as error:
         print(f"mvbounds: {error}", file=sys.stderr)
@@ -94,8 +94,8 @@ def _certify(args: argparse.Namespace) -> int:
     ensemble = Ensemble(read_votes(args.votes, args.target, **options))
     if args.test:
         ensemble = Ensemble.with_test(ensemble.votes, read_votes(args.test, args.target, **options))
-    _say(ensemble.notes)
     result = Result(ensemble, args.delta)
+    _say(ensemble.notes, but=result.warnings)
     if args.json:
         print(certificate_json(result, args.weighting))
     else:
@@ -107,6 +107,7 @@ def _study(args: argparse.Namespace) -> int:
     datasets = [_load(name, args) for name in args.data]
     with warnings.catch_warnings(record=True) as caught, _progress_bar("Running") as progress:
         warnings.simplefilter("always", StudyWarning)
+        warnings.simplefilter("always", GuaranteeWarning)
         table = study(
             list(datasets),
             args.repeats,
@@ -118,8 +119,9 @@ def _study(args: argparse.Namespace) -> int:
             progress=progress,
             **arguments.settings_of(args),
         )
-    _say(str(warning.message) for warning in caught)
-    print(printing.study_text(table))
+    doubts = dict.fromkeys(str(w.message) for w in caught if w.category is GuaranteeWarning)
+    _say((str(warning.message) for warning in caught), but=doubts)
+    print(printing.study_text(table), *(f"Warning: {doubt}" for doubt in doubts), sep="\n")
     return int(any(warning.category is StudyWarning for warning in caught))
 
 
@@ -130,12 +132,12 @@ def _load(name: str, args: argparse.Namespace) -> Dataset:
             raise InputError("--rows and --noise are for the synthetic sets, not for a file.")
         source = load_dataset(name, rows=args.rows, noise=args.noise)
     data = as_dataset(source, args.target, **arguments.table_options_of(args))
-    _say(data.notes_and_warnings)
+    _say(data.notes, but=data.warnings)
     return data
 
 
-def _say(notes: Iterable[str]) -> None:
-    for note in notes:
+def _say(notes: Iterable[str], but: Container[str] = ()) -> None:
+    for note in (note for note in notes if note not in but):
         print(f"note: {note}", file=sys.stderr)
 
 

@@ -8,14 +8,13 @@ from mvbounds import text
 from mvbounds.experiments.result import Result
 from mvbounds.experiments.summaries import bounds_table, describe, study_table, vacuous_reasons
 from mvbounds.theory.bounds import BOUNDS
-from mvbounds.theory.certificate import statement
 from mvbounds.theory.weightings import WEIGHTINGS
 
 
 def result_text(
     result: Result, headline: str, weightings: Sequence[str], bounds: Sequence[str]
 ) -> str:
-    guarantee = result.certificate(headline).guarantee
+    certificate = result.certificate(headline)
     lines = [
         describe(result),
         "",
@@ -23,17 +22,16 @@ def result_text(
         "",
         *vacuous_reasons(result, weightings, bounds),
         f"Each bound holds on its own with {text.confidence(result.delta)} confidence.",
-        f"{WEIGHTINGS[headline].label} weights, by {guarantee.label}: "
-        + statement(guarantee, result.delta),
+        f"{WEIGHTINGS[headline].label} weights, by {certificate.guarantee.label}: "
+        + certificate.statement,
     ]
     if len(bounds) == len(BOUNDS):
-        tightest = result.certificate(headline).tightest()
-        lines.append(f"By {tightest.label}: {statement(tightest, result.delta)}")
+        tightest = certificate.tightest()
+        lines.append(f"By {tightest.label}: {certificate.scope.statement(tightest, result.delta)}")
     if crossed := result.cross_fit:
         tested = f" (test error {text.percent(crossed.holdout.error)})" if crossed.holdout else ""
         lines.append(
-            f"Cross-fit vote, a different predictor{tested}: "
-            + statement(crossed.certificate.guarantee, result.delta)
+            f"Cross-fit vote, a different predictor{tested}: " + crossed.certificate.statement
         )
     lines += [f"Warning: {warning}" for warning in result.warnings]
     if not result.test_votes:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from mvbounds.data.dataset import Dataset
-from mvbounds.experiments.training import Ensemble
+from mvbounds.experiments.ensemble import Ensemble
 
 T = TypeVar("T")
 Key = tuple[str, Hashable]  # the owner, and what is kept

@@ -18,6 +18,11 @@ GLOSSARY = {
     "over the number of training rows.",
     "Out-of-bag": "The training rows that are not in a voter's bag. It never saw them, so they "
     "score it as fresh rows would.",
+    "Groups": "Rows that belong together, such as one patient's visits. A voter that has met one "
+    "of them half knows the rest, so splits and bags must take whole groups. Each group is scored "
+    "on one row, and the guarantee is about new groups.",
+    "Baseline": "The error of always answering the commonest training class. A guarantee above it "
+    "does not show that the vote has learnt anything.",
     "W": "The weight on the voters that are wrong on an example. The vote can only err if W ≥ ½.",
     "Gibbs loss g": "The error of one voter drawn by weight: the average of W.",
     "Tandem loss t": "The chance that two voters drawn by weight both err: the average of W².",
@@ -27,8 +32,8 @@ GLOSSARY = {
     "share: 0 if they are independent, and 1 if they are the same.",
     "KL": "How far the weights are from uniform: 0 for uniform weights, and ln M for one of M "
     "voters alone. A bound pays for it.",
-    "n": "The fewest rows that any one voter is scored on.",
-    "m": "The fewest rows that any pair of voters is scored on together.",
+    "n": "The fewest rows, or groups if there are any, that any one voter is scored on.",
+    "m": "The fewest rows, or groups if there are any, that any pair of voters is scored on.",
     "Effective voters": "How many equally weighted voters would spread the weight as widely: the "
     "exponential of the weights' entropy.",
     "Oracle bound": "What a bound would be if g and t were known exactly.",

@@ -14,17 +14,20 @@ from mvbounds import limits
 from mvbounds.dashboard import jobs
 from mvbounds.dashboard.cache import ByteCache, Key
 from mvbounds.dashboard.sources import Source
+from mvbounds.data.catalog import new_groups
 from mvbounds.ensembles.threads import Progress
 from mvbounds.exceptions import check_delta
 from mvbounds.experiments.cross_fit_run import CrossFitResult, run_cross_fit
+from mvbounds.experiments.ensemble import Ensemble
 from mvbounds.experiments.model import votes_on, with_predictions
 from mvbounds.experiments.result import Result
 from mvbounds.experiments.settings import Settings
 from mvbounds.experiments.sweeps import SWEEPS, sweep_frame
-from mvbounds.experiments.training import Ensemble, train
+from mvbounds.experiments.training import train
 from mvbounds.experiments.work import core_seconds
 from mvbounds.text import counted
 from mvbounds.theory.bounds import BOUNDS, MAIN_BOUNDS
+from mvbounds.theory.holdout import HoldOut
 from mvbounds.theory.weightings import MAIN_WEIGHTINGS
 
 T = TypeVar("T")
@@ -137,6 +140,21 @@ def predictions_of(view: View, weighting: str, rows: pd.DataFrame, name: Hashabl
         "Growing the voters again, to predict",
     )
     return with_predictions(rows, data, codes, view.result.certificate(weighting))
+
+
+def on_new_groups(view: View, weighting: str, noise: float) -> HoldOut:
+    """The vote's mistakes on freshly generated groups of a synthetic set."""
+    data, settings = view.result.data, view.result.settings
+    assert data and settings
+    rows, labels = new_groups(data.name, noise)
+    codes = jobs.compute(
+        view.source.owner,
+        ("new groups", view.source.key, settings),
+        lambda progress: votes_on(rows, data, settings, _ALL_CORES, progress),
+        "Trying the vote on new patients",
+    )
+    predicted = view.result.certificate(weighting).predict(data.classes[codes])
+    return HoldOut.of(predicted != labels.to_numpy())
 
 
 def _family(source: Source, settings: Settings) -> Key:

@@ -82,9 +82,7 @@ def current_view(*, introduce: bool = True) -> View:
     if introduce:
         st.caption(safe_text.literal(describe(result)))
     for warning in result.warnings:
-        safe_text.warning(
-            f"{warning} The Data page can do that." if choices.data == sources.TABLE else warning
-        )
+        safe_text.warning(warning)
     return View(source, result, choices.show_all).solve()
 
 

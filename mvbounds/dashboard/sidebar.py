@@ -7,7 +7,7 @@ import streamlit as st
 
 from mvbounds.dashboard import sources
 from mvbounds.dashboard.glossary import GLOSSARY, explain
-from mvbounds.data.catalog import DATASETS, SYNTHETIC_NOISE, SYNTHETIC_ROWS
+from mvbounds.data.catalog import DATASETS, SYNTHETIC_NOISE, Entry
 from mvbounds.ensembles.kinds import VOTER_KINDS
 from mvbounds.experiments.settings import Settings
 
@@ -40,7 +40,7 @@ def draw() -> Choices:
             st.caption(entry.summary)
         elif is_votes:
             st.caption("These voters are already trained, so only δ applies.")
-        synthetic = _synthetic() if entry and entry.generate else {}
+        synthetic = _synthetic(entry) if entry and entry.generate else {}
         training = _ensemble(is_votes)
         show_all = st.toggle(
             "All bounds and weightings",
@@ -56,10 +56,14 @@ def draw() -> Choices:
     return Choices(data, synthetic, training, delta, show_all)
 
 
-def _synthetic() -> dict[str, Any]:
+def _synthetic(entry: Entry) -> dict[str, Any]:
+    together = entry.group_column and st.toggle(
+        "Keep each patient's rows together", key="groups", help=explain("Groups"), **IN_URL
+    )
     flipped = "The chance that a label is flipped. At 0.5 the labels are pure noise."
     return {
-        "rows": st.number_input("Rows", 10, 1_000_000, SYNTHETIC_ROWS, 1000, key="rows", **IN_URL),
+        "groups": entry.group_column if together else None,
+        "rows": st.number_input("Rows", 10, 1_000_000, entry.rows, 1000, key="rows", **IN_URL),
         "noise": st.slider(
             "Label noise", 0.0, 0.5, SYNTHETIC_NOISE, key="noise", help=flipped, **IN_URL
         ),

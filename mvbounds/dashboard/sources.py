@@ -1,5 +1,6 @@
 """What the sidebar's "Data set" stands for: a bundled set, an uploaded table, or votes."""
 
+import hashlib
 from collections.abc import Hashable
 from dataclasses import asdict, dataclass
 
@@ -16,7 +17,7 @@ from mvbounds.data.table import read_rows, settle_equal_rows, to_dataset
 from mvbounds.data.votes_table import read_votes, to_votes, votes_options
 from mvbounds.ensembles.threads import Progress
 from mvbounds.exceptions import InputError
-from mvbounds.experiments.training import Ensemble
+from mvbounds.experiments.ensemble import Ensemble
 from mvbounds.exports.script import Call, Origin
 from mvbounds.paths import SAMPLE_DATA
 
@@ -38,14 +39,14 @@ class Reading:
     features: tuple[str, ...] | None = None
     missing_labels: tuple[str, ...] | None = None
     drop_equal_rows: bool = False
+    groups: str | None = None
 
     def call(self, function: str, upload: Upload) -> Call:
         """The library call that reads the file in this way."""
         chosen = asdict(self.options) | asdict(self)
         del chosen["options"]
-        return Call(
-            function, upload.name, chosen | {"drop_equal_rows": self.drop_equal_rows or None}
-        )
+        chosen["drop_equal_rows"] = self.drop_equal_rows or None
+        return Call(function, upload.name, chosen, upload.digest)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,13 +71,17 @@ def remember(upload: Upload, slot: str, reading: Reading) -> None:
     st.session_state[f"_reading_{slot}"] = (upload.digest, reading)
 
 
-def bundled(name: str, rows: int | None = None, noise: float | None = None) -> Source:
+def bundled(
+    name: str, rows: int | None = None, noise: float | None = None, groups: str | None = None
+) -> Source:
     def load(progress: Progress) -> Dataset:
-        return load_dataset(name, rows=rows, noise=noise)
+        data = load_dataset(name, rows=rows, noise=noise)
+        return data.with_groups(groups) if groups else data
 
-    data = jobs.compute(jobs.PUBLIC, ("data", name, rows, noise), load, "Loading the data")
-    origin = Origin(Call("load_dataset", name, {"rows": rows, "noise": noise}))
-    return Source(jobs.PUBLIC, (name, rows, noise), origin, data)
+    key = (name, rows, noise, groups)
+    data = jobs.compute(jobs.PUBLIC, ("data", *key), load, "Loading the data")
+    origin = Origin(Call("load_dataset", name, {"rows": rows, "noise": noise}), groups=groups)
+    return Source(jobs.PUBLIC, key, origin, data)
 
 
 def sheet_of(upload: Upload, options: ReadOptions) -> Sheet:
@@ -91,7 +96,7 @@ def table_of(upload: Upload, reading: Reading) -> Dataset:
 
     def build(progress: Progress) -> Dataset:
         chosen = (reading.target, reading.features, reading.missing_labels)
-        data = to_dataset(sheet, upload.name, reading.options, *chosen)
+        data = to_dataset(sheet, upload.name, reading.options, *chosen, groups=reading.groups)
         return settle_equal_rows(data, reading.drop_equal_rows)
 
     return jobs.compute(
@@ -146,7 +151,10 @@ def example_votes() -> Source:
         return Ensemble.with_test(*map(read_votes, EXAMPLE_FILES))
 
     ensemble = jobs.compute(jobs.PUBLIC, EXAMPLE_VOTES, build, "Reading the votes")
-    main, test = (Call("read_votes", path.name) for path in EXAMPLE_FILES)
+    main, test = (
+        Call("read_votes", path.name, sha256=hashlib.sha256(path.read_bytes()).hexdigest())
+        for path in EXAMPLE_FILES
+    )
     return Source(jobs.PUBLIC, EXAMPLE_VOTES, Origin(main, test=test), ensemble=ensemble)
 
 

@@ -13,6 +13,8 @@ from mvbounds.dashboard.results import View
 from mvbounds.dashboard.safe_text import literal
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.data.spreadsheet import to_csv
+from mvbounds.theory.bounds import Bound
+from mvbounds.theory.scope import Scope
 from mvbounds.theory.weightings import WEIGHTINGS
 
 _PLOTLY = {"displayModeBar": False, "responsive": True}
@@ -69,6 +71,12 @@ def pick_weighting(weightings: Sequence[str]) -> str:
     options = {weighting: WEIGHTINGS[weighting].label for weighting in weightings}
     summaries = "\n\n".join(f"**{WEIGHTINGS[w].label}.** {WEIGHTINGS[w].summary}" for w in options)
     return str(pick("Weights", options, "weighting", "tnd", help=summaries))
+
+
+def headline(scope: Scope, bound: Bound, delta: float) -> None:
+    """The sentence to quote, then what the vote predicts and the baseline."""
+    st.container(key="statement").markdown(literal(scope.promise(bound, delta)))
+    st.markdown(literal(scope.context(bound)), help=explain("Baseline"))
 
 
 def metric(term: str, value: str, label: str | None = None) -> None:

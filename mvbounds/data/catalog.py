@@ -1,5 +1,6 @@
 """The table of data sets that come with the product."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -17,6 +18,8 @@ from mvbounds.paths import SAMPLE_DATA
 
 SYNTHETIC_ROWS = 5000
 SYNTHETIC_NOISE = 0.05
+_VISITS = 6
+_NEW_GROUPS = 5000
 
 
 @dataclass(frozen=True)
@@ -27,12 +30,18 @@ class Entry:
     summary: str
     generate: synthetic.Generator | None = None
     load: Callable[..., Any] | None = None
+    rows: int = SYNTHETIC_ROWS
+    group_column: str | None = None  # then what `generate` draws is groups, of several rows each
 
 
 DATASETS = {
     "pendigits": Entry("Pendigits", "Digits written with a stylus, as eight pen positions."),
     "letter": Entry("Letter", "Capital letters in distorted fonts, as 16 shape statistics."),
-    "satimage": Entry("SatImage", "Land cover, from 3×3 patches of a Landsat image."),
+    "satimage": Entry(
+        "SatImage",
+        "Land cover, from 3×3 patches. They are overlapping windows of one Landsat image, so the "
+        "rows are not independent, and the bounds say nothing of another image.",
+    ),
     "shuttle": Entry("Shuttle", "Radiator states of the space shuttle, from nine sensors."),
     "adult": Entry("Adult", "Income above $50K, from the 1994 US census. Categories and gaps."),
     "magic": Entry("MAGIC", "Gamma rays against hadrons in a simulated telescope."),
@@ -44,6 +53,13 @@ DATASETS = {
     ),
     "moons": Entry("Moons", "Synthetic: two half circles in the plane.", synthetic.moons),
     "twonorm": Entry("Twonorm", "Synthetic: two Gaussians in 20 dimensions.", synthetic.twonorm),
+    "patients": Entry(
+        "Patients",
+        f"Synthetic: {_VISITS} visits by each patient, so the rows are not independent.",
+        synthetic.patients,
+        rows=24_000,
+        group_column="patient_id",
+    ),
 }
 
 
@@ -51,14 +67,19 @@ def load_dataset(name: str, *, rows: int | None = None, noise: float | None = No
     """A bundled data set. A synthetic one takes a size, and a chance that a label is flipped."""
     entry = choose(DATASETS, name, "bundled data set")
     if entry.generate:
-        rows = check_whole(SYNTHETIC_ROWS if rows is None else rows, "The number of rows", 10)
+        rows = check_whole(entry.rows if rows is None else rows, "The number of rows", 10)
         noise = SYNTHETIC_NOISE if noise is None else noise
         noise = check_share(noise, "The label noise", zero=True, one=True)
-        return _generate(name, entry.generate, rows, noise)
+        return Dataset(*_generate(entry, rows, noise, _VISITS, seed=0), name)
     if rows is not None or noise is not None:
         raise InputError(f"Only synthetic sets take a size and label noise, and {name} is real.")
     features, labels = _stored(name)
     return Dataset(features, labels, name)
+
+
+def new_groups(name: str, noise: float) -> tuple[pd.DataFrame, pd.Series]:
+    """Features and labels of fresh groups from a synthetic set that has groups, a row for each."""
+    return _generate(DATASETS[name], _NEW_GROUPS, noise, visits=1, seed=1)
 
 
 def label_of(name: str) -> str:
@@ -75,10 +96,19 @@ def _stored(name: str) -> tuple[pd.DataFrame, pd.Series]:
     return table.iloc[:, :-1], table.iloc[:, -1]
 
 
-def _generate(name: str, generate: synthetic.Generator, rows: int, noise: float) -> Dataset:
-    rng = np.random.default_rng(0)
-    limits.check_table_size(rows, generate(1, rng)[0].shape[1] + 1)
-    points, labels = generate(rows, rng)
-    labels ^= rng.random(rows) < noise
+def _generate(
+    entry: Entry, rows: int, noise: float, visits: int, seed: int
+) -> tuple[pd.DataFrame, pd.Series]:
+    """Noise flips the label of a whole group, which a voter that has met the group remembers."""
+    assert entry.generate
+    rng, each = np.random.default_rng(seed), visits if entry.group_column else 1
+    limits.check_table_size(rows, entry.generate(1, rng)[0].shape[1] + 1)
+    points, labels = entry.generate(math.ceil(rows / each), rng)
+    labels ^= rng.random(len(labels)) < noise
+    if entry.group_column:
+        points = synthetic.visits(points, each, rng)[:rows]
     features = pd.DataFrame(points, columns=[f"x{i + 1}" for i in range(points.shape[1])])
-    return Dataset(features, pd.Series(labels, name="class"), name)
+    if entry.group_column:
+        ids = rng.choice(max(10**7, rows), len(labels), replace=False)
+        features.insert(0, entry.group_column, ids.repeat(each)[:rows])
+    return features, pd.Series(labels.repeat(each)[:rows], name="class")

@@ -21,3 +21,14 @@ def twonorm(rows: int, rng: np.random.Generator) -> Sample:
     """Two unit Gaussians in 20 dimensions, whose centres are 4 apart."""
     labels = rng.integers(2, size=rows)
     return rng.normal(size=(rows, 20)) + (2 * labels[:, None] - 1) * 2 / np.sqrt(20), labels
+
+
+def patients(rows: int, rng: np.random.Generator) -> Sample:
+    """Two unit Gaussians in three dimensions, whose centres are 4.5 apart. A row is a patient."""
+    labels = rng.integers(2, size=rows)
+    return rng.normal(size=(rows, 3)) + (2 * labels[:, None] - 1) * 2.25 / np.sqrt(3), labels
+
+
+def visits(points: NDArray[np.float64], each: int, rng: np.random.Generator) -> NDArray[np.float64]:
+    """Every point measured `each` times in a row, a little differently each time."""
+    return rng.normal(points.repeat(each, axis=0), 0.002)

@@ -14,22 +14,27 @@ from mvbounds.theory.bounds import BOUNDS, Bound
 from mvbounds.theory.weightings import WEIGHTINGS
 
 
+def unit_of(result: Result) -> str:
+    """What the votes count: with groups, they hold one row of each."""
+    return "row" if result.data is None or result.data.groups is None else "group"
+
+
 def describe(result: Result) -> str:
     """One line on the data and the voters."""
-    votes, test = result.votes, result.test_votes
+    votes, test, unit = result.votes, result.test_votes, unit_of(result)
     voters = counted(votes.n_voters, "voter")
     if result.data and result.settings:
         kind = VOTER_KINDS[result.settings.kind].label.lower()
         facts = [
             label_of(result.data.name),
             f"{voters} ({kind})",
-            counted(votes.n_rows, "training row"),
+            counted(votes.n_rows, f"training {unit}"),
         ]
     else:
         facts = ["Votes table", voters, counted(votes.n_rows, "row")]
     if len(votes.unlabelled_codes):
-        facts.append(counted(len(votes.unlabelled_codes), "unlabelled row"))
-    facts.append(counted(test.n_rows, "test row") if test else "no test rows")
+        facts.append(counted(len(votes.unlabelled_codes), f"unlabelled {unit}"))
+    facts.append(counted(test.n_rows, f"test {unit}") if test else "no test rows")
     return " · ".join([*facts, counted(len(votes.classes), "class", "classes")])
 
 
@@ -68,12 +73,12 @@ def vacuous_reasons(result: Result, weightings: Sequence[str], bounds: Sequence[
     ]
 
 
-def tighten_table(frame: pd.DataFrame) -> pd.DataFrame:
+def tighten_table(frame: pd.DataFrame, unit: str = "row") -> pd.DataFrame:
     """`tighten_frame` as text."""
     counts = {
-        "trained_rows": "Trained on",
-        "scored_rows": "Scored on",
-        "set_aside_rows": "Rows given up",
+        "trained_rows": "Trained on" if unit == "row" else "Groups trained on",
+        "scored_rows": "Scored on" if unit == "row" else "Groups scored on",
+        "set_aside_rows": f"{unit.capitalize()}s given up",
     }
     return pd.DataFrame(
         {

@@ -8,10 +8,10 @@ from typing import Any
 import pandas as pd
 
 from mvbounds.ensembles.threads import Progress, ignore_progress, part_of
+from mvbounds.experiments.ensemble import Ensemble
 from mvbounds.experiments.frames import sizes_up_to, weights_row
 from mvbounds.experiments.result import Result
 from mvbounds.experiments.settings import Settings
-from mvbounds.experiments.training import Ensemble
 from mvbounds.theory.votes import Votes
 
 Obtain = Callable[[Settings], Result]

@@ -5,7 +5,6 @@ import platform
 from importlib.metadata import version
 
 from mvbounds.experiments.result import Result
-from mvbounds.theory.certificate import statement
 from mvbounds.version import __version__
 
 FORMAT_VERSION = 1
@@ -20,9 +19,9 @@ def versions() -> dict[str, str]:
 def certificate_json(result: Result, weighting: str) -> str:
     document = {
         "format_version": FORMAT_VERSION,
-        "statement": statement(result.certificate(weighting).guarantee, result.delta),
         "versions": versions(),
         **result.context_dict(),
         **result.weighting_dict(weighting),
+        "warnings": result.warnings,
     }
     return json.dumps(document, indent=2, allow_nan=False)

@@ -11,12 +11,11 @@ from mvbounds.experiments import frames
 from mvbounds.experiments.findings import of_runs as findings
 from mvbounds.experiments.pair_views import PairView, voter_order
 from mvbounds.experiments.result import Result
-from mvbounds.experiments.summaries import bounds_table, describe, vacuous_reasons
+from mvbounds.experiments.summaries import bounds_table, describe, unit_of, vacuous_reasons
 from mvbounds.exports.certificate_file import versions
 from mvbounds.plots.bounds import bounds_against_error, parts_of_bounds
 from mvbounds.plots.pairs import heatmap
 from mvbounds.plots.weights import weight_bars
-from mvbounds.theory.certificate import statement
 from mvbounds.theory.weightings import WEIGHTINGS
 
 _POLICY = (
@@ -33,8 +32,8 @@ th, td { padding: 0.25rem 1.2rem 0.25rem 0; text-align: left }
 tr { border-bottom: 1px solid #dde1e7 }
 """
 _ASSUMPTIONS = (
-    "The rows are independent draws from the distribution that the vote will meet.",
-    "No voter is scored on a row that had any part in its training.",
+    "The {unit}s are independent draws from the distribution that the vote will meet.",
+    "No voter is scored on a {unit} that had any part in its training.",
     "Predictions use the hard weighted vote, with exactly these weights.",
     "Each bound holds on its own. Picking the best of several bounds or settings costs confidence.",
 )
@@ -55,7 +54,7 @@ def report_html(
         "<h1>A guarantee on a weighted majority vote</h1>",
         _tag("p", describe(result)),
         *(_tag("p", warning, "warning") for warning in result.warnings),
-        _tag("p", statement(guarantee, result.delta), "statement"),
+        _tag("p", result.certificate(weighting).statement, "statement"),
         _tag(
             "p", f"{WEIGHTINGS[weighting].label} weights, certified by the {guarantee.label} bound."
         ),
@@ -80,9 +79,9 @@ def report_html(
             heatmap(drawn, "correlation"),
         ),
         "<h2>What the guarantee assumes</h2>",
-        _list(_ASSUMPTIONS),
+        _list(line.format(unit=unit_of(result)) for line in _ASSUMPTIONS),
         "<h2>Data and settings</h2>",
-        _list(context["data"]["notes"]),
+        _list(note for note in context["data"]["notes"] if note not in result.warnings),
         _tag("p", "Classes: " + ", ".join(map(str, context["data"]["classes"]))),
         _table(pd.DataFrame({"Setting": list(facts), "Value": map(str, facts.values())})),
     ]

@@ -11,11 +11,12 @@ from mvbounds.exports.certificate_file import versions
 
 @dataclass(frozen=True)
 class Call:
-    """A call of one of the library's readers."""
+    """A call of one of the library's readers. `sha256` is that of the file's bytes."""
 
     function: str
     source: str
     options: Mapping[str, Any] = field(default_factory=dict)
+    sha256: str | None = None
 
     def spelled(self, *more: str) -> str:
         given = {name: value for name, value in self.options.items() if value is not None}
@@ -31,6 +32,7 @@ class Origin:
     main: Call
     unlabelled: Call | None = None
     test: Call | None = None
+    groups: str | None = None  # for a bundled set, whose loader takes none
 
 
 def rebuild_script(result: Result, weighting: str, origin: Origin) -> str:
@@ -38,6 +40,10 @@ def rebuild_script(result: Result, weighting: str, origin: Origin) -> str:
     body = (
         _training(result, weighting, origin) if result.data else _votes(result, weighting, origin)
     )
+    checks = []
+    if (second := origin.unlabelled or origin.test) and second.sha256:
+        found = f"hashlib.sha256(Path({second.source!r}).read_bytes()).hexdigest()"
+        checks = _check(found, second.sha256, second.source)
     lines = [
         '"""Rebuilds a certified vote. Run it in the folder that holds any files that it names.',
         "",
@@ -45,9 +51,12 @@ def rebuild_script(result: Result, weighting: str, origin: Origin) -> str:
         "Other releases may grow other trees, whose own bounds then hold.",
         '"""',
         "",
+        *(["import hashlib", "from pathlib import Path", ""] if checks else []),
         "import mvbounds",
         "",
+        *checks,
         *body,
+        *(f"print('Warning:', {warning!r})" for warning in result.warnings),
     ]
     return "\n".join(lines) + "\n"
 
@@ -59,9 +68,9 @@ def _training(result: Result, weighting: str, origin: Origin) -> list[str]:
     always = {"n_voters": result.settings.n_voters, "seed": result.settings.seed}
     arguments = ["data", *_keywords(always | changed | {"delta": result.delta})]
     lines = [
-        f"data = {origin.main.spelled()}",
-        f"if data.digest != {result.data.digest!r}:",
-        '    raise SystemExit("This is not the data that the certificate was made from.")',
+        f"data = {origin.main.spelled()}"
+        + (f".with_groups({origin.groups!r})" if origin.groups else ""),
+        *_check("data.digest", result.data.digest, origin.main.source),
     ]
     if origin.unlabelled:
         lines.append(f"unlabelled, notes = {origin.unlabelled.spelled('like=data')}")
@@ -74,6 +83,7 @@ def _training(result: Result, weighting: str, origin: Origin) -> list[str]:
         f"model = result.model({weighting!r})  # model.predict(rows) is the certified vote",
         "",
         "print(certificate.to_frame().to_string(index=False))",
+        "print(certificate.statement)",
         f'print("Test error:", result.test_error({weighting!r}))',
     ]
 
@@ -81,10 +91,12 @@ def _training(result: Result, weighting: str, origin: Origin) -> list[str]:
 def _votes(result: Result, weighting: str, origin: Origin) -> list[str]:
     lines = [
         f"votes = {origin.main.spelled()}",
+        *_check("votes.digest", result.votes.digest, origin.main.source),
         f"certificate = mvbounds.certify(votes, {weighting!r}, delta={result.delta!r})",
         "# certificate.predict(predictions) is the certified vote",
         "",
         "print(certificate.to_frame().to_string(index=False))",
+        "print(certificate.statement)",
     ]
     if origin.test:
         lines += [
@@ -95,6 +107,11 @@ def _votes(result: Result, weighting: str, origin: Origin) -> list[str]:
             'print("Test error:", (predicted != test.labels).mean())',
         ]
     return lines
+
+
+def _check(found: str, digest: str, source: str) -> list[str]:
+    refusal = f"{source} is not the data that the certificate was made from."
+    return [f"if {found} != {digest!r}:", f"    raise SystemExit({refusal!r})"]
 
 
 def _keywords(values: Mapping[str, Any]) -> list[str]:

@@ -169,6 +169,7 @@ SHAPES = {
     "breast_cancer": (569, 30, 2),
     "moons": (5000, 2, 2),
     "twonorm": (5000, 20, 2),
+    "patients": (24_000, 4, 2),
 }
 
 
@@ -176,7 +177,7 @@ SHAPES = {
 def test_bundled_sets_are_whole_and_read_the_same_from_a_file(name):
     data = load_dataset(name)
     assert (*data.X.shape, len(data.classes)) == SHAPES[name]
-    assert not data.warnings
+    assert bool(data.warnings) == (name == "patients")
     assert read_table(file(data.X.join(data.y).to_csv(index=False))).digest == data.digest
 
 

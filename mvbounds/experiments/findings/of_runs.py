@@ -9,7 +9,8 @@ from scipy.special import bdtr
 from mvbounds.experiments.pair_views import MEASURES, PairView
 from mvbounds.experiments.result import Result
 from mvbounds.text import at_most, bound_words, counted, percent
-from mvbounds.theory.bounds import BOUNDS
+from mvbounds.theory.bounds import BOUNDS, Bound
+from mvbounds.theory.holdout import HoldOut
 from mvbounds.theory.weightings import WEIGHTINGS
 
 _CLEAR = 0.01
@@ -49,6 +50,20 @@ def bounds(result: Result, frame: pd.DataFrame) -> str:
         f"The lowest bound is {BOUNDS[best['bound']].label} at "
         f"{WEIGHTINGS[best['weighting']].label} weights, "
         f"{at_most(best['value'])}. {effects(result)}"
+    )
+
+
+def new_patients(fresh: HoldOut, bound: Bound, delta: float) -> str:
+    """A guarantee is called broken, or kept, only if the whole interval is on one side of it."""
+    assert bound.value is not None
+    low, high = fresh.interval(delta)
+    verdict = (
+        "too close to call" if high > bound.value else "kept" if bound.value < 1 else "vacuous"
+    )
+    return (
+        f"On {fresh.rows:,} freshly generated new patients, the vote errs on "
+        f"{percent(fresh.error)} ({percent(low)} to {percent(high)}). The guarantee of "
+        f"{at_most(bound.value)} is {'broken' if low > bound.value else verdict}."
     )
 
 
@@ -166,7 +181,7 @@ def sweep(frame: pd.DataFrame, bounds: Sequence[str]) -> str:
     return f"{sentence} DIS is below TND at {', '.join(map(_value, ahead))}."
 
 
-def tighten(frame: pd.DataFrame) -> str:
+def tighten(frame: pd.DataFrame, unit: str = "row") -> str:
     by_bound = frame.set_index("bound")
     crossed = by_bound.loc["cross_fit"]
     bagged = by_bound.drop(["cross_fit", "holdout"], errors="ignore")["value"].min()
@@ -184,7 +199,7 @@ def tighten(frame: pd.DataFrame) -> str:
     )
     return (
         f"{sentence} The hold-out bound, {bound_words(holdout['value'])}, is {rank}, and costs "
-        f"{counted(int(holdout['set_aside_rows']), 'row')} that no voter may train on."
+        f"{counted(int(holdout['set_aside_rows']), unit)} that no voter may train on."
     )
 
 

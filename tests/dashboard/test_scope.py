@@ -1,0 +1,53 @@
+"""The pages say what a guarantee is about: its label, its groups and the doubts about it."""
+
+import re
+
+import pytest
+
+import mvbounds
+from mvbounds.data.catalog import load_dataset, new_groups
+from mvbounds.text import percent
+from tests.dashboard.test_pages import go, upload, visit, widget, words
+from tests.helpers import HOSTILE
+
+PATIENTS = {"data": "Patients", "rows": "24000", "noise": "0.05", "voters": "15"}
+
+
+def figures(app):
+    said = re.search(r"new patients, the vote errs on (\S+)% .* of (\S+)% is (\w+)", words(app))
+    return float(said[1]), float(said[2]), said[3]
+
+
+def test_the_guarantee_fails_on_new_patients_and_then_holds():
+    app = visit(**PATIENTS)
+    error, bound, verdict = figures(app)
+    assert (error > 2 * bound, verdict) == (True, "broken")
+    assert "patient_id" in app.warning[0].value.replace("\\", "")
+
+    app.toggle("groups").set_value(True).run()
+    error, bound, verdict = figures(app)
+    assert (error < bound < 50, verdict, len(app.warning)) == (True, "kept", 0)
+    assert "3,200 training groups" in words(app)
+    rows, labels = new_groups("patients", 0.05)
+    model = mvbounds.run("patients", 15, groups="patient_id").model()
+    assert f"{error:g}%" == percent((model.predict(rows) != labels).mean())
+    assert ".with_groups('patient_id')" in go(app, "export").code[0].value
+
+
+def test_groups_can_be_picked_for_an_upload():
+    data = load_dataset("patients", rows=1200)
+    app = upload(visit("data"), data.X.join(data.y).to_csv(index=False).encode())
+    assert len(app.warning) == 1
+    widget(app.selectbox, "Groups").select("patient_id").run()
+    assert ("1,200 rows in 200 groups, 3 features" in words(app), len(app.warning)) == (True, 0)
+    assert go(app, "tighten").dataframe[0].value["Groups given up"].iloc[-1] == "40"
+    assert "groups='patient_id'" in go(app, "export").code[0].value
+
+
+@pytest.mark.parametrize("page", ["bounds", "tighten", "export"])
+def test_a_headline_names_the_label_as_text_and_gives_the_baseline(page):
+    table = load_dataset("moons", rows=500).X.assign(**{HOSTILE[0]: ["a", "a", "a", "b"] * 125})
+    app = visit("data", test="0.0")
+    go(upload(app, table.to_csv(index=False).encode()), page)
+    (context,) = [e.value for e in app.markdown if r"\*\*bold\*\*" in e.value]
+    assert "25%" in context
