@@ -19,6 +19,7 @@ _MEMBERS = 20  # examined in each ensemble
 _TELLING_LEAVES = 100
 _TELLING_MATCHES = 10
 _LONE_LEAF_ACCURACY = 2 / 3
+_LONE_LEAF_SHARE = 0.01  # with fewer, they can be rare but exact rules
 
 
 def seen_row_warnings(fitted: Any, X: Any, y: ArrayLike) -> list[str]:
@@ -124,6 +125,9 @@ def _splits_between(trees: list[Any]) -> bool:
 
 def _right_in_lone_leaves(trees: list[Any]) -> bool:
     """A leaf grown for a single row is right on that row, and little but a guess on fresh ones."""
+    sizes = [tree.tree_.n_node_samples for tree, *_ in trees]
+    if np.mean([(size == 1).sum() / size[0] for size in sizes]) < _LONE_LEAF_SHARE:
+        return False
     # Rows that repeat among themselves would repeat a training row by chance, too.
     single = ~pd.DataFrame(np.transpose([tree[2] for tree in trees])).duplicated(keep=False).values
     excess = sum(

@@ -19,7 +19,8 @@ _BLOCK_ROWS = 2048
 UNLABELLED_LEFT_OUT = (
     "The unlabelled rows were left out of DIS, which they could make false: the votes on them do "
     "not look like a further sample of the labelled rows. They may be shifted, blank, copies of "
-    "the labelled rows, or rows that the voters trained on."
+    "the labelled rows, or rows that the voters trained on. If instead voters were scored on "
+    "labelled rows that they trained on, every bound is false."
 )
 
 

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn import config_context
 from sklearn.ensemble import BaggingClassifier, ExtraTreesClassifier, RandomForestClassifier
@@ -9,6 +10,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from mvbounds import GuaranteeWarning, InputError, certify, votes_from_ensemble
+from mvbounds.data.catalog import _stored
 from mvbounds.ensembles.seen_rows import seen_row_warnings
 
 rng = np.random.default_rng(0)
@@ -50,6 +52,14 @@ def test_some_training_rows_draw_a_warning_that_reaches_the_certificate(name):
         with pytest.warns(GuaranteeWarning, match="fitted on some"):
             certificate = certify(votes_from_ensemble(fitted, X[rows], y[rows], held_out=True))
         assert "fitted on some" in certificate.warnings[0]
+
+
+def test_rare_but_exact_rules_draw_no_warning():
+    X, y = _stored("mushroom")
+    order = np.random.default_rng(0).permutation(len(y))[:3000]
+    X, y = pd.get_dummies(X.iloc[order]).to_numpy(float), np.asarray(y)[order]
+    fitted = RandomForestClassifier(10, random_state=0).fit(X[:2000], y[:2000])
+    assert not seen_row_warnings(fitted, X[2000:], y[2000:])
 
 
 def test_fresh_rows_seldom_draw_a_warning():
