@@ -9,15 +9,22 @@ from numpy.typing import ArrayLike, NDArray
 
 from mvbounds.text import percent
 
-_FIRST_COLUMNS = 4
-
 
 def repeats(columns: Sequence[ArrayLike]) -> NDArray[np.bool_]:
-    """True for each row that equals an earlier row in every column."""
+    """True for each row that equals an earlier row in every column, judged by a 64-bit hash."""
+    repeated = np.zeros(np.shape(columns[0])[0], bool)
+    suspects = np.arange(len(repeated))
     # After a few columns most rows are already alone, and need no further look.
-    repeated = _table(columns[:_FIRST_COLUMNS]).duplicated(keep=False).to_numpy(copy=True)
-    if repeated.any():
-        repeated[repeated] = _table(columns)[repeated].duplicated()
+    for width in (4, 32, None):
+        table = pd.DataFrame(
+            {j: _cells(column, suspects) for j, column in enumerate(columns[:width])}, copy=False
+        )
+        hashes = pd.util.hash_pandas_object(table, index=False)
+        shared = hashes.duplicated(keep=False).to_numpy()
+        suspects, hashes = suspects[shared], hashes[shared]
+        if not len(suspects) or table.shape[1] == len(columns):
+            break
+    repeated[suspects] = hashes.duplicated()
     return repeated
 
 
@@ -28,10 +35,12 @@ def row_codes(matrix: NDArray[Any]) -> NDArray[np.intp]:
     return pd.factorize(pd.util.hash_array(rows, categorize=False))[0]
 
 
-def _table(columns: Sequence[ArrayLike]) -> pd.DataFrame:
-    return pd.DataFrame(
-        {i: pd.Series(c, copy=False).array for i, c in enumerate(columns)}, copy=False
-    )
+def _cells(column: ArrayLike, rows: NDArray[np.intp]) -> NDArray[Any]:
+    """Numbers whose bits are equal exactly where the cells are."""
+    cells = pd.Series(column, copy=False).array[rows]
+    if cells.dtype.kind != "f":
+        return pd.factorize(cells)[0]
+    return np.where(cells.isna(), np.nan, cells.to_numpy(float, na_value=np.nan) + 0)  # no −0
 
 
 def copied_rows_warning(equal: int, rows: int) -> str | None:

@@ -41,7 +41,7 @@ def row_warnings(X: Any, labels: ArrayLike, groups: ArrayLike | None = None) -> 
     if dates:
         found.append(
             f"The table has dates, in {listing(table.columns[dates])}. Its rows were split at "
-            "random, so the guarantee is about more rows from the same period, not about the future."
+            "random, so the guarantee is about rows from the same period, not about the future."
         )
     return found
 
@@ -62,11 +62,11 @@ def _as_table(X: Any) -> pd.DataFrame:
         return X if isinstance(X, pd.DataFrame) else pd.DataFrame(X, copy=False)
     # Any id is among the fullest columns. The others become one: equal rows project equally.
     X = sparse.csr_array(X, dtype=np.float32)
-    fullest = np.argsort(-np.bincount(X.indices, minlength=X.shape[1]))[:_DENSE_COLUMNS]
+    fullest = np.sort(np.argsort(-np.bincount(X.indices, minlength=X.shape[1]))[:_DENSE_COLUMNS])
     direction = np.random.default_rng(0).random(X.shape[1])
     direction[fullest] = 0
     table = pd.DataFrame(X[:, fullest].toarray(), columns=fullest)
-    table[-1] = pd.factorize(X @ direction)[0]
+    table["the sparser columns"] = pd.factorize(X @ direction)[0]
     return table
 
 
@@ -95,13 +95,15 @@ def _copy_warnings(
     """Look for copies in all the columns, and then without those that may only stamp a row."""
     codes, classes = pd.factorize(pd.Series(labels), use_na_sentinel=False)
     sure, possible = _stamps(table, matrix, ids)
-    for ignored in dict.fromkeys([(), sure, *possible]):
-        if len(ignored) == matrix.shape[1]:
-            continue
-        seen = np.delete(matrix, ignored, axis=1) if ignored else matrix
-        features = row_codes(seen)
-        if len(features) - features.max() <= _FEW:
-            continue
+    suspect = []
+    for ignored in dict.fromkeys([*reversed(possible), sure, ()]):
+        if len(ignored) < matrix.shape[1]:
+            features = row_codes(np.delete(matrix, ignored, axis=1))
+            if len(features) - features.max() <= _FEW:  # more columns can only tell more rows apart
+                break
+            suspect.append((ignored, features))
+    for ignored, features in reversed(suspect):
+        seen = np.delete(matrix, ignored, axis=1)
         keys = pd.factorize(features * len(classes) + codes)[0]
         # Rows that differ in a true feature often differ in their label too, but copies never do.
         if ignored and len(keys) - 1 - keys.max() < 0.9 * (len(keys) - 1 - features.max()):
@@ -138,12 +140,12 @@ def _stamps(
 def _copied_rows(
     matrix: Matrix, features: Integers, codes: Integers, rows: Integers, may_be_discrete: bool
 ) -> list[int] | None:
-    """The classes that hold copies, [] if they are all over the table, and None if there are none."""
+    """The classes that hold copies: [] if they are all over the table, None if there are none."""
     features, codes = features[rows], codes[rows]
     keys = pd.Series(features * (codes.max() + 1) + codes)
     repeated, counts = keys.duplicated().to_numpy(), keys.value_counts()
     # One common row, such as a blank one, is no sign of copying.
-    telling = np.bincount(codes, repeated & (keys != counts.index[0]))
+    telling = np.bincount(codes, repeated & (features != np.bincount(features).argmax()))
     sizes = np.bincount(codes)
     if telling.sum() < _FEW or (telling <= min(_CONTINUOUS_SHARES) * sizes).all():
         return None
@@ -203,7 +205,8 @@ def _message(
         text += f", among them {share} of those labelled {listing(names)}"
     remedy = f"leave out {listing(ignored)}, then drop" if ignored else "drop"
     return (
-        f"{text}. If they are copies or oversampling, the bounds can be false: {remedy} the "
+        f"{text}. Numbers were compared to the seven digits that voters see. If the rows are "
+        f"copies or oversampling, the bounds can be false: {remedy} the "
         "duplicates, or put each row and its copies in one group. If they are separate cases that "
         "happen to be equal, keep them: dropping them changes the distribution, and the bounds "
         "would not hold for the real one."
