@@ -7,8 +7,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from mvbounds.text import percent
-
 
 def repeats(columns: Sequence[ArrayLike]) -> NDArray[np.bool_]:
     """True for each row that equals an earlier row in every column, judged by a 64-bit hash."""
@@ -41,14 +39,3 @@ def _cells(column: ArrayLike, rows: NDArray[np.intp]) -> NDArray[Any]:
     if cells.dtype.kind != "f":
         return pd.factorize(cells)[0]
     return np.where(cells.isna(), np.nan, cells.to_numpy(float, na_value=np.nan) + 0)  # no −0
-
-
-def copied_rows_warning(equal: int, rows: int) -> str | None:
-    """A warning, if so many rows repeat that they may be copies."""
-    if equal <= 0.25 * rows:
-        return None
-    return (
-        f"{equal:,} of {rows:,} rows ({percent(equal / rows)}) are equal to an earlier row. If "
-        "they are copies or oversampling, and not independent draws, the bounds can be false: "
-        "drop the duplicates."
-    )
