@@ -25,8 +25,11 @@ CASES = {
     "text id": (COPIES.assign(stamp=[f"r{i}" for i in range(900)]), COPIED),
     "timestamp": (COPIES.assign(stamp=TIMES), COPIED),
     "beyond float32": (COPIES.assign(x0=COPIES["x0"] * (1 + 1e-12 * COPIES.index)), COPIED),
-    "under a quarter": (pd.concat([RARE, *[RARE[:15]] * 6]), "“fraud”.*can be false"),
-    "well under": (pd.concat([RARE, RARE[:15]]), "“fraud”.*can be false"),
+    "under a quarter": (
+        pd.concat([RARE, *[RARE[:15]] * 6]),
+        r"85\.7% of those labelled.*can be false",
+    ),
+    "well under": (pd.concat([RARE, RARE[:15]]), "50% of those labelled.*can be false"),
     "repeating number": (TABLE.assign(patient_id=X.index // 5), 'groups="patient_id"'),
     "repeating text": (TABLE.assign(subject=[f"s{i // 5}" for i in X.index]), 'groups="subject"'),
     "date": (TABLE.assign(seen=TIMES[:300]), "not about the future"),
@@ -34,12 +37,17 @@ CASES = {
 
 
 def from_ensemble(X, y):
-    """The forest itself needs numbers, so dates and text come to it through a pipeline."""
+    """Text and dates reach a forest through a pipeline, which is scored on held-out rows."""
     forest = RandomForestClassifier(10, random_state=0)
-    numbers = list(pd.DataFrame(X).select_dtypes("number"))
-    if len(numbers) < X.shape[1]:
-        forest = make_pipeline(make_column_transformer(("passthrough", numbers)), forest)
-    return mvbounds.votes_from_ensemble(forest.fit(X, y), X, y)
+    if pd.DataFrame(X).select_dtypes(exclude="number").empty:
+        return mvbounds.votes_from_ensemble(forest.fit(X, y), X, y)
+    model = make_pipeline(make_column_transformer(("passthrough", ["x0", "x1"])), forest)
+    model.fit(X.assign(x0=-X["x0"])[:200], y[:200])
+    return mvbounds.votes_from_ensemble(model, X, y, held_out=True)
+
+
+def said(caught):
+    return "\n".join(str(warning.message) for warning in caught)
 
 
 WAYS = {
@@ -55,8 +63,9 @@ WAYS = {
 @pytest.mark.parametrize("case", CASES)
 def test_rows_in_memory_draw_the_warning(case, way):
     table, expected = CASES[case]
-    with pytest.warns(mvbounds.GuaranteeWarning, match=expected):
+    with pytest.warns(mvbounds.GuaranteeWarning) as caught:
         WAYS[way](table.drop(columns="label"), table["label"])
+    assert re.search(expected, said(caught))
 
 
 @pytest.mark.parametrize("way", WAYS)
@@ -77,7 +86,8 @@ def test_honest_rows_draw_none(way):
 def test_a_file_draws_the_warning_in_python_and_on_the_command_line(case, tmp_path, capsys):
     table, expected = CASES[case]
     table.to_csv(path := tmp_path / "rows.csv", index=False)
-    with pytest.warns(mvbounds.GuaranteeWarning, match=expected):
+    with pytest.warns(mvbounds.GuaranteeWarning) as caught:
         mvbounds.run(mvbounds.read_table(path), 5)
+    assert re.search(expected, said(caught))
     main(["run", str(path), "--voters", "5"])
     assert re.search(expected, " ".join("".join(capsys.readouterr()).split()))
