@@ -1,16 +1,35 @@
 """The long run of the validity test: how often each bound fails where the truth is known."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from benchmarks.measure import Figure
+from mvbounds.audit.counting import Case, allowed_violations, count_violations
+from mvbounds.audit.end_to_end import GROUPS_WITHHELD, TABLE_CASES
+from mvbounds.audit.tight_cases import TIGHT_CASES
 from mvbounds.experiments.validity import LEARNERS, World, audit
 
-DRAWS, DELTA = 1000, 0.05
+DRAWS, TABLE_DRAWS, CONTROL_DRAWS, DELTA = 1000, 40, 10, 0.05
 # The learner, the label noise, and whether a leak should show. With much noise, ctd is vacuous.
 CASES = (("memoriser", 0.12, True), ("shallow tree", 0.12, False), ("memoriser", 0.03, False))
 
 
 def figures() -> Iterator[Figure]:
+    yield from audited(TIGHT_CASES, DRAWS)
+    yield from audited(TABLE_CASES, TABLE_DRAWS)
+    yield from audited(GROUPS_WITHHELD, CONTROL_DRAWS, must_fail=True)
+    yield from trees_on_a_grid()
+
+
+def audited(cases: Mapping[str, Case], draws: int, must_fail: bool = False) -> Iterator[Figure]:
+    allowed = allowed_violations(draws, DELTA)
+    most, least = (None, allowed + 1) if must_fail else (allowed, None)
+    for row in count_violations(cases, draws, DELTA, seed=0).itertuples():
+        detail = f"mean bound {row.mean_bound:.3f}, mean true error {row.mean_error:.3f}"
+        title = f"Draws of {draws:,} that break {row.claim}: {row.case}"
+        yield Figure(title, row.violations, detail, most, least)
+
+
+def trees_on_a_grid() -> Iterator[Figure]:
     for name, noise, with_leak in CASES:
         for row in audit(World.disc(noise), DRAWS, LEARNERS[name], DELTA, rows=2500).itertuples():
             detail = f"mean bound {row.mean_bound:.3f}, mean true error {row.mean_error:.3f}"
