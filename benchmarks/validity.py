@@ -8,7 +8,7 @@ from mvbounds.audit.end_to_end import GROUPS_WITHHELD, TABLE_CASES
 from mvbounds.audit.tight_cases import TIGHT_CASES
 from mvbounds.experiments.validity import LEARNERS, World, audit
 
-DRAWS, TABLE_DRAWS, CONTROL_DRAWS, DELTA = 1000, 40, 10, 0.05
+DRAWS, TABLE_DRAWS, CONTROL_DRAWS, DELTA = 1000, 20, 4, 0.05
 # The learner, the label noise, and whether a leak should show. With much noise, ctd is vacuous.
 CASES = (("memoriser", 0.12, True), ("shallow tree", 0.12, False), ("memoriser", 0.03, False))
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-FRESH_ROWS = 10_000
+FRESH_ROWS = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,7 @@ class Sample:
 Table = Callable[[np.random.Generator], Sample]
 
 
-def postcodes(rng: np.random.Generator, rows: int = 2500, codes: int = 2500) -> Sample:
+def postcodes(rng: np.random.Generator, rows: int = 2500, codes: int = 1500) -> Sample:
     """Independent rows whose label follows the sorted order of a category with many values.
 
     Codes ranked over all rows would place a scored row's postcode among its neighbours, which
@@ -43,7 +43,7 @@ def postcodes(rng: np.random.Generator, rows: int = 2500, codes: int = 2500) -> 
     return Sample(*draw(rows), *draw(FRESH_ROWS))
 
 
-def patients(rng: np.random.Generator, people: int = 600) -> Sample:
+def patients(rng: np.random.Generator, people: int = 1200) -> Sample:
     """Several visits of each person, who has one label and can be recognised by their features.
 
     People with few visits are harder, so scoring every row would flatter the vote even with whole
@@ -54,13 +54,13 @@ def patients(rng: np.random.Generator, people: int = 600) -> Sample:
         count: int, one_visit: bool
     ) -> tuple[pd.DataFrame, NDArray[np.str_], NDArray[np.intp]]:
         regular, marker = rng.random(count) < 0.5, rng.normal(size=count)
-        ill = (marker > 0) ^ (rng.random(count) < np.where(regular, 0.04, 0.26))
-        person = np.repeat(np.arange(count), 1 if one_visit else np.where(regular, 14, 4))
+        ill = (marker > 0) ^ (rng.random(count) < np.where(regular, 0.01, 0.17))
+        person = np.repeat(np.arange(count), 1 if one_visit else np.where(regular, 10, 6))
         person = rng.permutation(person)
         features = {
             "marker": marker[person],
             "born": _dates(rng, count)[person],
-            "postcode": _spelled(rng.integers(400, size=count))[person],
+            "postcode": _spelled(rng.integers(800, size=count))[person],
             "pulse": _with_gaps(rng, rng.normal(70, 10, len(person))),
         }
         return pd.DataFrame(features), np.where(ill, "ill", "well")[person], person

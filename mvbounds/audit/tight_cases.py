@@ -34,7 +34,7 @@ class VoteWorld:
     @property
     def labels(self) -> NDArray[np.int8]:
         """Class 1 wherever a voter errs, so that a tie goes to the wrong class."""
-        return self.wrong.any(axis=1).astype(np.int8)
+        return np.asarray(self.wrong.any(axis=1), np.int8)
 
     @property
     def codes(self) -> NDArray[np.int8]:

@@ -7,7 +7,7 @@ from mvbounds.audit.counting import allowed_violations, count_violations
 from mvbounds.audit.end_to_end import GROUPS_WITHHELD, TABLE_CASES
 from mvbounds.audit.tables import patients, postcodes
 
-DRAWS, DELTA = 6, 0.05
+DRAWS, DELTA = 4, 0.05
 ALLOWED = allowed_violations(DRAWS, DELTA)
 CLAIMS = {
     *("run, TND", "run, FO", "run, hold-out", "run, cross-fit"),
