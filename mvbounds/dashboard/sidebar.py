@@ -60,10 +60,12 @@ def _synthetic(entry: Entry) -> dict[str, Any]:
     together = entry.group_column and st.toggle(
         "Keep each patient's rows together", key="groups", help=explain("Groups"), **IN_URL
     )
+    # A control keeps its value across data sets, so another default needs another key.
+    size = "visits" if entry.group_column else "rows"
     flipped = "The chance that a label is flipped. At 0.5 the labels are pure noise."
     return {
         "groups": entry.group_column if together else None,
-        "rows": st.number_input("Rows", 10, 1_000_000, entry.rows, 1000, key="rows", **IN_URL),
+        "rows": st.number_input("Rows", 10, 1_000_000, entry.rows, 1000, key=size, **IN_URL),
         "noise": st.slider(
             "Label noise", 0.0, 0.5, SYNTHETIC_NOISE, key="noise", help=flipped, **IN_URL
         ),

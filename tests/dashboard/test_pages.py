@@ -222,7 +222,7 @@ def test_the_sheet_target_and_features_can_be_picked(people):
     widget(app.selectbox, "Target").select("town").run()
     widget(app.multiselect, "Features").select("größe").run()
     assert "1 feature and 3 classes" in words(app)
-    assert "bounds can be false" in words(go(app, "bounds"))
+    assert "equal to an earlier row" in words(app)
     script = go(app, "export").code[0].value
     assert "sheet='all', target='town', features=('größe',)" in script
     widget(go(app, "data").toggle, "Drop equal rows").set_value(True).run()

@@ -10,8 +10,6 @@ from mvbounds.text import percent
 from tests.dashboard.test_pages import go, upload, visit, widget, words
 from tests.helpers import HOSTILE
 
-PATIENTS = {"data": "Patients", "rows": "24000", "noise": "0.05", "voters": "15"}
-
 
 def figures(app):
     said = re.search(r"new patients, the vote errs on (\S+)% .* of (\S+)% is (\w+)", words(app))
@@ -19,7 +17,8 @@ def figures(app):
 
 
 def test_the_guarantee_fails_on_new_patients_and_then_holds():
-    app = visit(**PATIENTS)
+    app = visit(noise="0.05")
+    app.selectbox("data").set_value("patients").run()  # the size of Moons must not carry over
     error, bound, verdict = figures(app)
     assert (error > 2 * bound, verdict) == (True, "broken")
     assert "patient_id" in app.warning[0].value.replace("\\", "")
