@@ -6,10 +6,10 @@ from sklearn.ensemble import RandomForestClassifier
 
 import mvbounds
 from benchmarks.measure import Figure, in_fresh_process, ratio, seconds
-from mvbounds.experiments.cross_fit_run import run_cross_fit
-from mvbounds.experiments.settings import Settings
-from mvbounds.experiments.training import Split
-from mvbounds.theory.weightings import MAIN_WEIGHTINGS
+from mvbounds.runs.cross_fit_run import run_cross_fit
+from mvbounds.runs.settings import Settings
+from mvbounds.runs.training import Split
+from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS
 
 
 def figures() -> Iterator[Figure]:

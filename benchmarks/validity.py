@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 
 from benchmarks.measure import Figure
-from mvbounds.audit.counting import Case, allowed_violations, count_violations
-from mvbounds.audit.end_to_end import GROUPS_WITHHELD, TABLE_CASES
-from mvbounds.audit.tight_cases import TIGHT_CASES
-from mvbounds.experiments.validity import LEARNERS, World, audit
+from mvbounds.audits.counting import Case, allowed_violations, count_violations
+from mvbounds.audits.end_to_end import GROUPS_WITHHELD, TABLE_CASES
+from mvbounds.audits.grid_world import LEARNERS, World, audit
+from mvbounds.audits.tight_cases import TIGHT_CASES
 
 DRAWS, TABLE_DRAWS, CONTROL_DRAWS, DELTA = 1000, 20, 4, 0.05
 # The learner, the label noise, and whether a leak should show. With much noise, ctd is vacuous.

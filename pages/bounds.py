@@ -7,12 +7,11 @@ from mvbounds.dashboard import results, safe_text, shell
 from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import chart, headline, metric, pick_weighting
-from mvbounds.data.catalog import DATASETS
-from mvbounds.experiments import frames
-from mvbounds.experiments.findings import of_runs as findings
-from mvbounds.experiments.summaries import bounds_table, unit_of, vacuous_reasons
+from mvbounds.datasets.catalog import DATASETS
 from mvbounds.plots import bounds as plots
-from mvbounds.theory.weightings import WEIGHTINGS
+from mvbounds.reporting import captions, frames
+from mvbounds.reporting.tables import bounds_table, unit_of, vacuous_reasons
+from mvbounds.theory.weights.weightings import WEIGHTINGS
 
 choices = shell.enter()
 st.title("What can be guaranteed")
@@ -41,13 +40,13 @@ with top:
     st.caption(basis, help=explain("Bound", "True error", "Test error"))
     if choices.data in DATASETS and DATASETS[choices.data].group_column:
         fresh = results.on_new_groups(view, weighting, choices.synthetic["noise"])
-        st.markdown(f"**{findings.new_patients(fresh, guarantee, result.delta)}**")
+        st.markdown(f"**{captions.new_patients(fresh, guarantee, result.delta)}**")
 
 compared = frames.bounds_frame(result, view.weightings, view.bounds)
 chart(
     "Bounds against test error",
     plots.bounds_against_error(compared),
-    findings.bounds(result, compared),
+    captions.bounds(result, compared),
     compared,
     terms=("FO", "C-bound", "TND", "Test error", "Hold-out bound", "Vacuous"),
 )
@@ -67,7 +66,7 @@ parts = frames.parts_frame(result, weighting, view.bounds)
 chart(
     "What the bounds are made of",
     plots.parts_of_bounds(parts),
-    findings.parts(parts, weighting),
+    captions.parts(parts, weighting),
     parts,
     terms=("Oracle bound", "KL"),
 )

@@ -7,12 +7,12 @@ from mvbounds.dashboard.file_form import FileForm, preview, show_notes
 from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.uploads import uploader
 from mvbounds.dashboard.widgets import download, pick
-from mvbounds.data.cells import Cells
-from mvbounds.data.dataset import Dataset
-from mvbounds.data.labels import as_text
-from mvbounds.data.table import guess_target
-from mvbounds.data.votes_table import votes_options
-from mvbounds.experiments.result import Result
+from mvbounds.datasets.dataset import Dataset
+from mvbounds.io.inference.cells import Cells
+from mvbounds.io.inference.labels import as_text
+from mvbounds.io.tables import guess_target
+from mvbounds.io.votes_tables import votes_options
+from mvbounds.runs.result import Result
 from mvbounds.text import counted, listing
 
 

@@ -5,9 +5,9 @@ import streamlit as st
 from mvbounds.dashboard import safe_text, shell
 from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.widgets import chart, pick, pick_weighting
-from mvbounds.experiments.findings import of_runs as findings
-from mvbounds.experiments.pair_views import MEASURES, ORDERS, PairView, error_table, voter_order
 from mvbounds.plots.pairs import heatmap
+from mvbounds.reporting import captions
+from mvbounds.reporting.pair_frames import MEASURES, ORDERS, PairView, error_table, voter_order
 
 TERMS = ("Error correlation", "Tandem loss t", "Exactly one errs")
 COLUMNS = {
@@ -37,7 +37,7 @@ drawn = pairs.drawn(voter_order(view.result, pairs, order, weighting))
 chart(
     MEASURES[measure],
     heatmap(drawn, measure),
-    findings.heatmap(pairs, measure),
+    captions.heatmap(pairs, measure),
     pairs.to_frame,
     TERMS,
 )
@@ -62,5 +62,5 @@ with st.card("One pair, row by row", height="content"):
         first = st.selectbox("First voter", votes.names, start[0])
         second = st.selectbox("Second voter", votes.names, start[1])
     counts = error_table(votes, votes.names.index(first), votes.names.index(second))
-    st.markdown(safe_text.literal(findings.pair(counts)))
+    st.markdown(safe_text.literal(captions.pair(counts)))
     st.table(counts, width="content")

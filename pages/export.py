@@ -8,12 +8,12 @@ from mvbounds.dashboard import results, shell, sources
 from mvbounds.dashboard.file_form import FileForm, show_notes
 from mvbounds.dashboard.uploads import uploader
 from mvbounds.dashboard.widgets import download, download_csv, headline, pick_weighting, trains
-from mvbounds.data.votes_table import votes_csv
-from mvbounds.experiments.frames import weights_frame
 from mvbounds.exports.certificate_file import certificate_json
 from mvbounds.exports.report import report_html
 from mvbounds.exports.script import rebuild_script
-from mvbounds.theory.weightings import WEIGHTINGS
+from mvbounds.io.votes_tables import votes_csv
+from mvbounds.reporting.frames import weights_frame
+from mvbounds.theory.weights.weightings import WEIGHTINGS
 
 shell.enter()
 st.title("Take the vote away")

@@ -6,15 +6,15 @@ import streamlit as st
 from mvbounds.dashboard import safe_text, shell, sources, study_runner, uploads
 from mvbounds.dashboard.study_runner import LiveStudy
 from mvbounds.dashboard.widgets import chart, download_csv, pick, pick_weighting
-from mvbounds.data.catalog import DATASETS
-from mvbounds.experiments import study_views as views
-from mvbounds.experiments.findings import of_studies as findings
-from mvbounds.experiments.study_plan import Plan
-from mvbounds.experiments.summaries import describe_study, study_table
+from mvbounds.datasets.catalog import DATASETS
 from mvbounds.plots import studies as plots
+from mvbounds.reporting import study_captions as captions
+from mvbounds.reporting import study_frames as views
+from mvbounds.reporting.tables import describe_study, study_table
+from mvbounds.studies.plan import Plan
 from mvbounds.text import counted, duration
-from mvbounds.theory.bounds import BOUNDS, MAIN_BOUNDS
-from mvbounds.theory.weightings import MAIN_WEIGHTINGS, WEIGHTINGS
+from mvbounds.theory.bounds.catalog import BOUNDS, MAIN_BOUNDS
+from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS, WEIGHTINGS
 
 SOURCES = {"stored": "The stored study", "new": "A new study", "file": "A results file"}
 
@@ -77,7 +77,7 @@ def figures(table: pd.DataFrame) -> None:
     chart(
         "Test error against uniform weights",
         plots.ratio_boxes(ratios),
-        findings.ratios(ratios),
+        captions.ratios(ratios),
         ratios,
         ("Test error",),
     )
@@ -88,7 +88,7 @@ def figures(table: pd.DataFrame) -> None:
         chart(
             "Each bound against test error",
             plots.bound_points(points, "test_error", "Test error"),
-            findings.points(points, table["delta"].iloc[0]),
+            captions.points(points, table["delta"].iloc[0]),
             points,
             terms=("Bound", "True error"),
         )
@@ -96,7 +96,7 @@ def figures(table: pd.DataFrame) -> None:
         chart(
             "Mean bounds and test error",
             plots.mean_bars(means),
-            findings.means(means),
+            captions.means(means),
             means,
             ("FO", "C-bound", "TND"),
         )
@@ -111,7 +111,7 @@ def figures(table: pd.DataFrame) -> None:
         chart(
             "Our means against the published ones",
             plots.ours_against_published(comparison),
-            findings.comparison(comparison),
+            captions.comparison(comparison),
             comparison,
         )
         st.caption("Published means: Masegosa, Lorenzen, Igel and Seldin, NeurIPS 2020, 50 runs.")

@@ -5,10 +5,10 @@ import streamlit as st
 from mvbounds.dashboard import results, shell
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import chart, pick, pick_weighting, trains
-from mvbounds.experiments.findings import of_runs as findings
-from mvbounds.experiments.summaries import unit_of
-from mvbounds.experiments.sweeps import SWEEPS
 from mvbounds.plots.curves import bounds_along
+from mvbounds.reporting import captions
+from mvbounds.reporting.tables import unit_of
+from mvbounds.runs.sweeps import SWEEPS
 
 shell.enter()
 st.title("What moves the bounds")
@@ -48,7 +48,7 @@ chart(
         bounds,
         log=sweep.log_axis,
     ),
-    findings.sweep(frame, bounds),
+    captions.sweep(frame, bounds),
     frame.rename(columns={"value": name}),
     terms=("FO", "C-bound", "TND", "DIS", "Test error"),
 )

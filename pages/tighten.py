@@ -5,10 +5,10 @@ import streamlit as st
 from mvbounds.dashboard import results, safe_text, shell
 from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.widgets import chart, headline, trains
-from mvbounds.experiments.findings import of_runs as findings
-from mvbounds.experiments.summaries import tighten_table, unit_of
-from mvbounds.experiments.tighten import full_and_half_bags, tighten_frame
 from mvbounds.plots.bounds import guarantees_against_error
+from mvbounds.reporting import captions
+from mvbounds.reporting.methods import full_and_half_bags, tighten_frame
+from mvbounds.reporting.tables import tighten_table, unit_of
 
 choices = shell.enter()
 st.title("How small can the guarantee get?")
@@ -37,7 +37,7 @@ with st.container(border=True, gap="xsmall"):
 chart(
     "Bound and test error by method",
     guarantees_against_error(frame, frame["method"], "Method"),
-    findings.tighten(frame, unit_of(full)),
+    captions.tighten(frame, unit_of(full)),
     frame,
     terms=("Out-of-bag", "Cross-fit vote", "Hold-out bound"),
 )

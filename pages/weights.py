@@ -5,12 +5,11 @@ import streamlit as st
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.widgets import chart, metric, pick_weighting
-from mvbounds.experiments import frames
-from mvbounds.experiments.findings import of_runs as findings
 from mvbounds.plots import weights as plots
 from mvbounds.plots.bounds import guarantees_against_error
 from mvbounds.plots.curves import bounds_along
 from mvbounds.plots.palette import label
+from mvbounds.reporting import captions, frames
 
 shell.enter()
 st.title("Where the weight goes")
@@ -22,7 +21,7 @@ weights = frames.weights_frame(result, view.weightings)
 chart(
     "The optimised weights ρ*",
     [plots.weight_bars(weights, weighting) for weighting in searched],
-    findings.spread(result, searched),
+    captions.spread(result, searched),
     weights,
     terms=("Weights ρ", "Effective voters"),
 )
@@ -35,7 +34,7 @@ own = frames.own_bounds_frame(result, view.weightings)
 chart(
     "Own bound and test error",
     guarantees_against_error(own, [label(w) for w in own["weighting"]], "Weights"),
-    findings.effects(result),
+    captions.effects(result),
     own,
     terms=("Bound", "Test error"),
 )
@@ -44,7 +43,7 @@ with st.grid(2, min_column_width=380):
     chart(
         "Weight against loss",
         plots.weight_against_loss(weights, searched),
-        findings.weight_and_loss(weights, searched),
+        captions.weight_and_loss(weights, searched),
         weights,
         terms=("Out-of-bag",),
     )
@@ -52,7 +51,7 @@ with st.grid(2, min_column_width=380):
     chart(
         "The search for weights",
         plots.search_traces(steps),
-        findings.traces(steps),
+        captions.traces(steps),
         steps,
         ("λ form",),
     )
@@ -66,7 +65,7 @@ if voters > 1:
     chart(
         "Pruning",
         bounds_along(pruned, "kept", "Heaviest voters kept", view.bounds, mark=kept),
-        findings.pruning(pruned, kept, result.certificate(weighting).guarantee.id),
+        captions.pruning(pruned, kept, result.certificate(weighting).guarantee.id),
         pruned,
         terms=("Pruning", "KL"),
     )

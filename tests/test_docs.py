@@ -11,10 +11,10 @@ from streamlit.testing.v1 import AppTest
 import mvbounds
 from mvbounds import limits
 from mvbounds.cli import main
-from mvbounds.data.catalog import DATASETS
+from mvbounds.datasets.catalog import DATASETS
 from mvbounds.ensembles.kinds import VOTER_KINDS
-from mvbounds.theory.bounds import BOUNDS
-from mvbounds.theory.weightings import WEIGHTINGS
+from mvbounds.theory.bounds.catalog import BOUNDS
+from mvbounds.theory.weights.weightings import WEIGHTINGS
 from tests.browser.harness import ROOT
 
 PAGES = [

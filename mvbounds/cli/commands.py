@@ -13,21 +13,21 @@ from pathlib import Path
 from tqdm import tqdm
 
 from mvbounds.cli import arguments, printing
-from mvbounds.data.catalog import DATASETS, load_dataset
-from mvbounds.data.dataset import Dataset
-from mvbounds.data.table import read_rows
-from mvbounds.data.votes_table import read_votes
+from mvbounds.datasets.catalog import DATASETS, load_dataset
+from mvbounds.datasets.dataset import Dataset
 from mvbounds.ensembles.threads import Progress
 from mvbounds.exceptions import GuaranteeWarning, InputError
-from mvbounds.experiments.ensemble import Ensemble
-from mvbounds.experiments.one_run import as_dataset, run
-from mvbounds.experiments.result import Result
-from mvbounds.experiments.studies import StudyWarning, study
-from mvbounds.experiments.study_table import read_study
 from mvbounds.exports.certificate_file import certificate_json
+from mvbounds.io.tables import read_rows
+from mvbounds.io.votes_tables import read_votes
 from mvbounds.paths import SITE, STUDY_VARIABLE
-from mvbounds.theory.bounds import BOUNDS, MAIN_BOUNDS
-from mvbounds.theory.weightings import MAIN_WEIGHTINGS
+from mvbounds.runs.ensemble import Ensemble
+from mvbounds.runs.one_run import as_dataset, run
+from mvbounds.runs.result import Result
+from mvbounds.studies.results_file import read_study
+from mvbounds.studies.running import StudyWarning, study
+from mvbounds.theory.bounds.catalog import BOUNDS, MAIN_BOUNDS
+from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS
 
 
 def main(argv: Sequence[str] | None = None) -> int:

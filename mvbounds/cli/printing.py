@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import pandas as pd
 
 from mvbounds import text
-from mvbounds.experiments.result import Result
-from mvbounds.experiments.summaries import bounds_table, describe, study_table, vacuous_reasons
-from mvbounds.theory.bounds import BOUNDS
-from mvbounds.theory.weightings import WEIGHTINGS
+from mvbounds.reporting.tables import bounds_table, describe, study_table, vacuous_reasons
+from mvbounds.runs.result import Result
+from mvbounds.theory.bounds.catalog import BOUNDS
+from mvbounds.theory.weights.weightings import WEIGHTINGS
 
 
 def result_text(

@@ -14,21 +14,21 @@ from mvbounds import limits
 from mvbounds.dashboard import jobs
 from mvbounds.dashboard.cache import ByteCache, Key
 from mvbounds.dashboard.sources import Source
-from mvbounds.data.catalog import new_groups
+from mvbounds.datasets.catalog import new_groups
 from mvbounds.ensembles.threads import Progress
 from mvbounds.exceptions import check_delta
-from mvbounds.experiments.cross_fit_run import CrossFitResult, run_cross_fit
-from mvbounds.experiments.ensemble import Ensemble
-from mvbounds.experiments.model import votes_on, with_predictions
-from mvbounds.experiments.result import Result
-from mvbounds.experiments.settings import Settings
-from mvbounds.experiments.sweeps import SWEEPS, sweep_frame
-from mvbounds.experiments.training import train
-from mvbounds.experiments.work import core_seconds
+from mvbounds.runs.cost import core_seconds
+from mvbounds.runs.cross_fit_run import CrossFitResult, run_cross_fit
+from mvbounds.runs.ensemble import Ensemble
+from mvbounds.runs.regrowing import votes_on, with_predictions
+from mvbounds.runs.result import Result
+from mvbounds.runs.settings import Settings
+from mvbounds.runs.sweeps import SWEEPS, sweep_frame
+from mvbounds.runs.training import train
 from mvbounds.text import counted
-from mvbounds.theory.bounds import BOUNDS, MAIN_BOUNDS
-from mvbounds.theory.holdout import HoldOut
-from mvbounds.theory.weightings import MAIN_WEIGHTINGS
+from mvbounds.theory.bounds.catalog import BOUNDS, MAIN_BOUNDS
+from mvbounds.theory.bounds.holdout import HoldOut
+from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS
 
 T = TypeVar("T")
 

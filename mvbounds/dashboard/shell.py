@@ -10,8 +10,8 @@ from mvbounds.dashboard import results, safe_text, server, sidebar, sources
 from mvbounds.dashboard.results import View
 from mvbounds.dashboard.sidebar import Choices
 from mvbounds.exceptions import InputError
-from mvbounds.experiments.summaries import describe
 from mvbounds.paths import SITE
+from mvbounds.reporting.tables import describe
 
 # Each page's URL is its file's stem.
 PAGES = {

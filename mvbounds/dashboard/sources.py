@@ -9,17 +9,17 @@ import streamlit as st
 
 from mvbounds.dashboard import jobs, uploads
 from mvbounds.dashboard.uploads import Upload
-from mvbounds.data.catalog import load_dataset
-from mvbounds.data.dataset import Dataset
-from mvbounds.data.files.formats import read_sheet
-from mvbounds.data.files.sheet import ReadOptions, Sheet
-from mvbounds.data.table import read_rows, settle_equal_rows, to_dataset
-from mvbounds.data.votes_table import read_votes, to_votes, votes_options
+from mvbounds.datasets.catalog import load_dataset
+from mvbounds.datasets.dataset import Dataset
 from mvbounds.ensembles.threads import Progress
 from mvbounds.exceptions import InputError
-from mvbounds.experiments.ensemble import Ensemble
 from mvbounds.exports.script import Call, Origin
+from mvbounds.io.formats.detection import read_sheet
+from mvbounds.io.formats.sheet import ReadOptions, Sheet
+from mvbounds.io.tables import read_rows, settle_equal_rows, to_dataset
+from mvbounds.io.votes_tables import read_votes, to_votes, votes_options
 from mvbounds.paths import SAMPLE_DATA
+from mvbounds.runs.ensemble import Ensemble
 
 TABLE, VOTES, EXAMPLE_VOTES = "table", "votes", "example_votes"
 OWN_SOURCES = {TABLE: "Your table", VOTES: "Your votes", EXAMPLE_VOTES: "Example votes"}

@@ -10,12 +10,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from mvbounds.dashboard import jobs, results, uploads
 from mvbounds.dashboard.sources import Source
-from mvbounds.data.dataset import Dataset
+from mvbounds.datasets.dataset import Dataset
 from mvbounds.exceptions import InputError, LimitError
-from mvbounds.experiments.study_plan import Plan
-from mvbounds.experiments.study_table import combine, read_study
-from mvbounds.experiments.work import core_seconds
 from mvbounds.paths import STORED_STUDY, STUDY_VARIABLE
+from mvbounds.runs.cost import core_seconds
+from mvbounds.studies.plan import Plan
+from mvbounds.studies.results_file import combine, read_study
 from mvbounds.text import quoted
 
 

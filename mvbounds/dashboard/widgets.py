@@ -12,10 +12,10 @@ from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.results import View
 from mvbounds.dashboard.safe_text import literal
 from mvbounds.dashboard.sidebar import IN_URL
-from mvbounds.data.spreadsheet import to_csv
-from mvbounds.theory.bounds import Bound
+from mvbounds.io.writing import to_csv
+from mvbounds.theory.bounds.catalog import Bound
 from mvbounds.theory.scope import Scope
-from mvbounds.theory.weightings import WEIGHTINGS
+from mvbounds.theory.weights.weightings import WEIGHTINGS
 
 _PLOTLY = {"displayModeBar": False, "responsive": True}
 

@@ -16,11 +16,11 @@ from mvbounds.ensembles.randomness import Bagging, learner_seed, voter_stream
 from mvbounds.ensembles.threads import Progress, ignore_progress, in_threads
 from mvbounds.ensembles.units import Units
 from mvbounds.ensembles.voter import Learner, Voter, count_rows, fit_voter, take
-from mvbounds.theory.coding import NOT_SCORED, Codes
+from mvbounds.theory.votes.codes import NOT_SCORED, Codes
 
 
 @dataclass(frozen=True, eq=False)
-class Grown:
+class BaggedPredictions:
     """Voters × rows class codes, out-of-bag and on other rows, and the voters if they are kept."""
 
     out_of_bag: Codes
@@ -80,7 +80,7 @@ class Bagger:
         keep: bool = False,
         n_jobs: int | None = None,
         progress: Progress = ignore_progress,
-    ) -> Grown:
+    ) -> BaggedPredictions:
         """Each voter is dropped once it has voted, unless `keep` is set: trees are heavy."""
         out_of_bag = np.full((len(indices), len(self.units)), NOT_SCORED, self.codes.dtype)
         other = np.empty((len(indices), count_rows(other_rows)), self.codes.dtype)
@@ -95,7 +95,7 @@ class Bagger:
 
         with quiet(self.learners):
             voters = list(filter(None, in_threads(fit_and_vote, indices, n_jobs, progress)))
-        return Grown(out_of_bag, other, voters, failures)
+        return BaggedPredictions(out_of_bag, other, voters, failures)
 
     def _learner(self, index: int) -> Learner:
         return self.learners[index % len(self.learners)]
@@ -113,6 +113,6 @@ def quiet(learners: Sequence[Learner]) -> Iterator[None]:
         yield
 
 
-def ask(voters: Sequence[Voter], features: Any, n_jobs: int | None) -> Codes:
+def predict_codes(voters: Sequence[Voter], features: Any, n_jobs: int | None) -> Codes:
     """Rows × voters: the class that each voter predicts."""
     return np.array(list(in_threads(lambda voter: voter.predict(features), voters, n_jobs))).T

@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.ensemble import RandomForestClassifier
 
-from mvbounds.ensembles.inputs import CertifiedClassifier
+from mvbounds.ensembles.estimator_base import CertifiedClassifier
 from mvbounds.ensembles.randomness import Bagging, fold_of_each_row, learner_seed, voter_stream
 from mvbounds.ensembles.threads import in_threads
 from mvbounds.ensembles.voter import Learner, Voter, count_rows, take
 from mvbounds.exceptions import InputError, check_delta
-from mvbounds.theory.coding import Codes
-from mvbounds.theory.cross_fit import CrossFitCertificate, check_folds
+from mvbounds.theory.certificates.cross_fit import CrossFitCertificate, check_folds
 from mvbounds.theory.scope import Scope
-from mvbounds.theory.tally import class_weights, leaders
+from mvbounds.theory.votes.codes import Codes
+from mvbounds.theory.votes.tally import class_weights, leaders
 
 _DEFAULT_TREES = 100
 

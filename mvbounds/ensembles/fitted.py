@@ -16,8 +16,8 @@ from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
-from mvbounds.data.row_checks import row_warnings
-from mvbounds.ensembles.inputs import has_part
+from mvbounds.datasets.row_checks import row_warnings
+from mvbounds.ensembles.estimator_base import has_part
 from mvbounds.ensembles.members import (
     BAGGED,
     member_predictions,
@@ -27,8 +27,8 @@ from mvbounds.ensembles.members import (
 from mvbounds.ensembles.seen_rows import seen_row_warnings
 from mvbounds.ensembles.voter import count_rows, take
 from mvbounds.exceptions import InputError
-from mvbounds.theory.coding import encode_labels
-from mvbounds.theory.votes import Votes
+from mvbounds.theory.votes.codes import encode_labels
+from mvbounds.theory.votes.table import Votes
 
 _TREES = (DecisionTreeClassifier, ExtraTreeClassifier)
 _OTHER_ROWS = "X and y are not the rows that it was fitted on, in the order that it saw them"

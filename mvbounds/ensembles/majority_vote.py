@@ -5,16 +5,16 @@ from typing import Any, Self
 from numpy.typing import ArrayLike, NDArray
 
 from mvbounds import limits
-from mvbounds.ensembles.bagger import ask
-from mvbounds.ensembles.inputs import CertifiedClassifier
+from mvbounds.ensembles.bagger import predict_codes
+from mvbounds.ensembles.estimator_base import CertifiedClassifier
 from mvbounds.ensembles.kinds import VOTER_KINDS, Shape
 from mvbounds.ensembles.randomness import Bagging
 from mvbounds.ensembles.voter import Learner
 from mvbounds.exceptions import check_delta, check_whole, choose
-from mvbounds.theory.certificate import certify_quietly
-from mvbounds.theory.tally import hard_vote
-from mvbounds.theory.votes import Votes
-from mvbounds.theory.weightings import WEIGHTINGS
+from mvbounds.theory.certificates.weighted import certify_quietly
+from mvbounds.theory.votes.table import Votes
+from mvbounds.theory.votes.tally import hard_vote
+from mvbounds.theory.weights.weightings import WEIGHTINGS
 
 
 class MajorityVoteClassifier(CertifiedClassifier):
@@ -77,5 +77,5 @@ class MajorityVoteClassifier(CertifiedClassifier):
     def predict(self, X: Any) -> NDArray[Any]:
         """The certified vote: the class with the most weight, or the first of a tie."""
         features = self._new_rows(X)
-        codes = ask(self._voters, features, self.n_jobs)
+        codes = predict_codes(self._voters, features, self.n_jobs)
         return self.classes_[hard_vote(codes, self.weights_, len(self.classes_))]

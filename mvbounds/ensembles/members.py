@@ -11,7 +11,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import validate_data
 
 from mvbounds.exceptions import InputError
-from mvbounds.theory.certificate import Certificate
+from mvbounds.theory.certificates.weighted import Certificate
 
 BAGGED = (RandomForestClassifier, ExtraTreesClassifier, BaggingClassifier)
 

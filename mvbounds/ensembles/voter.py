@@ -11,7 +11,7 @@ from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 from sklearn.utils import _safe_indexing
 
 from mvbounds.ensembles.categories import BagCategories, Spellings
-from mvbounds.theory.coding import Codes
+from mvbounds.theory.votes.codes import Codes
 
 
 @dataclass(frozen=True)

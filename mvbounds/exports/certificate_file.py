@@ -4,7 +4,7 @@ import json
 import platform
 from importlib.metadata import version
 
-from mvbounds.experiments.result import Result
+from mvbounds.runs.result import Result
 from mvbounds.version import __version__
 
 FORMAT_VERSION = 1

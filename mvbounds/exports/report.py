@@ -7,16 +7,15 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
-from mvbounds.experiments import frames
-from mvbounds.experiments.findings import of_runs as findings
-from mvbounds.experiments.pair_views import PairView, voter_order
-from mvbounds.experiments.result import Result
-from mvbounds.experiments.summaries import bounds_table, describe, unit_of, vacuous_reasons
 from mvbounds.exports.certificate_file import versions
 from mvbounds.plots.bounds import bounds_against_error, parts_of_bounds
 from mvbounds.plots.pairs import heatmap
 from mvbounds.plots.weights import weight_bars
-from mvbounds.theory.weightings import WEIGHTINGS
+from mvbounds.reporting import captions, frames
+from mvbounds.reporting.pair_frames import PairView, voter_order
+from mvbounds.reporting.tables import bounds_table, describe, unit_of, vacuous_reasons
+from mvbounds.runs.result import Result
+from mvbounds.theory.weights.weightings import WEIGHTINGS
 
 _POLICY = (
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
@@ -60,22 +59,22 @@ def report_html(
         ),
         _chart(
             "Bounds against test error",
-            findings.bounds(result, compared),
+            captions.bounds(result, compared),
             bounds_against_error(compared),
         ),
         _table(bounds_table(result, weightings, bounds)),
         _list(vacuous_reasons(result, weightings, bounds)),
         _chart(
-            "What the bounds are made of", findings.parts(parts, weighting), parts_of_bounds(parts)
+            "What the bounds are made of", captions.parts(parts, weighting), parts_of_bounds(parts)
         ),
         _chart(
             "Weights",
-            findings.spread(result, [weighting]),
+            captions.spread(result, [weighting]),
             weight_bars(frames.weights_frame(result, [weighting]), weighting),
         ),
         _chart(
             "Error correlation",
-            findings.heatmap(view, "correlation"),
+            captions.heatmap(view, "correlation"),
             heatmap(drawn, "correlation"),
         ),
         "<h2>What the guarantee assumes</h2>",

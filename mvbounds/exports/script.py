@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from mvbounds.experiments.result import Result
-from mvbounds.experiments.settings import Settings
 from mvbounds.exports.certificate_file import versions
+from mvbounds.runs.result import Result
+from mvbounds.runs.settings import Settings
 
 
 @dataclass(frozen=True)

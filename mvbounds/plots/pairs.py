@@ -3,9 +3,9 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from mvbounds.experiments.pair_views import PairView
 from mvbounds.plots.canvas import axis, figure, literal
 from mvbounds.plots.palette import HEAT
+from mvbounds.reporting.pair_frames import PairView
 
 _HOVER = (
     "%{y} and %{x}<br>Error correlation: %{customdata[0]:.3f}<br>Both err: %{customdata[1]:.2%}"

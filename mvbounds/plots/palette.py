@@ -4,8 +4,8 @@ The hues are Okabe and Ito's colour-blind-safe set, in mid tones that read on wh
 Lines and points also differ in their markers, so colour is never the only cue.
 """
 
-from mvbounds.theory.bounds import BOUNDS
-from mvbounds.theory.weightings import WEIGHTINGS
+from mvbounds.theory.bounds.catalog import BOUNDS
+from mvbounds.theory.weights.weightings import WEIGHTINGS
 
 NEUTRAL = "#8A919C"
 

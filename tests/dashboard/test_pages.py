@@ -12,11 +12,11 @@ import mvbounds
 from mvbounds.dashboard import jobs, results, server
 from mvbounds.dashboard.lesson import STEPS
 from mvbounds.dashboard.shell import PAGES
-from mvbounds.data.votes_table import votes_csv
 from mvbounds.ensembles.bagger import Bagger
-from mvbounds.experiments.study_plan import Plan
-from mvbounds.experiments.sweeps import SWEEPS
+from mvbounds.io.votes_tables import votes_csv
 from mvbounds.paths import SITE, STORED_STUDY
+from mvbounds.runs.sweeps import SWEEPS
+from mvbounds.studies.plan import Plan
 from mvbounds.text import guarantee
 from tests.helpers import file, hostile_votes_csv, sentence
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import mvbounds
-from mvbounds.data.catalog import load_dataset, new_groups
+from mvbounds.datasets.catalog import load_dataset, new_groups
 from mvbounds.text import percent
 from tests.dashboard.test_pages import go, upload, visit, widget, words
 from tests.helpers import HOSTILE

@@ -13,8 +13,8 @@ from sklearn.naive_bayes import MultinomialNB
 from mvbounds import CrossFitClassifier, Dataset, GuaranteeWarning, MajorityVoteClassifier, run
 from mvbounds.ensembles.bagger import quiet
 from mvbounds.ensembles.kinds import VOTER_KINDS
-from mvbounds.experiments.settings import Settings
-from mvbounds.experiments.training import make_bagger
+from mvbounds.runs.settings import Settings
+from mvbounds.runs.training import make_bagger
 
 
 def postcodes(rows, seed):

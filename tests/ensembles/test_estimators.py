@@ -17,7 +17,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from mvbounds import CrossFitClassifier, InputError, MajorityVoteClassifier, load_dataset, run
 from mvbounds.ensembles.cross_fit import equal_vote
-from mvbounds.experiments.training import Split
+from mvbounds.runs.training import Split
 
 BOTH = pytest.mark.parametrize("wrap", [MajorityVoteClassifier, CrossFitClassifier])
 MOONS = load_dataset("moons", rows=600)

@@ -6,7 +6,7 @@ import pytest
 
 import mvbounds
 from mvbounds import CrossFitClassifier, InputError, MajorityVoteClassifier, run
-from mvbounds.experiments.training import Split
+from mvbounds.runs.training import Split
 
 BOTH = pytest.mark.parametrize("wrap", [MajorityVoteClassifier, CrossFitClassifier])
 

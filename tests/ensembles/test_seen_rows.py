@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from mvbounds import GuaranteeWarning, InputError, certify, votes_from_ensemble
-from mvbounds.data.catalog import _stored
+from mvbounds.datasets.catalog import _stored
 from mvbounds.ensembles.seen_rows import seen_row_warnings
 
 rng = np.random.default_rng(0)

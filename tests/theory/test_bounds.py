@@ -11,11 +11,11 @@ from scipy.special import rel_entr
 from scipy.stats import binom
 
 from mvbounds import text
-from mvbounds.theory.bounds import BOUNDS, evaluate, parts, tightest
-from mvbounds.theory.cross_fit import CrossFitCertificate
-from mvbounds.theory.holdout import HoldOut
-from mvbounds.theory.kl import binary_kl, kl_lower, kl_upper, xi
-from mvbounds.theory.moments import Moments
+from mvbounds.theory.bounds.catalog import BOUNDS, evaluate, parts, tightest
+from mvbounds.theory.bounds.evidence import Moments
+from mvbounds.theory.bounds.holdout import HoldOut
+from mvbounds.theory.bounds.kl import binary_kl, kl_lower, kl_upper, xi
+from mvbounds.theory.certificates.cross_fit import CrossFitCertificate
 
 REFERENCE = pd.read_csv(Path(__file__).parents[1] / "fixtures" / "bound_values.csv")
 LETTER = Moments(0.1864, 0.0899, 0.193, 0.3, 5785, 2032, 0.193, 2032)

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from mvbounds import GuaranteeWarning, InputError, Votes, certify
-from mvbounds.experiments.ensemble import Ensemble
+from mvbounds.runs.ensemble import Ensemble
 
 NAMES = list("abcdef")
 

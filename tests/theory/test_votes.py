@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from mvbounds import InputError, Votes, certify
-from mvbounds.theory import pairs
-from mvbounds.theory.weightings import WEIGHTINGS
+from mvbounds.theory.votes import pairs
+from mvbounds.theory.weights.weightings import WEIGHTINGS
 from tests.helpers import make_votes, random_votes
 
 

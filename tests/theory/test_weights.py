@@ -6,8 +6,8 @@ import pytest
 from scipy.special import xlogy
 
 from mvbounds import InputError, certify
-from mvbounds.theory import objectives
-from mvbounds.theory.weightings import keep_heaviest
+from mvbounds.theory.bounds import objectives
+from mvbounds.theory.weights.weightings import keep_heaviest
 from tests.helpers import make_votes
 
 OBJECTIVES = {

@@ -2,17 +2,18 @@
 
 import streamlit as st
 
+from mvbounds.audits import grid_world as validity
 from mvbounds.dashboard import jobs, shell
 from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.lesson.layout import question, step
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import chart, pick
-from mvbounds.experiments import lesson, validity
-from mvbounds.experiments.findings import of_lesson as findings
-from mvbounds.experiments.findings.of_runs import effects
-from mvbounds.plots import lesson as plots
+from mvbounds.lesson import captions
+from mvbounds.lesson import figures as plots
+from mvbounds.lesson import frames as lesson
 from mvbounds.plots.studies import bound_points
-from mvbounds.theory.weightings import MAIN_WEIGHTINGS
+from mvbounds.reporting.captions import effects
+from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS
 
 _RISKS = (0.001, 0.01, 0.05, 0.2, 0.5)
 _BAG_ROWS = 60
@@ -52,7 +53,7 @@ def price_of_data() -> None:
             chart(
                 "Two voters' bags",
                 plots.bag_strips(bags),
-                findings.bags(bags),
+                captions.bags(bags),
                 lesson.bags_frame(bags),
                 ("Bag", "Out-of-bag"),
             )
@@ -89,7 +90,7 @@ def first_order_weights() -> None:
         chart(
             "From uniform weights to one voter",
             plots.weight_path(frame, position),
-            findings.path(frame, position),
+            captions.path(frame, position),
             frame.reset_index(),
             terms=("FO", "TND", "Test error", "Effective voters"),
         )
@@ -132,7 +133,7 @@ def what_confidence_means() -> None:
         chart(
             "Each bound against the true error",
             bound_points(frame, "true_error", "True error"),
-            findings.violations(frame, delta),
+            captions.violations(frame, delta),
             frame,
             terms=("Bound", "True error", "Hold-out bound"),
         )
@@ -154,7 +155,7 @@ def _gap(shown: str, rows: int, kl: float, delta: float) -> None:
         )
     elif shown == "gap":
         frame = lesson.price_frame(measured, kl, delta)
-        figure, finding = plots.price_of_data(frame, rows), findings.price(frame, rows, moments)
+        figure, finding = plots.price_of_data(frame, rows), captions.price(frame, rows, moments)
         chart(
             "The gap to the oracle",
             figure,
@@ -164,7 +165,7 @@ def _gap(shown: str, rows: int, kl: float, delta: float) -> None:
         )
     else:
         frame = lesson.lambda_frame(moments, delta)
-        figure, finding = plots.lambda_curve(frame), findings.best_lambda(frame)
+        figure, finding = plots.lambda_curve(frame), captions.best_lambda(frame)
         chart("The λ curve", figure, finding, frame, ("λ form",))
 
 

@@ -8,12 +8,12 @@ from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.lesson.layout import question, step
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import chart, pick, pick_weighting
-from mvbounds.experiments import lesson
-from mvbounds.experiments.findings import of_lesson as findings
-from mvbounds.plots import lesson as plots
+from mvbounds.lesson import captions
+from mvbounds.lesson import figures as plots
+from mvbounds.lesson import frames as lesson
+from mvbounds.lesson.oracle import WrongWeight
+from mvbounds.lesson.toy import ToyVoters
 from mvbounds.text import percent
-from mvbounds.theory.oracle import WrongWeight
-from mvbounds.theory.toy import ToyVoters
 
 _DEFAULT = ToyVoters(15, 0.25, 0.15)
 _PRESETS = {"Identical": 1.0, "Independent": 0.0, "Disjoint": None}
@@ -53,7 +53,7 @@ def why_vote() -> None:
         chart(
             "Who is wrong, and when",
             plots.mistakes_grid(toy.typical_mistakes(_EXAMPLES)),
-            findings.vote(wrong),
+            captions.vote(wrong),
             pd.DataFrame({"w": wrong.values, "chance": wrong.chances}),
             terms=("W", "Voter"),
         )
@@ -85,7 +85,7 @@ def three_curves() -> None:
             chart(
                 "Curves over the bars",
                 plots.curves_over_step(histogram, lesson.curves_frame(shift)),
-                findings.curves(wrong, shift),
+                captions.curves(wrong, shift),
                 histogram,
                 terms=("W", "Oracle bound"),
             )
@@ -114,7 +114,7 @@ def where_each_wins() -> None:
         chart(
             "The tighter oracle bound",
             plots.winner_map(frame, moments),
-            findings.winner(moments),
+            captions.winner(moments),
             frame.dropna(),
             terms=("Gibbs loss g", "Tandem loss t", "Oracle bound", "C-bound"),
         )

@@ -1,0 +1,148 @@
+"""Draw many training sets from a world so small that a vote's true error is an exact sum."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.tree import DecisionTreeClassifier
+
+from mvbounds.ensembles.bagger import Bagger
+from mvbounds.ensembles.cross_fit import CrossFitClassifier, certify_folds
+from mvbounds.ensembles.randomness import Bagging
+from mvbounds.ensembles.threads import Progress, ignore_progress
+from mvbounds.ensembles.voter import Learner
+from mvbounds.theory.bounds.catalog import BOUNDS, evaluate
+from mvbounds.theory.bounds.evidence import Moments
+from mvbounds.theory.bounds.holdout import HoldOut
+from mvbounds.theory.certificates.weighted import certify
+from mvbounds.theory.votes.codes import NOT_SCORED
+from mvbounds.theory.votes.table import Votes
+from mvbounds.theory.votes.tally import hard_vote
+
+LEARNERS = {
+    # A fully grown tree memorises its bag, wrong labels and all.
+    "memoriser": Learner("tree", DecisionTreeClassifier(max_features="sqrt")),
+    "shallow tree": Learner("tree", DecisionTreeClassifier(max_depth=5)),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    """Equally likely points, each with its own chance of class 1."""
+
+    points: NDArray[np.float32]
+    chance_of_one: NDArray[np.float64]
+
+    @classmethod
+    def disc(cls, noise: float = 0.12, side: int = 150) -> "World":
+        """A grid with class 1 on a disc, and each label flipped with chance `noise`."""
+        axis = np.linspace(-1, 1, side, dtype=np.float32)
+        points = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
+        return cls(points, np.where((points**2).sum(axis=1) < 0.6, 1 - noise, noise))
+
+    def draw(
+        self, rng: np.random.Generator, rows: int
+    ) -> tuple[NDArray[np.intp], NDArray[np.int8]]:
+        """Independent examples: which points, and their labels."""
+        where = rng.integers(len(self.points), size=rows)
+        return where, (rng.random(rows) < self.chance_of_one[where]).astype(np.int8)
+
+    def true_error(self, predicted: NDArray[np.integer]) -> float:
+        """The exact error of a rule, from its prediction at every point."""
+        return float(np.where(predicted == 1, 1 - self.chance_of_one, self.chance_of_one).mean())
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One weighting of one draw. A leaky trial scores each voter on its own training rows."""
+
+    draw: int
+    leaky: bool
+    weighting: str
+    moments: Moments
+    true_error: float
+    holdout: HoldOut  # on fresh rows, as many as the training rows
+
+    def bound(self, bound_id: str, delta: float) -> float | None:
+        if bound_id == "holdout":
+            return self.holdout.bound(delta)
+        return evaluate(bound_id, self.moments, delta).value
+
+
+def run_trials(
+    world: World,
+    draws: int,
+    weightings: Sequence[str],
+    *,
+    rows: int = 2000,
+    voters: int = 7,
+    learner: Learner = LEARNERS["memoriser"],
+    delta: float = 0.05,
+    progress: Progress = ignore_progress,
+) -> list[Trial]:
+    """Honest and leaky trials on the same voters, with as many unlabelled rows as labelled."""
+    trials, classes = [], np.array([0, 1])
+    for draw in range(draws):
+        rng = np.random.default_rng(draw)
+        (where, labels), (unlabelled, _) = world.draw(rng, rows), world.draw(rng, rows)
+        bagger = Bagger([learner], world.points[where], labels, Bagging(0.5), seed=draw)
+        grown = bagger.grow(range(voters), world.points)
+        everywhere, honest = grown.other.T, grown.out_of_bag.T
+        in_bag = np.where(honest == NOT_SCORED, everywhere[where], NOT_SCORED)
+        for leaky, codes in ((False, honest), (True, in_bag)):
+            votes = Votes.from_codes(codes, labels, classes, None, everywhere[unlabelled])
+            for weighting in weightings:
+                certificate = certify(votes, weighting, delta)
+                error = world.true_error(hard_vote(everywhere, certificate.weights, 2))
+                holdout = HoldOut(int(rng.binomial(rows, error)), rows)
+                trials.append(Trial(draw, leaky, weighting, certificate.moments, error, holdout))
+        progress((draw + 1) / draws)
+    return trials
+
+
+def trials_frame(trials: Sequence[Trial], bounds: Sequence[str], delta: float) -> pd.DataFrame:
+    """One row per trial and bound. The bounds hold for all weights, so any δ may be asked."""
+    frame = pd.DataFrame(
+        [
+            (t.draw, t.leaky, t.weighting, i, t.bound(i, delta), t.true_error)
+            for t in trials
+            for i in bounds
+        ],
+        columns=["draw", "leaky", "weighting", "bound", "value", "true_error"],
+    )
+    return frame.assign(violated=frame["value"] < frame["true_error"])
+
+
+def audit(world: World, draws: int, learner: Learner, delta: float, rows: int) -> pd.DataFrame:
+    """How often each bound fails at its own optimised weights, honestly and with a leak.
+
+    The C-bounds have no weighting of their own, and take that of CCTND, their nearest relative.
+    """
+    searched = ["fo", "tnd", "cctnd", "dis"]
+    trials = run_trials(world, draws, searched, rows=rows, learner=learner, delta=delta)
+    frame = trials_frame(trials, list(BOUNDS), delta)
+    own = frame[frame["weighting"] == frame["bound"].where(frame["bound"].isin(searched), "cctnd")]
+    crossed = [
+        row for draw in range(draws) for row in _cross_fit(world, draw, learner, delta, rows)
+    ]
+    both = pd.concat([own, pd.DataFrame(crossed)])
+    both["violated"] = both["value"] < both["true_error"]
+    return both.groupby(["leaky", "bound"], as_index=False).agg(
+        violations=("violated", "sum"),
+        mean_bound=("value", "mean"),
+        mean_error=("true_error", "mean"),
+    )
+
+
+def _cross_fit(
+    world: World, draw: int, learner: Learner, delta: float, rows: int
+) -> Iterator[dict[str, object]]:
+    where, labels = world.draw(np.random.default_rng(draw), rows)
+    model = CrossFitClassifier(learner.template, delta=delta, random_state=draw)
+    predicted = model.fit(world.points[where], labels).predict(world.points)
+    shared = {"bound": "cross_fit", "true_error": world.true_error(predicted)}
+    yield {"leaky": False, "value": model.bound_, **shared}
+    on_training_rows = np.array_split(predicted[where] != labels, model.n_folds)
+    yield {"leaky": True, "value": certify_folds(on_training_rows, delta).guarantee.value, **shared}

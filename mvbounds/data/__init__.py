@@ -1,1 +1,0 @@
-"""Bundled and synthetic data sets, and reading users’ files."""

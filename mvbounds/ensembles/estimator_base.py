@@ -1,0 +1,123 @@
+"""What the scikit-learn estimators share: checking X and y, seeds, and tags."""
+
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin, is_regressor
+from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import Pipeline
+from sklearn.utils import Tags, check_consistent_length, check_random_state, get_tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
+
+from mvbounds import limits
+from mvbounds.datasets.features import Encoder
+from mvbounds.datasets.groups import group_name, number_groups, separate_groups
+from mvbounds.datasets.row_checks import row_warnings
+from mvbounds.ensembles.bagger import Bagger
+from mvbounds.ensembles.randomness import Bagging
+from mvbounds.ensembles.voter import Learner, count_rows
+from mvbounds.exceptions import InputError, check_whole
+from mvbounds.theory.scope import Scope
+from mvbounds.theory.votes.codes import code_type
+
+
+class CertifiedClassifier(ClassifierMixin, BaseEstimator):
+    """A classifier that wraps `estimator`, which is None for the default trees."""
+
+    estimator: Any
+    random_state: Any
+    _group_column: Any = None
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        inner = get_tags(self.estimator).input_tags if self.estimator is not None else None
+        tags.input_tags.allow_nan = inner.allow_nan if inner else True
+        tags.input_tags.sparse = inner.sparse if inner else True
+        return tags
+
+    def _training_rows(
+        self, X: Any, y: Any, groups: Any, learner: Learner, bagging: Bagging
+    ) -> tuple[Bagger, Scope]:
+        if self.estimator is not None and is_regressor(self.estimator):
+            raise InputError("The estimator is a regressor, but a vote needs a classifier.")
+        if self.estimator is not None and has_part(self.estimator, FrozenEstimator):
+            raise InputError(
+                "A FrozenEstimator may have trained on the rows that would score it. Fit it inside "
+                "the vote, or certify it on held-out rows with votes_from_ensemble."
+            )
+        self._group_column, target = None, getattr(y, "name", None)
+        if groups is not None:
+            given = X
+            X, groups = separate_groups(X, groups, count_rows(X))
+            self._group_column = None if X is given else given.columns.difference(X.columns)
+        validate_data(self, X, y, skip_check_array=True)
+        is_coded = isinstance(X, pd.DataFrame) and not self._takes_raw_rows
+        self._encoder = Encoder.of(X) if is_coded and X.columns.is_unique else None
+        features = self._checked(X, reset=True)
+        y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
+        check_consistent_length(features, y)
+        check_classification_targets(y)
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        limits.check_classes(len(self.classes_))
+        codes = codes.astype(code_type(len(self.classes_)))
+        numbers = None if groups is None else number_groups(groups)
+        doubts = row_warnings(X if isinstance(X, pd.DataFrame) else features, y, numbers)
+        scope = Scope(None if target is None else str(target), group_name(groups), 0, tuple(doubts))
+        scope.warn(3)
+        spellings = self._encoder and self._encoder.spellings
+        bagger = Bagger(
+            [learner], features, codes, bagging, self._seed(), self.classes_, spellings, numbers
+        )
+        return bagger, scope.with_baseline(self.classes_, bagger.scored_codes)
+
+    def _new_rows(self, X: Any) -> Any:
+        check_is_fitted(self)
+        if self._group_column is not None and isinstance(X, pd.DataFrame):
+            X = X.drop(columns=self._group_column, errors="ignore")
+        return self._checked(X, reset=False)
+
+    def _seed(self) -> int:
+        if isinstance(self.random_state, Integral):
+            return check_whole(self.random_state, "random_state", 0)
+        return int(check_random_state(self.random_state).randint(2**31 - 1))
+
+    @property
+    def _takes_raw_rows(self) -> bool:
+        """A pipeline does its own preparing, and may pick columns by name or take plain text."""
+        return self.estimator is not None and has_part(self.estimator, Pipeline)
+
+    def _checked(self, X: Any, reset: bool) -> Any:
+        is_frame = isinstance(X, pd.DataFrame)
+        if self._takes_raw_rows and (is_frame or _is_text(X)):
+            return validate_data(self, X, reset=reset, skip_check_array=True)
+        if self._encoder and is_frame:
+            validate_data(self, X, reset=reset, skip_check_array=True)
+            return self._encoder.transform(X.set_axis(self._encoder.columns, axis=1))
+        if self._encoder and self._encoder.categories:
+            raise InputError("This model was fitted on categories: pass a DataFrame like that one.")
+        return validate_data(
+            self,
+            X,
+            reset=reset,
+            accept_sparse="csr",
+            accept_large_sparse=False,
+            dtype=np.float32 if self.estimator is None else "numeric",
+            ensure_all_finite="allow-nan",
+        )
+
+
+def has_part(estimator: Any, kind: type) -> bool:
+    """Whether the estimator is, or holds at any depth, one of this kind."""
+    return any(isinstance(part, kind) for part in (estimator, *estimator.get_params().values()))
+
+
+def warn_of_copies(features: Any, codes: Any) -> None:
+    Scope(warnings=tuple(row_warnings(features, codes))).warn(4)
+
+
+def _is_text(X: Any) -> bool:
+    is_sequence = isinstance(X, list | tuple | pd.Series | np.ndarray) and len(X) > 0
+    return is_sequence and isinstance(next(iter(X)), str | dict)

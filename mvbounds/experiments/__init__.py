@@ -1,1 +1,0 @@
-"""One run, sweeps, studies and the lesson’s experiments: tidy frames out."""

@@ -1,1 +1,0 @@
-"""What to notice in each chart: plain sentences, computed from the numbers that it draws."""

@@ -1,0 +1,1 @@
+"""Users' files: tables and votes tables in, and spreadsheets out."""

@@ -1,0 +1,146 @@
+"""Find the header, and the first row of data, in the top rows of a grid of text."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from mvbounds.exceptions import InputError
+from mvbounds.io.formats.sheet import numbered_names
+from mvbounds.io.formats.tokens import LABEL_NAMES, is_missing, is_quantity
+from mvbounds.text import counted, quoted
+
+Row = list[str]
+Numeric = dict[int, set[str]]  # the columns that mostly hold numbers, and the values seen in each
+
+TOP_ROWS = 200
+_MOST_TITLE_ROWS = 40
+_ENOUGH_ROWS = 20  # to expect that a value of the data occurs again
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The column names, and the position among the given rows at which the data starts."""
+
+    names: list[str]
+    start: int
+    notes: list[str]
+
+
+def find_layout(rows: list[Row], header: bool | None) -> Layout:
+    """`rows` are the first rows that are not blank, with their cells stripped."""
+    if not rows:
+        raise InputError("The file holds no table: it is empty.")
+    body = rows[min(len(rows) // 2, _MOST_TITLE_ROWS) :]
+    width = Counter(map(len, body)).most_common(1)[0][0]
+    columns = [[row[i] for row in body if len(row) == width and row[i]] for i in range(width)]
+    numeric = {i: set(cells) for i, cells in enumerate(columns) if _mostly_quantities(cells)}
+    used = sum(map(bool, columns))
+
+    def is_full(row: Row) -> bool:
+        return (
+            abs(len(row) - width) <= 1 and _filled(row) > used / 2 and _filled(row) >= min(2, used)
+        )
+
+    top = range(min(len(rows), _MOST_TITLE_ROWS))
+    first = next((i for i in top if is_full(rows[i]) or _is_record(rows[i], numeric, width)), 0)
+    # Export details such as "Rows, 150" can pass for the top of a narrow table.
+    for i in top[first + 1 : -1]:
+        is_comment = i == first + 1 and rows[first][0].startswith("# ")
+        is_fuller = _filled(rows[i]) > max(map(_filled, rows[:i]))
+        if (is_comment or is_fuller) and _is_names(rows[i], rows[i + 1 :], numeric):
+            first = i
+    if header is None:
+        header = _is_header(rows[first], rows[first + 1 :], numeric)
+    notes = []
+    if first:
+        notes.append(f"Skipped {counted(first, 'line')} above the table, from {_shown(rows[0])}.")
+    if not header:
+        notes.append("Found no header, so the first row is data and the columns are numbered.")
+        return Layout(numbered_names(width), first, notes)
+    start = first + 1
+    if start + 1 < len(rows) and _is_units(rows[start], numeric):
+        notes.append(f"Skipped a second header row, {_shown(rows[start])}.")
+        start += 1
+    return Layout(_fit(rows[first], width, last_is_used=bool(columns[-1])), start, notes)
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def _mostly_quantities(cells: Row) -> bool:
+    present = [cell for cell in cells if not is_missing(cell)]
+    return bool(present) and sum(map(is_quantity, present)) >= 0.7 * len(present)
+
+
+def _words(row: Row, numeric: Numeric) -> int:
+    """How many cells hold, in a column of numbers, a word that the data does not use."""
+    cells = [row[i] for i, values in numeric.items() if i < len(row) and row[i] not in values]
+    return sum(not is_missing(cell) and not is_quantity(cell) for cell in cells)
+
+
+def _numbers(row: Row, numeric: Numeric) -> int:
+    return sum(i < len(row) and is_quantity(row[i]) for i in numeric)
+
+
+def _is_record(row: Row, numeric: Numeric, width: int) -> bool:
+    """A row of data with many gaps, which must not be skipped as a title."""
+    sparse = len(row) == width and _filled(row) > 1
+    return sparse and _numbers(row, numeric) > 0 and not _words(row, numeric)
+
+
+def _recurs(row: Row, below: list[Row]) -> list[bool]:
+    """For each filled cell, whether its column holds the same value again."""
+    return [
+        any(other[i : i + 1] == [cell] for other in below) for i, cell in enumerate(row) if cell
+    ]
+
+
+def _is_names(row: Row, below: list[Row], numeric: Numeric) -> bool:
+    """A row that cannot be data: words above numbers, or words that no column repeats."""
+    if numeric:
+        return _words(row, numeric) > len(numeric) / 2
+    return len(below) >= _ENOUGH_ROWS and not any(_recurs(row, below))
+
+
+def _is_units(row: Row, numeric: Numeric) -> bool:
+    """Words in the columns of numbers, and no number: one stray word alone is a dirty cell."""
+    words, present = _words(row, numeric), sum(not is_missing(cell) for cell in row)
+    return not _numbers(row, numeric) and (
+        words > 1 or words == present == 1 or set(row) <= {"-", ""}
+    )
+
+
+def _is_header(row: Row, below: list[Row], numeric: Numeric) -> bool:
+    if not below or _words(row, numeric) > _numbers(row, numeric):
+        return True
+    recurs = _recurs(row, below)
+    if not _numbers(row, numeric):
+        return sum(recurs) < len(recurs) / 2
+    # Columns can be named by numbers: 0, 1, 2 from pandas, or years, or wavelengths.
+    once = [cell for cell, again in zip(filter(None, row), recurs, strict=True) if not again]
+    words = {cell.lower() for cell in once if not is_quantity(cell)}
+    if words & LABEL_NAMES - {"y"}:
+        return True
+    numbers = [float(cell) for cell in row if re.fullmatch(r"\d+(\.\d+)?", cell, re.ASCII)]
+    steps = {round(b - a, 6) for a, b in pairwise(numbers)}
+    if len(numbers) < _numbers(row, numeric) or min(steps, default=0) <= 0:
+        return False
+    is_even = len(numbers) >= 3 and len(steps) == 1
+    are_years = numbers[0] >= 1900 and numbers[-1] <= 2100
+    if is_even and numbers[:2] == [0, 1]:
+        return True
+    return bool(words) and len(below) >= _ENOUGH_ROWS and (is_even or are_years)
+
+
+def _fit(names: Row, width: int, last_is_used: bool) -> Row:
+    if len(names) == width - 1:  # R names no column for its row names
+        return ["", *names] if last_is_used else [*names, ""]
+    while len(names) > width and not names[-1]:
+        names = names[:-1]
+    return names
+
+
+def _shown(row: Row) -> str:
+    return quoted(" ".join(filter(None, row)))

@@ -1,0 +1,73 @@
+"""`Cells`: a column of text, looked at one distinct value at a time."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mvbounds.io.formats.sheet import distinct_cells
+from mvbounds.io.formats.tokens import MISSING_AMONG_NUMBERS
+from mvbounds.io.inference import numbers
+
+
+class Cells:
+    """A column of text as its distinct values, trimmed, and each row's position among them."""
+
+    def __init__(self, column: pd.Series) -> None:
+        self.codes, raw = distinct_cells(column)
+        self.values = raw.str.strip()
+        if not self.values.str.isascii().all():
+            self.values = self.values.str.normalize("NFC")
+
+    @cached_property
+    def counts(self) -> NDArray[np.intp]:
+        return np.bincount(self.codes, minlength=len(self.values))
+
+    def among(self, spellings: frozenset[str]) -> NDArray[np.bool_]:
+        return self.values.str.lower().isin(spellings).to_numpy()
+
+    def spread(self, values: pd.Series | NDArray[np.float64]) -> pd.Series:
+        """One value per distinct cell as one value per row."""
+        table = pd.Series(values)
+        if isinstance(table.dtype, pd.CategoricalDtype):
+            codes = table.cat.codes.to_numpy().take(self.codes)
+            return pd.Series(
+                pd.Categorical.from_codes(codes, dtype=table.dtype, validate=False), copy=False
+            )
+        rows = (
+            table.to_numpy().take(self.codes)
+            if isinstance(table.dtype, np.dtype)
+            else table.array.take(self.codes)
+        )
+        return pd.Series(rows, copy=False)
+
+    @cached_property
+    def present(self) -> NDArray[np.bool_]:
+        return ~self.among(MISSING_AMONG_NUMBERS)
+
+    @cached_property
+    def has_digit(self) -> NDArray[np.bool_]:
+        return self.values.str.contains(r"\d|[０-９]|(?i:inf)").to_numpy(dtype=bool)
+
+    def share(self, chosen: NDArray[np.bool_]) -> float:
+        """The share of the cells that are not missing."""
+        if not chosen.any():
+            return 0.0
+        return self.counts[chosen & self.present].sum() / max(self.counts[self.present].sum(), 1)
+
+    @cached_property
+    def bare(self) -> pd.Series:
+        return numbers.bare(self.values)
+
+    @cached_property
+    def readable(self) -> dict[str, NDArray[np.bool_]]:
+        return {mark: numbers.readable(self.bare, mark) for mark in ".,"}
+
+    @cached_property
+    def decimal(self) -> str | None:
+        """The decimal mark, if only one of the two makes these values numbers."""
+        point, comma = self.share(self.readable["."]), self.share(self.readable[","])
+        if point == comma or max(point, comma) <= 0.5:
+            return None
+        return "." if point > comma else ","

@@ -1,0 +1,184 @@
+"""Work out whether each column of text holds numbers, dates or categories, and say so."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from mvbounds.exceptions import InputError
+from mvbounds.io.formats.sheet import ReadOptions, Sheet, is_packed, is_text
+from mvbounds.io.formats.tokens import DATE, MISSING, UNIT
+from mvbounds.io.inference import numbers
+from mvbounds.io.inference.cells import Cells
+from mvbounds.io.inference.dates import parse_dates
+from mvbounds.text import counted, listing, quoted
+
+# Words in a column of numbers are stray while they are this rare and the numbers this varied.
+# Otherwise the column is one of categories, such as 1, 2, 3 and "more".
+_STRAY_SHARE = 0.1
+_FEW_VALUES = 10
+
+_WORTH_A_THREAD = 10_000  # rows
+_TOP_ROWS = 500
+_DECIMAL_COMMA = "Read with a decimal comma"
+
+
+class ColumnReader:
+    """Types the columns of one sheet, and collects notes on what it assumed."""
+
+    def __init__(self, sheet: Sheet, options: ReadOptions) -> None:
+        self._sheet, self._options = sheet, options
+        self._cells: dict[str, Cells] = {}
+        self._findings: dict[str, list[str]] = {name: [] for name in sheet.columns}
+        self._remarks: dict[str, str] = {}
+
+    @property
+    def notes(self) -> list[str]:
+        """In the columns' order, with a finding that several columns share told once."""
+        shared = defaultdict(list)
+        for name, findings in self._findings.items():
+            for finding in findings:
+                shared[finding].append(name)
+        remarks = [self._remarks[name] for name in self._findings if name in self._remarks]
+        return [f"{finding}: {listing(names)}." for finding, names in shared.items()] + remarks
+
+    def read(self, names: Iterable[str]) -> dict[str, pd.Series]:
+        names = list(names)
+        if self._sheet.n_rows < _WORTH_A_THREAD:
+            return {name: self.column(name) for name in names}
+        with ThreadPoolExecutor(pa.cpu_count()) as threads:  # Arrow and NumPy work outside the GIL
+            return dict(zip(names, threads.map(self.column, names), strict=True))
+
+    def column(self, name: str, *, expect_quantity: bool = False) -> pd.Series:
+        column = self._sheet.columns[name]
+        if is_text(column):
+            column = self._from_text(name, expect_quantity)
+        if pd.api.types.is_float_dtype(column) and np.isinf(column.to_numpy()).any():
+            self._findings[name].append("Read infinite values as missing in")
+            column = column.mask(np.isinf(column))
+        return column
+
+    def categories(self, name: str) -> pd.Series:
+        column = self._sheet.columns[name]
+        if not is_text(column):
+            return column
+        cells = self._cells_of(name)
+        missing = cells.among(MISSING)
+        self._note_missing(name, cells.values[missing])
+        spellings = cells.values[~missing].drop_duplicates()
+        if spellings.str.lower().str.replace(" ", "").duplicated().any():
+            self._findings[name].append("Kept apart categories that differ in case or spacing in")
+        return cells.spread(cells.values.mask(missing).astype("category"))
+
+    def _cells_of(self, name: str) -> Cells:
+        if name not in self._cells:
+            self._cells[name] = Cells(self._sheet.columns[name])
+        return self._cells[name]
+
+    def _plain(self, name: str) -> pd.Series | None:
+        """The column as numbers, if it holds nothing but plain ones and empty cells."""
+        if self._points_may_group:
+            return None
+        column = self._sheet.columns[name]
+        cells = self._cells_of(name) if is_packed(column) else None
+        plain = numbers.parse_plain(cells.values if cells else column)
+        if plain is None:
+            return None
+        return cells.spread(plain) if cells else pd.Series(plain, copy=False)
+
+    def _from_text(self, name: str, expect_quantity: bool) -> pd.Series:
+        if (plain := self._plain(name)) is not None:
+            return plain
+        cells = self._cells_of(name)
+        if not cells.present.any() and (expect_quantity or cells.among(MISSING).all()):
+            return pd.Series(np.full(len(cells.codes), np.nan))
+        if not expect_quantity and not cells.share(cells.has_digit) > 0.5:
+            return self.categories(name)
+        is_date = cells.values.str.fullmatch(DATE).to_numpy(dtype=bool)
+        if cells.share(is_date) > 0.5:
+            self._findings[name].append("Read as dates")
+            parsed = parse_dates(cells.values.where(is_date, ""), name, self._options.day_first)
+        elif cells.share(cells.readable["."] | cells.readable[","]) > 0.5 or expect_quantity:
+            parsed = self._without_units(
+                name, cells, numbers.parse(cells.bare, self._decimal(name, cells))
+            )
+        else:
+            return self.categories(name)
+        stray = cells.present & parsed.isna().to_numpy()
+        if stray.any() and not self._accept_strays(name, cells, stray, expect_quantity):
+            return self.categories(name)
+        self._note_missing(name, cells.values[~cells.present])
+        return cells.spread(parsed)
+
+    def _accept_strays(self, name: str, cells: Cells, stray: NDArray[np.bool_], must: bool) -> bool:
+        count, shown = int(cells.counts[stray].sum()), listing(cells.values[stray], 3)
+        varied = (cells.present & ~stray).sum() > min(_FEW_VALUES, len(cells.codes) / 2)
+        if must and cells.share(stray) > 0.5:
+            raise InputError(f"The column {quoted(name)} must hold numbers or dates, not {shown}.")
+        if must or (varied and (count == 1 or cells.share(stray) <= _STRAY_SHARE)):
+            self._remarks[name] = (
+                f"In {quoted(name)}, read {counted(count, 'cell')} as missing for not being a "
+                f"number or date like the rest: {shown}."
+            )
+            return True
+        self._remarks[name] = f"Read {quoted(name)} as categories, since it also holds {shown}."
+        return False
+
+    def _without_units(self, name: str, cells: Cells, parsed: NDArray[np.float64]) -> pd.Series:
+        """45% is 0.45, as it is in the workbook that such a file was saved from."""
+        is_percent = cells.values.str.contains("[%％]").to_numpy(dtype=bool) & ~np.isnan(parsed)
+        if is_percent.any():
+            self._findings[name].append("Read percentages as fractions in")
+        elif cells.values[~np.isnan(parsed)].str.contains(UNIT).any():
+            self._findings[name].append("Dropped the currency sign in")
+        return pd.Series(np.where(is_percent, parsed / 100, parsed))
+
+    @property
+    def met_decimal_comma(self) -> bool:
+        return any(_DECIMAL_COMMA in findings for findings in self._findings.values())
+
+    @cached_property
+    def _points_may_group(self) -> bool:
+        """Whether 1.234 may be a thousand and more. A decimal comma near the top shows that."""
+        if self._options.decimal or self._sheet.may_group_with_points:
+            return self._options.decimal != "."
+        tops = (c.head(_TOP_ROWS).astype("str") for c in self._sheet.columns.values() if is_text(c))
+        return any(
+            Cells(top).decimal == "," for top in tops if top.str.contains(",", regex=False).any()
+        )
+
+    def _decimal(self, name: str, cells: Cells) -> str:
+        """The column's own evidence, or else the user's choice, or else the other columns'."""
+        marked = cells.bare[cells.readable["."] & cells.bare.str.contains("[.,]")]
+        decimal = cells.decimal
+        if decimal is None and not len(marked):
+            return "."
+        if decimal is None and not self._points_may_group and not marked.str.contains(",").any():
+            return "."
+        decimal = decimal or self._options.decimal or self._decimal_of_file
+        if decimal is None:
+            raise InputError(
+                f"The numbers in the column {quoted(name)}, such as {quoted(marked.iloc[0])}, are "
+                "ambiguous: the mark may be a decimal mark or a thousands mark. Set the decimal "
+                "mark (decimal)."
+            )
+        if decimal == ",":
+            self._findings[name].append(_DECIMAL_COMMA)
+        if cells.bare.str.contains("," if decimal == "." else ".", regex=False).any():
+            self._findings[name].append("Read with thousands marks")
+        return decimal
+
+    @cached_property
+    def _decimal_of_file(self) -> str | None:
+        columns = self._sheet.columns
+        marks = {self._cells_of(n).decimal for n in columns if is_text(columns[n])} - {None}
+        return marks.pop() if len(marks) == 1 else None
+
+    def _note_missing(self, name: str, spellings: pd.Series) -> None:
+        if spelled := sorted(set(spellings) - {""}):
+            self._findings[name].append(f"Read {listing(spelled)} as missing in")

@@ -1,0 +1,211 @@
+"""`read_table`: from a user's file to a data set, with a note for everything assumed."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_datetime64_any_dtype
+
+from mvbounds.datasets.dataset import Dataset
+from mvbounds.datasets.groups import group_name
+from mvbounds.datasets.identifiers import is_identifier
+from mvbounds.datasets.row_checks import group_warnings
+from mvbounds.exceptions import InputError
+from mvbounds.io.formats.content import Source, name_of
+from mvbounds.io.formats.detection import read_sheet
+from mvbounds.io.formats.sheet import ReadOptions, Sheet, distinct_cells, is_text, numbered_names
+from mvbounds.io.formats.tokens import LABEL_NAMES, MISSING
+from mvbounds.io.inference.cells import Cells
+from mvbounds.io.inference.columns import ColumnReader
+from mvbounds.io.inference.labels import as_text, read_labels
+from mvbounds.text import counted, listing, percent, quoted
+
+
+def read_table(
+    path: Source,
+    target: str | None = None,
+    *,
+    features: Sequence[str] | None = None,
+    missing_labels: Collection[str] | None = None,
+    drop_equal_rows: bool = False,
+    groups: str | None = None,
+    **options: Any,
+) -> Dataset:
+    """Read a labelled table from CSV, TSV, Excel, Parquet, ARFF or LIBSVM.
+
+    `target` defaults to a column named like a label, or else the last one. `features` default to
+    the other columns, less empty and identifier-like ones. `groups` names a column, such as a
+    patient's id, whose rows belong together. `options` are `sheet`, `separator`,
+    `encoding`, `header`, `decimal` and `day_first`: each is worked out unless it is given.
+    """
+    reading = ReadOptions(**options)
+    sheet = read_sheet(path, reading)
+    data = to_dataset(sheet, name_of(path), reading, target, features, missing_labels, groups)
+    return settle_equal_rows(data, drop_equal_rows)
+
+
+def to_dataset(
+    sheet: Sheet,
+    name: str,
+    options: ReadOptions,
+    target: str | None = None,
+    features: Sequence[str] | None = None,
+    missing_labels: Collection[str] | None = None,
+    groups: str | None = None,
+) -> Dataset:
+    if len(sheet.columns) < 2:
+        raise InputError(
+            f"Found only the column {listing(sheet.columns)}, but a table needs features and a "
+            "label. Check the separator."
+        )
+    notes = list(sheet.notes)
+    groups = groups and find_column(sheet, groups)
+    if target is None:
+        target = guess_target(sheet, but=groups)
+        notes.append(f"Took {quoted(target)} as the target.")
+    target = find_column(sheet, target)
+    if target == groups:
+        raise InputError(f"The target {quoted(target)} cannot be the groups too.")
+    if isinstance(missing_labels, str):
+        missing_labels = [missing_labels]
+    labels = read_labels(sheet.columns[target], missing_labels, notes)
+    reader = ColumnReader(sheet, options)
+    if features is None:
+        columns = _useful(reader.read(n for n in sheet.columns if n not in (target, groups)), notes)
+    else:
+        columns = reader.read(find_column(sheet, feature) for feature in features)
+        columns.pop(groups or "", None)
+    if target in columns:
+        raise InputError(f"The target {quoted(target)} cannot be a feature too.")
+    if not columns:
+        raise InputError("No feature column is left. Choose at least one besides the target.")
+    table = pd.DataFrame(columns, copy=False)
+    if len(labels) < len(table):
+        table = table.loc[labels.index]
+    unused = {n: _names(sheet, n) for n in sheet.columns if n not in (target, groups, *columns)}
+    return Dataset(
+        table,
+        labels,
+        name,
+        [*notes, *reader.notes, *_describe(table)],
+        reader.met_decimal_comma,
+        groups=_names(sheet, groups).loc[labels.index] if groups else None,
+        group_hints=tuple(group_warnings(unused)),
+    )
+
+
+def _names(sheet: Sheet, column: str) -> pd.Series:
+    """A column of identifiers as they are written, since a long one is no exact float."""
+    cells = Cells(as_text(sheet.columns[column]))
+    return cells.spread(cells.values.mask(cells.among(MISSING))).rename(column)
+
+
+def settle_equal_rows(data: Dataset, drop: bool) -> Dataset:
+    """Drop the rows that repeat, or keep them and say how many there are."""
+    if drop:
+        return data.without_equal_rows()
+    if data.equal_rows:
+        share = percent(data.equal_rows / len(data.y))
+        kept = f"Kept {counted(data.equal_rows, 'row')} ({share}) equal to an earlier row."
+        data.notes.append(kept)
+    return data
+
+
+def read_rows(path: Source, like: Dataset, **options: Any) -> tuple[pd.DataFrame, list[str]]:
+    """Unlabelled rows with the features of `like`, typed as they are there, and notes."""
+    reading = ReadOptions(**options)
+    sheet = read_sheet(path, reading)
+    names, notes = list(like.X.columns), list(sheet.notes)
+    if list(sheet.columns) == numbered_names(len(names)):
+        sheet.columns = dict(zip(names, sheet.columns.values(), strict=True))
+    by_case = {
+        name.casefold(): column for name, column in sheet.columns.items() if name not in names
+    }
+    sheet.columns = {
+        n: by_case[n.casefold()] for n in names if n.casefold() in by_case
+    } | sheet.columns
+    absent = [name for name in names if name not in sheet.columns]
+    if absent and not sheet.absent_is_zero:
+        raise InputError(f"The rows in {quoted(name_of(path))} lack the columns {listing(absent)}.")
+    sheet.columns |= {name: pd.Series(0.0, index=range(sheet.n_rows)) for name in absent}
+    sheet.may_group_with_points |= like.has_decimal_commas
+    reader, categories = ColumnReader(sheet, reading), like.encoder.categories
+    rows = pd.DataFrame(
+        {
+            name: reader.categories(name)
+            if name in categories
+            else reader.column(name, expect_quantity=True)
+            for name in names
+        }
+    )
+    for name in (name for name in names if name not in categories and rows[name].notna().any()):
+        if is_datetime64_any_dtype(rows[name]) != is_datetime64_any_dtype(like.X[name]):
+            raise InputError(
+                f"The column {quoted(name)} holds dates in one table and numbers in the other. "
+                "Write both the same way."
+            )
+    for name in categories:
+        if unseen := like.encoder.unseen(name, rows[name]):
+            notes.append(f"In {quoted(name)}, new categories count as missing: {listing(unseen)}.")
+    if (groups := group_name(like.groups)) and groups in sheet.columns:
+        rows[groups] = _names(sheet, groups)
+    return rows, [*notes, *reader.notes]
+
+
+def guess_target(sheet: Sheet, but: str | None = None) -> str:
+    """The last column that is not empty, unless exactly one other is named like a label."""
+    names = [name for name in sheet.columns if name != but]
+    last = next((name for name in reversed(names) if not _is_empty(sheet.columns[name])), names[-1])
+    named = [name for name in names if name.lower() in LABEL_NAMES]
+    if any(name.lower() == "x" for name in names):  # then y is a coordinate
+        named = [name for name in named if name.lower() != "y"]
+    return named[0] if len(named) == 1 else last
+
+
+def find_column(sheet: Sheet, wanted: str) -> str:
+    """The column with this name, in any case if that is not ambiguous."""
+    wanted = " ".join(str(wanted).split())
+    if wanted in sheet.columns:
+        return wanted
+    alike = [name for name in sheet.columns if name.casefold() == wanted.casefold()]
+    if len(alike) != 1:
+        raise InputError(
+            f"There is no column {quoted(wanted)}. The columns are {listing(sheet.columns, 30)}."
+        )
+    return alike[0]
+
+
+def _is_empty(column: pd.Series) -> bool:
+    if is_text(column):
+        return str(column.iloc[0]).strip().lower() in MISSING and all(
+            str(cell).strip().lower() in MISSING for cell in distinct_cells(column)[1]
+        )
+    return pd.isna(column.iloc[0]) and bool(column.isna().all())
+
+
+def _useful(columns: dict[str, pd.Series], notes: list[str]) -> dict[str, pd.Series]:
+    empty = [name for name, column in columns.items() if _is_empty(column)]
+    ids = [name for name, column in columns.items() if is_identifier(name, column)]
+    if len({*empty, *ids}) == len(columns):  # then a running number is all there is to learn from
+        ids = []
+    if empty:
+        notes.append(f"Left out empty columns: {listing(empty)}.")
+    if ids:
+        notes.append(f"Left out columns that look like a row index or identifier: {listing(ids)}.")
+    left_out = {*empty, *ids}
+    return {name: column for name, column in columns.items() if name not in left_out}
+
+
+def _describe(table: pd.DataFrame) -> list[str]:
+    notes = []
+    if categories := list(table.select_dtypes("category").columns):
+        notes.append(f"Read as categories: {listing(categories)}.")
+    gaps = pd.Series(
+        {name: np.count_nonzero(column.array.isna()) for name, column in table.items()}
+    )
+    if gaps.any():
+        notes.append(
+            f"Kept {counted(int(gaps.sum()), 'missing value')}, in {listing(gaps.index[gaps > 0])}."
+        )
+    return notes

@@ -1,0 +1,1 @@
+"""The lesson's toy model, frames, captions and figures."""

@@ -1,0 +1,1 @@
+"""A result as tidy frames, tables of text and captions."""

@@ -1,0 +1,81 @@
+"""Summaries of a study's table: the paper's figures as tidy frames."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from mvbounds.datasets.catalog import load_dataset
+from mvbounds.runs.settings import Settings
+from mvbounds.studies.plan import Plan
+from mvbounds.studies.published import PUBLISHED_RUNS, QUANTITIES, published_frame
+
+_RUN = ["dataset", "repeat"]
+
+
+def ratios_frame(table: pd.DataFrame, weightings: Sequence[str]) -> pd.DataFrame:
+    """Each run's test error as a ratio to that of uniform weights.
+
+    Two errors of zero are a ratio of 1. If only one is zero, no log axis can hold the ratio, so it
+    is NaN, and `off_axis` says whether the weighting did "better" or "worse".
+    """
+    uniform = table[table["weighting"] == "uniform"][[*_RUN, "test_error"]]
+    chosen = table[table["weighting"].isin(set(weightings) - {"uniform"})]
+    frame = chosen[[*_RUN, "weighting", "test_error"]].merge(
+        uniform.rename(columns={"test_error": "uniform_test_error"}), on=_RUN
+    )
+    ours, base = frame["test_error"], frame["uniform_test_error"]
+    frame["ratio"] = (ours.where(ours > 0) / base.where(base > 0)).mask(ours == base, 1.0)
+    frame["off_axis"] = np.where(frame["ratio"].notna(), "", np.where(ours > 0, "worse", "better"))
+    return frame
+
+
+def points_frame(table: pd.DataFrame, weighting: str, bounds: Sequence[str]) -> pd.DataFrame:
+    """One row per run and bound, beside that run's test error."""
+    rows = table[table["weighting"] == weighting]
+    points = rows.melt([*_RUN, "test_error"], list(bounds), "bound", "value").dropna()
+    return points.assign(below_test_error=points["value"] < points["test_error"])
+
+
+def means_frame(table: pd.DataFrame, weighting: str, bounds: Sequence[str]) -> pd.DataFrame:
+    """The mean and spread of the test error and of each bound, per data set."""
+    rows = table[table["weighting"] == weighting]
+    long = rows.melt("dataset", ["test_error", *bounds], "quantity").dropna()
+    return _summarise(long, ["dataset", "quantity"])
+
+
+def guarantees_frame(table: pd.DataFrame) -> pd.DataFrame:
+    """Each weighting's mean test error and mean guarantee, per data set."""
+    long = table.melt(["dataset", "weighting"], ["test_error", "guarantee"], "quantity")
+    return _summarise(long, ["dataset", "weighting", "quantity"])
+
+
+def comparison_frame(table: pd.DataFrame) -> pd.DataFrame:
+    """Our means beside the published ones: empty unless data and settings are the paper's.
+
+    `z` is the difference in standard errors of the difference between the two means.
+    """
+    paper = Plan(Settings()).columns()
+    del paper["seed"], paper["cross_fit"]
+    published = published_frame()
+    rows = table[table["dataset"].isin(published["dataset"])]
+    stored = rows.iloc[:1].replace({"max_features": {"sqrt": ""}}).to_dict("records")
+    if any(row[name] != value for row in stored for name, value in paper.items()):
+        rows = rows.iloc[:0]
+    rows = rows[rows["data_sha256"] == rows["dataset"].map(_bundled_digest).astype("str")]
+    long = rows.melt(["dataset", "weighting"], list(QUANTITIES), "quantity")
+    frame = published.merge(_summarise(long, ["dataset", "weighting", "quantity"]))
+    ours = frame["sd"].where(frame["runs"] >= 5, frame["published_sd"])  # too few for their own
+    error = np.sqrt(ours**2 / frame["runs"] + frame["published_sd"] ** 2 / PUBLISHED_RUNS)
+    return frame.assign(z=(frame["mean"] - frame["published"]) / error)
+
+
+def _summarise(long: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    figures = long.groupby(by, sort=False)["value"].agg(mean="mean", sd="std", runs="count")
+    return figures.fillna({"sd": 0.0}).reset_index()
+
+
+@cache
+def _bundled_digest(name: str) -> str:
+    return load_dataset(name).digest

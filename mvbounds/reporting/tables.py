@@ -1,0 +1,120 @@
+"""A result in words and formatted tables, the same on a page, in a report and in a terminal."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import pandas as pd
+
+from mvbounds.datasets.catalog import label_of
+from mvbounds.ensembles.kinds import VOTER_KINDS
+from mvbounds.reporting.study_frames import guarantees_frame
+from mvbounds.runs.result import Result
+from mvbounds.text import at_most, bound_words, counted, percent
+from mvbounds.theory.bounds.catalog import BOUNDS, Bound
+from mvbounds.theory.weights.weightings import WEIGHTINGS
+
+
+def unit_of(result: Result) -> str:
+    """What the votes count: with groups, they hold one row of each."""
+    return "row" if result.data is None or result.data.groups is None else "group"
+
+
+def describe(result: Result) -> str:
+    """One line on the data and the voters."""
+    votes, test, unit = result.votes, result.test_votes, unit_of(result)
+    voters = counted(votes.n_voters, "voter")
+    if result.data and result.settings:
+        kind = VOTER_KINDS[result.settings.kind].label.lower()
+        facts = [
+            label_of(result.data.name),
+            f"{voters} ({kind})",
+            counted(votes.n_rows, f"training {unit}"),
+        ]
+    else:
+        facts = ["Votes table", voters, counted(votes.n_rows, "row")]
+    if len(votes.unlabelled_codes):
+        facts.append(counted(len(votes.unlabelled_codes), f"unlabelled {unit}"))
+    facts.append(counted(test.n_rows, f"test {unit}") if test else "no test rows")
+    return " · ".join([*facts, counted(len(votes.classes), "class", "classes")])
+
+
+def shown(bound: Bound) -> str:
+    """A bound's value, rounded up, or its status."""
+    return bound.status if bound.value is None else bound_words(bound.value)
+
+
+def bounds_table(result: Result, weightings: Sequence[str], bounds: Sequence[str]) -> pd.DataFrame:
+    """One row of text per weighting."""
+    rows = []
+    for weighting in weightings:
+        row = {"Weights": WEIGHTINGS[weighting].label}
+        holdout = result.holdout(weighting)
+        if holdout:
+            row["Test error"] = percent(holdout.error)
+        row |= {BOUNDS[i].label: shown(result.certificate(weighting).bounds[i]) for i in bounds}
+        if holdout:
+            row["Hold-out bound"] = at_most(holdout.bound(result.delta))
+        rows.append(row)
+    return pd.DataFrame(rows)
+
+
+def vacuous_reasons(result: Result, weightings: Sequence[str], bounds: Sequence[str]) -> list[str]:
+    """Why bounds are vacuous and what would help, with each reason given once."""
+    cases: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for weighting in weightings:
+        for bound in (result.certificate(weighting).bounds[i] for i in bounds):
+            if bound.status == "vacuous":
+                cases[bound.reason][bound.label].append(WEIGHTINGS[weighting].label)
+    return [
+        "Vacuous: "
+        + "; ".join(f"{label} at {', '.join(names)} weights" for label, names in where.items())
+        + f". {reason}"
+        for reason, where in cases.items()
+    ]
+
+
+def tighten_table(frame: pd.DataFrame, unit: str = "row") -> pd.DataFrame:
+    """`tighten_frame` as text."""
+    counts = {
+        "trained_rows": "Trained on" if unit == "row" else "Groups trained on",
+        "scored_rows": "Scored on" if unit == "row" else "Groups scored on",
+        "set_aside_rows": f"{unit.capitalize()}s given up",
+    }
+    return pd.DataFrame(
+        {
+            "Method": frame["method"],
+            "Predictor": frame["predictor"],
+            "Bound": frame["value"].map(bound_words),
+            "Test error": [
+                "–" if pd.isna(error) else percent(error) for error in frame["test_error"]
+            ],
+            **{title: frame[column].map("{:,}".format) for column, title in counts.items()},
+        }
+    )
+
+
+def describe_study(table: pd.DataFrame) -> str:
+    """One line on a study's runs and settings."""
+    first, runs = table.iloc[0], len(table.groupby(["dataset", "repeat"]))
+    kind = (
+        VOTER_KINDS[first["kind"]].label.lower() if first["kind"] in VOTER_KINDS else first["kind"]
+    )
+    return (
+        f"{counted(runs, 'run')} on {counted(table['dataset'].nunique(), 'data set')} · "
+        f"{counted(first['n_voters'], 'voter')} ({kind}) · bag fraction "
+        f"{first['bag_fraction']:g} · "
+        f"δ = {first['delta']:g}"
+    )
+
+
+def study_table(table: pd.DataFrame) -> pd.DataFrame:
+    """One row of text per data set and weighting."""
+    rows = []
+    for (name, weighting), both in guarantees_frame(table).groupby(
+        ["dataset", "weighting"], sort=False
+    ):
+        label = WEIGHTINGS[weighting].label if weighting in WEIGHTINGS else "Cross-fit vote"
+        spreads = [f"{row.mean:.5f} ± {row.sd:.5f}" for row in both.itertuples()]
+        rows.append([label_of(name), label, str(both["runs"].iloc[0]), *spreads])
+    columns = ["Data set", "Weights", "Runs", "Test error (mean ± sd)", "Own bound (mean ± sd)"]
+    return pd.DataFrame(rows, columns=columns)

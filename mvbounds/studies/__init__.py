@@ -1,0 +1,1 @@
+"""Repeated runs: their plan, where they execute, and their results file."""

@@ -1,0 +1,1 @@
+"""The bounds: one module a family, which holds its formula and its objective."""

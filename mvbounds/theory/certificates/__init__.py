@@ -1,0 +1,1 @@
+"""Certificates: a vote's guarantee, and all that it rests on."""

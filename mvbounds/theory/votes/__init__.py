@@ -1,0 +1,1 @@
+"""Votes as class codes, their pair counts, and the hard vote."""

@@ -1,0 +1,243 @@
+"""`Votes`: what each voter predicted on the rows that it may be scored on."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from mvbounds import limits
+from mvbounds.exceptions import InputError
+from mvbounds.theory.scope import Scope
+from mvbounds.theory.votes import checks
+from mvbounds.theory.votes import codes as coding
+from mvbounds.theory.votes.codes import Codes
+from mvbounds.theory.votes.matching import by_row, by_voter
+from mvbounds.theory.votes.pairs import Floats, PairCounts, Statistics
+from mvbounds.theory.votes.tally import hard_vote
+
+
+class Votes:
+    """Predicted classes (rows × voters) beside the true labels.
+
+    `mask` is True where a voter may be scored, which is on rows that had no part in its
+    training. `names` default to a DataFrame's columns. `unlabelled` holds the voters' predictions
+    on further rows from the same distribution, which only the DIS bound uses. The masked cells of
+    a masked array are not scored, and pandas objects are matched by their names and row index.
+    """
+
+    codes: Codes
+    label_codes: Codes
+    unlabelled_codes: Codes
+    classes: NDArray[Any]
+    names: tuple[str, ...]
+    notes: tuple[str, ...]
+    scope: Scope = Scope()
+    is_imported: bool = False  # trained elsewhere, so that the mask is only the user's word
+
+    def __init__(
+        self,
+        predictions: ArrayLike,
+        labels: ArrayLike,
+        mask: ArrayLike | None = None,
+        *,
+        names: Sequence[str] | None = None,
+        unlabelled: ArrayLike | None = None,
+    ) -> None:
+        label_classes, label_codes = coding.encode_labels(by_row(labels, predictions, "labels"))
+        table = _check_table(predictions, len(label_codes))
+        # A mask's columns follow the predictions' own, even if `names` renames them.
+        columns = list(predictions.columns) if isinstance(predictions, pd.DataFrame) else None
+        names = _check_names(columns if names is None else names, table.shape[1])
+
+        def aligned(values: Any, what: str) -> Any:
+            own = [str(column) for column in columns or names]
+            renamed = isinstance(values, pd.DataFrame) and set(map(str, values)).isdisjoint(own)
+            return by_voter(values, names if renamed or len(set(own)) < len(own) else own, what)
+
+        mask = by_row(aligned(mask, "columns of the mask"), predictions, "mask")
+        scored = _unmasked(predictions, _check_mask(mask, table))
+        classes, codes = coding.encode_predictions(table, scored, label_classes)
+        spare = None
+        if unlabelled is not None:
+            extra = check_predictions(aligned(unlabelled, "unlabelled rows"), table.shape[1])
+            all_classes, spare = coding.encode_predictions(extra, _unmasked(unlabelled), classes)
+            classes, codes = all_classes, coding.recode(codes, classes, all_classes)
+        label_codes = coding.recode(label_codes, label_classes, classes)
+        coding.check_spelling(codes, label_codes, classes)
+        self._fill(codes, label_codes, classes, names, spare, ())
+        self.is_imported = True
+        if isinstance(labels, pd.Series) and labels.name is not None:
+            self.scope = Scope(str(labels.name))
+
+    @classmethod
+    def from_codes(
+        cls,
+        codes: Codes,
+        label_codes: Codes,
+        classes: NDArray[Any],
+        names: Sequence[str] | None = None,
+        unlabelled_codes: Codes | None = None,
+        notes: Sequence[str] = (),
+        scope: Scope | None = None,
+    ) -> "Votes":
+        """Wrap positions in the sorted `classes`, negative where not scored, without copying."""
+        votes = cls.__new__(cls)
+        votes._fill(codes, label_codes, classes, names, unlabelled_codes, notes)
+        votes.scope = scope or Scope()
+        return votes
+
+    def _fill(
+        self,
+        codes: Codes,
+        label_codes: Codes,
+        classes: NDArray[Any],
+        names: Sequence[str] | None,
+        spare: Codes | None,
+        notes: Sequence[str],
+    ) -> None:
+        voters = codes.shape[1]
+        limits.check_voters(voters)
+        self.names = _check_names(names, voters)
+        self.codes, self.label_codes, self.classes = codes, label_codes, classes
+        self.unlabelled_codes = np.empty((0, voters), codes.dtype) if spare is None else spare
+        self.notes = tuple(notes)
+
+    def __repr__(self) -> str:
+        return f"Votes({self.n_rows} rows, {self.n_voters} voters, {len(self.classes)} classes)"
+
+    @property
+    def n_rows(self) -> int:
+        return self.codes.shape[0]
+
+    @property
+    def n_voters(self) -> int:
+        return self.codes.shape[1]
+
+    @property
+    def labels(self) -> NDArray[Any]:
+        return self.classes[self.label_codes]
+
+    @property
+    def mask(self) -> NDArray[np.bool_]:
+        return self.codes >= 0
+
+    @property
+    def predictions(self) -> NDArray[np.object_]:
+        """Rows × voters, with None where a voter is not scored."""
+        return np.array([*self.classes.tolist(), None], dtype=object)[self.codes]
+
+    @cached_property
+    def statistics(self) -> Statistics:
+        """The pair counts: the only pass over the rows that bounds and weights need."""
+        errors = PairCounts.of(self.codes, self.label_codes)
+        if len(self.classes) != 2:
+            return Statistics(errors, None)
+        spare = self.unlabelled_codes
+        if not len(spare):
+            return Statistics(errors, errors)
+        # With two classes, exactly one of a pair errs when they disagree, whatever the label is.
+        extra = PairCounts.of(spare, np.zeros(len(spare), np.int8))
+        is_unlike = checks.disagreement_differs(self.codes, errors, spare, extra)
+        is_copy = checks.chance_of_likeness(self.codes, spare) < checks.FALSE_ALARM
+        return Statistics(errors, errors if is_unlike or is_copy else errors + extra)
+
+    @cached_property
+    def warnings(self) -> tuple[str, ...]:
+        """Signs that these votes, or the rows behind them, break an assumption of the bounds."""
+        found, statistics = list(self.scope.warnings), self.statistics
+        if self.is_imported:
+            found += checks.flawless_voters(statistics.errors, self.names)
+        if len(self.unlabelled_codes) and statistics.pooled is statistics.errors:
+            found.append(checks.UNLABELLED_LEFT_OUT)
+        return tuple(found)
+
+    @cached_property
+    def digest(self) -> str:
+        """A SHA-256 of every name, label and prediction, whatever file they came from."""
+        digest = hashlib.sha256(repr((self.names, self.classes.tolist())).encode())
+        for codes in (self.label_codes, *self.codes.T, *self.unlabelled_codes.T):
+            digest.update(np.ascontiguousarray(codes, "<i2").data)
+        return digest.hexdigest()
+
+    def head(self, voters: int) -> "Votes":
+        """The first voters alone, reusing the statistics if they are already counted."""
+        if voters == self.n_voters:
+            return self
+        votes = Votes.from_codes(
+            self.codes[:, :voters],
+            self.label_codes,
+            self.classes,
+            self.names[:voters],
+            self.unlabelled_codes[:, :voters],
+            self.notes,
+            self.scope,
+        )
+        votes.is_imported = self.is_imported
+        # With unlabelled rows, whether they count is judged anew, as in a smaller run.
+        if "statistics" in vars(self) and not len(self.unlabelled_codes):
+            votes.statistics = self.statistics.head(voters)
+        return votes
+
+    def mistakes(self, weights: Floats) -> NDArray[np.bool_]:
+        """The rows on which the weighted vote errs. Every voter must be scored on every row."""
+        return hard_vote(self.codes, weights, len(self.classes)) != self.label_codes
+
+
+def check_predictions(predictions: ArrayLike, n_voters: int) -> NDArray[Any]:
+    """`predictions` as an array, if it has one column per voter."""
+    table = coding.as_array(predictions, "predictions")
+    if table.ndim != 2 or table.shape[1] != n_voters:
+        raise InputError(
+            f"The predictions must be rows × {n_voters:,} voters, but their shape is {table.shape}."
+        )
+    return table
+
+
+def _check_names(names: Sequence[Any] | None, voters: int) -> tuple[str, ...]:
+    found = tuple((f"voter {i + 1}" for i in range(voters)) if names is None else map(str, names))
+    if len(found) != voters or len(set(found)) != voters:
+        raise InputError(f"Each of the {voters:,} voters needs a name of its own.")
+    return found
+
+
+def _unmasked(values: Any, scored: NDArray[np.bool_] | None = None) -> NDArray[np.bool_] | None:
+    """`scored`, less the cells that a masked array hides."""
+    if (hidden := coding.masked_cells(values)) is None:
+        return scored
+    return ~hidden if scored is None else scored & ~hidden
+
+
+def _check_table(predictions: ArrayLike, rows: int) -> NDArray[Any]:
+    table = coding.as_array(predictions, "predictions")
+    if table.ndim == 3:
+        raise InputError(
+            "The predictions have three axes, as class probabilities do. A vote needs classes: "
+            "give each voter's most likely class, as rows × voters."
+        )
+    if table.ndim != 2 or not table.shape[1]:
+        raise InputError(f"The predictions must be rows × voters, not of shape {table.shape}.")
+    if len(table) != rows:
+        remedy = "They look transposed: pass" if table.shape[1] == rows else "Pass"
+        raise InputError(
+            f"There are {rows:,} labels but {len(table):,} rows of predictions. {remedy} one row "
+            "per label and one column per voter."
+        )
+    limits.check_voters(table.shape[1])
+    return table
+
+
+def _check_mask(mask: ArrayLike | None, table: NDArray[Any]) -> NDArray[np.bool_] | None:
+    if mask is None:
+        return None
+    if coding.masked_cells(mask) is not None:
+        mask = np.ma.asarray(mask).filled(False)
+    flags = coding.as_array(mask, "mask")
+    if flags.shape != table.shape:
+        raise InputError(f"The mask has the shape {flags.shape}, not {table.shape}.")
+    if flags.dtype != bool and not np.isin(flags, (0, 1)).all():
+        raise InputError("The mask must be True where a voter may be scored, and False elsewhere.")
+    return flags.astype(bool, copy=False)

@@ -1,0 +1,1 @@
+"""Priors, and the searches for weights."""

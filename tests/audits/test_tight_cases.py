@@ -1,0 +1,70 @@
+"""Honest bounds pass where they have no slack, and fail there without their finite-data term."""
+
+import numpy as np
+import pytest
+from scipy.stats import binom
+
+import mvbounds
+from mvbounds.audits.counting import Claim, allowed_violations, count_violations
+from mvbounds.audits.tight_cases import TIGHT_CASES, WORLDS, case_of
+from mvbounds.theory.bounds import formulas, kl, trinomial
+from mvbounds.theory.bounds.catalog import BOUNDS
+from mvbounds.theory.bounds.holdout import HoldOut
+
+DRAWS, DELTA = 100, 0.05
+ALLOWED = allowed_violations(DRAWS, DELTA)
+
+
+@pytest.fixture(scope="module")
+def honest():
+    return count_violations(TIGHT_CASES, DRAWS, DELTA, seed=0)
+
+
+def test_every_bound_holds(honest):
+    assert set(honest["claim"]) == {*BOUNDS, "tightest", "holdout", "cross_fit", "best"}
+    assert honest.query("violations > @ALLOWED").empty
+
+
+def test_the_cases_are_nearly_tight(honest):
+    large = honest.query("case in ['one of two errs', 'two of three err']")
+    assert large["mean_error"].tolist() == pytest.approx([0.2] * len(large))
+    assert large["mean_bound"].between(0.2, 0.35).all()
+
+
+def test_without_the_finite_data_term_every_bound_breaks(monkeypatch, honest):
+    monkeypatch.setattr(kl, "_invert", lambda p, budget, outside: p)
+    monkeypatch.setattr(formulas, "worst_c_bound", lambda p, _: trinomial.worst_c_bound(p, 0))
+    monkeypatch.setattr(HoldOut, "bound", lambda self, delta: self.error)
+    broken = count_violations(TIGHT_CASES, DRAWS, DELTA, seed=0)
+    assert len(broken) == len(honest)
+    assert broken.query("violations <= 2 * @ALLOWED").empty
+
+
+def test_the_hold_out_bound_fails_as_often_as_it_may():
+    counted = count_violations({"": TIGHT_CASES["one of two errs"]}, DRAWS, 0.5, seed=1)
+    low, high = binom.interval(0.999, DRAWS, 0.5)
+    assert low <= counted.query("claim == 'holdout'")["violations"].item() <= high
+
+
+@pytest.mark.parametrize("world", WORLDS.values(), ids=WORLDS)
+def test_the_true_error_is_that_of_the_certified_vote(world):
+    votes = mvbounds.Votes(world.codes, world.labels)
+    for weighting in ("uniform", "best"):
+        certificate = mvbounds.certify(votes, weighting)
+        error = np.mean(certificate.predict(world.codes) != world.labels)
+        assert world.true_error(certificate.weights) == error
+
+
+def test_a_rule_that_quotes_the_observed_error_is_caught():
+    def observed(votes, delta):
+        yield "observed", [1, 1], np.mean(votes.codes.min(axis=1) != votes.labels)
+
+    counted = count_violations({"": case_of(WORLDS["one of two errs"], observed)}, DRAWS, DELTA, 0)
+    assert 30 < counted["violations"].item() < 70
+
+
+def test_only_a_bound_below_the_error_or_no_number_is_a_violation():
+    bounds = {"below": 0.1, "equal": 0.2, "above": 0.3, "nan": np.nan, "not applicable": None}
+    case = {"": lambda rng, delta: [Claim(name, bound, 0.2) for name, bound in bounds.items()]}
+    counted = count_violations(case, 3, DELTA, 0).set_index("claim")["violations"]
+    assert counted.to_dict() == {"below": 3, "equal": 0, "above": 0, "nan": 3}

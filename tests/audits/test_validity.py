@@ -1,0 +1,50 @@
+"""Where the true error is an exact sum, no bound may fail more often than δ allows."""
+
+import numpy as np
+import pytest
+from scipy.stats import binom
+
+from mvbounds.audits import grid_world as validity
+from mvbounds.audits.grid_world import LEARNERS, World
+
+DRAWS, DELTA = 25, 0.1
+ALLOWED = binom.ppf(0.999, DRAWS, DELTA)
+
+
+@pytest.fixture(scope="module")
+def rates():
+    """Violations and mean bounds, by learner, leak and bound."""
+    return {
+        name: validity.audit(World.disc(), DRAWS, learner, DELTA, rows=2500)
+        for name, learner in LEARNERS.items()
+    }
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_honest_bounds_hold(rates, learner):
+    honest = rates[learner].query("not leaky")
+    assert set(honest["bound"]) == {"fo", "c1", "c2", "ctd", "tnd", "cctnd", "dis", "cross_fit"}
+    assert (honest["violations"] <= ALLOWED).all()
+    assert (honest.query("bound != 'ctd'")["mean_bound"] < 0.95).all()  # they do say something
+
+
+def test_honest_bounds_hold_with_little_noise_where_none_is_vacuous():
+    rates = validity.audit(World.disc(0.03), DRAWS, LEARNERS["memoriser"], DELTA, rows=2500)
+    honest = rates.query("not leaky")
+    assert (honest["violations"] <= ALLOWED).all()
+    assert (honest["mean_bound"] < 0.95).all()
+
+
+def test_scoring_on_training_rows_fails_the_same_test(rates):
+    leaky = rates["memoriser"].query("leaky")
+    failed = set(leaky[leaky["violations"] > ALLOWED]["bound"])
+    assert failed == {"fo", "c1", "c2", "ctd", "tnd", "cctnd", "cross_fit"}
+    # The unlabelled rows give the leak away: no voters can disagree more than they err.
+    assert leaky.query("bound == 'dis'")["mean_bound"].item() == 1
+
+
+def test_the_true_error_is_what_a_large_sample_shows():
+    world = World.disc()
+    rule = (world.points[:, 0] > 0.3).astype(int)
+    where, labels = world.draw(np.random.default_rng(0), 1_000_000)
+    assert (rule[where] != labels).mean() == pytest.approx(world.true_error(rule), abs=0.002)

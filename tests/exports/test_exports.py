@@ -1,0 +1,100 @@
+import hashlib
+import json
+import runpy
+from html import unescape
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+
+import mvbounds
+from mvbounds.exports.certificate_file import certificate_json
+from mvbounds.exports.report import report_html
+from mvbounds.exports.script import Call, Origin, rebuild_script
+from mvbounds.runs.ensemble import Ensemble
+from mvbounds.runs.result import Result
+from tests.helpers import HOSTILE, file, hostile_votes_csv
+
+CODE = "'\"\"\"); raise SystemExit('ran') #\\"
+
+
+@pytest.fixture
+def run_script(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(script):
+        (tmp_path / "rebuild.py").write_text(script, encoding="utf-8")
+        return runpy.run_path("rebuild.py")
+
+    return run
+
+
+def test_the_script_rebuilds_the_very_model(people, run_script, capsys):
+    people.rename(columns={"größe": CODE}).to_csv(name := f"{CODE}.csv")
+    people.iloc[:99, :-1].to_csv("more.csv")
+    data = mvbounds.read_table(name, CODE)
+    result = mvbounds.run(
+        data, 8, 0.5, 0.1, seed=4, kind="extra", max_depth=6, unlabelled="more.csv"
+    )
+    origin = Origin(Call("read_table", name, {"target": CODE}), Call("read_rows", "more.csv"))
+    script = rebuild_script(result, "dis", origin)
+    rebuilt = run_script(script)
+    assert rebuilt["result"].to_dict() == result.to_dict()
+    assert (rebuilt["model"].predict(data.X) == result.model("dis").predict(data.X)).all()
+    assert f"Test error: {result.test_error('dis')}" in capsys.readouterr().out
+
+    people.rename(columns={"größe": CODE})[1:].to_csv(name)
+    with pytest.raises(SystemExit, match="not the data"):
+        run_script(script)
+
+
+def test_the_script_for_votes(moons, run_script, capsys):
+    mvbounds.write_votes(moons.votes, "votes.csv")
+    mvbounds.write_votes(moons.test_votes, "test.csv")
+    digest = hashlib.sha256(Path("test.csv").read_bytes()).hexdigest()
+    origin = Origin(
+        Call("read_votes", "votes.csv"), test=Call("read_votes", "test.csv", {}, digest)
+    )
+    result = Result(Ensemble(mvbounds.read_votes("votes.csv")), 0.05)
+    rebuilt = run_script(script := rebuild_script(result, "tnd", origin))
+    assert rebuilt["certificate"].to_dict()["bounds"] == moons.certificate().to_dict()["bounds"]
+    assert f"Test error: {moons.test_error()}" in capsys.readouterr().out
+
+    for path in (Path("votes.csv"), Path("test.csv")):
+        path.write_text("\n".join(path.read_text().splitlines()[:-1]))
+        with pytest.raises(SystemExit, match=f"{path} is not the data"):
+            run_script(script)
+
+
+def test_the_certificate_is_enough_to_check_its_bounds(moons):
+    document = json.loads(certificate_json(moons, "tnd"))
+    again = mvbounds.certify(moons.votes, document["weights"], document["settings"]["delta"])
+    assert again.to_dict()["bounds"] == pytest.approx(document["bounds"])
+    assert (document["format_version"], document["data"]["sha256"]) == (1, moons.data.digest)
+    assert document["versions"]["mvbounds"] == mvbounds.__version__
+
+
+def test_the_report_holds_no_markup_of_the_user():
+    tags, texts, parser = [], [], HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
+    parser.handle_data = texts.append
+    result = Result(Ensemble(mvbounds.read_votes(file(hostile_votes_csv()))), 0.05)
+    parser.feed(report_html(result, "tnd", ["tnd"], ["fo", "tnd"]))
+    assert not [
+        tag for tag, attributes in tags if tag in ("img", "b") or {"src", "href"} & set(attributes)
+    ]
+    assert any(text.startswith("Classes:") and HOSTILE[-2] in text for text in texts)
+
+
+@pytest.mark.filterwarnings("ignore::mvbounds.exceptions.GuaranteeWarning")
+def test_the_label_the_baseline_and_the_warnings_reach_every_export(run_script, capsys):
+    result = mvbounds.run(mvbounds.load_dataset("patients", rows=600), 3)
+    (warning,), statement = result.warnings, result.certificate().statement
+    assert "“class”" in statement
+    origin = Origin(Call("load_dataset", "patients", {"rows": 600}))
+    run_script(rebuild_script(result, "tnd", origin))
+    for text in (capsys.readouterr().out, unescape(report_html(result, "tnd", ["tnd"], ["tnd"]))):
+        assert (text.count(warning), text.count(statement)) == (1, 1)
+    document = json.loads(certificate_json(result, "tnd"))
+    assert (document["statement"], document["warnings"]) == (statement, [warning])
+    assert result.to_dict()["warnings"] == [warning]

@@ -1,0 +1,118 @@
+import csv
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mvbounds import InputError, Votes, certify, read_votes, write_votes
+from mvbounds.io.votes_tables import votes_csv
+from mvbounds.io.writing import guard, to_csv, unguard
+from tests.helpers import file, make_votes, random_votes
+
+awkward = st.sampled_from(
+    ["NA", "None", "?", "=1+1", "'=x", "-1", "+1", "@a", "1.50", "a,b", 'q"', "é", "x;=y", "7"]
+)
+
+
+@given(
+    st.lists(awkward, min_size=2, max_size=4, unique=True),
+    st.lists(awkward, min_size=3, max_size=3, unique=True),
+    st.integers(0, 99),
+)
+def test_round_trip(classes, names, seed):
+    predictions, labels, mask, spare = random_votes(seed, 60, classes=len(classes), unlabelled=4)
+    spelled = np.array(classes, dtype=object)
+    votes = Votes(
+        spelled[predictions], spelled[labels], mask, names=names, unlabelled=spelled[spare]
+    )
+    back = read_votes(file(votes_csv(votes)))
+    assert back.names == votes.names
+    assert list(map(str, back.labels)) == list(votes.labels)
+    assert back.predictions.astype(str).tolist() == votes.predictions.astype(str).tolist()
+    assert certify(back).bounds == certify(votes).bounds
+    assert back.scope.target == "label"
+
+
+@pytest.mark.parametrize("name", ["votes.csv", "votes.csv.gz", "votes.csv.bz2"])
+def test_files_round_trip(tmp_path, name):
+    votes = make_votes(classes=12)
+    write_votes(votes, tmp_path / name)
+    np.testing.assert_array_equal(read_votes(tmp_path / name).codes, votes.codes)
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda t: t.to_csv(),  # an index, and 1.0 for 1 in the columns with gaps
+        lambda t: t.to_csv(index=False, na_rep="NA", sep=";", decimal=","),
+        lambda t: t.rename(columns={"label": "species"}).iloc[:, ::-1].to_csv(index=False),
+        lambda t: t.to_parquet(),
+        lambda t: "Validation predictions\n\n" + t.to_csv(index=False),
+    ],
+)
+def test_tables_from_other_tools(save):
+    predictions, labels, mask, _ = random_votes(scored=0.3)
+    table = pd.DataFrame(np.where(mask, predictions, np.nan), columns=list("abc")).assign(
+        label=labels
+    )
+    found, expected = (
+        certify(read_votes(file(save(table)))),
+        certify(Votes(predictions, labels, mask)),
+    )
+    assert found.guarantee.value == pytest.approx(expected.guarantee.value)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("voter,1,2,3,4,5\nlabel,a,b,a,b,a\nnet,a,b,b,b,a\n", "transposed"),
+        ("label,a,b,a,b,a,b\nnet,a,b,b,b,a,b\ntree,a,a,a,b,a,b\n", "transposed"),
+        ("label,net\n0,0.13\n1,0.97\n", "probabilities"),
+        ("label,net\ncat,0.13\ndog,0.97\n", "probabilities"),
+        ("label,net\ncat,Cat\ndog,Dog\n", "spelled unlike"),
+        ("label,net,tree\ncat,0,cat\ndog,1,dog\n", "spelled unlike"),
+        ("label,net\n0,-1\n1,1\n", "spelled unlike"),
+        ("p,q,r\na,b,a\nb,b,a\n", "which column holds the true labels"),
+        ("species,pre,net\na,a,\n,b,b\nb,b,a\n", "which column holds the true labels"),
+        ("label,m0,label,m1\na,b,a,a\nb,b,b,a\n", "“label .2.” is a copy of the labels"),
+        ("label,y_true,net\na,a,a\nb,b,a\n", "copy of the labels"),
+        ("label,p,q\nNA,NA,a\na,NA,a\nb,b,NA\nNA,NA,NA\n", "“NA” is ambiguous"),
+        ("label,net,remarks\na,a,checked\nb,a,checked\n", "“remarks” is spelled unlike"),
+        ("label\na\nb\n", "at least one voter"),
+    ],
+)
+def test_common_slips_are_caught(content, cause):
+    with pytest.raises(InputError, match=cause):
+        read_votes(file(content))
+
+
+@pytest.mark.parametrize("cell", ["a", ""])
+@pytest.mark.parametrize("label", ["NA", "#N/A", "?"])
+def test_a_label_that_looks_missing_is_pointed_out(label, cell):
+    votes = read_votes(file(f"label,p,q\na,b,{cell}\nb,b,a\n{label},a,b\na,a,a\n"))
+    assert label in votes.classes
+    assert any(f"Kept “{label}” as a class" in note for note in votes.notes)
+
+
+def test_a_voter_that_alone_never_errs_is_pointed_out():
+    assert (
+        "“voter 1” never err"
+        in read_votes(file(votes_csv(make_votes(errors=[0, 0.2])))).warnings[0]
+    )
+    assert not read_votes(file(votes_csv(make_votes(errors=[0, 0])))).warnings
+
+
+@given(st.text("'=+-@\t 1a", max_size=5))
+def test_the_formula_guard_is_undone_exactly(text):
+    assert unguard(guard(text)) == text
+
+
+def test_no_cell_of_an_export_starts_a_formula():
+    frame = pd.DataFrame({"=name": ["=1+1", "@x", "-2+3", " =y", "a;=b"], "n": [-1.5, 1, 2, 3, 4]})
+    rows = list(csv.reader(io.StringIO(to_csv(frame))))
+    assert [row[0] for row in rows] == ["'=name", "'=1+1", "'@x", "'-2+3", "' =y", "a;=b"]
+    assert rows[1][1] == "-1.5"
+    assert '"a;=b"' in to_csv(frame)
