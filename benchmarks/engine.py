@@ -6,10 +6,8 @@ from sklearn.ensemble import RandomForestClassifier
 
 import mvbounds
 from benchmarks.measure import Figure, in_fresh_process, ratio, seconds
-from mvbounds.runs.cross_fit_run import run_cross_fit
-from mvbounds.runs.settings import Settings
-from mvbounds.runs.training import Split
-from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS
+from mvbounds.runs import Settings, Split, run_cross_fit
+from mvbounds.theory import MAIN_WEIGHTINGS
 
 
 def figures() -> Iterator[Figure]:

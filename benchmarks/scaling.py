@@ -11,9 +11,8 @@ import numpy as np
 
 import mvbounds
 from benchmarks.measure import Figure, in_fresh_process, seconds
-from mvbounds.runs.result import Result
-from mvbounds.runs.training import Ensemble
-from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS
+from mvbounds.runs import Ensemble, Result
+from mvbounds.theory import MAIN_WEIGHTINGS
 
 _NOISE = 1.25  # timings this far above the ideal growth still count as on it
 

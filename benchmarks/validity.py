@@ -3,10 +3,17 @@
 from collections.abc import Iterator, Mapping
 
 from benchmarks.measure import Figure
-from mvbounds.audits.counting import Case, allowed_violations, count_violations
-from mvbounds.audits.end_to_end import GROUPS_WITHHELD, TABLE_CASES
-from mvbounds.audits.grid_world import LEARNERS, World, audit
-from mvbounds.audits.tight_cases import TIGHT_CASES
+from mvbounds.audits import (
+    GROUPS_WITHHELD,
+    LEARNERS,
+    TABLE_CASES,
+    TIGHT_CASES,
+    Case,
+    World,
+    allowed_violations,
+    audit,
+    count_violations,
+)
 
 DRAWS, TABLE_DRAWS, CONTROL_DRAWS, DELTA = 1000, 20, 4, 0.05
 # The learner, the label noise, and whether a leak should show. With much noise, ctd is vacuous.

@@ -2,7 +2,7 @@
 
 import sys
 
-from mvbounds.cli import main
+from mvbounds.cli.commands import main
 
 if __name__ == "__main__":
     sys.exit(main())

@@ -7,11 +7,10 @@ from mvbounds.dashboard import results, safe_text, shell
 from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import chart, headline, metric, pick_weighting
-from mvbounds.datasets.catalog import DATASETS
+from mvbounds.datasets import DATASETS
 from mvbounds.plots import bounds as plots
-from mvbounds.reporting import captions, frames
-from mvbounds.reporting.tables import bounds_table, unit_of, vacuous_reasons
-from mvbounds.theory.weights.weightings import WEIGHTINGS
+from mvbounds.reporting import bounds_table, captions, frames, unit_of, vacuous_reasons
+from mvbounds.theory import WEIGHTINGS
 
 choices = shell.enter()
 st.title("What can be guaranteed")
@@ -29,7 +28,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         **IN_URL,
     )
 
-certificate, holdout = result.certificate(weighting), result.holdout(weighting)
+certificate, holdout = result.weighted(weighting), result.holdout(weighting)
 guarantee = certificate.tightest(view.bounds) if use_tightest else certificate.guarantee
 basis = f"{WEIGHTINGS[weighting].label} weights. Bound: {guarantee.label}."
 if holdout:

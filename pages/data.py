@@ -7,12 +7,9 @@ from mvbounds.dashboard.file_form import FileForm, preview, show_notes
 from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.uploads import uploader
 from mvbounds.dashboard.widgets import download, pick
-from mvbounds.datasets.dataset import Dataset
-from mvbounds.io.inference.cells import Cells
-from mvbounds.io.inference.labels import as_text
-from mvbounds.io.tables import guess_target
-from mvbounds.io.votes_tables import votes_options
-from mvbounds.runs.result import Result
+from mvbounds.datasets import Dataset
+from mvbounds.io import Cells, as_text, guess_target, votes_options
+from mvbounds.runs import Result
 from mvbounds.text import counted, listing
 
 

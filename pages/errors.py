@@ -5,9 +5,8 @@ import streamlit as st
 from mvbounds.dashboard import safe_text, shell
 from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.widgets import chart, pick, pick_weighting
-from mvbounds.plots.pairs import heatmap
-from mvbounds.reporting import captions
-from mvbounds.reporting.pair_frames import MEASURES, ORDERS, PairView, error_table, voter_order
+from mvbounds.plots import heatmap
+from mvbounds.reporting import MEASURES, ORDERS, PairView, captions, error_table, voter_order
 
 TERMS = ("Error correlation", "Tandem loss t", "Exactly one errs")
 COLUMNS = {

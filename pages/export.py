@@ -8,20 +8,18 @@ from mvbounds.dashboard import results, shell, sources
 from mvbounds.dashboard.file_form import FileForm, show_notes
 from mvbounds.dashboard.uploads import uploader
 from mvbounds.dashboard.widgets import download, download_csv, headline, pick_weighting, trains
-from mvbounds.exports.certificate_file import certificate_json
-from mvbounds.exports.report import report_html
-from mvbounds.exports.script import rebuild_script
-from mvbounds.io.votes_tables import votes_csv
-from mvbounds.reporting.frames import weights_frame
-from mvbounds.theory.weights.weightings import WEIGHTINGS
+from mvbounds.exports import certificate_json, rebuild_script, report_html
+from mvbounds.io import votes_csv
+from mvbounds.reporting import weights_frame
+from mvbounds.theory import WEIGHTINGS
 
 shell.enter()
 st.title("Take the vote away")
 view = shell.current_view()
 result, test_votes = view.result, view.result.test_votes
 weighting = pick_weighting(view.weightings)
-guarantee = result.certificate(weighting).guarantee
-headline(result.certificate(weighting).scope, guarantee, result.delta)
+guarantee = result.weighted(weighting).guarantee
+headline(result.weighted(weighting).scope, guarantee, result.delta)
 st.caption(f"{WEIGHTINGS[weighting].label} weights. Bound: {guarantee.label}.")
 
 script = rebuild_script(result, weighting, view.source.origin)

@@ -6,15 +6,17 @@ import streamlit as st
 from mvbounds.dashboard import safe_text, shell, sources, study_runner, uploads
 from mvbounds.dashboard.study_runner import LiveStudy
 from mvbounds.dashboard.widgets import chart, download_csv, pick, pick_weighting
-from mvbounds.datasets.catalog import DATASETS
+from mvbounds.datasets import DATASETS
 from mvbounds.plots import studies as plots
-from mvbounds.reporting import study_captions as captions
-from mvbounds.reporting import study_frames as views
-from mvbounds.reporting.tables import describe_study, study_table
-from mvbounds.studies.plan import Plan
+from mvbounds.reporting import (
+    describe_study,
+    study_captions as captions,
+    study_frames as views,
+    study_table,
+)
+from mvbounds.studies import Plan
 from mvbounds.text import counted, duration
-from mvbounds.theory.bounds.catalog import BOUNDS, MAIN_BOUNDS
-from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS, WEIGHTINGS
+from mvbounds.theory import BOUNDS, MAIN_BOUNDS, MAIN_WEIGHTINGS, WEIGHTINGS
 
 SOURCES = {"stored": "The stored study", "new": "A new study", "file": "A results file"}
 

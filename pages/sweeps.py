@@ -5,10 +5,9 @@ import streamlit as st
 from mvbounds.dashboard import results, shell
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import chart, pick, pick_weighting, trains
-from mvbounds.plots.curves import bounds_along
-from mvbounds.reporting import captions
-from mvbounds.reporting.tables import unit_of
-from mvbounds.runs.sweeps import SWEEPS
+from mvbounds.plots import bounds_along
+from mvbounds.reporting import captions, unit_of
+from mvbounds.runs import SWEEPS
 
 shell.enter()
 st.title("What moves the bounds")

@@ -5,10 +5,8 @@ import streamlit as st
 from mvbounds.dashboard import results, safe_text, shell
 from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.widgets import chart, headline, trains
-from mvbounds.plots.bounds import guarantees_against_error
-from mvbounds.reporting import captions
-from mvbounds.reporting.methods import full_and_half_bags, tighten_frame
-from mvbounds.reporting.tables import tighten_table, unit_of
+from mvbounds.plots import guarantees_against_error
+from mvbounds.reporting import captions, full_and_half_bags, tighten_frame, tighten_table, unit_of
 
 choices = shell.enter()
 st.title("How small can the guarantee get?")

@@ -5,10 +5,7 @@ import streamlit as st
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.widgets import chart, metric, pick_weighting
-from mvbounds.plots import weights as plots
-from mvbounds.plots.bounds import guarantees_against_error
-from mvbounds.plots.curves import bounds_along
-from mvbounds.plots.palette import label
+from mvbounds.plots import bounds_along, guarantees_against_error, label, weights as plots
 from mvbounds.reporting import captions, frames
 
 shell.enter()
@@ -27,7 +24,7 @@ chart(
 )
 with st.grid(len(view.weightings), min_column_width=150):
     for weighting in view.weightings:
-        effective = result.certificate(weighting).effective_voters
+        effective = result.weighted(weighting).effective_voters
         metric("Effective voters", f"{effective:,.1f}", f"Effective voters: {label(weighting)}")
 
 own = frames.own_bounds_frame(result, view.weightings)
@@ -65,7 +62,7 @@ if voters > 1:
     chart(
         "Pruning",
         bounds_along(pruned, "kept", "Heaviest voters kept", view.bounds, mark=kept),
-        captions.pruning(pruned, kept, result.certificate(weighting).guarantee.id),
+        captions.pruning(pruned, kept, result.weighted(weighting).guarantee.id),
         pruned,
         terms=("Pruning", "KL"),
     )

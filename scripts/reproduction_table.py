@@ -1,10 +1,10 @@
 """Print the table of docs/reproduction.md from the stored study."""
 
 import mvbounds
-from mvbounds.datasets.catalog import label_of
+from mvbounds.datasets import label_of
 from mvbounds.paths import STORED_STUDY
-from mvbounds.plots.palette import label
-from mvbounds.reporting.study_frames import comparison_frame, guarantees_frame
+from mvbounds.plots import label
+from mvbounds.reporting import comparison_frame, guarantees_frame
 
 
 def markdown() -> str:

@@ -10,7 +10,7 @@ from streamlit.testing.v1 import AppTest
 
 import mvbounds
 from mvbounds import limits
-from mvbounds.cli import main
+from mvbounds.cli.commands import main
 from mvbounds.datasets.catalog import DATASETS
 from mvbounds.ensembles.kinds import VOTER_KINDS
 from mvbounds.theory.bounds.catalog import BOUNDS

@@ -11,7 +11,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.pipeline import make_pipeline
 
 import mvbounds
-from mvbounds.cli import main
+from mvbounds.cli.commands import main
 
 RNG = np.random.default_rng(0)
 X = pd.DataFrame(RNG.normal(size=(300, 3)).astype("f4"), dtype=float).add_prefix("x")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 import mvbounds
-from mvbounds.cli import main
+from mvbounds.cli.commands import main
 
 STORED = Path(__file__).parent / "fixtures" / "format-1"
 

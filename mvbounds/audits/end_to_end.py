@@ -10,10 +10,9 @@ from sklearn.ensemble import RandomForestClassifier
 
 from mvbounds.audits.counting import Case, Claim
 from mvbounds.audits.tables import Sample, Table, patients, postcodes
-from mvbounds.ensembles.cross_fit import CrossFitClassifier
-from mvbounds.ensembles.majority_vote import MajorityVoteClassifier
+from mvbounds.ensembles import CrossFitClassifier, MajorityVoteClassifier
 from mvbounds.exceptions import GuaranteeWarning
-from mvbounds.runs.one_run import run
+from mvbounds.runs import run
 
 VOTERS = 12
 
@@ -29,7 +28,7 @@ def through_run(sample: Sample, delta: float, seed: int) -> Iterator[Claim]:
     yield Claim("run, TND", model.certificate.guarantee.value, error)
     yield Claim("run, FO", model.certificate.bounds["fo"].value, error)
     yield Claim("run, hold-out", holdout.bound(delta) if holdout else None, error)
-    crossed = result.cross_fit_model()
+    crossed = result.model("cross_fit")
     yield Claim(
         "run, cross-fit", crossed.certificate.guarantee.value, _fresh_error(crossed, sample)
     )

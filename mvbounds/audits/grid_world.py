@@ -8,18 +8,18 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.tree import DecisionTreeClassifier
 
-from mvbounds.ensembles.bagger import Bagger
-from mvbounds.ensembles.cross_fit import CrossFitClassifier, certify_folds
-from mvbounds.ensembles.randomness import Bagging
-from mvbounds.ensembles.threads import Progress, ignore_progress
-from mvbounds.ensembles.voter import Learner
-from mvbounds.theory.bounds.catalog import BOUNDS, evaluate
-from mvbounds.theory.bounds.evidence import Moments
-from mvbounds.theory.bounds.holdout import HoldOut
-from mvbounds.theory.certificates.weighted import certify
-from mvbounds.theory.votes.codes import NOT_SCORED
-from mvbounds.theory.votes.table import Votes
-from mvbounds.theory.votes.tally import hard_vote
+from mvbounds.ensembles import Bagger, Bagging, CrossFitClassifier, Learner
+from mvbounds.progress import Progress, ignore_progress
+from mvbounds.theory import (
+    BOUNDS,
+    NOT_SCORED,
+    Evidence,
+    HoldOut,
+    Votes,
+    certify,
+    certify_folds,
+    hard_vote,
+)
 
 LEARNERS = {
     # A fully grown tree memorises its bag, wrong labels and all.
@@ -61,14 +61,14 @@ class Trial:
     draw: int
     leaky: bool
     weighting: str
-    moments: Moments
+    moments: Evidence
     true_error: float
     holdout: HoldOut  # on fresh rows, as many as the training rows
 
     def bound(self, bound_id: str, delta: float) -> float | None:
         if bound_id == "holdout":
             return self.holdout.bound(delta)
-        return evaluate(bound_id, self.moments, delta).value
+        return BOUNDS[bound_id].evaluate(self.moments, delta).value
 
 
 def run_trials(

@@ -11,12 +11,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mvbounds.audits.counting import Case, Claim
-from mvbounds.ensembles.cross_fit import certify_folds
-from mvbounds.theory.bounds.holdout import HoldOut
-from mvbounds.theory.certificates.weighted import certify
-from mvbounds.theory.votes.codes import NOT_SCORED
-from mvbounds.theory.votes.table import Votes
-from mvbounds.theory.votes.tally import check_weights, hard_vote
+from mvbounds.theory import (
+    NOT_SCORED,
+    HoldOut,
+    Votes,
+    certify,
+    certify_folds,
+    check_weights,
+    hard_vote,
+)
 
 # What a rule states from votes and δ: a name, the weights that it is about, and a bound.
 Statements = Iterable[tuple[str, ArrayLike, float | None]]

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import fields
 from typing import Any
 
-from mvbounds.datasets.catalog import DATASETS
-from mvbounds.ensembles.kinds import VOTER_KINDS
-from mvbounds.io.formats.sheet import ReadOptions
-from mvbounds.runs.settings import NAMED_FEATURES, Settings
-from mvbounds.theory.weights.weightings import WEIGHTINGS
+from mvbounds.datasets import DATASETS
+from mvbounds.ensembles import VOTER_KINDS
+from mvbounds.io import ReadOptions
+from mvbounds.runs import NAMED_FEATURES, Settings
+from mvbounds.theory import WEIGHTINGS
 from mvbounds.version import __version__
 
 _DATA = f"a file, or one of: {', '.join(DATASETS)}"

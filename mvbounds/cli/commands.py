@@ -13,21 +13,15 @@ from pathlib import Path
 from tqdm import tqdm
 
 from mvbounds.cli import arguments, printing
-from mvbounds.datasets.catalog import DATASETS, load_dataset
-from mvbounds.datasets.dataset import Dataset
-from mvbounds.ensembles.threads import Progress
+from mvbounds.datasets import DATASETS, Dataset, load_dataset
 from mvbounds.exceptions import GuaranteeWarning, InputError
-from mvbounds.exports.certificate_file import certificate_json
-from mvbounds.io.tables import read_rows
-from mvbounds.io.votes_tables import read_votes
+from mvbounds.exports import certificate_json
+from mvbounds.io import read_rows, read_votes
 from mvbounds.paths import SITE, STUDY_VARIABLE
-from mvbounds.runs.ensemble import Ensemble
-from mvbounds.runs.one_run import as_dataset, run
-from mvbounds.runs.result import Result
-from mvbounds.studies.results_file import read_study
-from mvbounds.studies.running import StudyWarning, study
-from mvbounds.theory.bounds.catalog import BOUNDS, MAIN_BOUNDS
-from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS
+from mvbounds.progress import Progress
+from mvbounds.runs import Ensemble, Result, as_dataset, run
+from mvbounds.studies import StudyWarning, read_study, study
+from mvbounds.theory import BOUNDS, MAIN_BOUNDS, MAIN_WEIGHTINGS
 
 
 def main(argv: Sequence[str] | None = None) -> int:

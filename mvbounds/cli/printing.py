@@ -5,16 +5,15 @@ from collections.abc import Sequence
 import pandas as pd
 
 from mvbounds import text
-from mvbounds.reporting.tables import bounds_table, describe, study_table, vacuous_reasons
-from mvbounds.runs.result import Result
-from mvbounds.theory.bounds.catalog import BOUNDS
-from mvbounds.theory.weights.weightings import WEIGHTINGS
+from mvbounds.reporting import bounds_table, describe, study_table, vacuous_reasons
+from mvbounds.runs import Result
+from mvbounds.theory import BOUNDS, WEIGHTINGS
 
 
 def result_text(
     result: Result, headline: str, weightings: Sequence[str], bounds: Sequence[str]
 ) -> str:
-    certificate = result.certificate(headline)
+    certificate = result.weighted(headline)
     lines = [
         describe(result),
         "",

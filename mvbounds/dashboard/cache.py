@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from mvbounds.datasets.dataset import Dataset
-from mvbounds.runs.ensemble import Ensemble
+from mvbounds.datasets import Dataset
+from mvbounds.runs import Ensemble
 
 T = TypeVar("T")
 Key = tuple[str, Hashable]  # the owner, and what is kept

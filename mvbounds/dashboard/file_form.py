@@ -10,8 +10,7 @@ import streamlit as st
 from mvbounds.dashboard import safe_text, sources
 from mvbounds.dashboard.sources import Reading
 from mvbounds.dashboard.uploads import Upload
-from mvbounds.io.formats.sheet import ReadOptions, Sheet
-from mvbounds.io.inference.labels import as_text
+from mvbounds.io import ReadOptions, Sheet, as_text
 
 _AUTOMATIC = "Automatic"
 _OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {

@@ -1,6 +1,6 @@
 """Every term, defined once, for the tooltips and for the lesson's last page."""
 
-from mvbounds.theory.bounds.catalog import BOUNDS
+from mvbounds.theory import BOUNDS
 
 GLOSSARY = {
     "Voter": "One classifier of the ensemble, such as one tree of a forest.",

@@ -15,7 +15,7 @@ from streamlit.logger import get_logger
 from mvbounds import limits
 from mvbounds.dashboard.cache import ByteCache, Key
 from mvbounds.dashboard.pool import JobPool
-from mvbounds.ensembles.threads import Progress
+from mvbounds.progress import Progress
 
 T = TypeVar("T")
 

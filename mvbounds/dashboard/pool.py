@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mvbounds import limits
-from mvbounds.ensembles.threads import Progress
+from mvbounds.progress import Progress
 
 
 class _Abandoned(BaseException):

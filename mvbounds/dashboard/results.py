@@ -14,21 +14,24 @@ from mvbounds import limits
 from mvbounds.dashboard import jobs
 from mvbounds.dashboard.cache import ByteCache, Key
 from mvbounds.dashboard.sources import Source
-from mvbounds.datasets.catalog import new_groups
-from mvbounds.ensembles.threads import Progress
+from mvbounds.datasets import new_groups
 from mvbounds.exceptions import check_delta
-from mvbounds.runs.cost import core_seconds
-from mvbounds.runs.cross_fit_run import CrossFitResult, run_cross_fit
-from mvbounds.runs.ensemble import Ensemble
-from mvbounds.runs.regrowing import votes_on, with_predictions
-from mvbounds.runs.result import Result
-from mvbounds.runs.settings import Settings
-from mvbounds.runs.sweeps import SWEEPS, sweep_frame
-from mvbounds.runs.training import train
+from mvbounds.progress import Progress
+from mvbounds.runs import (
+    SWEEPS,
+    CertifiedVote,
+    Ensemble,
+    Result,
+    Settings,
+    core_seconds,
+    run_cross_fit,
+    sweep_frame,
+    train,
+    votes_on,
+    with_predictions,
+)
 from mvbounds.text import counted
-from mvbounds.theory.bounds.catalog import BOUNDS, MAIN_BOUNDS
-from mvbounds.theory.bounds.holdout import HoldOut
-from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS
+from mvbounds.theory import BOUNDS, MAIN_BOUNDS, MAIN_WEIGHTINGS, HoldOut
 
 T = TypeVar("T")
 
@@ -50,7 +53,7 @@ class View:
 
     @property
     def bounds(self) -> tuple[str, ...]:
-        applicable = self.result.certificate("uniform").bounds
+        applicable = self.result.weighted("uniform").bounds
         return (
             tuple(i for i in BOUNDS if applicable[i].value is not None)
             if self.show_all
@@ -61,7 +64,7 @@ class View:
         """Find the weights once, where thirty visitors on one link would each search for them."""
         with _SOLVING.setdefault(self.result, threading.Lock()):
             for weighting in self.weightings:
-                _ = self.result.certificate(weighting).bounds, self.result.holdout(weighting)
+                _ = self.result.weighted(weighting).bounds, self.result.holdout(weighting)
         return self
 
     def derive(self, name: Hashable, work: Callable[[Progress], T], title: str) -> T:
@@ -96,7 +99,7 @@ def result_of(source: Source, settings: Settings | None, delta: float) -> Result
     return jobs.cache().first(key, Result(ensemble, delta, source.data, settings))
 
 
-def cross_fit_of(source: Source, settings: Settings, delta: float) -> CrossFitResult:
+def cross_fit_of(source: Source, settings: Settings, delta: float) -> CertifiedVote:
     data, settings = source.data, replace(settings, bag_fraction=1.0, replace=True)
     assert data
     check_work(core_seconds(data, settings))
@@ -139,7 +142,7 @@ def predictions_of(view: View, weighting: str, rows: pd.DataFrame, name: Hashabl
         lambda progress: votes_on(rows, data, settings, _ALL_CORES, progress),
         "Growing the voters again, to predict",
     )
-    return with_predictions(rows, data, codes, view.result.certificate(weighting))
+    return with_predictions(rows, data, codes, view.result.weighted(weighting))
 
 
 def on_new_groups(view: View, weighting: str, noise: float) -> HoldOut:
@@ -153,7 +156,7 @@ def on_new_groups(view: View, weighting: str, noise: float) -> HoldOut:
         lambda progress: votes_on(rows, data, settings, _ALL_CORES, progress),
         "Trying the vote on new patients",
     )
-    predicted = view.result.certificate(weighting).predict(data.classes[codes])
+    predicted = view.result.weighted(weighting).predict(data.classes[codes])
     return HoldOut.of(predicted != labels.to_numpy())
 
 

@@ -9,9 +9,13 @@ from streamlit import config, net_util
 from streamlit.runtime import memory_media_file_storage
 
 from mvbounds import limits
+from mvbounds.ensembles import silence_learners
 
 _COLLECT_SECONDS = 15
 _collected_at = time.monotonic()
+
+
+silence_learners()  # once: the jobs' threads must not change the warning filters
 
 
 def adjust() -> None:

@@ -11,7 +11,7 @@ from mvbounds.dashboard.results import View
 from mvbounds.dashboard.sidebar import Choices
 from mvbounds.exceptions import InputError
 from mvbounds.paths import SITE
-from mvbounds.reporting.tables import describe
+from mvbounds.reporting import describe
 
 # Each page's URL is its file's stem.
 PAGES = {

@@ -7,9 +7,9 @@ import streamlit as st
 
 from mvbounds.dashboard import sources
 from mvbounds.dashboard.glossary import GLOSSARY, explain
-from mvbounds.datasets.catalog import DATASETS, SYNTHETIC_NOISE, Entry
-from mvbounds.ensembles.kinds import VOTER_KINDS
-from mvbounds.runs.settings import Settings
+from mvbounds.datasets import DATASETS, SYNTHETIC_NOISE, Entry
+from mvbounds.ensembles import VOTER_KINDS
+from mvbounds.runs import Settings
 
 IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
 

@@ -9,17 +9,23 @@ import streamlit as st
 
 from mvbounds.dashboard import jobs, uploads
 from mvbounds.dashboard.uploads import Upload
-from mvbounds.datasets.catalog import load_dataset
-from mvbounds.datasets.dataset import Dataset
-from mvbounds.ensembles.threads import Progress
+from mvbounds.datasets import Dataset, load_dataset
 from mvbounds.exceptions import InputError
-from mvbounds.exports.script import Call, Origin
-from mvbounds.io.formats.detection import read_sheet
-from mvbounds.io.formats.sheet import ReadOptions, Sheet
-from mvbounds.io.tables import read_rows, settle_equal_rows, to_dataset
-from mvbounds.io.votes_tables import read_votes, to_votes, votes_options
+from mvbounds.exports import Call, Origin
+from mvbounds.io import (
+    ReadOptions,
+    Sheet,
+    read_rows,
+    read_sheet,
+    read_votes,
+    settle_equal_rows,
+    to_dataset,
+    to_votes,
+    votes_options,
+)
 from mvbounds.paths import SAMPLE_DATA
-from mvbounds.runs.ensemble import Ensemble
+from mvbounds.progress import Progress
+from mvbounds.runs import Ensemble
 
 TABLE, VOTES, EXAMPLE_VOTES = "table", "votes", "example_votes"
 OWN_SOURCES = {TABLE: "Your table", VOTES: "Your votes", EXAMPLE_VOTES: "Example votes"}

@@ -10,12 +10,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from mvbounds.dashboard import jobs, results, uploads
 from mvbounds.dashboard.sources import Source
-from mvbounds.datasets.dataset import Dataset
+from mvbounds.datasets import Dataset
 from mvbounds.exceptions import InputError, LimitError
 from mvbounds.paths import STORED_STUDY, STUDY_VARIABLE
-from mvbounds.runs.cost import core_seconds
-from mvbounds.studies.plan import Plan
-from mvbounds.studies.results_file import combine, read_study
+from mvbounds.runs import core_seconds
+from mvbounds.studies import Plan, combine, read_study
 from mvbounds.text import quoted
 
 

@@ -12,10 +12,8 @@ from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.results import View
 from mvbounds.dashboard.safe_text import literal
 from mvbounds.dashboard.sidebar import IN_URL
-from mvbounds.io.writing import to_csv
-from mvbounds.theory.bounds.catalog import Bound
-from mvbounds.theory.scope import Scope
-from mvbounds.theory.weights.weightings import WEIGHTINGS
+from mvbounds.io import to_csv
+from mvbounds.theory import WEIGHTINGS, Bound, Scope
 
 _PLOTLY = {"displayModeBar": False, "responsive": True}
 

@@ -15,8 +15,7 @@ from mvbounds.datasets.groups import group_name, number_groups, separate_groups
 from mvbounds.datasets.row_checks import row_warnings
 from mvbounds.exceptions import InputError
 from mvbounds.text import counted, quoted
-from mvbounds.theory.scope import Scope
-from mvbounds.theory.votes.codes import Codes, encode_labels
+from mvbounds.theory import Codes, Scope, encode_labels
 
 
 @dataclass(frozen=True, eq=False)

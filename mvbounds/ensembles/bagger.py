@@ -1,5 +1,6 @@
 """Grow bagged voters and record what each says on the rows that it never saw."""
 
+import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,14 +10,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.exceptions import ConvergenceWarning
 
 from mvbounds.ensembles.categories import Spellings
 from mvbounds.ensembles.randomness import Bagging, learner_seed, voter_stream
-from mvbounds.ensembles.threads import Progress, ignore_progress, in_threads
+from mvbounds.ensembles.threads import in_threads
 from mvbounds.ensembles.units import Units
 from mvbounds.ensembles.voter import Learner, Voter, count_rows, fit_voter, take
-from mvbounds.theory.votes.codes import NOT_SCORED, Codes
+from mvbounds.progress import Progress, ignore_progress
+from mvbounds.theory import NOT_SCORED, Codes
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,18 +102,19 @@ class Bagger:
         return self.learners[index % len(self.learners)]
 
 
+def silence_learners() -> None:
+    """Silence built-in learners about hard bags. A poor fit shows in the voter's loss anyway."""
+    for category in (RuntimeWarning, UserWarning):
+        warnings.filterwarnings("ignore", category=category, module="sklearn|numpy")
+
+
 @contextmanager
 def quiet(learners: Sequence[Learner]) -> Iterator[None]:
-    """Silence built-in learners about hard bags. A poor fit shows in the voter's loss anyway."""
-    if not any(learner.forgiving for learner in learners):
+    """`silence_learners` for a while. Filters belong to the process: only its main thread may."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or not any(learner.forgiving for learner in learners):
         yield
         return
     with warnings.catch_warnings():
-        for category in (ConvergenceWarning, RuntimeWarning, UserWarning):
-            warnings.filterwarnings("ignore", category=category, module="sklearn|numpy")
+        silence_learners()
         yield
-
-
-def predict_codes(voters: Sequence[Voter], features: Any, n_jobs: int | None) -> Codes:
-    """Rows × voters: the class that each voter predicts."""
-    return np.array(list(in_threads(lambda voter: voter.predict(features), voters, n_jobs))).T

@@ -1,10 +1,12 @@
 """What the scikit-learn estimators share: checking X and y, seeds, and tags."""
 
+from collections.abc import Sequence
 from numbers import Integral
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, is_regressor
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
@@ -13,15 +15,13 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from mvbounds import limits
-from mvbounds.datasets.features import Encoder
-from mvbounds.datasets.groups import group_name, number_groups, separate_groups
-from mvbounds.datasets.row_checks import row_warnings
+from mvbounds.datasets import Encoder, group_name, number_groups, row_warnings, separate_groups
 from mvbounds.ensembles.bagger import Bagger
+from mvbounds.ensembles.model import CertifiedModel
 from mvbounds.ensembles.randomness import Bagging
 from mvbounds.ensembles.voter import Learner, count_rows
 from mvbounds.exceptions import InputError, check_whole
-from mvbounds.theory.scope import Scope
-from mvbounds.theory.votes.codes import code_type
+from mvbounds.theory import Certificate, Scope, code_type
 
 
 class CertifiedClassifier(ClassifierMixin, BaseEstimator):
@@ -29,6 +29,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
 
     estimator: Any
     random_state: Any
+    n_jobs: int | None
     _group_column: Any = None
 
     def __sklearn_tags__(self) -> Tags:
@@ -37,6 +38,51 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.allow_nan = inner.allow_nan if inner else True
         tags.input_tags.sparse = inner.sparse if inner else True
         return tags
+
+    def fit(self, X: Any, y: ArrayLike, groups: Any = None) -> Self:
+        """Grow the voters and certify their vote.
+
+        Parameters
+        ----------
+        X : array-like, sparse matrix or DataFrame of shape (rows, features)
+            The training rows. A pipeline gets them as they are.
+        y : array-like of shape (rows,)
+            Their classes.
+        groups : str or array-like, optional
+            A column's name, or one value a row. Bags and folds then draw whole groups.
+
+        Returns
+        -------
+        self
+            The fitted classifier.
+        """
+        self.certificate_, self._voters = self._fit(X, y, groups)
+        self.bound_ = self.certificate_.guarantee.value
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Take the certified vote.
+
+        Parameters
+        ----------
+        X : array-like, sparse matrix or DataFrame of shape (rows, features)
+            Rows like those of `fit`.
+
+        Returns
+        -------
+        ndarray of shape (rows,)
+            Each row's class.
+        """
+        features = self._new_rows(X)
+        return self.classes_[self.model_.vote(features, self.n_jobs)]
+
+    @property
+    def model_(self) -> CertifiedModel:
+        """The certified vote on its own."""
+        return CertifiedModel(self.certificate_, self.classes_, self._encoder, self._voters)
+
+    def _fit(self, X: Any, y: ArrayLike, groups: Any) -> tuple[Certificate, Sequence[Any]]:
+        raise NotImplementedError
 
     def _training_rows(
         self, X: Any, y: Any, groups: Any, learner: Learner, bagging: Bagging
@@ -66,8 +112,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
         numbers = None if groups is None else number_groups(groups)
         doubts = row_warnings(X if isinstance(X, pd.DataFrame) else features, y, numbers)
         scope = Scope(None if target is None else str(target), group_name(groups), 0, tuple(doubts))
-        scope.warn(3)
-        spellings = self._encoder and self._encoder.spellings
+        scope.warn(4)
+        spellings = self._encoder.spellings if self._encoder else None
         bagger = Bagger(
             [learner], features, codes, bagging, self._seed(), self.classes_, spellings, numbers
         )
@@ -112,10 +158,6 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
 def has_part(estimator: Any, kind: type) -> bool:
     """Whether the estimator is, or holds at any depth, one of this kind."""
     return any(isinstance(part, kind) for part in (estimator, *estimator.get_params().values()))
-
-
-def warn_of_copies(features: Any, codes: Any) -> None:
-    Scope(warnings=tuple(row_warnings(features, codes))).warn(4)
 
 
 def _is_text(X: Any) -> bool:

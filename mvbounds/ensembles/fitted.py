@@ -16,7 +16,7 @@ from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
-from mvbounds.datasets.row_checks import row_warnings
+from mvbounds.datasets import row_warnings
 from mvbounds.ensembles.estimator_base import has_part
 from mvbounds.ensembles.members import (
     BAGGED,
@@ -27,8 +27,7 @@ from mvbounds.ensembles.members import (
 from mvbounds.ensembles.seen_rows import seen_row_warnings
 from mvbounds.ensembles.voter import count_rows, take
 from mvbounds.exceptions import InputError
-from mvbounds.theory.votes.codes import encode_labels
-from mvbounds.theory.votes.table import Votes
+from mvbounds.theory import Votes, encode_labels
 
 _TREES = (DecisionTreeClassifier, ExtraTreeClassifier)
 _OTHER_ROWS = "X and y are not the rows that it was fitted on, in the order that it saw them"
@@ -58,7 +57,7 @@ def votes_from_ensemble(fitted: Any, X: Any, y: ArrayLike, held_out: bool = Fals
         mask, doubts = _out_of_bag(fitted, X, codes), []
     votes = Votes(predictions, y, mask)
     votes.is_imported = held_out
-    votes.scope = votes.scope.with_warnings([*doubts, *row_warnings(X, codes)])
+    votes.scope = votes.scope.with_warnings([*doubts, *row_warnings(X, y)])
     votes.scope.warn()
     return votes
 

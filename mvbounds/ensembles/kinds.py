@@ -1,22 +1,6 @@
 """The table of the kinds of voter that a run can grow."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
-
-from sklearn.compose import ColumnTransformer
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression
-from sklearn.naive_bayes import GaussianNB
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
-from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
-
-from mvbounds.ensembles.voter import Learner
-
-_MOST_CATEGORIES = 20
 
 
 @dataclass(frozen=True)
@@ -30,69 +14,42 @@ class Shape:
 
 @dataclass(frozen=True)
 class VoterKind:
-    """A row of the table. Voter i is learner i modulo the number of learners."""
+    """A row of the table. It names no learner, so that reading it loads no scikit-learn."""
 
     label: str
-    learners: Callable[[Shape], list[Learner]]
     summary: str
     needs_bags: bool = False  # without bags, these voters would all be nearly the same
-
-
-def _tree(family: str, tree: Any, shape: Shape, features: Any, depth: int | None = None) -> Learner:
-    features = shape.max_features or features
-    template = tree(
-        max_depth=depth or shape.max_depth, max_features=None if features == "all" else features
-    )
-    return Learner(family, template)
-
-
-def _mixed(shape: Shape) -> list[Learner]:
-    """The imputer, scaler and one-hot codes are in each voter's pipeline, so they see its bag."""
-    numbers = make_pipeline(SimpleImputer(keep_empty_features=True), StandardScaler())
-    one_hot = OneHotEncoder(handle_unknown="ignore", max_categories=_MOST_CATEGORIES)
-    prepare = ColumnTransformer(
-        [("categories", one_hot, list(shape.category_positions))],
-        remainder=numbers,
-        sparse_threshold=0,
-    ).set_output(transform="default")  # whatever `sklearn.set_config` says
-    models = {
-        "logistic": LogisticRegression(max_iter=300, tol=1e-3),
-        "neighbours": KNeighborsClassifier(algorithm="brute"),
-        "bayes": GaussianNB(var_smoothing=1e-2),
-        "discriminant": LinearDiscriminantAnalysis(),
-    }
-    return [
-        *(Learner(name, make_pipeline(prepare, model), True) for name, model in models.items()),
-        _tree("tree", DecisionTreeClassifier, shape, "sqrt"),
-    ]
+    max_features: str = "sqrt"
+    max_depth: int | None = None
+    random_thresholds: bool = False
+    is_mixed: bool = False
 
 
 VOTER_KINDS = {
     "forest": VoterKind(
         "Random-forest trees",
-        lambda shape: [_tree("tree", DecisionTreeClassifier, shape, "sqrt")],
         "Gini trees that try √d features at each split, as in the paper.",
     ),
     "extra": VoterKind(
         "Extra trees",
-        lambda shape: [_tree("tree", ExtraTreeClassifier, shape, "sqrt")],
         "Trees with random thresholds: weaker alone, and less alike.",
+        random_thresholds=True,
     ),
     "bagged": VoterKind(
         "Bagged trees",
-        lambda shape: [_tree("tree", DecisionTreeClassifier, shape, "all")],
         "Trees that try every feature at each split: stronger alone, and more alike.",
+        max_features="all",
         needs_bags=True,
     ),
     "stumps": VoterKind(
         "Stumps",
-        lambda shape: [_tree("stump", DecisionTreeClassifier, shape, "sqrt", depth=1)],
         "Trees with a single split.",
+        max_depth=1,
     ),
     "mixed": VoterKind(
         "Mixed learners",
-        _mixed,
         "Logistic regression, nearest neighbours, naive Bayes, discriminant analysis and trees.",
+        is_mixed=True,
         needs_bags=True,
     ),
 }

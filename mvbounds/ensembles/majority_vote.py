@@ -1,31 +1,62 @@
 """`MajorityVoteClassifier`: bag any classifier, weight the vote, and certify it."""
 
-from typing import Any, Self
+from collections.abc import Sequence
+from typing import Any
 
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from mvbounds import limits
-from mvbounds.ensembles.bagger import predict_codes
 from mvbounds.ensembles.estimator_base import CertifiedClassifier
 from mvbounds.ensembles.kinds import VOTER_KINDS, Shape
+from mvbounds.ensembles.learners import learners_of
 from mvbounds.ensembles.randomness import Bagging
 from mvbounds.ensembles.voter import Learner
 from mvbounds.exceptions import check_delta, check_whole, choose
-from mvbounds.theory.certificates.weighted import certify_quietly
-from mvbounds.theory.votes.table import Votes
-from mvbounds.theory.votes.tally import hard_vote
-from mvbounds.theory.weights.weightings import WEIGHTINGS
+from mvbounds.theory import WEIGHTINGS, Certificate, Votes, certify_quietly
 
 
 class MajorityVoteClassifier(CertifiedClassifier):
     """A weighted hard vote of bagged classifiers, with an out-of-bag guarantee.
 
-    `estimator` defaults to a random-forest tree. Put any fitted preprocessing inside it, as a
-    pipeline: a step in front of this classifier sees the scored rows, and makes the bound false,
-    badly so if it uses labels.
+    Put any fitted preprocessing inside `estimator`, as a pipeline. A step in front of this
+    classifier sees the scored rows, and makes the bound false, badly so if it uses labels.
 
-    Once fitted it has `weights_`, `certificate_`, and `bound_`, which is the weighting's own
-    bound on the true error.
+    Parameters
+    ----------
+    estimator : classifier, optional
+        By default a random-forest tree.
+    n_estimators : int, default 100
+        The number of voters.
+    weighting : str or array-like, default "tnd"
+        A weighting's id, or one weight per voter.
+    delta : float, default 0.05
+        The chance that the bound fails.
+    random_state : int or RandomState, optional
+        Decides the bags and seeds the voters.
+    bag_fraction : float, default 1.0
+        The draws for a bag, as a share of the rows.
+    replace : bool, default True
+        Whether bags are drawn with replacement.
+    n_jobs : int, optional
+        The number of threads: one by default, and −1 for one a core.
+
+    Attributes
+    ----------
+    bound_ : float
+        The weighting's own bound on the true error.
+    weights_ : ndarray
+        Each voter's share of the vote.
+    certificate_ : WeightedCertificate
+        Every bound at these weights.
+    model_ : CertifiedModel
+        The certified vote on its own.
+
+    Examples
+    --------
+    >>> data = mvbounds.load_dataset("moons")
+    >>> model = mvbounds.MajorityVoteClassifier(n_estimators=10, random_state=0)
+    >>> model.fit(data.X, data.y).bound_ < 0.5
+    True
     """
 
     def __init__(
@@ -49,18 +80,14 @@ class MajorityVoteClassifier(CertifiedClassifier):
         self.replace = replace
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: ArrayLike, groups: Any = None) -> Self:
-        """Grow the voters, and choose the weights on their out-of-bag rows.
-
-        `groups` is a column's name or one value a row. Bags then draw whole groups.
-        """
+    def _fit(self, X: Any, y: ArrayLike, groups: Any) -> tuple[Certificate, Sequence[Any]]:
         limits.check_voters(check_whole(self.n_estimators, "n_estimators", 1))
         check_delta(self.delta)
         if isinstance(self.weighting, str):
             choose(WEIGHTINGS, self.weighting, "weighting")
         bagging = Bagging(self.bag_fraction, self.replace)
         if self.estimator is None:
-            [learner] = VOTER_KINDS["forest"].learners(Shape())
+            [learner] = learners_of(VOTER_KINDS["forest"], Shape())
         else:
             learner = Learner("voter", self.estimator)
         bagger, scope = self._training_rows(X, y, groups, learner, bagging)
@@ -68,14 +95,6 @@ class MajorityVoteClassifier(CertifiedClassifier):
         votes = Votes.from_codes(
             grown.out_of_bag.T, bagger.scored_codes, self.classes_, scope=scope
         )
-        self._voters = grown.voters
-        self.certificate_ = certify_quietly(votes, self.weighting, self.delta)
-        self.weights_ = self.certificate_.weights
-        self.bound_ = self.certificate_.guarantee.value
-        return self
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        """The certified vote: the class with the most weight, or the first of a tie."""
-        features = self._new_rows(X)
-        codes = predict_codes(self._voters, features, self.n_jobs)
-        return self.classes_[hard_vote(codes, self.weights_, len(self.classes_))]
+        certificate = certify_quietly(votes, self.weighting, self.delta)
+        self.weights_ = certificate.weights
+        return certificate, grown.voters

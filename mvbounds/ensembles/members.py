@@ -11,12 +11,12 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import validate_data
 
 from mvbounds.exceptions import InputError
-from mvbounds.theory.certificates.weighted import Certificate
+from mvbounds.theory import WeightedCertificate
 
 BAGGED = (RandomForestClassifier, ExtraTreesClassifier, BaggingClassifier)
 
 
-def predict_with_ensemble(fitted: Any, X: Any, certificate: Certificate) -> NDArray[Any]:
+def predict_with_ensemble(fitted: Any, X: Any, certificate: WeightedCertificate) -> NDArray[Any]:
     """Predict with exactly the certified vote.
 
     The ensemble's own `predict` averages probabilities, which is another rule: the bounds do

@@ -15,31 +15,17 @@ import sklearn
 from threadpoolctl import ThreadpoolController
 
 from mvbounds.exceptions import InputError
+from mvbounds.progress import Progress, ignore_progress
 
 Item = TypeVar("Item")
 Out = TypeVar("Out")
 
-# Called with the share of the work that is done. It may block to pause the work, or raise to
-# cancel it.
-Progress = Callable[[float], None]
-
-
-def ignore_progress(done: float) -> None:
-    """The `Progress` of work that nobody watches."""
-
-
-def part_of(progress: Progress, start: float, end: float) -> Progress:
-    """The progress of one stage, as a stretch of the whole."""
-    return lambda done: progress(start + (end - start) * done)
-
 
 def count_workers(n_jobs: int | None) -> int:
     """scikit-learn's convention: None is one worker, and −1 is one per core."""
-    if n_jobs is None:
-        return 1
-    if not isinstance(n_jobs, Integral) or n_jobs == 0:
+    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
         raise InputError(f"The number of jobs must be 1 or more, or −1 for all, not {n_jobs!r}.")
-    return int(n_jobs) if n_jobs > 0 else max(1, joblib.cpu_count() + 1 + int(n_jobs))
+    return int(joblib.effective_n_jobs(n_jobs or 1))
 
 
 def in_threads(

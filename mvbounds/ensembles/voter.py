@@ -1,5 +1,6 @@
 """One voter: a learner fitted on its bag's rows, and on nothing else."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,7 +12,7 @@ from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 from sklearn.utils import _safe_indexing
 
 from mvbounds.ensembles.categories import BagCategories, Spellings
-from mvbounds.theory.votes.codes import Codes
+from mvbounds.theory import Codes
 
 
 @dataclass(frozen=True)
@@ -45,13 +46,31 @@ class Voter:
 
     def add_probabilities(self, features: Any, totals: NDArray[np.float64]) -> None:
         """Add this voter's class probabilities to rows × classes, or its hard vote."""
-        if hasattr(self.model, "predict_proba"):
+        if hasattr(self.model, "predict_proba") and len(totals):
             totals[:, self.class_codes] += self.model.predict_proba(self._own(features))
         else:
             totals[np.arange(len(totals)), self.predict(features)] += 1
 
     def _own(self, features: Any) -> Any:
         return self.categories.recode(features) if self.categories else features
+
+
+@dataclass(frozen=True, eq=False)
+class PooledVoter:
+    """Several members that answer as one, with the class of their greatest summed probability."""
+
+    members: Sequence[Voter]
+    n_classes: int
+
+    def predict(self, features: Any) -> Codes:
+        self.add_probabilities(features, totals := np.zeros((count_rows(features), self.n_classes)))
+        return totals.argmax(axis=1)
+
+    def add_probabilities(self, features: Any, totals: NDArray[np.float64]) -> None:
+        own = np.zeros_like(totals)  # summed apart, so that it rounds as it did when scored
+        for member in self.members:
+            member.add_probabilities(features, own)
+        totals += own
 
 
 def fit_voter(

@@ -4,7 +4,7 @@ import json
 import platform
 from importlib.metadata import version
 
-from mvbounds.runs.result import Result
+from mvbounds.runs import Result
 from mvbounds.version import __version__
 
 FORMAT_VERSION = 1
@@ -21,7 +21,7 @@ def certificate_json(result: Result, weighting: str) -> str:
         "format_version": FORMAT_VERSION,
         "versions": versions(),
         **result.context_dict(),
-        **result.weighting_dict(weighting),
+        **result.vote(weighting).to_dict(),
         "warnings": result.warnings,
     }
     return json.dumps(document, indent=2, allow_nan=False)

@@ -8,14 +8,19 @@ import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
 from mvbounds.exports.certificate_file import versions
-from mvbounds.plots.bounds import bounds_against_error, parts_of_bounds
-from mvbounds.plots.pairs import heatmap
-from mvbounds.plots.weights import weight_bars
-from mvbounds.reporting import captions, frames
-from mvbounds.reporting.pair_frames import PairView, voter_order
-from mvbounds.reporting.tables import bounds_table, describe, unit_of, vacuous_reasons
-from mvbounds.runs.result import Result
-from mvbounds.theory.weights.weightings import WEIGHTINGS
+from mvbounds.plots import bounds_against_error, heatmap, parts_of_bounds, weight_bars
+from mvbounds.reporting import (
+    PairView,
+    bounds_table,
+    captions,
+    describe,
+    frames,
+    unit_of,
+    vacuous_reasons,
+    voter_order,
+)
+from mvbounds.runs import Result
+from mvbounds.theory import WEIGHTINGS
 
 _POLICY = (
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
@@ -41,7 +46,7 @@ _ASSUMPTIONS = (
 def report_html(
     result: Result, weighting: str, weightings: Sequence[str], bounds: Sequence[str]
 ) -> str:
-    guarantee, context = result.certificate(weighting).guarantee, result.context_dict()
+    guarantee, context = result.weighted(weighting).guarantee, result.context_dict()
     compared, parts = (
         frames.bounds_frame(result, weightings, bounds),
         frames.parts_frame(result, weighting, bounds),
@@ -53,7 +58,7 @@ def report_html(
         "<h1>A guarantee on a weighted majority vote</h1>",
         _tag("p", describe(result)),
         *(_tag("p", warning, "warning") for warning in result.warnings),
-        _tag("p", result.certificate(weighting).statement, "statement"),
+        _tag("p", result.weighted(weighting).statement, "statement"),
         _tag(
             "p", f"{WEIGHTINGS[weighting].label} weights, certified by the {guarantee.label} bound."
         ),

@@ -5,8 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from mvbounds.exports.certificate_file import versions
-from mvbounds.runs.result import Result
-from mvbounds.runs.settings import Settings
+from mvbounds.runs import Result, Settings
 
 
 @dataclass(frozen=True)

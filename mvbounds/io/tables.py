@@ -7,18 +7,21 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype
 
-from mvbounds.datasets.dataset import Dataset
-from mvbounds.datasets.groups import group_name
-from mvbounds.datasets.identifiers import is_identifier
-from mvbounds.datasets.row_checks import group_warnings
+from mvbounds.datasets import Dataset, group_name, group_warnings, is_identifier
 from mvbounds.exceptions import InputError
-from mvbounds.io.formats.content import Source, name_of
-from mvbounds.io.formats.detection import read_sheet
-from mvbounds.io.formats.sheet import ReadOptions, Sheet, distinct_cells, is_text, numbered_names
-from mvbounds.io.formats.tokens import LABEL_NAMES, MISSING
-from mvbounds.io.inference.cells import Cells
-from mvbounds.io.inference.columns import ColumnReader
-from mvbounds.io.inference.labels import as_text, read_labels
+from mvbounds.io.formats import (
+    LABEL_NAMES,
+    MISSING,
+    ReadOptions,
+    Sheet,
+    Source,
+    distinct_cells,
+    is_text,
+    name_of,
+    numbered_names,
+    read_sheet,
+)
+from mvbounds.io.inference import Cells, ColumnReader, as_text, read_labels
 from mvbounds.text import counted, listing, percent, quoted
 
 

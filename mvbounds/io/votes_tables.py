@@ -14,21 +14,16 @@ import numpy as np
 import pandas as pd
 
 from mvbounds import limits
-from mvbounds.datasets.identifiers import is_row_index
+from mvbounds.datasets import is_row_index
 from mvbounds.exceptions import InputError
 from mvbounds.io import votes_slips as slips
-from mvbounds.io.formats.content import Source
-from mvbounds.io.formats.detection import read_sheet
-from mvbounds.io.formats.sheet import ReadOptions, Sheet
-from mvbounds.io.formats.tokens import MISSING, is_quantity
-from mvbounds.io.inference.cells import Cells
-from mvbounds.io.inference.labels import as_text, lookalike_notes, typed_classes
+from mvbounds.io.formats import MISSING, ReadOptions, Sheet, Source, is_quantity, read_sheet
+from mvbounds.io.inference import Cells, as_text, lookalike_notes, typed_classes
 from mvbounds.io.tables import find_column
 from mvbounds.io.writing import to_csv, unguard, write_atomically
 from mvbounds.text import counted, listing, loose_spelling, quoted
-from mvbounds.theory.scope import Scope
+from mvbounds.theory import Scope, Votes
 from mvbounds.theory.votes import codes as coding
-from mvbounds.theory.votes.table import Votes
 
 _LABEL = "label"
 

@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 from mvbounds.lesson.frames import FO_OPTIMUM
 from mvbounds.lesson.oracle import WrongWeight, c_bound
 from mvbounds.text import bound_words, counted, percent
-from mvbounds.theory.bounds.catalog import BOUNDS
-from mvbounds.theory.bounds.evidence import Moments
+from mvbounds.theory import BOUNDS, Evidence
 
 
 def vote(wrong: WrongWeight) -> str:
@@ -36,7 +35,7 @@ def curves(wrong: WrongWeight, shift: float) -> str:
     )
 
 
-def winner(moments: Moments) -> str:
+def winner(moments: Evidence) -> str:
     if not moments.pair_rows:
         return "Some pairs of your voters share no row, so the ensemble has no point on the map."
     fo, tnd = 2 * moments.gibbs, 4 * moments.tandem
@@ -59,7 +58,7 @@ def bags(out_of_bag: NDArray[np.bool_]) -> str:
     )
 
 
-def price(frame: pd.DataFrame, rows: int, moments: Moments) -> str:
+def price(frame: pd.DataFrame, rows: int, moments: Evidence) -> str:
     at = frame[frame["rows"] == rows].iloc[0]
     return (
         f"Take your ensemble's g and t. "

@@ -8,10 +8,24 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 
 from mvbounds.lesson.frames import FO_OPTIMUM, Regions
-from mvbounds.plots.canvas import Spec, axis, figure, guide, log_axis, rate_axis, rule, series
-from mvbounds.plots.palette import COLOURS, NEUTRAL, PARTS, WRONG, faded, label
+from mvbounds.plots import (
+    COLOURS,
+    NEUTRAL,
+    PARTS,
+    WRONG,
+    Spec,
+    axis,
+    faded,
+    figure,
+    guide,
+    label,
+    log_axis,
+    rate_axis,
+    rule,
+    series,
+)
 from mvbounds.text import percent
-from mvbounds.theory.bounds.evidence import Moments
+from mvbounds.theory import Evidence
 
 _HEIGHT = 340
 _EMPTY = faded(NEUTRAL, 0.18)
@@ -69,7 +83,7 @@ def curves_over_step(histogram: pd.DataFrame, curves: pd.DataFrame) -> go.Figure
     )
 
 
-def winner_map(frame: pd.DataFrame, moments: Moments) -> go.Figure:
+def winner_map(frame: pd.DataFrame, moments: Evidence) -> go.Figure:
     """The tighter of FO and TND as colour, and the C-bound's gain over it as contours."""
     g, t = np.unique(frame["gibbs"]), np.unique(frame["tandem"])
 

@@ -7,21 +7,23 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mvbounds.datasets.catalog import load_dataset
-from mvbounds.ensembles.randomness import Bagging, voter_stream
-from mvbounds.ensembles.threads import Progress, part_of
+from mvbounds.datasets import load_dataset
+from mvbounds.ensembles import Bagging, voter_stream
 from mvbounds.lesson.oracle import WrongWeight, c_bound
-from mvbounds.reporting.frames import weights_row
-from mvbounds.runs.one_run import run
-from mvbounds.runs.regrowing import votes_on
-from mvbounds.runs.result import Result
-from mvbounds.theory.bounds.catalog import evaluate
-from mvbounds.theory.bounds.evidence import Moments
-from mvbounds.theory.bounds.kl import best_lambda, complexity, lambda_bound
-from mvbounds.theory.votes.pairs import Floats
-from mvbounds.theory.votes.tally import hard_vote
-from mvbounds.theory.weights.solvers import gibbs_weights
-from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS
+from mvbounds.progress import Progress, part_of
+from mvbounds.runs import Result, run, votes_on, weights_row
+from mvbounds.theory import (
+    BOUNDS,
+    MAIN_WEIGHTINGS,
+    Evidence,
+    Floats,
+    Problem,
+    best_lambda,
+    complexity,
+    gibbs_weights,
+    hard_vote,
+    lambda_bound,
+)
 
 OUT_OF_BAG = math.exp(-1)  # (1 − 1/N)ᴺ for large N
 TRAINING_ROWS = (100, 300, 1_000, 3_000, 10_000, 30_000, 100_000, 1_000_000)
@@ -66,44 +68,47 @@ def bags_frame(out_of_bag: NDArray[np.bool_]) -> pd.DataFrame:
     return pd.DataFrame(out_of_bag.T, columns=["out_of_bag_1", "out_of_bag_2"])
 
 
-def with_training_rows(moments: Moments, rows: float, kl: float) -> Moments:
+def with_training_rows(moments: Evidence, rows: float, kl: float) -> Evidence:
     """The same losses, as if measured out-of-bag on this many training rows."""
     scored, shared = round(rows * OUT_OF_BAG), round(rows * OUT_OF_BAG**2)
     return replace(moments, kl=kl, rows=scored, pair_rows=shared)
 
 
-def price_frame(moments: Moments, kl: float, delta: float) -> pd.DataFrame:
+def price_frame(moments: Evidence, kl: float, delta: float) -> pd.DataFrame:
     """FO and TND against the number of training rows, beside their oracle forms."""
     sizes = sorted({*np.geomspace(100, 1e6, 49).round().astype(int).tolist(), *TRAINING_ROWS})
     oracle = {"fo": 2 * moments.gibbs, "tnd": 4 * moments.tandem}
     return pd.DataFrame(
         {
             "rows": rows,
-            **{i: evaluate(i, with_training_rows(moments, rows, kl), delta).value for i in oracle},
+            **{
+                i: BOUNDS[i].evaluate(with_training_rows(moments, rows, kl), delta).value
+                for i in oracle
+            },
             **{f"oracle_{i}": min(value, 1.0) for i, value in oracle.items()},
         }
         for rows in sizes
     )
 
 
-def lambda_frame(moments: Moments, delta: float) -> pd.DataFrame:
+def lambda_frame(moments: Evidence, delta: float) -> pd.DataFrame:
     """The λ form of FO, on a grid that includes its minimum, beside the kl form."""
     budget = complexity(moments.kl, moments.rows, delta)
     best = best_lambda(moments.gibbs, budget)
     grid = sorted({best, *np.geomspace(1e-3, 1.9, 200)})
     values = [2 * lambda_bound(moments.gibbs, budget, lam) for lam in grid]
-    kl_form = evaluate("fo", moments, delta).value
+    kl_form = BOUNDS["fo"].evaluate(moments, delta).value
     return pd.DataFrame({"lambda": grid, "lambda_form": values, "kl_form": kl_form})
 
 
 def path_weights(result: Result, position: float) -> Floats:
     """Up to the FO optimum, λ grows from 0 to λ*. Past it, the best voter takes over."""
-    optimum = result.certificate("fo")
+    optimum = result.weighted("fo")
     if position < FO_OPTIMUM and optimum.search:
         lam = optimum.search.lam * (position / FO_OPTIMUM) ** 2
-        return gibbs_weights(result.votes.statistics, lam)
+        return gibbs_weights(Problem(result.votes.statistics, result.delta), lam)
     share = max(0.0, (position - FO_OPTIMUM) / (100 - FO_OPTIMUM))
-    return (1 - share) * optimum.weights + share * result.certificate("best").weights
+    return (1 - share) * optimum.weights + share * result.weighted("best").weights
 
 
 def path_frame(result: Result, progress: Progress) -> pd.DataFrame:
@@ -131,5 +136,5 @@ def decision_regions(progress: Progress) -> Regions:
     grid = pd.DataFrame({"x1": x1.ravel(), "x2": x2.ravel()})
     assert result.settings
     codes = votes_on(grid, data, result.settings, -1, part_of(progress, 0.5, 1))
-    classes = {w: hard_vote(codes, result.certificate(w).weights, 2) for w in MAIN_WEIGHTINGS}
+    classes = {w: hard_vote(codes, result.weighted(w).weights, 2) for w in MAIN_WEIGHTINGS}
     return Regions(result, data.X.assign(label=data.y).head(250), grid.assign(**classes))

@@ -8,9 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mvbounds.theory.bounds.formulas import best_shift, shifted_moment
-from mvbounds.theory.votes.pairs import Floats
-from mvbounds.theory.votes.table import Votes
+from mvbounds.theory import Floats, Votes, best_shift, shifted_moment
 
 
 @dataclass(frozen=True, eq=False)

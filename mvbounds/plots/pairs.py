@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from mvbounds.plots.canvas import axis, figure, literal
 from mvbounds.plots.palette import HEAT
-from mvbounds.reporting.pair_frames import PairView
+from mvbounds.reporting import PairView
 
 _HOVER = (
     "%{y} and %{x}<br>Error correlation: %{customdata[0]:.3f}<br>Both err: %{customdata[1]:.2%}"

@@ -4,36 +4,17 @@ The hues are Okabe and Ito's colour-blind-safe set, in mid tones that read on wh
 Lines and points also differ in their markers, so colour is never the only cue.
 """
 
-from mvbounds.theory.bounds.catalog import BOUNDS
-from mvbounds.theory.weights.weightings import WEIGHTINGS
+from mvbounds.theory import BOUNDS, WEIGHTINGS
 
 NEUTRAL = "#8A919C"
 
 COLOURS = {
-    "fo": "#E69F00",
-    "tnd": "#2B83C6",
-    "c2": "#009E73",
-    "c1": "#6CCBA8",
-    "ctd": "#2F7561",
-    "cctnd": "#CC79A7",
-    "dis": "#D55E00",
+    **{i: idea.colour for i, idea in (WEIGHTINGS | BOUNDS).items()},
     "cross_fit": "#8868D8",
     "holdout": "#56B4E9",
     "test_error": NEUTRAL,
-    "uniform": "#A8937A",
-    "best": "#B8B022",
 }
-MARKERS = {
-    "fo": "square",
-    "tnd": "circle",
-    "c2": "diamond",
-    "c1": "diamond-tall",
-    "ctd": "diamond-wide",
-    "cctnd": "triangle-up",
-    "dis": "triangle-down",
-    "holdout": "cross",
-    "test_error": "x",
-}
+MARKERS = {**{i: rule.marker for i, rule in BOUNDS.items()}, "holdout": "cross", "test_error": "x"}
 PARTS = {"empirical": "#5F6B7D", "finite_data": "#AEB8C7", "moved_weights": "#B5446E"}
 WRONG = "#B5446E"
 HEAT = "Viridis"

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from mvbounds.datasets.catalog import label_of
+from mvbounds.datasets import label_of
 from mvbounds.plots.canvas import (
     axis,
     bars,

@@ -7,11 +7,9 @@ import pandas as pd
 from scipy.special import bdtr
 
 from mvbounds.reporting.pair_frames import MEASURES, PairView
-from mvbounds.runs.result import Result
+from mvbounds.runs import Result
 from mvbounds.text import at_most, bound_words, counted, percent
-from mvbounds.theory.bounds.catalog import BOUNDS, Bound
-from mvbounds.theory.bounds.holdout import HoldOut
-from mvbounds.theory.weights.weightings import WEIGHTINGS
+from mvbounds.theory import BOUNDS, WEIGHTINGS, Bound, HoldOut
 
 _CLEAR = 0.01
 
@@ -22,7 +20,7 @@ def effect_of(result: Result, weighting: str) -> str:
     if not ours or not uniform:
         return "There are no separate test rows, so the bounds cannot be set against a test error."
     label = WEIGHTINGS[weighting].label
-    wrong, base = result.test_mistakes(weighting), result.test_mistakes("uniform")
+    wrong, base = result.vote(weighting).test_mistakes, result.vote("uniform").test_mistakes
     lost, won = int((wrong & ~base).sum()), int((base & ~wrong).sum())
     if 2 * bdtr(min(lost, won), lost + won, 0.5) < _CLEAR:
         verb = "raise" if lost > won else "lower"
@@ -122,7 +120,7 @@ def spread(result: Result, weightings: Sequence[str]) -> str:
     return " ".join(
         f"{WEIGHTINGS[w].label} weights act like {c.effective_voters:,.1f} of the "
         f"{counted(len(c.weights), 'voter')}, and give the heaviest {percent(c.weights.max())}."
-        for w, c in ((w, result.certificate(w)) for w in weightings)
+        for w, c in ((w, result.weighted(w)) for w in weightings)
     )
 
 

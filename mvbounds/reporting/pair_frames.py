@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 
-from mvbounds.runs.result import Result
-from mvbounds.theory.votes.pairs import Floats
-from mvbounds.theory.votes.table import Votes
+from mvbounds.runs import Result
+from mvbounds.theory import Floats, Votes
 
 MEASURES = {
     "correlation": "Error correlation",
@@ -83,7 +82,7 @@ def voter_order(result: Result, view: PairView, order: str, weighting: str) -> N
     if order == "Loss":
         return np.argsort(result.votes.statistics.errors.loss, kind="stable")
     if order == "Weight":
-        return np.argsort(-result.certificate(weighting).weights, kind="stable")
+        return np.argsort(-result.weighted(weighting).weights, kind="stable")
     return np.arange(len(view.names))
 
 

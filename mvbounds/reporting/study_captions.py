@@ -2,10 +2,9 @@
 
 import pandas as pd
 
-from mvbounds.datasets.catalog import label_of
+from mvbounds.datasets import label_of
 from mvbounds.text import counted, percent
-from mvbounds.theory.bounds.catalog import BOUNDS
-from mvbounds.theory.weights.weightings import WEIGHTINGS
+from mvbounds.theory import BOUNDS, WEIGHTINGS
 
 
 def ratios(frame: pd.DataFrame) -> str:

@@ -6,10 +6,9 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from mvbounds.datasets.catalog import load_dataset
-from mvbounds.runs.settings import Settings
-from mvbounds.studies.plan import Plan
-from mvbounds.studies.published import PUBLISHED_RUNS, QUANTITIES, published_frame
+from mvbounds.datasets import load_dataset
+from mvbounds.runs import Settings
+from mvbounds.studies import PUBLISHED_RUNS, QUANTITIES, Plan, published_frame
 
 _RUN = ["dataset", "repeat"]
 

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from mvbounds.datasets.catalog import label_of
-from mvbounds.ensembles.kinds import VOTER_KINDS
+from mvbounds.datasets import label_of
+from mvbounds.ensembles import VOTER_KINDS
 from mvbounds.reporting.study_frames import guarantees_frame
-from mvbounds.runs.result import Result
+from mvbounds.runs import Result
 from mvbounds.text import at_most, bound_words, counted, percent
-from mvbounds.theory.bounds.catalog import BOUNDS, Bound
-from mvbounds.theory.weights.weightings import WEIGHTINGS
+from mvbounds.theory import BOUNDS, WEIGHTINGS, Bound
 
 
 def unit_of(result: Result) -> str:
@@ -51,7 +50,7 @@ def bounds_table(result: Result, weightings: Sequence[str], bounds: Sequence[str
         holdout = result.holdout(weighting)
         if holdout:
             row["Test error"] = percent(holdout.error)
-        row |= {BOUNDS[i].label: shown(result.certificate(weighting).bounds[i]) for i in bounds}
+        row |= {BOUNDS[i].label: shown(result.weighted(weighting).bounds[i]) for i in bounds}
         if holdout:
             row["Hold-out bound"] = at_most(holdout.bound(result.delta))
         rows.append(row)
@@ -62,7 +61,7 @@ def vacuous_reasons(result: Result, weightings: Sequence[str], bounds: Sequence[
     """Why bounds are vacuous and what would help, with each reason given once."""
     cases: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for weighting in weightings:
-        for bound in (result.certificate(weighting).bounds[i] for i in bounds):
+        for bound in (result.weighted(weighting).bounds[i] for i in bounds):
             if bound.status == "vacuous":
                 cases[bound.reason][bound.label].append(WEIGHTINGS[weighting].label)
     return [

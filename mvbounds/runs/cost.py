@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from mvbounds.datasets.dataset import Dataset
-from mvbounds.ensembles.kinds import VOTER_KINDS, Shape
+from mvbounds.datasets import Dataset
+from mvbounds.ensembles import VOTER_KINDS, Shape, learners_of
 from mvbounds.runs.settings import Settings
 
 # Seconds on one core, fitted by eye to the bundled sets. Expect a factor of three either way.
@@ -24,7 +24,9 @@ def core_seconds(data: Dataset, settings: Settings, extra_rows: int = 0) -> floa
     rows = max(2.0, len(data.y) * (1 - settings.test_share) * settings.labelled_share)
     bag, features = max(2.0, rows * settings.bag_fraction * 0.75), data.X.shape[1]
     asked = len(data.y) + extra_rows
-    learners = VOTER_KINDS[settings.kind].learners(Shape(settings.max_depth, settings.max_features))
+    learners = learners_of(
+        VOTER_KINDS[settings.kind], Shape(settings.max_depth, settings.max_features)
+    )
 
     top = np.sort(data.encoder.transform(data.X.head(500)), axis=0)
     distinct = float((np.diff(top, axis=0) > 0).mean())

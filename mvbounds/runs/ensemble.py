@@ -7,11 +7,16 @@ import numpy as np
 import pandas as pd
 
 from mvbounds.exceptions import InputError
-from mvbounds.io.votes_tables import unlabelled_note
+from mvbounds.io import unlabelled_note
 from mvbounds.text import counted, listing
-from mvbounds.theory.votes.checks import FALSE_ALARM, chance_of_likeness
-from mvbounds.theory.votes.codes import check_spelling, recode, sorted_classes
-from mvbounds.theory.votes.table import Votes
+from mvbounds.theory import (
+    FALSE_ALARM,
+    Votes,
+    chance_of_likeness,
+    check_spelling,
+    recode,
+    sorted_classes,
+)
 
 _SURE = 1e-9
 

@@ -8,12 +8,11 @@ from typing import Any
 
 import pandas as pd
 
-from mvbounds.datasets.catalog import DATASETS, load_dataset
-from mvbounds.datasets.dataset import Dataset
-from mvbounds.ensembles.threads import Progress, ignore_progress, part_of
+from mvbounds.datasets import DATASETS, Dataset, load_dataset
 from mvbounds.exceptions import GuaranteeWarning, InputError, check_delta
-from mvbounds.io.tables import read_rows, read_table
-from mvbounds.runs.cross_fit_run import run_cross_fit
+from mvbounds.io import read_rows, read_table
+from mvbounds.progress import Progress, ignore_progress, part_of
+from mvbounds.runs.cross_fitting import run_cross_fit
 from mvbounds.runs.result import Result
 from mvbounds.runs.settings import Settings
 from mvbounds.runs.training import train

@@ -1,43 +1,26 @@
 """The model behind a run. A run keeps no voters, so they are grown again from its seed."""
 
-from dataclasses import dataclass, field
-from typing import Any
-
 import pandas as pd
-from numpy.typing import NDArray
 
-from mvbounds.datasets.dataset import Dataset
-from mvbounds.datasets.features import Encoder
-from mvbounds.ensembles.bagger import Bagger, predict_codes
-from mvbounds.ensembles.threads import Progress, ignore_progress
-from mvbounds.ensembles.voter import Voter
+from mvbounds.datasets import Dataset
+from mvbounds.ensembles import Bagger, CertifiedModel
+from mvbounds.progress import Progress, ignore_progress
 from mvbounds.runs.settings import Settings
 from mvbounds.runs.training import Split, make_bagger
-from mvbounds.theory.certificates.weighted import Certificate
-from mvbounds.theory.votes.codes import Codes
-from mvbounds.theory.votes.tally import hard_vote
+from mvbounds.theory import Certificate, Codes, hard_vote
 
 
-@dataclass(frozen=True, eq=False)
-class CertifiedModel:
-    """Fitted voters and their certified weights. It can be pickled."""
-
-    certificate: Certificate
-    classes: NDArray[Any]
-    encoder: Encoder = field(repr=False)
-    voters: list[Voter] = field(repr=False)
-
-    @classmethod
-    def grow(
-        cls, data: Dataset, settings: Settings, certificate: Certificate, n_jobs: int | None
-    ) -> "CertifiedModel":
-        grown = _bagger(data, settings).grow(range(settings.n_voters), keep=True, n_jobs=n_jobs)
-        return cls(certificate, data.classes, data.encoder, grown.voters)
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        """The certified vote on rows that have the training table's feature columns."""
-        codes = predict_codes(self.voters, self.encoder.transform(X), n_jobs=None)
-        return self.classes[hard_vote(codes, self.certificate.weights, len(self.classes))]
+def bagged_model(
+    data: Dataset,
+    settings: Settings,
+    certificate: Certificate,
+    n_jobs: int | None,
+    progress: Progress,
+) -> CertifiedModel:
+    """The run's voters, under the certificate's weights."""
+    voters = range(settings.n_voters)
+    grown = _bagger(data, settings).grow(voters, keep=True, n_jobs=n_jobs, progress=progress)
+    return CertifiedModel(certificate, data.classes, data.encoder, grown.voters)
 
 
 def votes_on(

@@ -2,97 +2,173 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
-from mvbounds.datasets.dataset import Dataset
-from mvbounds.exceptions import InputError, check_delta
-from mvbounds.runs.cross_fit_run import CrossFitModel, CrossFitResult
+from mvbounds.datasets import Dataset
+from mvbounds.exceptions import InputError, check_delta, choose
+from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.ensemble import Ensemble
-from mvbounds.runs.regrowing import CertifiedModel
 from mvbounds.runs.settings import Settings
-from mvbounds.theory.bounds.holdout import HoldOut
-from mvbounds.theory.certificates.weighted import Certificate, certify_quietly
-from mvbounds.theory.scope import failure_warnings
-from mvbounds.theory.votes.table import Votes
-from mvbounds.theory.weights.weightings import WEIGHTINGS, applies
+from mvbounds.theory import (
+    BOUNDS,
+    WEIGHTINGS,
+    Certificate,
+    HoldOut,
+    Votes,
+    WeightedCertificate,
+    certify_quietly,
+)
+
+if TYPE_CHECKING:
+    from mvbounds.ensembles import CertifiedModel
+
+Method = str | ArrayLike
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """Each weighting is solved when it is first asked for. A votes table has no `data`."""
+    """A trained ensemble, from which certificates, test errors and models are read.
+
+    Each method is worked out when it is first asked for.
+
+    Attributes
+    ----------
+    delta : float
+        The chance that a bound fails.
+    data : Dataset or None
+        The table, or None for a result of ready-made votes.
+
+    Examples
+    --------
+    >>> result = mvbounds.run("moons", n_voters=10)
+    >>> result.test_error("tnd") < result.certificate("tnd").guarantee.value
+    True
+    """
 
     ensemble: Ensemble
     delta: float
     data: Dataset | None = None
     settings: Settings | None = None
-    cross_fit: CrossFitResult | None = None
-    _certificates: dict[str, Certificate] = field(default_factory=dict, init=False, repr=False)
-    _mistakes: dict[str, NDArray[np.bool_]] = field(default_factory=dict, init=False, repr=False)
+    cross_fit: CertifiedVote | None = None  # if it was trained with the run
+    _votes: dict[str, CertifiedVote] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "delta", check_delta(self.delta))
 
     @property
     def votes(self) -> Votes:
+        """Each voter's predictions on the training rows that it never saw."""
         return self.ensemble.votes
 
     @property
     def test_votes(self) -> Votes | None:
+        """Each voter's predictions on the test rows, if there are any."""
         return self.ensemble.test_votes
 
     @property
     def weightings(self) -> tuple[str, ...]:
         """The ids of the weightings that apply."""
-        return tuple(i for i in WEIGHTINGS if applies(i, self.votes.statistics))
+        evidence = self.weighted("uniform").moments
+        return tuple(i for i, w in WEIGHTINGS.items() if not BOUNDS[w.bound].why_not(evidence))
 
     @property
     def warnings(self) -> list[str]:
+        """Doubts about the guarantees."""
         crossed = self.cross_fit.certificate.warnings if self.cross_fit else []
-        return list(dict.fromkeys([*self._scope_warnings, *crossed]))
+        return list(dict.fromkeys([*self.votes.warnings, *crossed]))
 
-    @property
-    def _scope_warnings(self) -> list[str]:
-        failures = self.votes.scope.failures[: self.votes.n_voters]
-        return [*self.votes.warnings, *failure_warnings(failures)]
+    def certificate(self, weighting: Method = "tnd") -> Certificate:
+        """Certify a vote.
 
-    def certificate(self, weighting: str = "tnd") -> Certificate:
-        if weighting not in self._certificates:
-            found = certify_quietly(self.votes, weighting, self.delta)
-            scope = found.scope.with_warnings(self._scope_warnings)
-            self._certificates[weighting] = replace(found, scope=scope)
-        return self._certificates[weighting]
+        Parameters
+        ----------
+        weighting : str or array-like, default "tnd"
+            The method: an id from `weightings`, one weight per voter, or "cross_fit".
 
-    def holdout(self, weighting: str = "tnd") -> HoldOut | None:
+        Returns
+        -------
+        Certificate
+            The guarantee, and all that it rests on.
+        """
+        return self.vote(weighting).certificate
+
+    def test_error(self, weighting: Method = "tnd") -> float | None:
+        """Measure a vote on the test rows.
+
+        Parameters
+        ----------
+        weighting : str or array-like, default "tnd"
+            The method, as in `certificate`.
+
+        Returns
+        -------
+        float or None
+            The share of mistakes, or None without test rows.
+        """
+        return self.vote(weighting).test_error
+
+    def model(self, weighting: Method = "tnd", n_jobs: int | None = -1) -> "CertifiedModel":
+        """Grow the very voters of this run again, ready to predict.
+
+        Parameters
+        ----------
+        weighting : str or array-like, default "tnd"
+            The method, as in `certificate`.
+        n_jobs : int, default -1
+            The number of threads, or −1 for one a core.
+
+        Returns
+        -------
+        CertifiedModel
+            The vote that the method's certificate is about.
+        """
+        return self.vote(weighting).model(n_jobs)
+
+    def vote(self, method: Method = "tnd") -> CertifiedVote:
+        """The certified vote of any method."""
+        if not isinstance(method, str):
+            return self._weighted_vote(method)
+        if method not in self._votes:
+            choose(dict.fromkeys([*WEIGHTINGS, "cross_fit"]), method, "method")
+            is_crossed = method == "cross_fit"
+            self._votes[method] = self._crossed() if is_crossed else self._weighted_vote(method)
+        return self._votes[method]
+
+    def weighted(self, weighting: Method) -> WeightedCertificate:
+        """The certificate of a weighting, with its moments and its search."""
+        certificate = self.certificate(weighting)
+        assert isinstance(certificate, WeightedCertificate)
+        return certificate
+
+    def holdout(self, method: Method = "tnd") -> HoldOut | None:
         """The vote's mistakes on the test rows, or None if there are no test rows."""
-        return HoldOut.of(self.test_mistakes(weighting)) if self.test_votes else None
+        return self.vote(method).holdout
 
-    def test_mistakes(self, weighting: str) -> NDArray[np.bool_]:
-        """The test rows on which the vote errs."""
-        assert self.test_votes
-        if weighting not in self._mistakes:
-            self._mistakes[weighting] = self.test_votes.mistakes(
-                self.certificate(weighting).weights
-            )
-        return self._mistakes[weighting]
+    def _weighted_vote(self, weighting: Method) -> CertifiedVote:
+        certificate, test = certify_quietly(self.votes, weighting, self.delta), self.test_votes
+        label = WEIGHTINGS[weighting].label if isinstance(weighting, str) else "Custom"
+        labels, predicted = (
+            (test.label_codes, test.vote(certificate.weights)) if test else (None, None)
+        )
+        grow = None
+        if self.data and self.settings:
+            from mvbounds.runs.regrowing import bagged_model  # votes alone need no scikit-learn
 
-    def test_error(self, weighting: str = "tnd") -> float | None:
-        holdout = self.holdout(weighting)
-        return holdout.error if holdout else None
+            grow = partial(bagged_model, self.data, self.settings)
+        return CertifiedVote(f"{label} weights", certificate, labels, predicted, grow)
 
-    def model(self, weighting: str = "tnd", n_jobs: int | None = -1) -> CertifiedModel:
-        """The very voters of this run, grown again, with this weighting's weights."""
+    def _crossed(self) -> CertifiedVote:
+        if self.cross_fit:
+            return self.cross_fit.at(self.delta)
         if not self.data or not self.settings:
-            raise InputError("A votes table has no model: use the certificate's predict method.")
-        return CertifiedModel.grow(self.data, self.settings, self.certificate(weighting), n_jobs)
+            raise InputError("The cross-fit vote needs a table to train on, and these are votes.")
+        from mvbounds.runs.cross_fitting import run_cross_fit
 
-    def cross_fit_model(self, n_jobs: int | None = -1) -> CrossFitModel:
-        assert self.data and self.settings
-        return CrossFitModel.grow(self.data, self.settings, self.delta, n_jobs)
+        return run_cross_fit(self.data, self.settings, self.delta, -1)
 
     def head(self, voters: int) -> "Result":
         """The result of the first voters alone, under a prior of their own."""
@@ -102,10 +178,21 @@ class Result:
         return Result(self.ensemble.head(voters), self.delta, self.data, settings)
 
     def to_frame(self, weightings: Iterable[str] | None = None) -> pd.DataFrame:
-        """One row per weighting: its test error, every bound, and what the bounds rest on."""
+        """Tabulate the weightings.
+
+        Parameters
+        ----------
+        weightings : iterable of str, optional
+            Their ids. By default, all that apply.
+
+        Returns
+        -------
+        DataFrame
+            One row each: its test error, every bound, and what the bounds rest on.
+        """
         rows = []
         for weighting in weightings or self.weightings:
-            entry = self.weighting_dict(weighting)
+            entry = self.vote(weighting).to_dict()
             rows.append(
                 {
                     "weighting": weighting,
@@ -114,20 +201,11 @@ class Result:
                     "guarantee": entry["guarantee"]["value"],
                     **entry["bounds"],
                     **{key: entry["moments"][key] for key in ("g", "t", "s", "kl", "n", "m")},
-                    "effective_voters": self.certificate(weighting).effective_voters,
+                    "effective_voters": self.weighted(weighting).effective_voters,
                 }
             )
         frame = pd.DataFrame(rows)
         return frame.astype(dict.fromkeys(frame.columns.drop(["weighting", "n", "m"]), float))
-
-    def weighting_dict(self, weighting: str) -> dict[str, Any]:
-        holdout = self.holdout(weighting)
-        return {
-            "test_error": holdout and holdout.error,
-            "test_interval": holdout and list(holdout.interval(self.delta)),
-            "holdout_bound": holdout and holdout.bound(self.delta),
-            **self.certificate(weighting).to_dict(),
-        }
 
     def context_dict(self) -> dict[str, Any]:
         """The data and the settings, in plain values."""
@@ -146,8 +224,14 @@ class Result:
         }
 
     def to_dict(self) -> dict[str, Any]:
-        """What `mvbounds run --json` prints."""
-        weightings = {weighting: self.weighting_dict(weighting) for weighting in self.weightings}
+        """Give the result in plain values.
+
+        Returns
+        -------
+        dict
+            What ``mvbounds run --json`` prints. docs/exports.md lists the keys.
+        """
+        weightings = {weighting: self.vote(weighting).to_dict() for weighting in self.weightings}
         cross_fit = {"cross_fit": self.cross_fit.to_dict()} if self.cross_fit else {}
         return {**self.context_dict(), "weightings": weightings, **cross_fit}
 

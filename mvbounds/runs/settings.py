@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from numbers import Integral
 
 from mvbounds import limits
-from mvbounds.ensembles.kinds import VOTER_KINDS
-from mvbounds.ensembles.randomness import Bagging
+from mvbounds.ensembles import VOTER_KINDS, Bagging
 from mvbounds.exceptions import InputError, check_share, check_whole, choose
 
 NAMED_FEATURES = ("sqrt", "log2", "all")

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from mvbounds.ensembles.threads import Progress, ignore_progress, part_of
-from mvbounds.reporting.frames import sizes_up_to, weights_row
+from mvbounds.progress import Progress, ignore_progress, part_of
 from mvbounds.runs.ensemble import Ensemble
 from mvbounds.runs.result import Result
 from mvbounds.runs.settings import Settings
-from mvbounds.theory.votes.table import Votes
+from mvbounds.theory import BOUNDS, Floats, Votes, certify_quietly
 
 Obtain = Callable[[Settings], Result]
 Point = tuple[float, Result]  # where it stands on the axis, and its run
@@ -21,6 +21,27 @@ _SHARES = (0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
 _BAG_FRACTIONS = (0.1, 0.25, 0.5, 0.75, 1.0)
 _DEPTHS = (1, 2, 4, 8, 16, 32)
 _DELTAS = (1e-6, 1e-4, 1e-3, 0.01, 0.05, 0.2, 0.5)
+
+
+_STEPS = (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000)
+
+
+def sizes_up_to(voters: int) -> list[int]:
+    """Round ensemble sizes, evenly spread on a log axis, that end at `voters`."""
+    return [size for size in _STEPS if size < voters] + [voters]
+
+
+def weights_row(result: Result, weights: Floats, bounds: Sequence[str]) -> dict[str, float]:
+    """The test error, the bounds and the KL of any weights."""
+    certificate = certify_quietly(result.votes, weights, result.delta)
+    test = result.test_votes
+    values = {i: BOUNDS[i].evaluate(certificate.moments, result.delta).value for i in bounds}
+    return {
+        "test_error": test.mistakes(certificate.weights).mean() if test else np.nan,
+        **{i: value for i, value in values.items() if value is not None},
+        "kl": certificate.moments.kl,
+        "effective_voters": certificate.effective_voters,
+    }
 
 
 @dataclass(frozen=True)

@@ -7,19 +7,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mvbounds.datasets.dataset import Dataset
-from mvbounds.datasets.groups import group_keys, group_name, number_groups
-from mvbounds.ensembles.bagger import Bagger
-from mvbounds.ensembles.kinds import VOTER_KINDS, Shape
-from mvbounds.ensembles.randomness import shuffled_rows
-from mvbounds.ensembles.threads import Progress, ignore_progress
-from mvbounds.ensembles.units import Units
+from mvbounds.datasets import Dataset, group_keys, group_name, number_groups
+from mvbounds.ensembles import VOTER_KINDS, Bagger, Shape, Units, learners_of, shuffled_rows
 from mvbounds.exceptions import InputError
+from mvbounds.progress import Progress, ignore_progress
 from mvbounds.runs.ensemble import Ensemble
 from mvbounds.runs.settings import Settings
 from mvbounds.text import counted
-from mvbounds.theory.votes.codes import Codes
-from mvbounds.theory.votes.table import Votes
+from mvbounds.theory import Codes, Votes
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +47,7 @@ class Split:
 def make_bagger(data: Dataset, settings: Settings, rows: NDArray[np.intp]) -> Bagger:
     """The source of voters for these training rows."""
     shape = Shape(settings.max_depth, settings.max_features, data.encoder.category_positions)
-    learners = VOTER_KINDS[settings.kind].learners(shape)
+    learners = learners_of(VOTER_KINDS[settings.kind], shape)
     features, codes = data.matrix[rows], data.label_codes[rows]
     groups = None if data.group_codes is None else data.group_codes[rows]
     spellings = data.encoder.spellings

@@ -5,11 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from mvbounds.datasets.dataset import Dataset
-from mvbounds.ensembles.threads import Progress, ignore_progress
+from mvbounds.datasets import Dataset
 from mvbounds.exceptions import InputError, check_delta
-from mvbounds.runs.one_run import run_checked
-from mvbounds.runs.settings import Settings
+from mvbounds.progress import Progress, ignore_progress
+from mvbounds.runs import Settings, run_checked
 from mvbounds.studies.results_file import FORMAT_VERSION, typed
 
 
@@ -49,7 +48,7 @@ class Plan:
                     "test_error": crossed.holdout.error,
                     "holdout_bound": crossed.holdout.bound(self.delta),
                     "guarantee": crossed.certificate.guarantee.value,
-                    "n": min(crossed.certificate.fold_rows),
+                    "n": crossed.certificate.scored_rows,
                 }
             )
         shared = {"dataset": data.name, "data_sha256": data.digest, "repeat": repeat}

@@ -6,15 +6,9 @@ from collections.abc import Iterable
 import pandas as pd
 
 from mvbounds.exceptions import InputError
-from mvbounds.io.formats.content import Source, read_bytes
-from mvbounds.io.formats.detection import read_sheet
-from mvbounds.io.formats.sheet import ReadOptions
-from mvbounds.io.inference.cells import Cells
-from mvbounds.io.inference.labels import as_text
-from mvbounds.io.writing import unguard
+from mvbounds.io import Cells, ReadOptions, Source, as_text, read_bytes, read_sheet, unguard
 from mvbounds.text import listing, quoted
-from mvbounds.theory.bounds.catalog import BOUNDS
-from mvbounds.theory.weights.weightings import WEIGHTINGS
+from mvbounds.theory import BOUNDS, WEIGHTINGS
 
 FORMAT_VERSION = 1
 

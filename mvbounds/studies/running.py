@@ -10,12 +10,11 @@ from typing import Any
 
 import pandas as pd
 
-from mvbounds.datasets.dataset import Dataset
-from mvbounds.ensembles.threads import Progress, ignore_progress
+from mvbounds.datasets import Dataset
 from mvbounds.exceptions import GuaranteeWarning, InputError, check_whole
-from mvbounds.io.writing import to_csv, write_atomically
-from mvbounds.runs.one_run import DataLike, as_dataset
-from mvbounds.runs.settings import Settings
+from mvbounds.io import to_csv, write_atomically
+from mvbounds.progress import Progress, ignore_progress
+from mvbounds.runs import DataLike, Settings, as_dataset
 from mvbounds.studies.executors import on_cluster, on_local_cores
 from mvbounds.studies.plan import Plan
 from mvbounds.studies.results_file import combine, read_study

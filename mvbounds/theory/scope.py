@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from mvbounds import text
 from mvbounds.exceptions import GuaranteeWarning
-from mvbounds.theory.bounds.catalog import Bound
-from mvbounds.theory.votes.codes import Codes
+from mvbounds.theory.bounds import Bound
+from mvbounds.theory.votes import Codes
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import mvbounds
-from mvbounds.cli import main
+from mvbounds.cli.commands import main
 from mvbounds.paths import SAMPLE_DATA
 from mvbounds.text import at_most
 

@@ -28,7 +28,7 @@ def test_a_run_on_many_categories_holds_on_fresh_rows():
     error = (result.model().predict(X) != y).mean()
     assert error <= result.certificate().guarantee.value
     assert result.test_error() == pytest.approx(error, abs=0.04)
-    crossed = result.cross_fit_model()
+    crossed = result.model("cross_fit")
     assert (crossed.predict(X) != y).mean() <= crossed.certificate.guarantee.value < 0.6
 
 

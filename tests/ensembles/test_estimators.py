@@ -16,8 +16,8 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from mvbounds import CrossFitClassifier, InputError, MajorityVoteClassifier, load_dataset, run
-from mvbounds.ensembles.cross_fit import equal_vote
 from mvbounds.runs.training import Split
+from mvbounds.theory.votes.tally import equal_vote
 
 BOTH = pytest.mark.parametrize("wrap", [MajorityVoteClassifier, CrossFitClassifier])
 MOONS = load_dataset("moons", rows=600)

@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xlwt
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from sklearn.datasets import dump_svmlight_file
 
 from mvbounds import InputError, load_dataset, read_rows, read_table

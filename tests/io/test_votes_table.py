@@ -4,8 +4,7 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from mvbounds import InputError, Votes, certify, read_votes, write_votes
 from mvbounds.io.votes_tables import votes_csv

@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 
 from mvbounds import run
-from mvbounds.ensembles.threads import ignore_progress
-from mvbounds.lesson import captions as of_lesson
-from mvbounds.lesson import frames as lesson
+from mvbounds.lesson import captions as of_lesson, frames as lesson
 from mvbounds.lesson.oracle import WrongWeight
 from mvbounds.lesson.toy import ToyVoters
+from mvbounds.progress import ignore_progress
 from mvbounds.reporting import captions as of_runs
 from mvbounds.reporting.pair_frames import PairView, error_table, voter_order
 

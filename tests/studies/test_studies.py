@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from mvbounds import Dataset, InputError, StudyWarning, load_dataset, read_study, run, study
-from mvbounds.cli import main
+from mvbounds.cli.commands import main
 from mvbounds.io.writing import to_csv
 from mvbounds.paths import STORED_STUDY
 from mvbounds.reporting import study_frames as views

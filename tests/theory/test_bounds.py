@@ -5,20 +5,19 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy.special import rel_entr
 from scipy.stats import binom
 
 from mvbounds import text
-from mvbounds.theory.bounds.catalog import BOUNDS, evaluate, parts, tightest
-from mvbounds.theory.bounds.evidence import Moments
+from mvbounds.theory.bounds.catalog import BOUNDS, evaluate, tightest
+from mvbounds.theory.bounds.evidence import Evidence
 from mvbounds.theory.bounds.holdout import HoldOut
 from mvbounds.theory.bounds.kl import binary_kl, kl_lower, kl_upper, xi
 from mvbounds.theory.certificates.cross_fit import CrossFitCertificate
 
 REFERENCE = pd.read_csv(Path(__file__).parents[1] / "fixtures" / "bound_values.csv")
-LETTER = Moments(0.1864, 0.0899, 0.193, 0.3, 5785, 2032, 0.193, 2032)
+LETTER = Evidence(0.1864, 0.0899, 0.193, 0.3, 5785, 2032, 0.193, 2032)
 unit = st.floats(0, 1)
 
 
@@ -26,7 +25,7 @@ unit = st.floats(0, 1)
 def test_bounds_match_the_reference(bound):
     for row in REFERENCE.itertuples():
         found = evaluate(
-            bound, Moments(row.g, row.t, row.s, row.kl, row.n, row.m, row.s, row.m), row.delta
+            bound, Evidence(row.g, row.t, row.s, row.kl, row.n, row.m, row.s, row.m), row.delta
         )
         assert found.value == pytest.approx(getattr(row, bound), abs=1e-6)
         assert (found.status == "vacuous") == (getattr(row, bound) == 1)
@@ -57,15 +56,18 @@ def test_c2_matches_a_scan_of_its_region():
     e, d = np.meshgrid(np.linspace(0.05, 0.14, 1500), np.linspace(0.13, 0.26, 1500))
     inside = rel_entr(t, e) + rel_entr(s, d) + rel_entr(1 - t - s, 1 - e - d) <= radius
     scanned = (1 - (1 - 2 * e - d) ** 2 / (1 - 2 * d))[inside].max()
-    assert scanned <= evaluate("c2", LETTER, 0.05).value < scanned + 1e-4
+    assert scanned <= BOUNDS["c2"].evaluate(LETTER, 0.05).value < scanned + 1e-4
 
 
 @given(unit, unit, unit, st.floats(0, 9), st.integers(0, 10**5), unit, st.floats(1e-300, 0.999999))
 def test_any_moments_give_a_number_or_a_reason(g, t, s, kl, n, share, delta):
     m, s = int(n * share), s * (1 - t)
-    moments = Moments(g, t, s, kl, n, m, s, m)
+    moments = Evidence(g, t, s, kl, n, m, s, m)
     for bound_id in BOUNDS:
-        bound, split = evaluate(bound_id, moments, delta), parts(bound_id, moments, delta)
+        bound, split = (
+            BOUNDS[bound_id].evaluate(moments, delta),
+            BOUNDS[bound_id].parts(moments, delta),
+        )
         assert 0 <= bound.value <= 1
         assert (bound.value == 1) == (bound.status == "vacuous") == bool(bound.reason)
         assert min(vars(split).values()) >= 0
@@ -74,10 +76,12 @@ def test_any_moments_give_a_number_or_a_reason(g, t, s, kl, n, share, delta):
 
 def test_the_empirical_terms_are_the_oracle_bounds():
     g, t = LETTER.gibbs, LETTER.tandem
-    assert parts("fo", LETTER, 0.05).empirical == pytest.approx(2 * g)
-    assert parts("tnd", LETTER, 0.05).empirical == pytest.approx(4 * t)
+    assert BOUNDS["fo"].parts(LETTER, 0.05).empirical == pytest.approx(2 * g)
+    assert BOUNDS["tnd"].parts(LETTER, 0.05).empirical == pytest.approx(4 * t)
     for bound in ("c1", "c2", "ctd", "cctnd"):
-        assert parts(bound, LETTER, 0.05).empirical == pytest.approx((t - g * g) / (t - g + 0.25))
+        assert BOUNDS[bound].parts(LETTER, 0.05).empirical == pytest.approx(
+            (t - g * g) / (t - g + 0.25)
+        )
 
 
 @pytest.mark.parametrize(
@@ -90,14 +94,18 @@ def test_the_empirical_terms_are_the_oracle_bounds():
     ],
 )
 def test_a_vacuous_bound_says_what_would_help(change, reason):
-    assert reason in evaluate("tnd", replace(LETTER, **change), 0.05).reason
+    assert reason in BOUNDS["tnd"].evaluate(replace(LETTER, **change), 0.05).reason
 
 
 def test_the_tightest_bound_splits_delta_among_those_that_apply():
     many_classes = replace(LETTER, disagreement=None)
-    assert evaluate("dis", many_classes, 0.05).value is None
+    assert BOUNDS["dis"].evaluate(many_classes, 0.05).value is None
     found = tightest(["fo", "tnd", "dis", "fo"], many_classes, 0.05)
-    assert found.value == evaluate("fo", LETTER, 0.025).value > evaluate("fo", LETTER, 0.05).value
+    assert (
+        found.value
+        == BOUNDS["fo"].evaluate(LETTER, 0.025).value
+        > BOUNDS["fo"].evaluate(LETTER, 0.05).value
+    )
 
 
 def test_the_holdout_bound_inverts_the_binomial_tail():

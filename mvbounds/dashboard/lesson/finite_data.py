@@ -8,12 +8,10 @@ from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.lesson.layout import question, step
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import chart, pick
-from mvbounds.lesson import captions
-from mvbounds.lesson import figures as plots
-from mvbounds.lesson import frames as lesson
-from mvbounds.plots.studies import bound_points
-from mvbounds.reporting.captions import effects
-from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS
+from mvbounds.lesson import captions, figures as plots, frames as lesson
+from mvbounds.plots import bound_points
+from mvbounds.reporting import effects
+from mvbounds.theory import MAIN_WEIGHTINGS
 
 _RISKS = (0.001, 0.01, 0.05, 0.2, 0.5)
 _BAG_ROWS = 60
@@ -147,7 +145,7 @@ def what_confidence_means() -> None:
 
 
 def _gap(shown: str, rows: int, kl: float, delta: float) -> None:
-    measured = shell.current_view(introduce=False).result.certificate("uniform").moments
+    measured = shell.current_view(introduce=False).result.weighted("uniform").moments
     moments = lesson.with_training_rows(measured, rows, kl)
     if not measured.pair_rows:
         st.info(

@@ -8,11 +8,7 @@ from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.lesson.layout import question, step
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import chart, pick, pick_weighting
-from mvbounds.lesson import captions
-from mvbounds.lesson import figures as plots
-from mvbounds.lesson import frames as lesson
-from mvbounds.lesson.oracle import WrongWeight
-from mvbounds.lesson.toy import ToyVoters
+from mvbounds.lesson import ToyVoters, WrongWeight, captions, figures as plots, frames as lesson
 from mvbounds.text import percent
 
 _DEFAULT = ToyVoters(15, 0.25, 0.15)
@@ -108,7 +104,7 @@ def where_each_wins() -> None:
     with picture:
         view = shell.current_view(introduce=False)
     with controls:
-        moments = view.result.certificate(pick_weighting(view.weightings)).moments
+        moments = view.result.weighted(pick_weighting(view.weightings)).moments
     frame = lesson.winner_frame()
     with picture:
         chart(
@@ -137,4 +133,4 @@ def _forest_wrong_weight() -> WrongWeight | None:
     if result.test_votes is None:
         st.info("W needs test rows, on which every voter is scored, and these votes have none.")
         return None
-    return WrongWeight.of(result.test_votes, result.certificate("uniform").weights)
+    return WrongWeight.of(result.test_votes, result.weighted("uniform").weights)

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mvbounds.io.formats.sheet import distinct_cells
-from mvbounds.io.formats.tokens import MISSING_AMONG_NUMBERS
+from mvbounds.io.formats import MISSING_AMONG_NUMBERS, distinct_cells
 from mvbounds.io.inference import numbers
 
 

@@ -11,8 +11,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from mvbounds.exceptions import InputError
-from mvbounds.io.formats.sheet import ReadOptions, Sheet, is_packed, is_text
-from mvbounds.io.formats.tokens import DATE, MISSING, UNIT
+from mvbounds.io.formats import DATE, MISSING, UNIT, ReadOptions, Sheet, is_packed, is_text
 from mvbounds.io.inference import numbers
 from mvbounds.io.inference.cells import Cells
 from mvbounds.io.inference.dates import parse_dates

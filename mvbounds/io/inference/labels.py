@@ -10,8 +10,7 @@ import pandas as pd
 
 from mvbounds import limits
 from mvbounds.exceptions import InputError
-from mvbounds.io.formats.sheet import is_text
-from mvbounds.io.formats.tokens import MISSING, is_quantity
+from mvbounds.io.formats import MISSING, is_quantity, is_text
 from mvbounds.io.inference import numbers
 from mvbounds.io.inference.cells import Cells
 from mvbounds.text import counted, listing, loose_spelling, quoted

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from mvbounds.io.formats.tokens import UNIT
+from mvbounds.io.formats import UNIT
 
 _SPACE = "[ '’]"
 

@@ -1,44 +1,96 @@
-"""The few numbers that the bounds are computed from."""
+"""`Evidence`: all that a bound may read."""
 
-import math
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
-from mvbounds.theory.bounds.kl import kl_from_uniform
-from mvbounds.theory.votes.pairs import Floats, Statistics, times
+import numpy as np
+
+from mvbounds.theory.bounds.kl import kl_divergence
+from mvbounds.theory.votes import Floats, Votes, times
+
+T = TypeVar("T")
+_COUNTS = ("rows", "pair_rows", "disagreement_rows", "whole_rows")
+_ABSENT: Any = None
 
 
 @dataclass(frozen=True)
-class Moments:
-    """Weighted averages of the statistics, the weights' KL, and the rows behind them."""
+class Evidence:
+    """What the scored rows say about one set of weights.
 
-    gibbs: float  # g: one voter errs
-    tandem: float  # t: both of a pair err
-    split: float  # s: exactly one of a pair errs
+    Attributes
+    ----------
+    gibbs, tandem, split : float
+        How often one voter errs (g), both of a pair err (t), and exactly one of a pair errs (s),
+        for voters drawn by weight.
+    kl : float
+        The divergence of the weights from the prior.
+    rows, pair_rows : float
+        The fewest rows that score a voter (n), and a pair of voters (m).
+    weights, prior : ndarray
+        One share for each voter.
+    votes : Votes
+        Every prediction and label. A pickle or a saved model does not keep them.
+
+    Examples
+    --------
+    >>> votes = mvbounds.Votes([[0, 1], [1, 1]], [0, 1])
+    >>> mvbounds.certify(votes, "uniform").moments.gibbs
+    0.25
+    """
+
+    gibbs: float
+    tandem: float
+    split: float
     kl: float
-    rows: float  # n
-    pair_rows: float  # m
+    rows: float
+    pair_rows: float
     # s and m again, with unlabelled rows joined in. None and 0 unless there are two classes.
     disagreement: float | None = None
     disagreement_rows: float = 0
+    whole_rows: float = 0  # those on which every voter is scored
+    weights: Floats = field(default=_ABSENT, repr=False, compare=False)
+    prior: Floats = field(default=_ABSENT, repr=False, compare=False)
+    votes: Votes = field(default=_ABSENT, repr=False, compare=False)
+    measured: dict[str, Any] = field(default=_ABSENT, repr=False, compare=False)
 
     @classmethod
-    def of(cls, statistics: Statistics, weights: Floats) -> "Moments":
+    def of(cls, votes: Votes, weights: Floats, prior: Floats | None = None) -> "Evidence":
+        """Average the votes' statistics. Voters with a prior of zero have no part in them."""
+        statistics, shares = votes.statistics, weights
+        if prior is not None:
+            statistics, shares = statistics.take(np.flatnonzero(prior)), weights[prior > 0]
         errors, pooled = statistics.errors, statistics.pooled
 
         def mean(values: Floats) -> float:
-            return min(1.0, float((values * weights).sum()))
+            return min(1.0, float((values * shares).sum()))
 
         return cls(
             gibbs=mean(errors.loss),
-            tandem=mean(times(errors.tandem, weights)),
-            split=mean(times(errors.split, weights)),
-            kl=kl_from_uniform(weights),
+            tandem=mean(times(errors.tandem, shares)),
+            split=mean(times(errors.split, shares)),
+            kl=kl_divergence(weights, prior),
             rows=errors.rows,
             pair_rows=errors.pair_rows,
-            disagreement=mean(times(pooled.split, weights)) if pooled else None,
+            disagreement=mean(times(pooled.split, shares)) if pooled else None,
             disagreement_rows=pooled.pair_rows if pooled else 0,
+            whole_rows=len(votes.whole_rows(prior)),
+            weights=weights,
+            prior=np.full(len(weights), 1 / len(weights)) if prior is None else prior,
+            votes=votes,
+            measured={},
         )
 
-    def with_endless_rows(self) -> "Moments":
-        """The same rates as if they were exact, which turns each bound into its oracle form."""
-        return replace(self, rows=math.inf, pair_rows=math.inf, disagreement_rows=math.inf)
+    def measure(self, name: str, rates: Callable[["Evidence"], T]) -> T:
+        """`rates(self)`, computed once and kept, so that a bound outlives the votes."""
+        if name not in self.measured:
+            self.measured[name] = rates(self)
+        return self.measured[name]
+
+    def scaled(self, factor: float) -> "Evidence":
+        """The same rates on `factor` times the rows. With infinity, each bound is its oracle."""
+        counts = {name: count * factor for name in _COUNTS if (count := getattr(self, name))}
+        return replace(self, **counts)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"votes": None}

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import gammaln, logsumexp, xlogy
+from scipy.special import gammaln, logsumexp, rel_entr, xlogy
 
 _BRACKET = 1e-14
 
@@ -56,8 +56,10 @@ def xi(n: int) -> float:
     return float(np.exp(logsumexp(gammaln(n + 1) + half + half[::-1])))
 
 
-def kl_from_uniform(weights: NDArray[np.float64]) -> float:
-    """KL(ρ‖π) for a uniform prior π."""
+def kl_divergence(weights: NDArray[np.float64], prior: NDArray[np.float64] | None = None) -> float:
+    """KL(ρ‖π), by default for a uniform prior π."""
+    if prior is not None:
+        return max(0.0, float(rel_entr(weights, prior).sum()))
     if weights.min() == weights.max():
         return 0.0
     return max(0.0, float(xlogy(weights, weights * len(weights)).sum()))

@@ -43,10 +43,9 @@ class PairCounts:
             self.shared + other.shared, self.both + other.both, self.first + other.first
         )
 
-    def head(self, voters: int) -> "PairCounts":
-        """The counts of the first voters alone."""
-        corner = np.s_[:voters, :voters]
-        return PairCounts(self.shared[corner], self.both[corner], self.first[corner])
+    def take(self, voters: slice | NDArray[np.intp]) -> "PairCounts":
+        """The counts of these voters alone."""
+        return PairCounts(*(n[voters][:, voters] for n in (self.shared, self.both, self.first)))
 
     @cached_property
     def rows(self) -> int:
@@ -92,12 +91,12 @@ class Statistics:
     def n_voters(self) -> int:
         return len(self.errors.shared)
 
-    def head(self, voters: int) -> "Statistics":
-        """The statistics of the first voters alone."""
-        errors = self.errors.head(voters)
+    def take(self, voters: slice | NDArray[np.intp]) -> "Statistics":
+        """The statistics of these voters alone."""
+        errors = self.errors.take(voters)
         if self.pooled is self.errors:
             return Statistics(errors, errors)
-        return Statistics(errors, self.pooled.head(voters) if self.pooled else None)
+        return Statistics(errors, self.pooled.take(voters) if self.pooled else None)
 
 
 def _rate(count: Counts, total: Counts | Floats, undefined: float) -> Floats:

@@ -11,9 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from mvbounds import limits
 from mvbounds.exceptions import InputError
-from mvbounds.theory.scope import Scope
-from mvbounds.theory.votes import checks
-from mvbounds.theory.votes import codes as coding
+from mvbounds.theory.scope import Scope, failure_warnings
+from mvbounds.theory.votes import checks, codes as coding
 from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.votes.matching import by_row, by_voter
 from mvbounds.theory.votes.pairs import Floats, PairCounts, Statistics
@@ -153,7 +152,7 @@ class Votes:
             found += checks.flawless_voters(statistics.errors, self.names)
         if len(self.unlabelled_codes) and statistics.pooled is statistics.errors:
             found.append(checks.UNLABELLED_LEFT_OUT)
-        return tuple(found)
+        return (*found, *failure_warnings(self.scope.failures[: self.n_voters]))
 
     @cached_property
     def digest(self) -> str:
@@ -179,12 +178,24 @@ class Votes:
         votes.is_imported = self.is_imported
         # With unlabelled rows, whether they count is judged anew, as in a smaller run.
         if "statistics" in vars(self) and not len(self.unlabelled_codes):
-            votes.statistics = self.statistics.head(voters)
+            votes.statistics = self.statistics.take(slice(voters))
         return votes
+
+    def whole_rows(self, prior: Floats | None = None) -> NDArray[np.intp]:
+        """The rows on which every voter is scored, but for those whose prior is zero."""
+        rows = np.arange(self.n_rows)
+        for voter in range(self.n_voters) if prior is None else np.flatnonzero(prior):
+            if not len(rows := rows[self.codes[rows, voter] >= 0]):
+                break
+        return rows
+
+    def vote(self, weights: Floats) -> NDArray[np.intp]:
+        """Each row's winning class. Every voter must be scored on every row."""
+        return hard_vote(self.codes, weights, len(self.classes))
 
     def mistakes(self, weights: Floats) -> NDArray[np.bool_]:
         """The rows on which the weighted vote errs. Every voter must be scored on every row."""
-        return hard_vote(self.codes, weights, len(self.classes)) != self.label_codes
+        return self.vote(weights) != self.label_codes
 
 
 def check_predictions(predictions: ArrayLike, n_voters: int) -> NDArray[Any]:

@@ -51,3 +51,9 @@ def hard_vote(codes: Codes, weights: Floats, n_classes: int) -> NDArray[np.intp]
         totals = class_weights(codes[start : start + step], weights, n_classes)
         winners[start : start + step] = leaders(totals).argmax(axis=1)
     return winners
+
+
+def equal_vote(codes: Codes, probabilities: Floats) -> NDArray[np.intp]:
+    """The class with the most votes. Pooled probabilities only ever break a tie."""
+    totals = class_weights(codes, np.ones(codes.shape[1]), probabilities.shape[1])
+    return np.where(leaders(totals), np.nan_to_num(probabilities), -np.inf).argmax(axis=1)

@@ -1,13 +1,15 @@
-"""Searches for the weights that minimise an objective, starting from uniform weights."""
+"""Searches for the weights that minimise an objective, starting from the prior."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
 from scipy.optimize import OptimizeResult, minimize
 from scipy.special import softmax
 
-from mvbounds.theory.bounds import objectives
-from mvbounds.theory.votes.pairs import Floats, Statistics
+from mvbounds.theory.bounds import BoundRule, Problem, Term
+from mvbounds.theory.votes import Floats
+
+Objective = Callable[[Floats, Problem], Term]
 
 _MOST_STEPS = 1000
 _TOLERANCE = 1e-9  # a step that gains less than this share of the bound ends the search
@@ -15,7 +17,23 @@ _TOLERANCE = 1e-9  # a step that gains less than this share of the bound ends th
 
 @dataclass(frozen=True)
 class Search:
-    """How the weights were found. `trace` is the bound's λ form after each step."""
+    """How the weights were found.
+
+    Attributes
+    ----------
+    trace : tuple of float
+        The smooth λ form of the bound, at the start and after each step.
+    lam : float
+        The best λ where the search ended.
+    converged : bool
+        False if the search ran out of steps. The bound holds either way.
+
+    Examples
+    --------
+    >>> search = mvbounds.run("breast_cancer", n_voters=5).certificate("fo").search
+    >>> search.value <= search.trace[0]
+    True
+    """
 
     trace: tuple[float, ...]
     lam: float
@@ -27,40 +45,37 @@ class Search:
         return self.trace[-1]
 
 
-def uniform_weights(n_voters: int) -> Floats:
-    return np.full(n_voters, 1 / n_voters)
+def minimise(rule: BoundRule, problem: Problem) -> tuple[Floats, Search]:
+    """The weights with the least λ form of the rule's bound."""
+    assert rule.objective
+    if rule.best_weights:
+        return _alternate(rule.objective, rule.best_weights, problem)
+    return _descend(rule.objective, problem)
 
 
-def gibbs_weights(statistics: Statistics, lam: float) -> Floats:
-    """ρ ∝ π·exp(−λ·n·L): the best first-order weights at a given λ."""
-    return softmax(-lam * statistics.errors.rows * statistics.errors.loss)
-
-
-def alternate(statistics: Statistics, delta: float) -> tuple[Floats, Search]:
-    """Minimise the first-order bound: λ and ρ each have a closed form given the other."""
-    weights = uniform_weights(statistics.n_voters)
-    point = objectives.first_order(weights, statistics, delta)
+def _alternate(
+    objective: Objective, best_weights: Callable[[Problem, float], Floats], problem: Problem
+) -> tuple[Floats, Search]:
+    """λ and ρ each have a closed form given the other."""
+    point = objective(weights := softmax(problem.logits), problem)
     trace = [point.value]
     for _ in range(_MOST_STEPS):
-        weights = gibbs_weights(statistics, point.lam)
-        point = objectives.first_order(weights, statistics, delta)
+        point = objective(weights := best_weights(problem, point.lam), problem)
         trace.append(point.value)
         if trace[-2] - trace[-1] <= _TOLERANCE * trace[-1]:
             return weights, Search(tuple(trace), point.lam, converged=True)
     return weights, Search(tuple(trace), point.lam, converged=False)
 
 
-def descend(
-    objective: objectives.Objective, statistics: Statistics, delta: float
-) -> tuple[Floats, Search]:
+def _descend(objective: Objective, problem: Problem) -> tuple[Floats, Search]:
     """Minimise by L-BFGS on the weights' logits."""
-    voters = statistics.n_voters
-    trace = [objective(uniform_weights(voters), statistics, delta).value]
+    voters = problem.statistics.n_voters
+    trace = [objective(softmax(problem.logits), problem).value]
     scale = max(abs(trace[0]), 1e-12)  # makes the tolerance relative, however small the bound
 
     def value_and_gradient(logits: Floats) -> tuple[float, Floats]:
         weights = softmax(logits)
-        value, gradient, _ = objective(weights, statistics, delta)
+        value, gradient, _ = objective(weights, problem)
         return value / scale, weights * (gradient - (weights * gradient).sum()) / scale
 
     def record(intermediate_result: OptimizeResult) -> None:
@@ -68,12 +83,12 @@ def descend(
 
     found = minimize(
         value_and_gradient,
-        np.zeros(voters),
+        problem.logits,
         jac=True,
         method="L-BFGS-B",
         callback=record,
         options={"maxiter": _MOST_STEPS, "ftol": _TOLERANCE, "gtol": _TOLERANCE / voters},
     )
     weights = softmax(found.x)
-    lam = objective(weights, statistics, delta).lam
+    lam = objective(weights, problem).lam
     return weights, Search(tuple(trace), lam, bool(found.success))

@@ -1,0 +1,32 @@
+from .datasets import Dataset as Dataset, load_dataset as load_dataset
+from .ensembles import (
+    CertifiedModel as CertifiedModel,
+    CrossFitClassifier as CrossFitClassifier,
+    MajorityVoteClassifier as MajorityVoteClassifier,
+    predict_with_ensemble as predict_with_ensemble,
+    votes_from_ensemble as votes_from_ensemble,
+)
+from .exceptions import (
+    GuaranteeWarning as GuaranteeWarning,
+    InputError as InputError,
+    LimitError as LimitError,
+)
+from .io import (
+    read_rows as read_rows,
+    read_table as read_table,
+    read_votes as read_votes,
+    write_votes as write_votes,
+)
+from .runs import Result as Result, run as run
+from .studies import StudyWarning as StudyWarning, read_study as read_study, study as study
+from .theory import (
+    Bound as Bound,
+    Certificate as Certificate,
+    CrossFitCertificate as CrossFitCertificate,
+    Evidence as Evidence,
+    Search as Search,
+    Votes as Votes,
+    WeightedCertificate as WeightedCertificate,
+    certify as certify,
+)
+from .version import __version__ as __version__

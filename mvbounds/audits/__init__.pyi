@@ -1,0 +1,8 @@
+from .counting import (
+    Case as Case,
+    allowed_violations as allowed_violations,
+    count_violations as count_violations,
+)
+from .end_to_end import GROUPS_WITHHELD as GROUPS_WITHHELD, TABLE_CASES as TABLE_CASES
+from .grid_world import LEARNERS as LEARNERS, World as World, audit as audit
+from .tight_cases import TIGHT_CASES as TIGHT_CASES

@@ -1,0 +1,18 @@
+from .catalog import (
+    DATASETS as DATASETS,
+    SYNTHETIC_NOISE as SYNTHETIC_NOISE,
+    Entry as Entry,
+    label_of as label_of,
+    load_dataset as load_dataset,
+    new_groups as new_groups,
+)
+from .dataset import Dataset as Dataset
+from .features import Encoder as Encoder
+from .groups import (
+    group_keys as group_keys,
+    group_name as group_name,
+    number_groups as number_groups,
+    separate_groups as separate_groups,
+)
+from .identifiers import is_identifier as is_identifier, is_row_index as is_row_index
+from .row_checks import group_warnings as group_warnings, row_warnings as row_warnings

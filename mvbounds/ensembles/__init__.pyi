@@ -1,0 +1,17 @@
+from .bagger import Bagger as Bagger, silence_learners as silence_learners
+from .cross_fit import CrossFitClassifier as CrossFitClassifier
+from .fitted import votes_from_ensemble as votes_from_ensemble
+from .folds import FoldTrainer as FoldTrainer
+from .kinds import VOTER_KINDS as VOTER_KINDS, Shape as Shape
+from .learners import learners_of as learners_of
+from .majority_vote import MajorityVoteClassifier as MajorityVoteClassifier
+from .members import predict_with_ensemble as predict_with_ensemble
+from .model import CertifiedModel as CertifiedModel
+from .randomness import (
+    Bagging as Bagging,
+    shuffled_rows as shuffled_rows,
+    voter_stream as voter_stream,
+)
+from .threads import count_workers as count_workers
+from .units import Units as Units
+from .voter import Learner as Learner

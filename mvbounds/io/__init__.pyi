@@ -1,0 +1,24 @@
+from .formats import (
+    ReadOptions as ReadOptions,
+    Sheet as Sheet,
+    Source as Source,
+    read_bytes as read_bytes,
+    read_sheet as read_sheet,
+)
+from .inference import Cells as Cells, as_text as as_text
+from .tables import (
+    guess_target as guess_target,
+    read_rows as read_rows,
+    read_table as read_table,
+    settle_equal_rows as settle_equal_rows,
+    to_dataset as to_dataset,
+)
+from .votes_tables import (
+    read_votes as read_votes,
+    to_votes as to_votes,
+    unlabelled_note as unlabelled_note,
+    votes_csv as votes_csv,
+    votes_options as votes_options,
+    write_votes as write_votes,
+)
+from .writing import to_csv as to_csv, unguard as unguard, write_atomically as write_atomically

@@ -1,0 +1,18 @@
+from .content import Source as Source, name_of as name_of, read_bytes as read_bytes
+from .detection import read_sheet as read_sheet
+from .sheet import (
+    ReadOptions as ReadOptions,
+    Sheet as Sheet,
+    distinct_cells as distinct_cells,
+    is_packed as is_packed,
+    is_text as is_text,
+    numbered_names as numbered_names,
+)
+from .tokens import (
+    DATE as DATE,
+    LABEL_NAMES as LABEL_NAMES,
+    MISSING as MISSING,
+    MISSING_AMONG_NUMBERS as MISSING_AMONG_NUMBERS,
+    UNIT as UNIT,
+    is_quantity as is_quantity,
+)

@@ -1,0 +1,33 @@
+"""Keep the module paths that release 1.0's pickles name."""
+
+import sys
+from importlib import import_module
+from types import ModuleType
+
+# Each old module, and where its classes are now. The other paths that pickles name still exist.
+_MOVED = {
+    "data": {},
+    "data.dataset": {"Dataset": "datasets.dataset:Dataset"},
+    "data.encoding": {"Encoder": "datasets.features:Encoder"},
+    "experiments": {},
+    "experiments.model": {"CertifiedModel": "ensembles.model:CertifiedModel"},
+    "theory.certificate": {"Certificate": "theory.certificates.weighted:WeightedCertificate"},
+    "theory.cross_fit": {
+        "CrossFitCertificate": "theory.certificates.cross_fit:CrossFitCertificate"
+    },
+    "theory.moments": {"Moments": "theory.bounds.evidence:Evidence"},
+    "theory.pairs": {name: f"theory.votes.pairs:{name}" for name in ("PairCounts", "Statistics")},
+    "theory.solvers": {"Search": "theory.weights.solvers:Search"},
+}
+
+
+class _OldModule(ModuleType):
+    def __getattr__(self, name: str) -> type:
+        place = _MOVED[self.__name__.removeprefix("mvbounds.")].get(name)
+        if place is None:
+            raise AttributeError(name)
+        module, _, new_name = place.partition(":")
+        return getattr(import_module(f"mvbounds.{module}"), new_name)
+
+
+sys.modules.update({f"mvbounds.{old}": _OldModule(f"mvbounds.{old}") for old in _MOVED})

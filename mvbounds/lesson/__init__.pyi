@@ -1,0 +1,2 @@
+from .oracle import WrongWeight as WrongWeight
+from .toy import ToyVoters as ToyVoters

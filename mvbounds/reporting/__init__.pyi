@@ -1,0 +1,20 @@
+from .captions import effects as effects
+from .frames import weights_frame as weights_frame
+from .methods import full_and_half_bags as full_and_half_bags, tighten_frame as tighten_frame
+from .pair_frames import (
+    MEASURES as MEASURES,
+    ORDERS as ORDERS,
+    PairView as PairView,
+    error_table as error_table,
+    voter_order as voter_order,
+)
+from .study_frames import comparison_frame as comparison_frame, guarantees_frame as guarantees_frame
+from .tables import (
+    bounds_table as bounds_table,
+    describe as describe,
+    describe_study as describe_study,
+    study_table as study_table,
+    tighten_table as tighten_table,
+    unit_of as unit_of,
+    vacuous_reasons as vacuous_reasons,
+)

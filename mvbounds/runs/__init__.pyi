@@ -1,0 +1,20 @@
+from .certified_vote import CertifiedVote as CertifiedVote
+from .cost import core_seconds as core_seconds
+from .cross_fitting import run_cross_fit as run_cross_fit
+from .ensemble import Ensemble as Ensemble
+from .one_run import (
+    DataLike as DataLike,
+    as_dataset as as_dataset,
+    run as run,
+    run_checked as run_checked,
+)
+from .regrowing import votes_on as votes_on, with_predictions as with_predictions
+from .result import Result as Result
+from .settings import NAMED_FEATURES as NAMED_FEATURES, Settings as Settings
+from .sweeps import (
+    SWEEPS as SWEEPS,
+    sizes_up_to as sizes_up_to,
+    sweep_frame as sweep_frame,
+    weights_row as weights_row,
+)
+from .training import Split as Split, train as train

@@ -1,0 +1,62 @@
+"""`CertifiedVote`: a certificate, a test error and a model, however the vote was made."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mvbounds.exceptions import InputError
+from mvbounds.progress import Progress, ignore_progress
+from mvbounds.theory import Certificate, Codes, HoldOut
+
+if TYPE_CHECKING:
+    from mvbounds.ensembles import CertifiedModel
+
+
+@dataclass(frozen=True, eq=False)
+class CertifiedVote:
+    """A weighting and the cross-fit vote are both one of these. A votes table grows no model."""
+
+    label: str
+    certificate: Certificate
+    test_labels: Codes | None
+    test_predictions: Codes | None
+    grow: "Callable[[Certificate, int | None, Progress], CertifiedModel] | None"
+
+    @property
+    def test_mistakes(self) -> NDArray[np.bool_]:
+        """The test rows on which the vote errs."""
+        return np.asarray(self.test_predictions != self.test_labels)
+
+    @property
+    def holdout(self) -> HoldOut | None:
+        """The count of those mistakes, or None without test rows."""
+        return None if self.test_labels is None else HoldOut.of(self.test_mistakes)
+
+    @property
+    def test_error(self) -> float | None:
+        return self.holdout.error if self.holdout else None
+
+    def model(
+        self, n_jobs: int | None = -1, progress: Progress = ignore_progress
+    ) -> "CertifiedModel":
+        """The very voters that were certified, grown again."""
+        if not self.grow:
+            raise InputError("A votes table has no model: use the certificate's predict method.")
+        return self.grow(self.certificate, n_jobs, progress)
+
+    def at(self, delta: float) -> "CertifiedVote":
+        """The same vote, certified at another δ."""
+        certificate: Any = self.certificate
+        return replace(self, certificate=replace(certificate, delta=delta))
+
+    def to_dict(self) -> dict[str, Any]:
+        holdout, delta = self.holdout, self.certificate.delta
+        return {
+            "test_error": self.test_error,
+            "test_interval": holdout and list(holdout.interval(delta)),
+            "holdout_bound": holdout and holdout.bound(delta),
+            **self.certificate.to_dict(),
+        }
