@@ -1,22 +1,68 @@
 """The errors and the warning that users meet, and the checks that most arguments share."""
 
-from collections.abc import Mapping
+import inspect
+from collections.abc import Callable, Mapping
+from functools import wraps
 from numbers import Integral, Real
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 
 class InputError(ValueError):
-    """Input that cannot be used. The message names the cause and the remedy."""
+    """Input that cannot be used. The message names the cause and the remedy.
+
+    Examples
+    --------
+    >>> mvbounds.run("moons", n_voters=0)
+    Traceback (most recent call last):
+    mvbounds.exceptions.InputError: The number of voters must be a whole number of at least 1...
+    """
 
 
 class LimitError(InputError):
-    """Input that is past one of the limits in `mvbounds.limits`."""
+    """Input that is past one of the limits that docs/hosting.md lists.
+
+    Examples
+    --------
+    >>> mvbounds.run("moons", n_voters=10**6)
+    Traceback (most recent call last):
+    mvbounds.exceptions.LimitError: An ensemble of 1,000,000 voters is past the limit...
+    """
 
 
 class GuaranteeWarning(UserWarning):
-    """The data may break an assumption that the bounds rest on."""
+    """The data may break an assumption that the bounds rest on.
+
+    Examples
+    --------
+    Refuse to go on after any such doubt:
+
+    >>> import warnings
+    >>> with warnings.catch_warnings(action="error", category=mvbounds.GuaranteeWarning):
+    ...     mvbounds.run("patients")
+    Traceback (most recent call last):
+    mvbounds.exceptions.GuaranteeWarning: ...patient_id...
+    """
+
+
+class _KeywordError(InputError, TypeError):
+    """A keyword that the function lacks. It is a TypeError too, as Python's own would be."""
+
+
+def own_errors(function: Callable[P, T]) -> Callable[P, T]:
+    """Answer a keyword that the function lacks with those that it has."""
+    known = [name for name in inspect.signature(function).parameters if name != "self"]
+    title = function.__qualname__.removesuffix(".__init__")
+
+    @wraps(function)
+    def checked(*args: P.args, **keywords: P.kwargs) -> T:
+        for name in keywords.keys() - set(known):
+            raise _KeywordError(f"{title} has no keyword “{name}”. It takes: {', '.join(known)}.")
+        return function(*args, **keywords)
+
+    return checked
 
 
 def choose(table: Mapping[str, T], key: object, what: str) -> T:
