@@ -1,15 +1,16 @@
 """`run`: from a data set to a result, in one call."""
 
+import dataclasses
 import os
 import warnings
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from mvbounds.datasets import DATASETS, Dataset, load_dataset
-from mvbounds.exceptions import GuaranteeWarning, InputError, check_delta
+from mvbounds.exceptions import GuaranteeWarning, InputError, check_delta, own_errors
 from mvbounds.io import read_rows, read_table
 from mvbounds.progress import Progress, ignore_progress, part_of
 from mvbounds.runs.cross_fitting import run_cross_fit
@@ -20,6 +21,7 @@ from mvbounds.runs.training import train
 DataLike = str | os.PathLike[str] | Dataset | tuple[Any, Any]
 
 
+@own_errors
 def run(
     data: DataLike,
     n_voters: int = 100,
@@ -32,18 +34,91 @@ def run(
     groups: Any = None,
     cross_fit: bool = False,
     unlabelled: str | os.PathLike[str] | pd.DataFrame | None = None,
+    kind: str = "forest",
+    replace: bool = True,
+    max_depth: int | None = None,
+    max_features: str | int | float | None = None,
+    test_share: float = 0.2,
+    labelled_share: float = 1.0,
     progress: Progress = ignore_progress,
-    **settings: Any,
 ) -> Result:
     """Train an ensemble, ready to be weighted and bounded.
 
-    `data` is a bundled set's id, a file, a `Dataset`, or a pair (X, y). The further `settings`
-    are `kind`, `replace`, `max_depth`, `max_features`, `test_share` and `labelled_share`.
-    `groups` is a column's name or one value a row: splits, bags and folds then draw whole groups.
+    Parameters
+    ----------
+    data : str, path, Dataset or (X, y)
+        A bundled set's id, a file that `read_table` reads, or the rows themselves.
+    n_voters : int, default 100
+        The size of the ensemble. A smaller one is the first voters of a larger one.
+    bag_fraction : float, default 1.0
+        The draws for a voter's bag, as a share of the training rows.
+    delta : float, default 0.05
+        The chance that a bound fails.
+    seed : int, default 0
+        Decides the split and the voters, whatever `n_jobs` is.
+    n_jobs : int, default -1
+        The number of threads, or −1 for one a core.
+    target : str, optional
+        A file's label column.
+    groups : str or array-like, optional
+        A column's name, or one value a row. Splits, bags and folds then draw whole groups.
+    cross_fit : bool, default False
+        Train the cross-fit vote now and put it in `to_dict`. Otherwise it waits to be asked for.
+    unlabelled : DataFrame or path, optional
+        Further rows from the same source, which only the DIS bound uses.
+    kind : {"forest", "extra", "bagged", "stumps", "mixed"}, default "forest"
+        The voters. Mixed ones are logistic regression, nearest neighbours, naive Bayes,
+        discriminant analysis and trees in turn.
+    replace : bool, default True
+        Whether bags are drawn with replacement.
+    max_depth : int, optional
+        The greatest depth of a tree.
+    max_features : {"sqrt", "log2", "all"}, int or float, optional
+        The features that a tree tries at each split, as a rule, a count or a share.
+    test_share : float, default 0.2
+        The share of the rows that is set aside to test. It may be 0.
+    labelled_share : float, default 1.0
+        The share of the training rows that keep their labels.
+    progress : callable, optional
+        Called with the share of the work that is done.
+
+    Returns
+    -------
+    Result
+        It gives each method's certificate, test error and model.
+
+    Warns
+    -----
+    GuaranteeWarning
+        If the rows seem to break an assumption of the bounds.
+
+    Examples
+    --------
+    >>> result = mvbounds.run("breast_cancer", n_voters=10, seed=1)
+    >>> result.votes.n_rows, result.test_votes.n_rows
+    (455, 114)
     """
-    chosen = Settings(n_voters=n_voters, bag_fraction=bag_fraction, seed=seed, **settings)
+    chosen = Settings(
+        n_voters,
+        kind,
+        bag_fraction,
+        replace,
+        max_depth,
+        max_features,
+        test_share,
+        labelled_share,
+        seed,
+    )
+    if not callable(progress):
+        raise InputError("progress must be a function that takes the share of work done.")
     delta, dataset = check_delta(delta), as_dataset(data, target, groups=groups)
-    dataset.scope.warn()
+    dataset.scope.warn(3)
+    if (
+        unlabelled is not None
+        and not isinstance(unlabelled, str | os.PathLike)
+        and np.ndim(unlabelled) != 2
+    ):
+        raise InputError("The unlabelled rows must be a DataFrame, an array of rows or a path.")
     if unlabelled is not None and len(dataset.classes) != 2:
         raise InputError("Only DIS uses unlabelled rows, and it needs exactly two classes.")
     if isinstance(unlabelled, str | os.PathLike):
@@ -51,7 +126,7 @@ def run(
     result = run_checked(dataset, chosen, delta, cross_fit, unlabelled, n_jobs, progress)
     for warning in result.warnings:
         if warning not in dataset.warnings:
-            warnings.warn(warning, GuaranteeWarning, stacklevel=2)
+            warnings.warn(warning, GuaranteeWarning, stacklevel=3)
     return result
 
 
@@ -91,7 +166,7 @@ def as_dataset(
     elif isinstance(data, tuple) and len(data) == 2:
         data = Dataset(*data)
     elif isinstance(data, Dataset):
-        data = replace(data)  # a snapshot: X or y may have been edited since its codes were made
+        data = dataclasses.replace(data)  # a snapshot, since X or y may have been edited in place
     else:
         raise InputError("The data must be a bundled set's id, a path, a Dataset or a pair (X, y).")
     if target not in (None, data.y.name):

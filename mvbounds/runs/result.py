@@ -41,6 +41,12 @@ class Result:
         The chance that a bound fails.
     data : Dataset or None
         The table, or None for a result of ready-made votes.
+    votes, test_votes : Votes
+        The voters' predictions on the rows that score them, and on the test rows if there are any.
+    weightings : tuple of str
+        The ids of the weightings that apply.
+    warnings : list of str
+        Doubts about the guarantees.
 
     Examples
     --------
@@ -191,7 +197,9 @@ class Result:
             One row each: its test error, every bound, and what the bounds rest on.
         """
         rows = []
-        for weighting in weightings or self.weightings:
+        for weighting in (
+            [weightings] if isinstance(weightings, str) else weightings or self.weightings
+        ):
             entry = self.vote(weighting).to_dict()
             rows.append(
                 {

@@ -10,10 +10,11 @@ from scipy.special import rel_entr
 from scipy.stats import binom
 
 from mvbounds import text
-from mvbounds.theory.bounds.catalog import BOUNDS, evaluate, tightest
+from mvbounds.theory.bounds.catalog import BOUNDS
 from mvbounds.theory.bounds.evidence import Evidence
 from mvbounds.theory.bounds.holdout import HoldOut
 from mvbounds.theory.bounds.kl import binary_kl, kl_lower, kl_upper, xi
+from mvbounds.theory.bounds.rule import least_of
 from mvbounds.theory.certificates.cross_fit import CrossFitCertificate
 
 REFERENCE = pd.read_csv(Path(__file__).parents[1] / "fixtures" / "bound_values.csv")
@@ -24,8 +25,8 @@ unit = st.floats(0, 1)
 @pytest.mark.parametrize("bound", BOUNDS)
 def test_bounds_match_the_reference(bound):
     for row in REFERENCE.itertuples():
-        found = evaluate(
-            bound, Evidence(row.g, row.t, row.s, row.kl, row.n, row.m, row.s, row.m), row.delta
+        found = BOUNDS[bound].evaluate(
+            Evidence(row.g, row.t, row.s, row.kl, row.n, row.m, row.s, row.m), row.delta
         )
         assert found.value == pytest.approx(getattr(row, bound), abs=1e-6)
         assert (found.status == "vacuous") == (getattr(row, bound) == 1)
@@ -100,7 +101,7 @@ def test_a_vacuous_bound_says_what_would_help(change, reason):
 def test_the_tightest_bound_splits_delta_among_those_that_apply():
     many_classes = replace(LETTER, disagreement=None)
     assert BOUNDS["dis"].evaluate(many_classes, 0.05).value is None
-    found = tightest(["fo", "tnd", "dis", "fo"], many_classes, 0.05)
+    found = least_of([BOUNDS[i] for i in ("fo", "tnd", "dis")], many_classes, 0.05)
     assert (
         found.value
         == BOUNDS["fo"].evaluate(LETTER, 0.025).value

@@ -6,16 +6,12 @@ import pytest
 from scipy.special import xlogy
 
 from mvbounds import InputError, certify
-from mvbounds.theory.bounds import objectives
+from mvbounds.theory.bounds.catalog import BOUNDS
+from mvbounds.theory.bounds.objectives import Problem
 from mvbounds.theory.weights.weightings import keep_heaviest
 from tests.helpers import make_votes
 
-OBJECTIVES = {
-    "fo": objectives.first_order,
-    "tnd": objectives.tandem,
-    "cctnd": objectives.cctnd,
-    "dis": objectives.disagreement,
-}
+OBJECTIVES = {i: BOUNDS[i].objective for i in ("fo", "tnd", "cctnd", "dis")}
 
 
 def lambda_form(name, grid, statistics, delta=0.05):
@@ -69,10 +65,10 @@ def test_optimisers_match_a_grid(name, errors):
 def test_gradients_match_finite_differences(name, errors):
     statistics = make_votes(rows=20_000, errors=errors, unlabelled=100).statistics
     weights = np.random.default_rng(1).dirichlet(np.full(len(errors), 3))
-    gradient = OBJECTIVES[name](weights, statistics, 0.05).gradient
+    gradient = OBJECTIVES[name](weights, Problem(statistics, 0.05)).gradient
     for step in np.eye(len(errors)) * 1e-6:
         above, below = (
-            OBJECTIVES[name](weights + s, statistics, 0.05).value for s in (step, -step)
+            OBJECTIVES[name](weights + s, Problem(statistics, 0.05)).value for s in (step, -step)
         )
         assert gradient @ step == pytest.approx((above - below) / 2, rel=1e-5)
 

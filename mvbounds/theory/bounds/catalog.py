@@ -1,12 +1,21 @@
 """The list of bounds. Pages, colours, results files and the command line all read it."""
 
-from mvbounds.theory.bounds.c_bound import C1, C2, CTD
-from mvbounds.theory.bounds.cctnd import CCTND
-from mvbounds.theory.bounds.disagreement import DIS
-from mvbounds.theory.bounds.first_order import FO
-from mvbounds.theory.bounds.tandem import TND
+from pkgutil import resolve_name
 
-RULES = [FO, C2, TND, C1, CTD, CCTND, DIS]
+from mvbounds.theory.bounds.rule import BoundRule
 
-BOUNDS = {rule.id: rule for rule in RULES}
+# A module of this folder and the BoundRule in it, in the order in which they are shown.
+_RULES = [
+    "first_order:FO",
+    "c_bound:C2",
+    "tandem:TND",
+    "c_bound:C1",
+    "c_bound:CTD",
+    "cctnd:CCTND",
+    "disagreement:DIS",
+]
+
+BOUNDS: dict[str, BoundRule] = {
+    rule.id: rule for rule in (resolve_name(f"{__package__}.{place}") for place in _RULES)
+}
 MAIN_BOUNDS = ("fo", "c2", "tnd")

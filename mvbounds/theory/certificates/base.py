@@ -15,6 +15,14 @@ class Certificate(ABC):
 
     Attributes
     ----------
+    guarantee : Bound
+        The bound to quote, which was fixed before any row was seen.
+    statement : str
+        The guarantee in words, with what it is about.
+    warnings : list of str
+        Doubts about the guarantee.
+    bounds : dict of Bound
+        Every bound on this vote, by id. Each holds on its own.
     delta : float
         The chance that the guarantee fails.
     weights : ndarray
@@ -23,8 +31,8 @@ class Certificate(ABC):
     Examples
     --------
     >>> certificate = mvbounds.run("moons", n_voters=10).certificate()
-    >>> certificate.statement[:44]
-    'With 95% confidence, this vote errs on at mo'
+    >>> certificate.statement
+    'With 95% confidence, this vote errs on at most ...% of new examples. The vote predicts ...'
     """
 
     delta: float

@@ -8,7 +8,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike, NDArray
 
-from mvbounds.exceptions import InputError, check_delta, choose
+from mvbounds.exceptions import InputError, check_delta, choose, own_errors
 from mvbounds.theory.bounds import BOUNDS, Bound, Evidence, kl_divergence, least_of
 from mvbounds.theory.certificates.base import Certificate
 from mvbounds.theory.scope import Scope
@@ -36,6 +36,8 @@ class WeightedCertificate(Certificate):
         The weighting's id, or "custom" for weights that were given.
     names : tuple of str
         The voters, in the order of `weights`.
+    effective_voters : float
+        exp(entropy of the weights): M for uniform weights, 1 for a single voter.
     moments : Evidence
         What the bounds rest on.
     search : Search or None
@@ -147,6 +149,7 @@ class WeightedCertificate(Certificate):
         return vars(self)
 
 
+@own_errors
 def certify(
     votes: Votes, weighting: str | ArrayLike = "tnd", delta: float = 0.05
 ) -> WeightedCertificate:
@@ -183,7 +186,7 @@ def certify(
     if not isinstance(votes, Votes):
         raise InputError("certify takes Votes: make them with Votes(predictions, labels).")
     certificate = certify_quietly(votes, weighting, delta)
-    certificate.scope.warn()
+    certificate.scope.warn(3)
     return certificate
 
 

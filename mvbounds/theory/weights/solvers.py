@@ -23,6 +23,8 @@ class Search:
     ----------
     trace : tuple of float
         The smooth λ form of the bound, at the start and after each step.
+    value : float
+        The λ form where the search ended.
     lam : float
         The best λ where the search ended.
     converged : bool
