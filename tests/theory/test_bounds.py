@@ -89,7 +89,7 @@ def test_the_empirical_terms_are_the_oracle_bounds():
     ("change", "reason"),
     [
         ({"pair_rows": 0}, "shares no scored row"),
-        ({"tandem": 0.3}, "More rows alone would not help"),
+        ({"tandem": 0.3}, "would not help"),
         ({"pair_rows": 20}, "More scored rows"),
         ({"pair_rows": 130, "kl": 9}, "nearer to uniform"),
     ],

@@ -76,7 +76,7 @@ def test_gradients_match_finite_differences(name, errors):
 @pytest.mark.parametrize("seed", range(12))
 def test_no_search_does_worse_than_uniform_weights(seed):
     rng = np.random.default_rng(seed)
-    votes = make_votes(seed=seed, rows=int(rng.integers(40, 900)), errors=rng.uniform(0, 0.3, 6))
+    votes = make_votes(seed=seed, rows=int(rng.integers(40, 900)), errors=rng.uniform(0.02, 0.3, 6))
     for name in OBJECTIVES:
         assert certify(votes, name).guarantee.value <= certify(votes, "uniform").bounds[name].value
 

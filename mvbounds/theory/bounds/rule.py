@@ -95,7 +95,7 @@ class BoundRule:
         if evidence.rows == 0 or getattr(evidence, self.count) == 0:
             return "More rows, smaller bags or fewer voters would help."
         if self.oracle(evidence) == 1:
-            return "More scored rows would not help these voters: they must err less, or less together."
+            return "More scored rows would not help: these voters err too much, or too alike."
         if not self.capped(replace(evidence, kl=0.0), delta)[1]:
             return "Weights nearer to uniform, or more rows, would help."
         return "More scored rows would help: more data, or smaller bags."
