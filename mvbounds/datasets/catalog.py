@@ -70,7 +70,8 @@ def load_dataset(name: str, *, rows: int | None = None, noise: float | None = No
         rows = check_whole(entry.rows if rows is None else rows, "The number of rows", 10)
         noise = SYNTHETIC_NOISE if noise is None else noise
         noise = check_share(noise, "The label noise", zero=True, one=True)
-        return Dataset(*_generate(entry, rows, noise, _VISITS, seed=0), name)
+        recipe = {"rows": rows, "noise": noise}
+        return Dataset(*_generate(entry, rows, noise, _VISITS, seed=0), name, recipe=recipe)
     if rows is not None or noise is not None:
         raise InputError(f"Only synthetic sets take a size and label noise, and {name} is real.")
     features, labels = _stored(name)

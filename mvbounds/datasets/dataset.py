@@ -33,6 +33,7 @@ class Dataset:
     dropped_equal_rows: int = field(default=0, repr=False)
     # Warnings about a file's columns that are not features. They lapse once there are groups.
     group_hints: tuple[str, ...] = field(default=(), repr=False)
+    recipe: dict[str, Any] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         features = pd.DataFrame(self.X).rename(columns=str).reset_index(drop=True)
