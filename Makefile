@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# A file's tests stay in one worker, so that they share its fixtures. WORKERS=0 runs in one process.
+WORKERS ?= 2
+PYTEST := $(BIN)/pytest -n $(WORKERS) --dist loadfile
 
-.PHONY: run test lint bench
+.PHONY: run quick test lint bench
 
 run: .venv/app-installed
 	$(BIN)/streamlit run app.py $(ARGS)
 
+quick: .venv/dev-installed
+	$(PYTEST) -m 'not slow and not browser' $(ARGS)
+
 test: .venv/dev-installed
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) $(ARGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

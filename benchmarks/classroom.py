@@ -17,7 +17,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
 from benchmarks.measure import Figure
-from tests.browser.harness import serve
+from scripts.browser_harness import serve
 
 _PATIENCE = 180
 

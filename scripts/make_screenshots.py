@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 from typing import Literal
 
-from tests.browser.harness import ROOT, chromium, serve, settle
+from scripts.browser_harness import ROOT, chromium, serve, settle
 
 SHOTS: dict[str, tuple[str, int, Literal["light", "dark"]]] = {
     "bounds": ("/", 880, "light"),

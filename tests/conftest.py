@@ -15,6 +15,28 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+# The starts of test ids, by marker. `make quick` leaves these tests out.
+MARKED = {
+    "browser": ("tests/browser/",),
+    "slow": (
+        "tests/audits/test_end_to_end.py",
+        "tests/audits/test_validity.py",
+        "tests/dashboard/test_pages.py",
+        "tests/studies/test_cluster.py",
+        "tests/test_docs.py::test_examples_run",
+        "tests/test_docs.py::test_links_into_the_app",
+        "tests/test_install.py",
+    ),
+}
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for marker, starts in MARKED.items():
+            if item.nodeid.startswith(starts):
+                item.add_marker(marker)
+
 
 @pytest.fixture(scope="session")
 def moons():

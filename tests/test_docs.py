@@ -15,7 +15,7 @@ from mvbounds.datasets.catalog import DATASETS
 from mvbounds.ensembles.kinds import VOTER_KINDS
 from mvbounds.theory.bounds.catalog import BOUNDS
 from mvbounds.theory.weights.weightings import WEIGHTINGS
-from tests.browser.harness import ROOT
+from scripts.browser_harness import ROOT
 
 PAGES = [
     ROOT / "README.md",

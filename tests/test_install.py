@@ -10,7 +10,7 @@ import urllib.request
 
 import pytest
 
-from tests.browser.harness import ROOT, serve
+from scripts.browser_harness import ROOT, serve
 
 PROBE = """
 from streamlit.testing.v1 import AppTest

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.browser.harness import chromium, find_chromium, serve
+from scripts.browser_harness import chromium, find_chromium, serve
 
 
 @pytest.fixture(scope="package")

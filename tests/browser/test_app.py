@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import mvbounds
-from tests.browser.harness import CHART, ROOT, serve, settle
+from scripts.browser_harness import CHART, ROOT, serve, settle
 from tests.helpers import HOSTILE, file, hostile_votes_csv, sentence
 
 expect.set_options(timeout=60_000)

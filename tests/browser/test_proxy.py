@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import CHART, ROOT, await_health, free_port, serve, settle
+from scripts.browser_harness import CHART, ROOT, await_health, free_port, serve, settle
 
 
 @pytest.fixture

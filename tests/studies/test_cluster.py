@@ -11,7 +11,7 @@ import pytest
 
 from mvbounds import Dataset, InputError, load_dataset, study
 from mvbounds.studies import executors
-from tests.browser.harness import free_port
+from scripts.browser_harness import free_port
 
 if not os.environ.get("CI"):
     pytest.importorskip("distributed", reason="needs the extra “dask”")
