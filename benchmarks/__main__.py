@@ -4,7 +4,7 @@ import argparse
 import importlib
 import sys
 
-NAMES = ("engine", "reruns", "reading", "scaling", "classroom", "validity")
+NAMES = ("engine", "importing", "reruns", "reading", "scaling", "classroom", "validity")
 
 
 def main() -> int:

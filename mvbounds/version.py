@@ -1,3 +1,12 @@
-"""The release number."""
+"""The release number, and those of the libraries."""
+
+import platform
+from importlib.metadata import version
 
 __version__ = "1.0.0"
+
+
+def versions() -> dict[str, str]:
+    """The releases that decide a result."""
+    libraries = {name: version(name) for name in ("numpy", "scipy", "scikit-learn", "pandas")}
+    return {"mvbounds": __version__, "python": platform.python_version(), **libraries}

@@ -14,7 +14,7 @@ from mvbounds.reporting import (
     study_frames as views,
     study_table,
 )
-from mvbounds.studies import Plan
+from mvbounds.studies import Plan, study_warnings
 from mvbounds.text import counted, duration
 from mvbounds.theory import BOUNDS, MAIN_BOUNDS, MAIN_WEIGHTINGS, WEIGHTINGS
 
@@ -64,7 +64,7 @@ def new_study() -> pd.DataFrame | None:
             st.rerun()
     if live is None:
         return None
-    for message in [*live.warnings, *live.failures[:5]]:
+    for message in live.failures[:5]:
         safe_text.warning(message)
     if live.attempted < live.total:
         st.info(f"Stopped after {live.attempted} of {counted(live.total, 'run')}.")
@@ -138,6 +138,10 @@ if table is not None and len(table):
         "Stored, not computed now: the sidebar does not change it. " if source == "stored" else ""
     )
     st.caption(safe_text.literal(stored + describe_study(table)))
+    doubts = study_warnings(table)
+    with st.container(height=320 if len(doubts) > 4 else "content", border=False):
+        for doubt in doubts:
+            safe_text.warning(doubt)
     figures(table)
 elif table is not None:
     st.info("This study has no finished run.")

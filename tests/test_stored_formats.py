@@ -1,14 +1,22 @@
-"""What an earlier release stored still opens, and the public names stay."""
+"""What an earlier release stored still opens."""
 
+import csv
 import json
+import shutil
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
 import mvbounds
 from mvbounds.cli.commands import main
+from mvbounds.plots.studies import mean_bars
+from mvbounds.reporting.study_frames import means_frame
+from mvbounds.reporting.study_tables import describe_study, study_table
 
 STORED = Path(__file__).parent / "fixtures" / "format-1"
+SECOND = STORED.with_name("format-2") / "study.csv"
+QUICK = {"n_voters": 5, "cross_fit": True, "n_jobs": 1}
 
 
 def keys(document, prefix=""):
@@ -20,19 +28,67 @@ def keys(document, prefix=""):
     }
 
 
-def test_a_study_file_opens_whole():
-    table, raw = mvbounds.read_study(STORED / "study.csv"), pd.read_csv(STORED / "study.csv")
-    pd.testing.assert_frame_equal(
-        table.select_dtypes("float64"), raw[table.select_dtypes("float64").columns]
-    )
-    assert set(raw) <= set(table)
+def cells(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_a_format_1_study_resumes_and_its_rows_stay_as_written(tmp_path):
+    path, before = shutil.copy(STORED / "study.csv", tmp_path), cells(STORED / "study.csv")
+    table = mvbounds.study(mvbounds.load_dataset("moons", rows=400), 3, path, **QUICK)
+    after = cells(Path(path))
+    assert [{name: row[name] for name in before[0]} for row in after[: len(before)]] == before
+    assert {(row["repeat"], row["format_version"]) for row in after[len(before) :]} == {("2", "2")}
+    assert "different releases" in describe_study(table)
+    pd.testing.assert_frame_equal(mvbounds.read_study(path), table)
+
+
+def test_a_format_2_study_holds_what_its_run_gives():
+    data = mvbounds.load_dataset("patients", rows=300, noise=0.1)
+    with pytest.warns(mvbounds.GuaranteeWarning, match="“patients”: .*patient_id"):
+        rows = mvbounds.read_study(SECOND).set_index("weighting")
+    with pytest.warns(mvbounds.GuaranteeWarning):
+        result = mvbounds.run(data, **QUICK)
+    for method in ("uniform", "best", "cross_fit"):
+        assert rows["test_error"][method] == result.test_error(method)
+    row, labels = rows.loc["uniform"], pd.Series(result.votes.labels)
+    assert row["fo"] == pytest.approx(result.certificate("uniform").bounds["fo"].value)
+    assert row["baseline_error"] == pytest.approx(1 - labels.value_counts(normalize=True).max())
+    assert (row["data_rows"], row["noise"], row["target"]) == (300, 0.1, data.y.name)
+
+
+def test_a_study_records_its_warnings_groups_and_versions():
+    data = mvbounds.load_dataset("patients", rows=300)
+    with pytest.warns(mvbounds.GuaranteeWarning):
+        leaking, result = mvbounds.study(data, 1, **QUICK), mvbounds.run(data, **QUICK)
+    assert json.loads(leaking["warnings"][0]) == result.warnings
+    row = mvbounds.study(data, 1, groups="patient_id", **QUICK).iloc[0]
+    assert (row["groups"], row["warnings"]) == ("patient_id", "[]")
+    assert f"pandas=={pd.__version__}" in row["versions"].split()
+
+
+def test_other_bounds_and_weightings_open_plot_and_resume(tmp_path):
+    data, path = mvbounds.load_dataset("moons", rows=400), tmp_path / "s.csv"
+    other = mvbounds.study(data, 1, **QUICK).drop(columns=["c2", "dis"])
+    other = other.replace({"weighting": {"dis": "mine"}, "weighting_label": {"DIS": "My own"}})
+    other.assign(mine=0.25, bound_labels='{"mine": "My own"}').to_csv(path, index=False)
+    opened = mvbounds.read_study(path)
+    drawn = mean_bars(means_frame(opened, "uniform", ["fo", "c2"]))
+    assert [bar.y[0] for bar in drawn.data] == other.loc[0, ["test_error", "fo"]].tolist()
+    assert "My own" in set(study_table(opened)["Weights"])
+    mvbounds.study(data, 2, path, **QUICK)
+    rows = mvbounds.read_study(path).query("weighting == 'uniform'")
+    assert rows["mine"].fillna(-1).tolist() == [0.25, -1]
+    assert rows["c2"].isna().tolist() == [True, False]
 
 
 def test_a_votes_table_opens_whole():
-    votes = mvbounds.read_votes(STORED / "votes.csv")
-    assert (votes.names, votes.labels.tolist()) == (("net", "=tree"), ["=a", "NA", "NA", "=a"])
-    assert votes.predictions.tolist() == [["=a", None], ["NA", "=a"], [None, "NA"], ["NA", "=a"]]
-    assert len(votes.unlabelled_codes) == 1
+    votes, rows = mvbounds.read_votes(STORED / "votes.csv"), cells(STORED / "votes.csv")
+    plain = [[cell.removeprefix("'") or None for cell in row.values()] for row in rows]
+    assert list(votes.names) == [name.removeprefix("'") for name in rows[0]][1:]
+    assert votes.labels.tolist() == [label for label, *_ in plain if label]
+    assert votes.predictions.tolist() == [voted for label, *voted in plain if label]
+    assert len(votes.unlabelled_codes) == sum(not label for label, *_ in plain)
 
 
 def test_a_certificate_keeps_its_keys_and_its_data_hash(capsys):
@@ -43,8 +99,3 @@ def test_a_certificate_keeps_its_keys_and_its_data_hash(capsys):
     )
     assert keys(then) <= keys(now)
     assert now["data"]["sha256"] == then["data"]["sha256"]
-
-
-def test_the_hash_of_a_table_stays_so_that_old_studies_resume():
-    stored = mvbounds.read_study(STORED / "study.csv")["data_sha256"][0]
-    assert mvbounds.load_dataset("moons", rows=400).digest == stored

@@ -1,22 +1,16 @@
 """The command line's grammar. Choices and help come from the library's tables."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import fields
 from typing import Any
 
-from mvbounds.datasets import DATASETS
-from mvbounds.ensembles import VOTER_KINDS
-from mvbounds.io import ReadOptions
-from mvbounds.runs import NAMED_FEATURES, Settings
-from mvbounds.theory import WEIGHTINGS
+from mvbounds import datasets, ensembles, io, runs, theory
 from mvbounds.version import __version__
 
-_DATA = f"a file, or one of: {', '.join(DATASETS)}"
-_FILE_FIELDS = [field.name for field in fields(ReadOptions)]
 
-
-def build_parser() -> argparse.ArgumentParser:
+def build_parser(words: Container[str] = ("run", "certify", "study")) -> argparse.ArgumentParser:
+    """Only commands among `words` get their options, since the tables are slow to import."""
     parser = argparse.ArgumentParser(
         prog="mvbounds",
         description="PAC-Bayes guarantees for weighted majority votes.",
@@ -32,62 +26,57 @@ def build_parser() -> argparse.ArgumentParser:
     app.add_argument("--study", metavar="FILE", help="a results file for the Study page to open")
 
     run = command("run", "train an ensemble and print its bounds")
-    run.add_argument("data", metavar="DATA", help=_DATA)
-    run.add_argument("--unlabelled", metavar="FILE", help="unlabelled rows, for the DIS bound")
-    run.add_argument("--all", action="store_true", help="print every bound and weighting")
-    _add_training(run)
-    _add_table(run)
-
     certify = command("certify", "bound the vote of predictions made anywhere")
-    certify.add_argument("votes", metavar="VOTES_FILE", help="a label column and one per voter")
-    certify.add_argument("--weighting", choices=WEIGHTINGS, default="tnd", help="default: tnd")
-    certify.add_argument("--test", metavar="FILE", help="a votes table of separate test rows")
-    _add_file(certify)
-
     study = command("study", "repeat runs, saving each one; start it again to resume")
-    study.add_argument("data", metavar="DATA", nargs="+", help=_DATA)
-    study.add_argument("--repeats", metavar="R", type=int, required=True, help="runs a data set")
-    study.add_argument("--out", metavar="FILE.csv", required=True, help="the results file")
-    study.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
-    _add_training(study)
-    _add_table(study)
-
-    for each in (run, certify, study):
-        each.add_argument(
-            "--delta",
-            metavar="D",
-            type=float,
-            default=0.05,
-            help="chance that a bound fails (0.05)",
-        )
+    if "run" in words:
+        _add_training(run, None)
+        run.add_argument("--unlabelled", metavar="FILE", help="unlabelled rows, for the DIS bound")
+        run.add_argument("--all", action="store_true", help="print every bound and weighting")
+    if "certify" in words:
+        add = certify.add_argument
+        add("votes", metavar="VOTES_FILE", help="a label column and one per voter")
+        add("--weighting", choices=theory.WEIGHTINGS, default="tnd", help="default: tnd")
+        add("--test", metavar="FILE", help="a votes table of separate test rows")
+        _add_file(certify)
+    if "study" in words:
+        _add_training(study, "+")
+        add = study.add_argument
+        add("--repeats", metavar="R", type=int, required=True, help="runs a data set")
+        add("--out", metavar="FILE.csv", required=True, help="the results file")
+        add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    for add in (run.add_argument, certify.add_argument, study.add_argument):
+        add("--delta", metavar="D", type=float, default=0.05, help="chance a bound fails (0.05)")
     for each in (run, certify):
         each.add_argument("--json", action="store_true", help="print JSON instead of a table")
     return parser
 
 
 def settings_of(args: argparse.Namespace) -> dict[str, Any]:
-    """The keyword arguments of `Settings` that were given."""
-    return _given(args, (field.name for field in fields(Settings)))
+    """The keyword arguments, shared by `run` and `study`, that were given."""
+    return _given(args, ["delta", "n_jobs", "cross_fit", *(f.name for f in fields(runs.Settings))])
 
 
 def file_options_of(args: argparse.Namespace) -> dict[str, Any]:
     """The options, shared by every reader, that were given."""
-    return _given(args, _FILE_FIELDS)
+    return _given(args, (field.name for field in fields(io.ReadOptions)))
 
 
 def table_options_of(args: argparse.Namespace) -> dict[str, Any]:
     """The keyword arguments of `read_table` that were given."""
-    return _given(args, [*_FILE_FIELDS, "features", "groups", "missing_labels", "drop_equal_rows"])
+    names = ["features", "groups", "missing_labels", "drop_equal_rows"]
+    return file_options_of(args) | _given(args, names)
 
 
 def _given(args: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(args, name)) is not None}
 
 
-def _add_training(parser: argparse.ArgumentParser) -> None:
+def _add_training(parser: argparse.ArgumentParser, nargs: Any) -> None:
+    known = ", ".join(datasets.DATASETS)
+    parser.add_argument("data", metavar="DATA", nargs=nargs, help=f"a file, or one of: {known}")
     add = parser.add_argument_group("training").add_argument
     add("--voters", dest="n_voters", metavar="N", type=int, help="ensemble size (100)")
-    add("--kind", choices=VOTER_KINDS, help="kind of voter (forest)")
+    add("--kind", choices=ensembles.VOTER_KINDS, help="kind of voter (forest)")
     add("--bag-fraction", metavar="F", type=float, help="bag size over training rows (1)")
     add("--no-replace", dest="replace", action="store_false", help="draw bags without replacement")
     add("--max-depth", metavar="N", type=int, help="greatest tree depth (unlimited)")
@@ -95,10 +84,11 @@ def _add_training(parser: argparse.ArgumentParser) -> None:
     add("--test-share", metavar="F", type=float, help="share of rows set aside to test (0.2)")
     add("--labelled-share", metavar="F", type=float, help="share of training labels kept (1)")
     add("--seed", metavar="S", type=int, help="decides the split and the voters (0)")
-    add("--jobs", metavar="N", type=int, default=-1, help="workers (one per core)")
+    add("--jobs", dest="n_jobs", metavar="N", type=int, default=-1, help="workers (one per core)")
     add("--cross-fit", action="store_true", help="also train the cross-fit vote")
     add("--rows", metavar="N", type=int, help="size of a synthetic set")
     add("--noise", metavar="F", type=float, help="label noise of a synthetic set")
+    _add_table(parser)
 
 
 def _add_file(parser: argparse.ArgumentParser) -> Any:
@@ -127,6 +117,8 @@ def _add_table(parser: argparse.ArgumentParser) -> None:
 
 
 def _features(text: str) -> str | int | float:
+    from mvbounds.runs import NAMED_FEATURES
+
     if text in NAMED_FEATURES:
         return text
     try:

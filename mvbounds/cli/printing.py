@@ -1,11 +1,10 @@
 """Results as plain tables for a terminal."""
 
-from collections.abc import Sequence
-
-import pandas as pd
+import sys
+from collections.abc import Container, Iterable, Sequence
 
 from mvbounds import text
-from mvbounds.reporting import bounds_table, describe, study_table, vacuous_reasons
+from mvbounds.reporting import bounds_table, describe, vacuous_reasons
 from mvbounds.runs import Result
 from mvbounds.theory import BOUNDS, WEIGHTINGS
 
@@ -17,7 +16,7 @@ def result_text(
     lines = [
         describe(result),
         "",
-        _aligned(bounds_table(result, weightings, bounds)),
+        bounds_table(result, weightings, bounds).to_string(index=False),
         "",
         *vacuous_reasons(result, weightings, bounds),
         f"Each bound holds on its own with {text.confidence(result.delta)} confidence.",
@@ -38,13 +37,6 @@ def result_text(
     return "\n".join(lines)
 
 
-def study_text(table: pd.DataFrame) -> str:
-    return _aligned(study_table(table))
-
-
-def _aligned(table: pd.DataFrame) -> str:
-    rows = [list(table.columns), *table.to_numpy().tolist()]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
-    )
+def say(notes: Iterable[str], but: Container[str] = ()) -> None:
+    for note in (note for note in notes if note not in but):
+        print(f"note: {note}", file=sys.stderr)

@@ -14,7 +14,7 @@ from mvbounds.datasets import Dataset
 from mvbounds.exceptions import InputError, LimitError
 from mvbounds.paths import STORED_STUDY, STUDY_VARIABLE
 from mvbounds.runs import core_seconds
-from mvbounds.studies import Plan, combine, read_study
+from mvbounds.studies import Plan, combine, read_results
 from mvbounds.text import quoted
 
 
@@ -40,11 +40,6 @@ class LiveStudy:
     @property
     def attempted(self) -> int:
         return len(self.finished) + len(self.failures)
-
-    @property
-    def warnings(self) -> list[str]:
-        tables = map(_data, self.sources)
-        return [f"{quoted(data.name)}: {warning}" for data in tables for warning in data.warnings]
 
     def table(self) -> pd.DataFrame:
         return combine(self.finished)
@@ -96,14 +91,14 @@ def stored_study() -> pd.DataFrame:
     """The study that ships, or the one that the operator named."""
     path = os.environ.get(STUDY_VARIABLE) or STORED_STUDY
     return jobs.compute(
-        jobs.PUBLIC, ("study", str(path)), lambda _: read_study(path), "Reading the study"
+        jobs.PUBLIC, ("study", str(path)), lambda _: read_results(path), "Reading the study"
     )
 
 
 def uploaded_study(upload: uploads.Upload) -> pd.DataFrame:
     name = ("study", upload.identity)
     return jobs.compute(
-        jobs.visitor(), name, lambda _: read_study(upload.open()), "Reading the study"
+        jobs.visitor(), name, lambda _: read_results(upload.open()), "Reading the study"
     )
 
 

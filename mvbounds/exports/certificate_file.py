@@ -1,19 +1,11 @@
 """The certificate as a JSON document."""
 
 import json
-import platform
-from importlib.metadata import version
 
 from mvbounds.runs import Result
-from mvbounds.version import __version__
+from mvbounds.version import versions
 
 FORMAT_VERSION = 1
-
-
-def versions() -> dict[str, str]:
-    """The releases that decide a result."""
-    libraries = {name: version(name) for name in ("numpy", "scipy", "scikit-learn", "pandas")}
-    return {"mvbounds": __version__, "python": platform.python_version(), **libraries}
 
 
 def certificate_json(result: Result, weighting: str) -> str:

@@ -7,7 +7,6 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
-from mvbounds.exports.certificate_file import versions
 from mvbounds.plots import bounds_against_error, heatmap, parts_of_bounds, weight_bars
 from mvbounds.reporting import (
     PairView,
@@ -21,6 +20,7 @@ from mvbounds.reporting import (
 )
 from mvbounds.runs import Result
 from mvbounds.theory import WEIGHTINGS
+from mvbounds.version import versions
 
 _POLICY = (
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"

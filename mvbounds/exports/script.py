@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from mvbounds.exports.certificate_file import versions
 from mvbounds.runs import Result, Settings
+from mvbounds.version import versions
 
 
 @dataclass(frozen=True)

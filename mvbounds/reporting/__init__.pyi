@@ -9,11 +9,10 @@ from .pair_frames import (
     voter_order as voter_order,
 )
 from .study_frames import comparison_frame as comparison_frame, guarantees_frame as guarantees_frame
+from .study_tables import describe_study as describe_study, study_table as study_table
 from .tables import (
     bounds_table as bounds_table,
     describe as describe,
-    describe_study as describe_study,
-    study_table as study_table,
     tighten_table as tighten_table,
     unit_of as unit_of,
     vacuous_reasons as vacuous_reasons,

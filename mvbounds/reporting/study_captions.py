@@ -39,7 +39,7 @@ def points(frame: pd.DataFrame, delta: float) -> str:
 def means(frame: pd.DataFrame) -> str:
     bounds = frame[(frame["quantity"] != "test_error") & (frame["mean"] < 1)]
     if bounds.empty:
-        return "Every bound is vacuous in every run."
+        return "Every bound shown is vacuous or absent in every run."
     lowest = bounds.loc[bounds.groupby("dataset")["mean"].idxmin()]
     wins = [
         f"{BOUNDS[bound].label} on {', '.join(map(label_of, rows['dataset']))}"

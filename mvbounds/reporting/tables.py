@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from mvbounds.datasets import label_of
+from mvbounds import datasets
 from mvbounds.ensembles import VOTER_KINDS
-from mvbounds.reporting.study_frames import guarantees_frame
 from mvbounds.runs import Result
 from mvbounds.text import at_most, bound_words, counted, percent
 from mvbounds.theory import BOUNDS, WEIGHTINGS, Bound
@@ -25,7 +24,7 @@ def describe(result: Result) -> str:
     if result.data and result.settings:
         kind = VOTER_KINDS[result.settings.kind].label.lower()
         facts = [
-            label_of(result.data.name),
+            datasets.label_of(result.data.name),
             f"{voters} ({kind})",
             counted(votes.n_rows, f"training {unit}"),
         ]
@@ -90,30 +89,3 @@ def tighten_table(frame: pd.DataFrame, unit: str = "row") -> pd.DataFrame:
             **{title: frame[column].map("{:,}".format) for column, title in counts.items()},
         }
     )
-
-
-def describe_study(table: pd.DataFrame) -> str:
-    """One line on a study's runs and settings."""
-    first, runs = table.iloc[0], len(table.groupby(["dataset", "repeat"]))
-    kind = (
-        VOTER_KINDS[first["kind"]].label.lower() if first["kind"] in VOTER_KINDS else first["kind"]
-    )
-    return (
-        f"{counted(runs, 'run')} on {counted(table['dataset'].nunique(), 'data set')} · "
-        f"{counted(first['n_voters'], 'voter')} ({kind}) · bag fraction "
-        f"{first['bag_fraction']:g} · "
-        f"δ = {first['delta']:g}"
-    )
-
-
-def study_table(table: pd.DataFrame) -> pd.DataFrame:
-    """One row of text per data set and weighting."""
-    rows = []
-    for (name, weighting), both in guarantees_frame(table).groupby(
-        ["dataset", "weighting"], sort=False
-    ):
-        label = WEIGHTINGS[weighting].label if weighting in WEIGHTINGS else "Cross-fit vote"
-        spreads = [f"{row.mean:.5f} ± {row.sd:.5f}" for row in both.itertuples()]
-        rows.append([label_of(name), label, str(both["runs"].iloc[0]), *spreads])
-    columns = ["Data set", "Weights", "Runs", "Test error (mean ± sd)", "Own bound (mean ± sd)"]
-    return pd.DataFrame(rows, columns=columns)

@@ -4,5 +4,10 @@ from .published import (
     QUANTITIES as QUANTITIES,
     published_frame as published_frame,
 )
-from .results_file import combine as combine, read_study as read_study
+from .results_file import (
+    combine as combine,
+    read_results as read_results,
+    read_study as read_study,
+    study_warnings as study_warnings,
+)
 from .running import StudyWarning as StudyWarning, study as study

@@ -5,7 +5,6 @@ import pickle
 import threading
 import time
 import uuid
-import warnings
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
 from typing import NamedTuple
@@ -74,6 +73,7 @@ def _in_processes(plan: Plan, tasks: Sequence[Task], workers: int) -> Iterator[O
 def on_cluster(plan: Plan, tasks: Sequence[Task], scheduler: str) -> Iterator[Outcome]:
     """Each data set is sent once, inside a task, so the scheduler can remake it on any worker."""
     try:
+        import dask
         import distributed
     except ImportError as error:
         raise InputError("A scheduler needs the extra “dask”: pip install '.[dask]'.") from error
@@ -82,8 +82,7 @@ def on_cluster(plan: Plan, tasks: Sequence[Task], scheduler: str) -> Iterator[Ou
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot reach a Dask scheduler at “{scheduler}”: {error}") from error
     with client:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")
+        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
             sent = {
                 data: client.submit(
                     bytes, pickle.dumps((plan, data)), key=f"data-{uuid.uuid4().hex}"
@@ -102,14 +101,14 @@ def on_cluster(plan: Plan, tasks: Sequence[Task], scheduler: str) -> Iterator[Ou
 
 
 def _attempt_packed(packed: bytes, repeat: int) -> Outcome:
-    """The data stays packed until here: a worker that first imports two of this package's
-    modules from two threads, as unpacking on arrival would, can deadlock."""
+    """Unpickle inside the task. Dask would otherwise do it on another thread, and two threads
+    that import this package's modules at once can deadlock."""
     plan, data = pickle.loads(packed)
     return attempt(plan, data, repeat)
 
 
 def _die_with(parent: int) -> None:
-    """End this worker if the study is killed, which gives it no chance to end its workers."""
+    """Exit when the study's process is gone: a killed study cannot stop its own workers."""
 
     def watch(study: psutil.Process) -> None:
         try:

@@ -1,16 +1,23 @@
-"""A study's results file: one tidy CSV, with one row per data set, repeat and weighting."""
+"""A study's results file: one tidy CSV, with one row per data set, repeat and weighting.
+
+Bounds and weightings come and go without a new format: each row names those that it holds.
+A new setting needs one, since an older release would otherwise resume without heeding it.
+"""
 
 import io
+import json
+import re
+import warnings
 from collections.abc import Iterable
 
 import pandas as pd
 
-from mvbounds.exceptions import InputError
+from mvbounds.exceptions import GuaranteeWarning, InputError, own_errors
 from mvbounds.io import Cells, ReadOptions, Source, as_text, read_bytes, read_sheet, unguard
 from mvbounds.text import listing, quoted
-from mvbounds.theory import BOUNDS, WEIGHTINGS
+from mvbounds.theory import BOUNDS
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 SETTINGS = {
     "n_voters": "int64",
@@ -25,55 +32,95 @@ SETTINGS = {
     "delta": "float64",
     "cross_fit": "bool",
 }
+_KEY = {"dataset": "str", "repeat": "int64", "weighting": "str"}
 _FIGURES = ["test_error", "holdout_bound", "guarantee", *BOUNDS, "g", "t", "s", "kl"]
-COLUMNS = {
-    "dataset": "str",
-    "repeat": "int64",
-    "weighting": "str",
-    **dict.fromkeys(_FIGURES, "float64"),
-    "n": "Int64",
-    "m": "Int64",
-    "effective_voters": "float64",
-    **SETTINGS,
-    "data_sha256": "str",
-    "format_version": "int64",
-}
-_KEY = ["dataset", "repeat", "weighting"]
+_TEXTS = ["target", "groups", "warnings", "weighting_label", "bound_labels", "versions"]
+_SINCE_2 = {"data_rows": "Int64", "noise": "float64", "baseline_error": "float64"}
+_SINCE_2 |= dict.fromkeys(_TEXTS, "str")
+COLUMNS = _KEY | dict.fromkeys(_FIGURES, "float64")
+COLUMNS |= {"n": "Int64", "m": "Int64", "effective_voters": "float64", **SETTINGS}
+COLUMNS |= {"data_sha256": "str", "format_version": "int64", **_SINCE_2}
 _NOT_A_STUDY = "The file is not a results file of `mvbounds study`"
 
 
-def typed(frame: pd.DataFrame) -> pd.DataFrame:
-    """The table's columns, in order and with their types."""
-    return frame.reindex(columns=list(COLUMNS)).astype(COLUMNS)
-
-
 def combine(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
-    """One table, in an order that does not depend on which run ended first."""
-    table = pd.concat([typed(pd.DataFrame()), *parts], ignore_index=True)
+    """One typed table, in an order that does not depend on which run ended first."""
+    table = pd.concat([pd.DataFrame(columns=list(COLUMNS)), *parts]).astype(COLUMNS)
+    table = table.fillna(dict.fromkeys(table.select_dtypes("str"), ""))
     return table.sort_values(["dataset", "repeat"], kind="stable", ignore_index=True)
 
 
+@own_errors
 def read_study(path: Source) -> pd.DataFrame:
-    """Read a results file that `study` wrote, even after a spreadsheet has saved it again."""
+    """Read a results file that `study` wrote, even after a spreadsheet has saved it again.
+
+    Parameters
+    ----------
+    path : str, path or binary file
+        The results file, of format 1 or 2. It may be compressed.
+
+    Returns
+    -------
+    DataFrame
+        One row per data set, repeat and weighting. docs/studies.md lists the columns.
+
+    Warns
+    -----
+    GuaranteeWarning
+        For each doubt that its runs recorded.
+
+    Examples
+    --------
+    >>> table = mvbounds.study("moons", 1, "saved.csv", n_voters=5, n_jobs=1)
+    >>> mvbounds.read_study("saved.csv").equals(table)
+    True
+    """
+    table = read_results(path)
+    for warning in study_warnings(table):
+        warnings.warn(warning, GuaranteeWarning, stacklevel=3)
+    return table
+
+
+def read_results(path: Source) -> pd.DataFrame:
+    """`read_study`, for callers that show the warnings themselves."""
     content = read_bytes(path)
-    if content.strip() in (b"", ",".join(COLUMNS).encode()):  # stopped before its first run ended
-        return combine([])
+    if not content.strip() or re.fullmatch(rb"dataset,repeat,weighting,[\w,]+\s*", content):
+        return combine([])  # stopped before its first run ended
     sheet = read_sheet(io.BytesIO(content), ReadOptions(header=True))
     cells = {name.lower(): Cells(as_text(column)) for name, column in sheet.columns.items()}
     text = {name: column.spread(column.values).rename(name) for name, column in cells.items()}
     stated = {version.removesuffix(".0") for version in text.get("format_version", ())}
-    versions = stated - {str(FORMAT_VERSION), ""}
-    if versions:
+    if later := stated - {"1", "2", ""}:
         raise InputError(
-            f"The file has the format version {listing(sorted(versions))}, but this release reads "
-            f"version {FORMAT_VERSION}. Upgrade mvbounds, or use the file as it was written."
+            f"The file has the format version {listing(sorted(later))}, but this release reads "
+            f"up to {FORMAT_VERSION}. Upgrade mvbounds, or use the file as it was written."
         )
-    if absent := [name for name in COLUMNS if name not in text]:
+    optional = {*BOUNDS, *(() if "2" in stated else _SINCE_2)}
+    if absent := [name for name in COLUMNS if name not in text and name not in optional]:
         raise InputError(f"{_NOT_A_STUDY}: it lacks the columns {listing(absent)}.")
-    table = pd.DataFrame({name: _parsed(text[name], kind) for name, kind in COLUMNS.items()})
-    table["dataset"] = table["dataset"].map(unguard).astype("str")
+    _listed(text.get("warnings", ()), "warnings")
+    bounds = _listed(text.get("bound_labels", ()), "bound_labels")
+    kinds = dict.fromkeys(map(str.lower, bounds), "float64") | COLUMNS
+    table = pd.DataFrame({name: _parsed(text[name], kinds.get(name, "str")) for name in text})
     _check_consistent(table)
     return combine([table])
+
+
+def study_warnings(table: pd.DataFrame) -> list[str]:
+    """Every warning of every run, once, after its data set's name."""
+    found = {
+        name: _listed(cells, "warnings") for name, cells in table.groupby("dataset")["warnings"]
+    }
+    return [f"{quoted(name)}: {warning}" for name in found for warning in found[name]]
+
+
+def _listed(cells: Iterable[str], column: str) -> list[str]:
+    """The distinct items of the JSON lists, or keys of the JSON objects, in a column."""
+    try:
+        items = (item for cell in dict.fromkeys(cells) for item in json.loads(cell or "[]"))
+        return list(dict.fromkeys(map(str, items)))
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{_NOT_A_STUDY}: its column {quoted(column)} is damaged.") from error
 
 
 def _parsed(cells: pd.Series, kind: str) -> pd.Series:
@@ -81,7 +128,7 @@ def _parsed(cells: pd.Series, kind: str) -> pd.Series:
         if kind == "bool":
             return cells.map(lambda cell: bool(("false", "true").index(cell.lower()))).astype(kind)
         if kind == "str":
-            return cells
+            return cells.map(unguard).astype(kind)
         numbers = cells.str.replace(",", ".").str.replace(r"\.0$", "", regex=True)
         return numbers.mask(cells == "").astype(kind)
     except (ValueError, TypeError, OverflowError) as error:
@@ -89,13 +136,11 @@ def _parsed(cells: pd.Series, kind: str) -> pd.Series:
 
 
 def _check_consistent(table: pd.DataFrame) -> None:
-    if unknown := sorted(set(table["weighting"]) - {*WEIGHTINGS, "cross_fit"}):
-        raise InputError(f"{_NOT_A_STUDY}: it has the unknown weightings {listing(unknown)}.")
     if mixed := [name for name in SETTINGS if table[name].nunique(dropna=False) > 1]:
         raise InputError(f"The file mixes runs that differ in {listing(mixed)}. Split it.")
-    if table.duplicated(_KEY).any():
+    if table.duplicated(list(_KEY)).any():
         raise InputError("The file holds a run twice. Remove the repeated rows.")
     rates = table[["test_error", "guarantee"]]
-    is_whole = (table["weighting"] == "uniform").sum() == len(table.groupby(_KEY[:2]))
+    is_whole = (table["weighting"] == "uniform").sum() == len(table.groupby(["dataset", "repeat"]))
     if not is_whole or not ((rates >= 0) & (rates <= 1)).all(axis=None):
         raise InputError(f"{_NOT_A_STUDY}: some of its runs are incomplete.")

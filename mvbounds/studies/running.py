@@ -1,30 +1,42 @@
 """`study`: repeated runs on several data sets, saved as each one ends."""
 
+import dataclasses
 import os
 import unicodedata
 import warnings
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from mvbounds.datasets import Dataset
-from mvbounds.exceptions import GuaranteeWarning, InputError, check_whole
+from mvbounds.exceptions import GuaranteeWarning, InputError, check_whole, own_errors
 from mvbounds.io import to_csv, write_atomically
 from mvbounds.progress import Progress, ignore_progress
 from mvbounds.runs import DataLike, Settings, as_dataset
 from mvbounds.studies.executors import on_cluster, on_local_cores
 from mvbounds.studies.plan import Plan
-from mvbounds.studies.results_file import combine, read_study
+from mvbounds.studies.results_file import combine, read_results, study_warnings
 from mvbounds.text import quoted
 
 
 class StudyWarning(UserWarning):
-    """A run of a study failed. The others go on, and the next start tries it again."""
+    """A run of a study failed. The others go on, and the next start tries it again.
+
+    Examples
+    --------
+    Raise an error after a study in which any run failed:
+
+    >>> import warnings
+    >>> with warnings.catch_warnings(action="error", category=mvbounds.StudyWarning):
+    ...     mvbounds.study("moons", 1, n_voters=5, labelled_share=1e-9, n_jobs=1)
+    Traceback (most recent call last):
+    mvbounds.studies.running.StudyWarning: Repeat 0 on “moons” failed...
+    """
 
 
+@own_errors
 def study(
     data: DataLike | list[DataLike],
     repeats: int,
@@ -36,27 +48,82 @@ def study(
     n_jobs: int | None = -1,
     scheduler: str | None = None,
     progress: Progress = ignore_progress,
-    **settings: Any,
+    n_voters: int = 100,
+    kind: str = "forest",
+    bag_fraction: float = 1.0,
+    replace: bool = True,
+    max_depth: int | None = None,
+    max_features: str | int | float | None = None,
+    test_share: float = 0.2,
+    labelled_share: float = 1.0,
+    seed: int = 0,
 ) -> pd.DataFrame:
-    """Run every data set `repeats` times, and return one row per run and weighting.
+    """Run every data set several times, and tabulate each run's test errors and bounds.
 
-    `settings` are those of `run`, such as `n_voters` and `seed`. If `out` exists, only the runs
-    that it lacks are done. `scheduler` is the address of a Dask scheduler.
+    Parameters
+    ----------
+    data : str, path, Dataset, (X, y), or a list of these
+        The data sets, each with a name of its own.
+    repeats : int
+        The number of runs on each data set.
+    out : str or path, optional
+        The results file, saved after every run. If it exists, only the runs that it lacks are done.
+    groups : str or array-like, optional
+        A column's name, or one value a row, as in `run`.
+    delta : float, default 0.05
+        The chance that a bound fails.
+    cross_fit : bool, default False
+        Add a row for the cross-fit vote to each run.
+    n_jobs : int, default -1
+        The number of processes, or −1 for one a core.
+    scheduler : str, optional
+        The address of a Dask scheduler, to run there instead.
+    progress : callable, optional
+        Called with the share of the runs that are done.
+    n_voters, kind, bag_fraction, replace, max_depth, max_features, test_share, labelled_share
+        As in `run`. The test share must be above 0.
+    seed : int, default 0
+        Repeat r runs with the seed `seed` + r.
+
+    Returns
+    -------
+    DataFrame
+        One row per data set, repeat and weighting. docs/studies.md lists the columns.
+
+    Warns
+    -----
+    GuaranteeWarning
+        For each doubt about a run's guarantees. The table records them too.
+    StudyWarning
+        For each run that failed.
+
+    Examples
+    --------
+    >>> table = mvbounds.study("moons", 2, n_voters=5, n_jobs=1)
+    >>> table.query("weighting == 'tnd'")["repeat"].tolist()
+    [0, 1]
     """
-    plan = Plan(Settings(**settings), delta, cross_fit)
+    voters = (n_voters, kind, bag_fraction, replace, max_depth, max_features)
+    plan = Plan(Settings(*voters, test_share, labelled_share, seed), delta, cross_fit)
     repeats = check_whole(repeats, "The number of repeats", 1)
-    datasets = _datasets(data, groups)
-    table = combine([])
+    if not isinstance(out, str | os.PathLike | None) or not isinstance(scheduler, str | None):
+        raise InputError("out must be a path, and scheduler an address such as tcp://host:8786.")
+    if not callable(progress):
+        raise InputError("progress must be a function that takes the share of work done.")
+    datasets, table = _datasets(data, groups), combine([])
+    foreseen = [f"{quoted(d.name)}: {warning}" for d in datasets for warning in d.warnings]
+    for message in foreseen:
+        warnings.warn(message, GuaranteeWarning, stacklevel=3)
     if out is not None and Path(out).is_file():
-        table = read_study(out)
-        _refuse_to_mix(table, plan, datasets, out)
+        _refuse_to_mix(table := read_results(out), plan, datasets, out)
     done = set(zip(table["dataset"], table["repeat"], strict=True))
     tasks = [(d, r) for r in range(repeats) for d in datasets if (d.name, r) not in done]
-    if not tasks:
-        return table
-    _save(table, out)  # a path that cannot be written fails now, and not after the first run
+    if tasks:
+        _save(table, out)  # a path that cannot be written fails now, and not after the first run
     outcomes = (
-        on_cluster(plan, tasks, scheduler) if scheduler else on_local_cores(plan, tasks, n_jobs)
+        on_cluster(plan, tasks, scheduler)
+        if scheduler and tasks
+        else on_local_cores(plan, tasks, n_jobs)
     )
     failures = []
     for finished, outcome in enumerate(outcomes, start=1):
@@ -67,23 +134,25 @@ def study(
         progress(finished / len(tasks))
     for name, repeat, _, failure in failures:
         message = f"Repeat {repeat} on {quoted(name)} failed. {failure}"
-        warnings.warn(message, StudyWarning, stacklevel=2)
+        warnings.warn(message, StudyWarning, stacklevel=3)
+    for message in study_warnings(table):
+        if message not in foreseen:
+            warnings.warn(message, GuaranteeWarning, stacklevel=3)
     return table
 
 
 def _datasets(data: DataLike | list[DataLike], groups: Any) -> list[Dataset]:
-    is_names = isinstance(data, tuple) and isinstance(data[0], str | os.PathLike | Dataset)
+    is_names = isinstance(data, tuple) and all(
+        isinstance(d, str | os.PathLike | Dataset) for d in data[:1]
+    )
     many: Any = data if isinstance(data, list) or is_names else [data]
-    # A name must be the same once it is read back from the file, which trims and composes text.
+    # Reading the file trims and NFC-normalises names, and a resumed study must match them.
     datasets = [
-        replace(d, name=unicodedata.normalize("NFC", d.name).strip())
+        dataclasses.replace(d, name=unicodedata.normalize("NFC", d.name).strip())
         for d in (as_dataset(one, groups=groups) for one in many)
     ]
     if not datasets or len({dataset.name for dataset in datasets}) < len(datasets):
         raise InputError("A study needs at least one data set, and each with a name of its own.")
-    for dataset in datasets:
-        for warning in dataset.warnings:
-            warnings.warn(f"{quoted(dataset.name)}: {warning}", GuaranteeWarning, stacklevel=3)
     return datasets
 
 

@@ -127,10 +127,12 @@ def test_a_run_that_kills_its_process_loses_no_other():
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda t: t.assign(format_version=2), "Upgrade"),
+        (lambda t: t.assign(format_version=3), "Upgrade"),
         (lambda t: t.assign(repeat="x"), "“repeat” is damaged"),
         (lambda t: t.assign(n_voters=t["repeat"]), "mixes runs"),
         (lambda t: pd.concat([t, t]), "twice"),
+        (lambda t: t.assign(warnings="[oops"), "“warnings” is damaged"),
+        (lambda t: t.assign(format_version=2).drop(columns="warnings"), "lacks"),
         (lambda t: t[1:], "incomplete"),
     ],
 )

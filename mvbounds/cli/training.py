@@ -1,0 +1,78 @@
+"""The commands that train voters: `run` and `study`."""
+
+import argparse
+import json
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tqdm import tqdm
+
+from mvbounds.cli import arguments, printing
+from mvbounds.datasets import DATASETS, Dataset, load_dataset
+from mvbounds.exceptions import GuaranteeWarning, InputError
+from mvbounds.io import read_rows
+from mvbounds.progress import Progress
+from mvbounds.reporting import describe_study, study_table
+from mvbounds.runs import DataLike, as_dataset, run
+from mvbounds.studies import StudyWarning, study
+from mvbounds.theory import BOUNDS, MAIN_BOUNDS, MAIN_WEIGHTINGS
+
+
+def run_command(args: argparse.Namespace) -> int:
+    data, unlabelled = _load(args.data, args), None
+    if args.unlabelled:
+        shared = {"decimal": args.decimal, "day_first": args.day_first, "encoding": args.encoding}
+        unlabelled, notes = read_rows(args.unlabelled, data, **shared)
+        printing.say(notes)
+    with _progress_bar("Training") as progress:
+        settings = arguments.settings_of(args)
+        result = run(data, unlabelled=unlabelled, progress=progress, **settings)
+    if args.json:
+        print(json.dumps(result.to_dict(), indent=2, allow_nan=False))
+    elif args.all:
+        print(printing.result_text(result, "tnd", result.weightings, list(BOUNDS)))
+    else:
+        print(printing.result_text(result, "tnd", MAIN_WEIGHTINGS, MAIN_BOUNDS))
+    return 0
+
+
+def study_command(args: argparse.Namespace) -> int:
+    tables: list[DataLike] = [_load(name, args) for name in args.data]
+    with warnings.catch_warnings(record=True) as caught, _progress_bar("Running") as progress:
+        warnings.simplefilter("always", StudyWarning)
+        warnings.simplefilter("always", GuaranteeWarning)
+        options = arguments.settings_of(args) | {"scheduler": args.scheduler}
+        table = study(tables, args.repeats, args.out, progress=progress, **options)
+    doubts = dict.fromkeys(str(w.message) for w in caught if w.category is GuaranteeWarning)
+    printing.say((str(warning.message) for warning in caught), but=doubts)
+    if len(table):
+        print(describe_study(table), end="\n\n")
+        print(study_table(table).to_string(index=False))
+    sys.stdout.writelines(f"Warning: {doubt}\n" for doubt in doubts)
+    return int(any(warning.category is StudyWarning for warning in caught))
+
+
+def _load(name: str, args: argparse.Namespace) -> Dataset:
+    source: str | Dataset = name
+    if args.rows is not None or args.noise is not None:
+        if name not in DATASETS:
+            raise InputError("--rows and --noise are for the synthetic sets, not for a file.")
+        source = load_dataset(name, rows=args.rows, noise=args.noise)
+    data = as_dataset(source, args.target, **arguments.table_options_of(args))
+    printing.say(data.notes, but=data.warnings)
+    return data
+
+
+@contextmanager
+def _progress_bar(title: str) -> Iterator[Progress]:
+    """In a log file the bar is redrawn seldom, so that it does not flood it."""
+    with tqdm(
+        desc=title,
+        total=1.0,
+        bar_format="{desc} {percentage:3.0f}% |{bar:30}| {elapsed}, {remaining} left",
+        leave=False,
+        mininterval=0.1 if sys.stderr.isatty() else 10,
+    ) as bar:
+        yield lambda done: bar.update(min(done, 1.0) - bar.n)

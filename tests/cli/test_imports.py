@@ -1,0 +1,32 @@
+"""Each way in loads only what it needs."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+VOTES = str(Path(__file__).parents[1] / "fixtures" / "format-1" / "votes.csv")
+HEAVY = {"numpy", "pandas", "scipy", "sklearn"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unwanted"),
+    [
+        (["-c", "import mvbounds"], HEAVY),
+        (["-m", "mvbounds", "--help"], HEAVY),
+        (["-m", "mvbounds", "certify", VOTES], {"sklearn"}),
+        (["-m", "mvbounds", "certify", VOTES, "--json"], {"sklearn"}),
+        (
+            ["-c", f"import mvbounds as m; m.certify(m.read_votes({VOTES!r})).statement"],
+            {"sklearn"},
+        ),
+    ],
+)
+def test_heavy_libraries_stay_unloaded(arguments, unwanted):
+    log = subprocess.run(
+        [sys.executable, "-X", "importtime", *arguments], capture_output=True, text=True, check=True
+    ).stderr
+    loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in log.splitlines()}
+    assert "mvbounds" in loaded
+    assert not loaded & unwanted
