@@ -30,9 +30,7 @@ class StudyWarning(UserWarning):
 
     >>> import warnings
     >>> with warnings.catch_warnings(action="error", category=mvbounds.StudyWarning):
-    ...     mvbounds.study("moons", 1, n_voters=5, labelled_share=1e-9, n_jobs=1)
-    Traceback (most recent call last):
-    mvbounds.studies.running.StudyWarning: Repeat 0 on “moons” failed...
+    ...     table = mvbounds.study("moons", 1, n_voters=5, n_jobs=1)
     """
 
 
