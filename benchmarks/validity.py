@@ -11,8 +11,8 @@ from mvbounds.audits import (
     Case,
     World,
     allowed_violations,
-    audit,
     count_violations,
+    grid_case,
 )
 
 DRAWS, TABLE_DRAWS, CONTROL_DRAWS, DELTA = 1000, 20, 4, 0.05
@@ -38,10 +38,10 @@ def audited(cases: Mapping[str, Case], draws: int, must_fail: bool = False) -> I
 
 def trees_on_a_grid() -> Iterator[Figure]:
     for name, noise, with_leak in CASES:
-        for row in audit(World.disc(noise), DRAWS, LEARNERS[name], DELTA, rows=2500).itertuples():
+        case = grid_case(World.disc(noise), LEARNERS[name], rows=2500)
+        for row in count_violations({name: case}, DRAWS, DELTA, seed=0).itertuples():
             detail = f"mean bound {row.mean_bound:.3f}, mean true error {row.mean_error:.3f}"
-            title = f"Draws that break {row.bound}: {name}, noise {noise}"
-            if not row.leaky:
-                yield Figure(title, row.violations / DRAWS, detail, DELTA)
-            elif with_leak:
-                yield Figure(f"{title}, leaky", row.violations / DRAWS, detail)
+            title = f"Draws that break {row.claim}: {name}, noise {noise}"
+            leaky = row.claim.startswith("leaky")
+            if with_leak or not leaky:
+                yield Figure(title, row.violations / DRAWS, detail, None if leaky else DELTA)

@@ -47,13 +47,14 @@ chart(
     plots.bounds_against_error(compared),
     captions.bounds(result, compared),
     compared,
-    terms=("FO", "C-bound", "TND", "Test error", "Hold-out bound", "Vacuous"),
+    terms=(*view.bounds, "Test error", "Hold-out bound", "Vacuous"),
 )
 if reasons := vacuous_reasons(result, view.weightings, view.bounds):
     safe_text.bullets(reasons)
 st.dataframe(bounds_table(result, view.weightings, view.bounds), hide_index=True)
-if view.show_all and "dis" not in view.bounds:
-    st.caption(certificate.bounds["dis"].reason)
+for bound in certificate.bounds.values():
+    if view.show_all and bound.value is None:
+        st.caption(bound.reason)
 exception = " The hold-out bound needs weights chosen without the test rows."
 st.caption(
     f"Each PAC-Bayes bound holds on its own, with {text.confidence(result.delta)} confidence, for "

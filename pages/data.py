@@ -88,7 +88,9 @@ def table() -> None:
     within = "" if data.groups is None else f" in {counted(data.groups.nunique(), 'group')}"
     size = f"{counted(len(data.y), 'row')}{within}, {counted(data.X.shape[1], 'feature')}"
     st.success(
-        safe_text.literal(f"{size} and {len(data.classes)} classes: {listing(data.classes, 10)}.")
+        safe_text.escape_markdown(
+            f"{size} and {len(data.classes)} classes: {listing(data.classes, 10)}."
+        )
     )
     for warning in data.warnings:
         safe_text.warning(warning)
@@ -133,7 +135,7 @@ def votes() -> None:
     assert ensemble
     found = ensemble.votes
     st.success(
-        safe_text.literal(
+        safe_text.escape_markdown(
             f"{counted(found.n_rows, 'row')} and "
             f"{counted(found.n_voters, 'voter')}: {listing(found.names)}."
         )

@@ -61,5 +61,5 @@ with st.card("One pair, row by row", height="content"):
         first = st.selectbox("First voter", votes.names, start[0])
         second = st.selectbox("Second voter", votes.names, start[1])
     counts = error_table(votes, votes.names.index(first), votes.names.index(second))
-    st.markdown(safe_text.literal(captions.pair(counts)))
+    st.markdown(safe_text.escape_markdown(captions.pair(counts)))
     st.table(counts, width="content")

@@ -137,7 +137,7 @@ if table is not None and len(table):
     stored = (
         "Stored, not computed now: the sidebar does not change it. " if source == "stored" else ""
     )
-    st.caption(safe_text.literal(stored + describe_study(table)))
+    st.caption(safe_text.escape_markdown(stored + describe_study(table)))
     doubts = study_warnings(table)
     with st.container(height=320 if len(doubts) > 4 else "content", border=False):
         for doubt in doubts:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mvbounds.dashboard import results, shell
+from mvbounds.dashboard import results, safe_text, shell
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import chart, pick, pick_weighting, trains
 from mvbounds.plots import bounds_along
@@ -37,7 +37,9 @@ if name == "labelled" and "dis" in result.weightings:
 elif name == "labelled":
     st.caption("With more than two classes no bound can use unlabelled rows. Try MAGIC to see DIS.")
 
-frame = results.sweep_of(view, name, weighting, bounds, repeats if result.data else 1)
+frame, doubts = results.sweep_of(view, name, weighting, bounds, repeats if result.data else 1)
+for doubt in doubts:
+    safe_text.warning(f"In a run of this sweep: {doubt}")
 chart(
     f"Against {sweep.label.lower()}",
     bounds_along(
@@ -49,7 +51,7 @@ chart(
     ),
     captions.sweep(frame, bounds),
     frame.rename(columns={"value": name}),
-    terms=("FO", "C-bound", "TND", "DIS", "Test error"),
+    terms=(*bounds, "Test error"),
 )
 st.caption(
     (

@@ -4,5 +4,5 @@ from .counting import (
     count_violations as count_violations,
 )
 from .end_to_end import GROUPS_WITHHELD as GROUPS_WITHHELD, TABLE_CASES as TABLE_CASES
-from .grid_world import LEARNERS as LEARNERS, World as World, audit as audit
+from .grid_world import LEARNERS as LEARNERS, World as World, grid_case as grid_case
 from .tight_cases import TIGHT_CASES as TIGHT_CASES

@@ -8,19 +8,22 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.tree import DecisionTreeClassifier
 
+from mvbounds.audits.counting import Case, Claim
 from mvbounds.ensembles import Bagger, Bagging, CrossFitClassifier, Learner
 from mvbounds.progress import Progress, ignore_progress
 from mvbounds.theory import (
     BOUNDS,
     NOT_SCORED,
+    WEIGHTINGS,
     Evidence,
     HoldOut,
     Votes,
-    certify,
     certify_folds,
+    certify_quietly,
     hard_vote,
 )
 
+_VOTERS = 7
 LEARNERS = {
     # A fully grown tree memorises its bag, wrong labels and all.
     "memoriser": Learner("tree", DecisionTreeClassifier(max_features="sqrt")),
@@ -72,34 +75,33 @@ class Trial:
 
 
 def run_trials(
-    world: World,
-    draws: int,
-    weightings: Sequence[str],
-    *,
-    rows: int = 2000,
-    voters: int = 7,
-    learner: Learner = LEARNERS["memoriser"],
-    delta: float = 0.05,
-    progress: Progress = ignore_progress,
+    world: World, draws: int, weightings: Sequence[str], progress: Progress = ignore_progress
 ) -> list[Trial]:
-    """Honest and leaky trials on the same voters, with as many unlabelled rows as labelled."""
-    trials, classes = [], np.array([0, 1])
+    """The lesson's trials: memorising trees on 2,000 rows a draw."""
+    trials: list[Trial] = []
     for draw in range(draws):
-        rng = np.random.default_rng(draw)
-        (where, labels), (unlabelled, _) = world.draw(rng, rows), world.draw(rng, rows)
-        bagger = Bagger([learner], world.points[where], labels, Bagging(0.5), seed=draw)
-        grown = bagger.grow(range(voters), world.points)
-        everywhere, honest = grown.other.T, grown.out_of_bag.T
-        in_bag = np.where(honest == NOT_SCORED, everywhere[where], NOT_SCORED)
-        for leaky, codes in ((False, honest), (True, in_bag)):
-            votes = Votes.from_codes(codes, labels, classes, None, everywhere[unlabelled])
-            for weighting in weightings:
-                certificate = certify(votes, weighting, delta)
-                error = world.true_error(hard_vote(everywhere, certificate.weights, 2))
-                holdout = HoldOut(int(rng.binomial(rows, error)), rows)
-                trials.append(Trial(draw, leaky, weighting, certificate.moments, error, holdout))
+        trials += _trials(world, draw, weightings, LEARNERS["memoriser"], 2000, 0.05)
         progress((draw + 1) / draws)
     return trials
+
+
+def _trials(
+    world: World, draw: int, weightings: Sequence[str], learner: Learner, rows: int, delta: float
+) -> Iterator[Trial]:
+    """Honest and leaky trials on the same voters, with as many unlabelled rows as labelled."""
+    rng = np.random.default_rng(draw)
+    (where, labels), (unlabelled, _) = world.draw(rng, rows), world.draw(rng, rows)
+    bagger = Bagger([learner], world.points[where], labels, Bagging(0.5), seed=draw)
+    grown = bagger.grow(range(_VOTERS), world.points)
+    everywhere, honest = grown.other.T, grown.out_of_bag.T
+    in_bag = np.where(honest == NOT_SCORED, everywhere[where], NOT_SCORED)
+    for leaky, codes in ((False, honest), (True, in_bag)):
+        votes = Votes.from_codes(codes, labels, np.array([0, 1]), None, everywhere[unlabelled])
+        for weighting in weightings:
+            certificate = certify_quietly(votes, weighting, delta)
+            error = world.true_error(hard_vote(everywhere, certificate.weights, 2))
+            holdout = HoldOut(int(rng.binomial(rows, error)), rows)
+            yield Trial(draw, leaky, weighting, certificate.moments, error, holdout)
 
 
 def trials_frame(trials: Sequence[Trial], bounds: Sequence[str], delta: float) -> pd.DataFrame:
@@ -115,34 +117,23 @@ def trials_frame(trials: Sequence[Trial], bounds: Sequence[str], delta: float) -
     return frame.assign(violated=frame["value"] < frame["true_error"])
 
 
-def audit(world: World, draws: int, learner: Learner, delta: float, rows: int) -> pd.DataFrame:
-    """How often each bound fails at its own optimised weights, honestly and with a leak.
+def grid_case(world: World, learner: Learner, rows: int) -> Case:
+    """Each bound at its own optimised weights, honestly and, as "leaky <id>", with a leak.
 
     The C-bounds have no weighting of their own, and take that of CCTND, their nearest relative.
     """
-    searched = ["fo", "tnd", "cctnd", "dis"]
-    trials = run_trials(world, draws, searched, rows=rows, learner=learner, delta=delta)
-    frame = trials_frame(trials, list(BOUNDS), delta)
-    own = frame[frame["weighting"] == frame["bound"].where(frame["bound"].isin(searched), "cctnd")]
-    crossed = [
-        row for draw in range(draws) for row in _cross_fit(world, draw, learner, delta, rows)
-    ]
-    both = pd.concat([own, pd.DataFrame(crossed)])
-    both["violated"] = both["value"] < both["true_error"]
-    return both.groupby(["leaky", "bound"], as_index=False).agg(
-        violations=("violated", "sum"),
-        mean_bound=("value", "mean"),
-        mean_error=("true_error", "mean"),
-    )
+    own = {i: i if i in WEIGHTINGS else "cctnd" for i in BOUNDS}
 
+    def play(rng: np.random.Generator, delta: float) -> Iterator[Claim]:
+        seed = int(rng.integers(2**31))
+        for trial in _trials(world, seed, sorted(set(own.values())), learner, rows, delta):
+            for i in (i for i in own if own[i] == trial.weighting):
+                yield Claim("leaky " * trial.leaky + i, trial.bound(i, delta), trial.true_error)
+        where, labels = world.draw(rng, rows)
+        model = CrossFitClassifier(learner.template, delta=delta, random_state=seed)
+        predicted = model.fit(world.points[where], labels).predict(world.points)
+        leaky = certify_folds(np.array_split(predicted[where] != labels, model.n_folds), delta)
+        yield Claim("cross_fit", model.bound_, world.true_error(predicted))
+        yield Claim("leaky cross_fit", leaky.guarantee.value, world.true_error(predicted))
 
-def _cross_fit(
-    world: World, draw: int, learner: Learner, delta: float, rows: int
-) -> Iterator[dict[str, object]]:
-    where, labels = world.draw(np.random.default_rng(draw), rows)
-    model = CrossFitClassifier(learner.template, delta=delta, random_state=draw)
-    predicted = model.fit(world.points[where], labels).predict(world.points)
-    shared = {"bound": "cross_fit", "true_error": world.true_error(predicted)}
-    yield {"leaky": False, "value": model.bound_, **shared}
-    on_training_rows = np.array_split(predicted[where] != labels, model.n_folds)
-    yield {"leaky": True, "value": certify_folds(on_training_rows, delta).guarantee.value, **shared}
+    return play

@@ -15,8 +15,8 @@ from mvbounds.theory import (
     NOT_SCORED,
     HoldOut,
     Votes,
-    certify,
     certify_folds,
+    certify_quietly,
     check_weights,
     hard_vote,
 )
@@ -90,13 +90,13 @@ def case_of(world: VoteWorld, *rules: Rule) -> Case:
 
 def _every_bound(votes: Votes, delta: float) -> Statements:
     """At equal weights, which keep the tie that makes the bounds tight."""
-    certificate = certify(votes, "uniform", delta)
+    certificate = certify_quietly(votes, "uniform", delta)
     for name, bound in {**certificate.bounds, "tightest": certificate.tightest()}.items():
         yield name, certificate.weights, bound.value
 
 
 def _best_voter(votes: Votes, delta: float) -> Statements:
-    certificate = certify(votes, "best", delta)
+    certificate = certify_quietly(votes, "best", delta)
     yield "best", certificate.weights, certificate.guarantee.value
 
 

@@ -2,13 +2,14 @@
 
 import sys
 import threading
-from collections import OrderedDict, deque
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import is_dataclass
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
+from cachetools import LRUCache
 
 from mvbounds.datasets import Dataset
 from mvbounds.runs import Ensemble
@@ -18,54 +19,34 @@ Key = tuple[str, Hashable]  # the owner, and what is kept
 
 
 class ByteCache:
+    """An `LRUCache` that threads may share. Its capacity is in bytes."""
+
     def __init__(self, capacity: float) -> None:
-        self._capacity = capacity
         self._lock = threading.RLock()
-        self._entries: OrderedDict[Key, tuple[Any, int]] = OrderedDict()
-        self._departed: deque[str] = deque()
-        self.nbytes = 0
+        self._entries: LRUCache[Key, Any] = LRUCache(capacity, weigh)
 
     def get(self, key: Key) -> Any:
         """The value, or None."""
         with self._lock:
-            self._sweep()
-            if key not in self._entries:
-                return None
-            self._entries.move_to_end(key)
-            return self._entries[key][0]
+            return self._entries.get(key)
 
     def put(self, key: Key, value: Any) -> None:
         """A value that is larger than the whole cache is not kept."""
-        size = weigh(value)
-        if size > self._capacity:
-            return
-        with self._lock:
-            self._remove(key)
-            self._entries[key] = (value, size)
-            self.nbytes += size
-            while self.nbytes > self._capacity:
-                self._remove(next(iter(self._entries)))
+        with self._lock, suppress(ValueError):
+            self._entries[key] = value
 
     def first(self, key: Key, value: T) -> T:
-        """Keep `value` unless another got there first, and return the one that did."""
+        """The value already under this key, or else `value`, which is then kept."""
         with self._lock:
             if (found := self.get(key)) is None:
                 self.put(key, found := value)
             return found
 
     def forget(self, owner: str) -> None:
-        """Drop an owner's entries at the next access. The garbage collector may call this from
-        any thread, even one that holds the lock, so it does not take it."""
-        self._departed.append(owner)
-
-    def _sweep(self) -> None:
-        while self._departed:
-            owner = self._departed.popleft()
+        """Drop all of an owner's entries."""
+        with self._lock:
             for key in [key for key in self._entries if key[0] == owner]:
-                self._remove(key)
-
-    def _remove(self, key: Key) -> None:
-        self.nbytes -= self._entries.pop(key, (None, 0))[1]
+                del self._entries[key]
 
 
 def weigh(value: Any) -> int:

@@ -39,11 +39,8 @@ GLOSSARY = {
     "Oracle bound": "What a bound would be if g and t were known exactly.",
     "λ form": "A smooth and slightly looser form of a bound, which the search for weights "
     "minimises. The tighter kl form is the one reported.",
-    "FO": BOUNDS["fo"].summary,
-    "TND": BOUNDS["tnd"].summary,
+    **{rule.label: rule.summary for rule in BOUNDS.values()},
     "C-bound": "A bound from the mean and the variance of W. Without a qualifier, it is C2.",
-    "CCTND": BOUNDS["cctnd"].summary,
-    "DIS": BOUNDS["dis"].summary,
     "Vacuous": "A bound of 100%, which is true and says nothing.",
     "Hold-out bound": "A bound from the test rows alone. It is usually the tightest, but it costs "
     "rows that no voter may train on, and it holds only while those rows choose nothing.",
@@ -55,5 +52,6 @@ GLOSSARY = {
 
 
 def explain(*terms: str) -> str:
-    """A tooltip."""
-    return "\n\n".join(f"**{term}.** {GLOSSARY[term]}" for term in terms)
+    """A tooltip that defines these terms. A bound may be given by its id."""
+    names = (BOUNDS[term].label if term in BOUNDS else term for term in terms)
+    return "\n\n".join(f"**{name}.** {GLOSSARY[name]}" for name in names)

@@ -2,10 +2,8 @@
 
 import secrets
 import time
-import weakref
 from collections.abc import Callable, Hashable
 from concurrent.futures import wait
-from dataclasses import dataclass, field
 from typing import TypeVar
 
 import streamlit as st
@@ -35,17 +33,10 @@ def cache() -> ByteCache:
     return ByteCache(limits.CACHE_MIB.value * limits.MIB)
 
 
-@dataclass(frozen=True)
-class _Visitor:
-    token: str = field(default_factory=secrets.token_hex)
-
-
+@st.cache_resource(show_spinner=False, scope="session", on_release=lambda v: cache().forget(v))
 def visitor() -> str:
-    """The owner of this visitor's uploads, and of all that is computed from them."""
-    if "_visitor" not in st.session_state:
-        st.session_state["_visitor"] = new = _Visitor()
-        weakref.finalize(new, cache().forget, new.token)
-    return str(st.session_state["_visitor"].token)
+    """The cache owner of all that comes from this visitor's uploads, until they disconnect."""
+    return secrets.token_hex()
 
 
 def compute(
@@ -97,5 +88,5 @@ def wait_for(key: Key, work: Callable[[Progress], T], title: str, slot: DeltaGen
 
 
 def _progress_bar(slot: DeltaGenerator) -> DeltaGenerator:
-    """The shell's style hides the last run's numbers for as long as this is on the page."""
+    """A place for the bar. style.css hides stale results while a `waiting-` key is shown."""
     return slot.container(key=f"waiting-{secrets.token_hex(4)}").empty()

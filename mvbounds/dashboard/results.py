@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import pandas as pd
@@ -13,8 +13,8 @@ import streamlit as st
 from mvbounds import limits
 from mvbounds.dashboard import jobs
 from mvbounds.dashboard.cache import ByteCache, Key
-from mvbounds.dashboard.sources import Source
-from mvbounds.datasets import new_groups
+from mvbounds.dashboard.sources import ChosenData
+from mvbounds.datasets import Dataset, new_groups
 from mvbounds.exceptions import check_delta
 from mvbounds.progress import Progress
 from mvbounds.runs import (
@@ -43,7 +43,7 @@ _SOLVING: WeakKeyDictionary[Result, threading.Lock] = WeakKeyDictionary()
 class View:
     """The sidebar's result, and which of its weightings and bounds to show."""
 
-    source: Source
+    source: ChosenData
     result: Result
     show_all: bool
 
@@ -61,7 +61,7 @@ class View:
         )
 
     def solve(self) -> "View":
-        """Find the weights once, where thirty visitors on one link would each search for them."""
+        """Find the weights under a lock, so that visitors who share a result search only once."""
         with _SOLVING.setdefault(self.result, threading.Lock()):
             for weighting in self.weightings:
                 _ = self.result.weighted(weighting).bounds, self.result.holdout(weighting)
@@ -81,8 +81,8 @@ def check_work(seconds: float) -> None:
     )
 
 
-def result_of(source: Source, settings: Settings | None, delta: float) -> Result:
-    """`settings` is None for votes that are ready."""
+def result_of(source: ChosenData, settings: Settings | None, delta: float) -> Result:
+    """The cached or newly trained result. `settings` is None for a votes table."""
     key = (source.owner, ("result", source.key, settings, check_delta(delta)))
     slot = st.empty()  # made on a hit too, so that the page's elements keep their places
     if (result := jobs.cache().get(key)) is not None:
@@ -99,7 +99,7 @@ def result_of(source: Source, settings: Settings | None, delta: float) -> Result
     return jobs.cache().first(key, Result(ensemble, delta, source.data, settings))
 
 
-def cross_fit_of(source: Source, settings: Settings, delta: float) -> CertifiedVote:
+def cross_fit_of(source: ChosenData, settings: Settings, delta: float) -> CertifiedVote:
     data, settings = source.data, replace(settings, bag_fraction=1.0, replace=True)
     assert data
     check_work(core_seconds(data, settings))
@@ -114,64 +114,72 @@ def cross_fit_of(source: Source, settings: Settings, delta: float) -> CertifiedV
 
 def sweep_of(
     view: View, name: str, weighting: str, bounds: tuple[str, ...], repeats: int
-) -> pd.DataFrame:
-    """Each point's ensemble comes from the cache if it is there, and goes into it if not."""
+) -> tuple[pd.DataFrame, list[str]]:
+    """The sweep's numbers, and the warnings of its runs that the sidebar's run does not have.
+
+    Each point's ensemble comes from the cache if it is there, and goes into it if not.
+    """
     base, sweep, store = view.result, SWEEPS[name], jobs.cache()
     if base.data and base.settings:
         check_work(repeats * sweep.ensembles * core_seconds(base.data, base.settings))
+    doubts: list[str] = []
 
     def run(progress: Progress, settings: Settings) -> Result:
-        ensemble = _grow(store, view.source, settings, progress)
-        return Result(ensemble, base.delta, base.data, settings)
+        result = Result(
+            _grow(store, view.source, settings, progress), base.delta, base.data, settings
+        )
+        doubts.extend(w for w in result.warnings if w not in (*base.warnings, *doubts))
+        return result
 
     return view.derive(
         ("sweep", name, weighting, bounds, repeats),
-        partial(sweep_frame, sweep, base, run, weighting, bounds, repeats),
+        lambda p: (sweep_frame(sweep, base, run, weighting, bounds, repeats, p), doubts),
         "Running the sweep",
     )
 
 
 def predictions_of(view: View, weighting: str, rows: pd.DataFrame, name: Hashable) -> pd.DataFrame:
     """The certified vote on a visitor's rows. They are private even if the data set is public."""
-    data, settings = view.result.data, view.result.settings
-    assert data and settings
-    check_work(core_seconds(data, settings, len(rows)))
-    codes = jobs.compute(
-        jobs.visitor(),
-        ("predictions", name, view.source.key, settings),
-        lambda progress: votes_on(rows, data, settings, _ALL_CORES, progress),
-        "Growing the voters again, to predict",
+    data, codes = _votes_on(
+        view, rows, jobs.visitor(), name, "Growing the voters again, to predict"
     )
     return with_predictions(rows, data, codes, view.result.weighted(weighting))
 
 
 def on_new_groups(view: View, weighting: str, noise: float) -> HoldOut:
     """The vote's mistakes on freshly generated groups of a synthetic set."""
-    data, settings = view.result.data, view.result.settings
-    assert data and settings
-    rows, labels = new_groups(data.name, noise)
-    codes = jobs.compute(
-        view.source.owner,
-        ("new groups", view.source.key, settings),
-        lambda progress: votes_on(rows, data, settings, _ALL_CORES, progress),
-        "Trying the vote on new patients",
+    assert view.result.data
+    rows, labels = new_groups(view.result.data.name, noise)
+    data, codes = _votes_on(
+        view, rows, view.source.owner, "new groups", "Trying the vote on new patients"
     )
     predicted = view.result.weighted(weighting).predict(data.classes[codes])
     return HoldOut.of(predicted != labels.to_numpy())
 
 
-def _family(source: Source, settings: Settings) -> Key:
-    """Where the cache holds the largest ensemble so far. Smaller ones are its head."""
+def _votes_on(
+    view: View, rows: pd.DataFrame, owner: str, name: Hashable, title: str
+) -> tuple[Dataset, Any]:
+    """The training data, and the votes on `rows` of the same voters, grown again."""
+    data, settings = view.result.data, view.result.settings
+    assert data and settings
+    check_work(core_seconds(data, settings, len(rows)))
+    work = partial(votes_on, rows, data, settings, _ALL_CORES)
+    return data, jobs.compute(owner, ("votes on", name, view.source.key, settings), work, title)
+
+
+def _family(source: ChosenData, settings: Settings) -> Key:
+    """The cache key of the largest ensemble so far. A smaller one is its first voters."""
     return source.owner, ("ensemble", source.key, replace(settings, n_voters=1))
 
 
-def _at_hand(store: ByteCache, source: Source, settings: Settings) -> Ensemble | None:
+def _at_hand(store: ByteCache, source: ChosenData, settings: Settings) -> Ensemble | None:
     largest = store.get(_family(source, settings))
     is_enough = largest is not None and largest.n_voters >= settings.n_voters
     return largest.head(settings.n_voters) if is_enough else None
 
 
-def _grow(store: ByteCache, source: Source, settings: Settings, progress: Progress) -> Ensemble:
+def _grow(store: ByteCache, source: ChosenData, settings: Settings, progress: Progress) -> Ensemble:
     """Train the voters that the cache lacks. This runs in the pool."""
     assert source.data
     start = store.get(family := _family(source, settings))

@@ -10,21 +10,21 @@ _ONLY_SAFE_AS_CODE = re.compile(r"://|www\.|\S@\S|:[\w+/-]+:|^(<->|->|<-|--|>=|<
 _PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
 
 
-def literal(text: object) -> str:
+def escape_markdown(text: object) -> str:
     """Markdown that reads as exactly this text, on one line."""
     return " ".join(map(_word, str(text).split()))
 
 
 def error(message: object) -> None:
-    st.error(literal(message), icon=":material/error:")
+    st.error(escape_markdown(message), icon=":material/error:")
 
 
 def warning(message: object) -> None:
-    st.warning(literal(message), icon=":material/warning:")
+    st.warning(escape_markdown(message), icon=":material/warning:")
 
 
 def bullets(lines: Iterable[object]) -> None:
-    st.markdown("\n".join(f"- {literal(line)}" for line in lines))
+    st.markdown("\n".join(f"- {escape_markdown(line)}" for line in lines))
 
 
 def _word(word: str) -> str:

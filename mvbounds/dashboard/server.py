@@ -3,6 +3,7 @@
 import gc
 import sys
 import time
+from typing import Any
 
 from starlette.formparsers import MultiPartParser
 from streamlit import config, net_util
@@ -24,11 +25,21 @@ def adjust() -> None:
     if config.get_option("server.maxUploadSize") > limits.FILE_MIB.value:
         config.set_option("server.maxUploadSize", int(limits.FILE_MIB.value))
     # An upload above 1 MB would be spooled to a temporary file.
-    MultiPartParser.spool_max_size = sys.maxsize
+    _patch(MultiPartParser, "spool_max_size", sys.maxsize)
     # A request from an unknown origin would make the server ask a web service for its address.
-    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+    _patch(net_util, "get_external_ip", lambda: None)
     # A large download would be known by samples of its bytes, and could be served for another.
-    memory_media_file_storage._PARTIAL_HASH_THRESHOLD = sys.maxsize  # type: ignore[misc]
+    _patch(memory_media_file_storage, "_PARTIAL_HASH_THRESHOLD", sys.maxsize)
+
+
+def _patch(owner: Any, name: str, value: object) -> None:
+    """Replace an attribute. Setting one that a new release has dropped would protect nothing."""
+    if not hasattr(owner, name):
+        raise RuntimeError(
+            f"{owner.__name__}.{name} is gone, and the dashboard needs it to keep visitors' files "
+            "private. Install the Streamlit release that requirements.txt names."
+        )
+    setattr(owner, name, value)
 
 
 def collect_garbage() -> None:

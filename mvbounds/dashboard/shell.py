@@ -63,7 +63,7 @@ def enter() -> Choices:
     return _choices.get()
 
 
-def current_source() -> sources.Source:
+def current_source() -> sources.ChosenData:
     choices = _choices.get()
     own = {
         sources.TABLE: sources.uploaded_table,
@@ -80,7 +80,7 @@ def current_view(*, introduce: bool = True) -> View:
     choices, source = _choices.get(), current_source()
     result = results.result_of(source, choices.settings if source.data else None, choices.delta)
     if introduce:
-        st.caption(safe_text.literal(describe(result)))
+        st.caption(safe_text.escape_markdown(describe(result)))
     for warning in result.warnings:
         safe_text.warning(warning)
     return View(source, result, choices.show_all).solve()

@@ -10,10 +10,12 @@ from mvbounds.dashboard.glossary import GLOSSARY, explain
 from mvbounds.datasets import DATASETS, SYNTHETIC_NOISE, Entry
 from mvbounds.ensembles import VOTER_KINDS
 from mvbounds.runs import Settings
+from mvbounds.theory import BOUNDS, MAIN_BOUNDS
 
 IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
 
 _DATA = {name: entry.label for name, entry in DATASETS.items()} | sources.OWN_SOURCES
+_OTHER_BOUNDS = ", ".join(rule.label for i, rule in BOUNDS.items() if i not in MAIN_BOUNDS)
 _FEATURES = {"Default": None, "sqrt": "sqrt", "log2": "log2", "One": 1, "Half": 0.5, "All": "all"}
 
 
@@ -45,7 +47,7 @@ def draw() -> Choices:
         show_all = st.toggle(
             "All bounds and weightings",
             key="all",
-            help="Adds the other two C-bounds, CCTND, DIS, and the best single voter.",
+            help=f"Adds {_OTHER_BOUNDS}, and the best single voter.",
             **IN_URL,
         )
         with st.expander("More settings", icon=":material/tune:"):

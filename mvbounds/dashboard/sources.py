@@ -56,8 +56,8 @@ class Reading:
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
-    """A table to train on, or else votes that are ready. `key` names its content in the cache."""
+class ChosenData:
+    """The sidebar's data: a table to train on, or votes. `key` names it in the cache."""
 
     owner: str
     key: Hashable
@@ -68,7 +68,7 @@ class Source:
 
 
 def reading_of(upload: Upload, slot: str) -> Reading:
-    """Choices made about another file do not carry over."""
+    """How the user chose to read this upload, or the defaults if it is a new file."""
     digest, reading = st.session_state.get(f"_reading_{slot}", (None, None))
     return reading if digest == upload.digest else Reading(ReadOptions())
 
@@ -79,7 +79,7 @@ def remember(upload: Upload, slot: str, reading: Reading) -> None:
 
 def bundled(
     name: str, rows: int | None = None, noise: float | None = None, groups: str | None = None
-) -> Source:
+) -> ChosenData:
     def load(progress: Progress) -> Dataset:
         data = load_dataset(name, rows=rows, noise=noise)
         return data.with_groups(groups) if groups else data
@@ -87,7 +87,7 @@ def bundled(
     key = (name, rows, noise, groups)
     data = jobs.compute(jobs.PUBLIC, ("data", *key), load, "Loading the data")
     origin = Origin(Call("load_dataset", name, {"rows": rows, "noise": noise}), groups=groups)
-    return Source(jobs.PUBLIC, key, origin, data)
+    return ChosenData(jobs.PUBLIC, key, origin, data)
 
 
 def sheet_of(upload: Upload, options: ReadOptions) -> Sheet:
@@ -118,21 +118,21 @@ def rows_of(upload: Upload, like: Dataset, options: ReadOptions) -> tuple[pd.Dat
     return jobs.compute(jobs.visitor(), name, read, "Reading the rows")
 
 
-def uploaded_table() -> Source:
+def uploaded_table() -> ChosenData:
     upload = _needed(TABLE, "a table")
     reading = reading_of(upload, TABLE)
     data, call = table_of(upload, reading), reading.call("read_table", upload)
     extra = uploads.kept("unlabelled")
     if extra is None or len(data.classes) != 2:
-        return Source(jobs.visitor(), (upload.identity, reading), Origin(call), data)
+        return ChosenData(jobs.visitor(), (upload.identity, reading), Origin(call), data)
     extra_reading = reading_of(extra, "unlabelled")
     rows, _ = rows_of(extra, data, extra_reading.options)
     key = (upload.identity, reading, extra.identity, extra_reading)
     origin = Origin(call, unlabelled=extra_reading.call("read_rows", extra))
-    return Source(jobs.visitor(), key, origin, data, rows)
+    return ChosenData(jobs.visitor(), key, origin, data, rows)
 
 
-def uploaded_votes() -> Source:
+def uploaded_votes() -> ChosenData:
     upload, test = _needed(VOTES, "a votes table"), uploads.kept("test_votes")
     reading = reading_of(upload, VOTES)
     sheet = sheet_of(upload, votes_options(reading.options))
@@ -149,10 +149,10 @@ def uploaded_votes() -> Source:
     ensemble = jobs.compute(jobs.visitor(), ("votes", key), build, "Reading the votes")
     test_call = test_reading.call("read_votes", test) if test and test_reading else None
     origin = Origin(reading.call("read_votes", upload), test=test_call)
-    return Source(jobs.visitor(), key, origin, ensemble=ensemble)
+    return ChosenData(jobs.visitor(), key, origin, ensemble=ensemble)
 
 
-def example_votes() -> Source:
+def example_votes() -> ChosenData:
     def build(progress: Progress) -> Ensemble:
         return Ensemble.with_test(*map(read_votes, EXAMPLE_FILES))
 
@@ -161,7 +161,7 @@ def example_votes() -> Source:
         Call("read_votes", path.name, sha256=hashlib.sha256(path.read_bytes()).hexdigest())
         for path in EXAMPLE_FILES
     )
-    return Source(jobs.PUBLIC, EXAMPLE_VOTES, Origin(main, test=test), ensemble=ensemble)
+    return ChosenData(jobs.PUBLIC, EXAMPLE_VOTES, Origin(main, test=test), ensemble=ensemble)
 
 
 def _needed(slot: str, what: str) -> Upload:

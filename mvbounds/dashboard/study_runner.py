@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mvbounds.dashboard import jobs, results, uploads
-from mvbounds.dashboard.sources import Source
+from mvbounds.dashboard.sources import ChosenData
 from mvbounds.datasets import Dataset
 from mvbounds.exceptions import InputError, LimitError
 from mvbounds.paths import STORED_STUDY, STUDY_VARIABLE
@@ -23,7 +23,7 @@ class LiveStudy:
     """A study that a visitor started. It lives in their session, with every finished run."""
 
     plan: Plan
-    sources: list[Source]
+    sources: list[ChosenData]
     repeats: int
     finished: list[pd.DataFrame] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
@@ -58,7 +58,7 @@ class LiveStudy:
             self._run(self.sources[position], repeat, slot)
         self.stop()
 
-    def _run(self, source: Source, repeat: int, slot: DeltaGenerator) -> None:
+    def _run(self, source: ChosenData, repeat: int, slot: DeltaGenerator) -> None:
         data, plan = _data(source), self.plan
         try:
             rows = jobs.compute(
@@ -78,7 +78,7 @@ class LiveStudy:
             self.finished.append(rows)
 
 
-def estimate_seconds(plan: Plan, sources: list[Source], repeats: int) -> float:
+def estimate_seconds(plan: Plan, sources: list[ChosenData], repeats: int) -> float:
     """Wall-clock time on an idle server. It refuses a study that is past the cap on work."""
     work = (
         repeats * sum(core_seconds(_data(s), plan.settings) for s in sources) * (1 + plan.cross_fit)
@@ -102,6 +102,6 @@ def uploaded_study(upload: uploads.Upload) -> pd.DataFrame:
     )
 
 
-def _data(source: Source) -> Dataset:
+def _data(source: ChosenData) -> Dataset:
     assert source.data
     return source.data

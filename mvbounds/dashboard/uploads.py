@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from mvbounds.dashboard.safe_text import literal
+from mvbounds.dashboard.safe_text import escape_markdown
 
 # A second file that belongs to the first, and goes when the first changes.
 _COMPANIONS = {"table": "unlabelled", "votes": "test_votes"}
@@ -57,7 +57,7 @@ def uploader(
     upload = kept(slot)
     if upload and shown is None:  # the picker itself forgets its file on a page switch
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"Using {literal(upload.name)}", width="content")
+            st.markdown(f"Using {escape_markdown(upload.name)}", width="content")
             st.button(
                 "Remove", key=f"remove_{slot}", on_click=_discard, args=(slot,), size="medium"
             )

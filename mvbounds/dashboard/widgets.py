@@ -10,7 +10,7 @@ import streamlit as st
 
 from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.results import View
-from mvbounds.dashboard.safe_text import literal
+from mvbounds.dashboard.safe_text import escape_markdown
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.io import to_csv
 from mvbounds.theory import WEIGHTINGS, Bound, Scope
@@ -30,7 +30,7 @@ def chart(
     card = st.card(title, help=explain(*terms) or None, height="content")
     with card.header_extras:
         download_csv("CSV", numbers, f"{name}.csv", type="tertiary", help="Download the numbers")
-    card.markdown(literal(finding))
+    card.markdown(escape_markdown(finding))
     several = [figures] if isinstance(figures, go.Figure) else figures
     place = card.grid(min(len(several), 3), min_column_width=250) if len(several) > 1 else card
     for position, figure in enumerate(several):
@@ -73,8 +73,8 @@ def pick_weighting(weightings: Sequence[str]) -> str:
 
 def headline(scope: Scope, bound: Bound, delta: float) -> None:
     """The sentence to quote, then what the vote predicts and the baseline."""
-    st.container(key="statement").markdown(literal(scope.promise(bound, delta)))
-    st.markdown(literal(scope.context(bound)), help=explain("Baseline"))
+    st.container(key="statement").markdown(escape_markdown(scope.promise(bound, delta)))
+    st.markdown(escape_markdown(scope.context(bound)), help=explain("Baseline"))
 
 
 def metric(term: str, value: str, label: str | None = None) -> None:

@@ -14,8 +14,8 @@ Spec = dict[str, Any]
 _FONT = 14
 
 
-def literal(names: Iterable[object]) -> list[str]:
-    """Users' names for ticks and hover data. They must never go into a hover template."""
+def escape_html(names: Iterable[object]) -> list[str]:
+    """Escape users' names for ticks and hover data. Never put them in a hover template."""
     return [html.escape(str(name), quote=False) for name in names]
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from mvbounds.plots.canvas import axis, figure, literal
+from mvbounds.plots.canvas import axis, escape_html, figure
 from mvbounds.plots.palette import HEAT
 from mvbounds.reporting import PairView
 
@@ -22,7 +22,7 @@ def heatmap(view: PairView, measure: str) -> go.Figure:
     others = view.off_diagonal(measure)
     clip = 0.005 if len(others) > 200 else 0  # a few outliers must not flatten the rest
     low, high = np.quantile(others, [clip, 1 - clip]) if len(others) else (0, 1)
-    names = literal(view.names)
+    names = escape_html(view.names)
     trace = {
         "type": "heatmap",
         "z": values,

@@ -8,9 +8,9 @@ from mvbounds.datasets import label_of
 from mvbounds.plots.canvas import (
     axis,
     bars,
+    escape_html,
     figure,
     guide,
-    literal,
     rate_axis,
     rule,
     series,
@@ -76,4 +76,4 @@ def ours_against_published(frame: pd.DataFrame) -> go.Figure:
 
 
 def _names(rows: pd.DataFrame) -> list[str]:
-    return literal(map(label_of, rows["dataset"]))
+    return escape_html(map(label_of, rows["dataset"]))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 import plotly.graph_objects as go
 
-from mvbounds.plots.canvas import axis, bars, figure, guide, literal, rate_axis, series
+from mvbounds.plots.canvas import axis, bars, escape_html, figure, guide, rate_axis, series
 from mvbounds.plots.palette import COLOURS, label
 from mvbounds.text import percent
 
@@ -15,7 +15,7 @@ _MOST_NAMED = 30
 def weight_bars(frame: pd.DataFrame, weighting: str) -> go.Figure:
     """One bar per voter, least loss first, against the uniform weight."""
     frame = frame.sort_values("loss", kind="stable")
-    names, voters = literal(frame["voter"]), len(frame)
+    names, voters = escape_html(frame["voter"]), len(frame)
     ranks = list(range(1, voters + 1))
     hover = "%{customdata}<br>Weight: %{y:.3~p}<extra></extra>"
     trace = bars(weighting, ranks, frame[weighting], customdata=names, hovertemplate=hover)
@@ -30,7 +30,7 @@ def weight_bars(frame: pd.DataFrame, weighting: str) -> go.Figure:
 
 def weight_against_loss(frame: pd.DataFrame, weightings: Sequence[str]) -> go.Figure:
     """On a log axis, with the weights too small for it drawn at its foot."""
-    names, foot = literal(frame["voter"]), 0.01 / len(frame)
+    names, foot = escape_html(frame["voter"]), 0.01 / len(frame)
     traces = [
         series(weighting, frame["loss"], frame[weighting].clip(lower=foot), "markers")
         | {"text": names, "customdata": frame[weighting], "opacity": 0.8}

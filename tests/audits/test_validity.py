@@ -4,20 +4,23 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from mvbounds.audits import grid_world as validity
-from mvbounds.audits.grid_world import LEARNERS, World
+from mvbounds.audits.counting import count_violations
+from mvbounds.audits.grid_world import LEARNERS, World, grid_case
 
 DRAWS, DELTA = 25, 0.1
 ALLOWED = binom.ppf(0.999, DRAWS, DELTA)
 
 
+def audit(world, learner):
+    counted = count_violations({"": grid_case(world, learner, rows=2500)}, DRAWS, DELTA, seed=0)
+    claims = counted["claim"].str
+    return counted.assign(leaky=claims.startswith("leaky "), bound=claims.removeprefix("leaky "))
+
+
 @pytest.fixture(scope="module")
 def rates():
     """Violations and mean bounds, by learner, leak and bound."""
-    return {
-        name: validity.audit(World.disc(), DRAWS, learner, DELTA, rows=2500)
-        for name, learner in LEARNERS.items()
-    }
+    return {name: audit(World.disc(), learner) for name, learner in LEARNERS.items()}
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
@@ -29,7 +32,7 @@ def test_honest_bounds_hold(rates, learner):
 
 
 def test_honest_bounds_hold_with_little_noise_where_none_is_vacuous():
-    rates = validity.audit(World.disc(0.03), DRAWS, LEARNERS["memoriser"], DELTA, rows=2500)
+    rates = audit(World.disc(0.03), LEARNERS["memoriser"])
     honest = rates.query("not leaky")
     assert (honest["violations"] <= ALLOWED).all()
     assert (honest["mean_bound"] < 0.95).all()

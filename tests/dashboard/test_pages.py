@@ -4,12 +4,13 @@ from contextlib import ExitStack
 import pandas as pd
 import pytest
 import streamlit as st
+from streamlit.runtime.caching import clear_session_resource_cache
 from streamlit.runtime.media_file_storage import MediaFileKind
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.testing.v1 import AppTest
 
 import mvbounds
-from mvbounds.dashboard import jobs, results, server
+from mvbounds.dashboard import jobs, results
 from mvbounds.dashboard.lesson import STEPS
 from mvbounds.dashboard.shell import PAGES
 from mvbounds.ensembles.bagger import Bagger
@@ -194,12 +195,19 @@ def test_another_visitor_cannot_reach_an_upload(people):
     assert "secret" not in repr(public) + words(go(other, "data"))
 
 
-def test_what_came_from_an_upload_goes_when_its_visitor_has_gone(people, trained, monkeypatch):
+def test_what_came_from_an_upload_goes_when_its_visitor_has_gone(people, trained):
     go(upload(visit("data"), people.to_csv().encode(), "secret.csv"), "bounds")
     assert "secret" in repr(list(jobs.cache()._entries))
-    monkeypatch.setattr(server, "_COLLECT_SECONDS", 0)
-    go(visit(), "errors")
+    clear_session_resource_cache("test session id")  # as the server does; AppTest has this one id
     assert "secret" not in repr(list(jobs.cache()._entries))
+
+
+def test_a_sweep_shows_the_warnings_of_the_runs_that_it_trains(trained, monkeypatch):
+    doubts = property(lambda result: ("Too shallow",) * (result.settings.max_depth == 2))
+    monkeypatch.setattr(results.Result, "warnings", doubts)
+    assert "Too shallow" not in words(visit("sweeps"))
+    for _ in ("trained", "cached"):
+        assert words(visit("sweeps", vary="Tree depth")).count("this sweep: Too shallow") == 1
 
 
 def test_an_ambiguous_file_gets_the_choice():

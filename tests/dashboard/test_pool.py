@@ -102,7 +102,6 @@ def test_the_cache_is_bounded_in_bytes_and_drops_the_least_recent():
         True,
         False,
     ]
-    assert cache.nbytes == 1600
 
 
 def test_the_first_value_under_a_key_is_the_one_that_all_get():

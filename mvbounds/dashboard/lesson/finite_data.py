@@ -11,7 +11,7 @@ from mvbounds.dashboard.widgets import chart, pick
 from mvbounds.lesson import captions, figures as plots, frames as lesson
 from mvbounds.plots import bound_points
 from mvbounds.reporting import effects
-from mvbounds.theory import MAIN_WEIGHTINGS
+from mvbounds.theory import MAIN_BOUNDS, MAIN_WEIGHTINGS
 
 _RISKS = (0.001, 0.01, 0.05, 0.2, 0.5)
 _BAG_ROWS = 60
@@ -126,7 +126,7 @@ def what_confidence_means() -> None:
             lambda p: validity.run_trials(validity.World.disc(), _DRAWS, ["tnd"], progress=p),
             f"Drawing {_DRAWS} training sets",
         )
-        shown = ["fo", "c2", "tnd"] if leaky else ["fo", "c2", "tnd", "holdout"]
+        shown = MAIN_BOUNDS if leaky else (*MAIN_BOUNDS, "holdout")
         frame = validity.trials_frame([t for t in trials if t.leaky == leaky], shown, delta)
         chart(
             "Each bound against the true error",
