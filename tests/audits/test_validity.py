@@ -41,9 +41,8 @@ def test_honest_bounds_hold_with_little_noise_where_none_is_vacuous():
 def test_scoring_on_training_rows_fails_the_same_test(rates):
     leaky = rates["memoriser"].query("leaky")
     failed = set(leaky[leaky["violations"] > ALLOWED]["bound"])
-    assert failed == {"fo", "c1", "c2", "ctd", "tnd", "cctnd", "cross_fit"}
-    # The unlabelled rows give the leak away: no voters can disagree more than they err.
-    assert leaky.query("bound == 'dis'")["mean_bound"].item() == 1
+    # DIS too: unlabelled rows that contradict the leaky ones are left out of it, with a warning.
+    assert failed == {"fo", "c1", "c2", "ctd", "tnd", "cctnd", "dis", "cross_fit"}
 
 
 def test_the_true_error_is_what_a_large_sample_shows():
