@@ -1,4 +1,4 @@
-"""`read_table` against `pandas.read_csv`, on clean files of about 100 MB."""
+"""`read_table` against `pandas.read_csv`, on UTF-8 files of about 100 MB, read as any file is."""
 
 import tempfile
 from collections.abc import Iterator
@@ -18,11 +18,11 @@ def figures() -> Iterator[Figure]:
     census = adult.X.join(adult.y).sample(960_000, replace=True, random_state=0)
     census.insert(0, "weight", rng.integers(10**6, size=len(census)))
     tables = {
-        "numbers": numbers.assign(label=rng.choice(["yes", "no"], len(numbers))),
+        "numbers": numbers.assign(label=rng.choice(["sí", "no"], len(numbers))),
         "categories": census,
     }
     with tempfile.TemporaryDirectory() as folder:
         for name, table in tables.items():
             table.to_csv(path := Path(folder) / "table.csv", index=False)
             title = f"Reading {path.stat().st_size / 1e6:.0f} MB of {name} / pandas.read_csv"
-            yield ratio(title, partial(mvbounds.read_table, path), partial(pd.read_csv, path), 2)
+            yield ratio(title, partial(mvbounds.read_table, path), partial(pd.read_csv, path), 2.5)

@@ -1,7 +1,7 @@
 from .formats import (
+    PathOrFile as PathOrFile,
     ReadOptions as ReadOptions,
     Sheet as Sheet,
-    Source as Source,
     read_bytes as read_bytes,
     read_sheet as read_sheet,
 )

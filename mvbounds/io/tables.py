@@ -1,21 +1,18 @@
 """`read_table`: from a user's file to a data set, with a note for everything assumed."""
 
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Collection, Iterable, Sequence
 
-import numpy as np
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype
 
 from mvbounds.datasets import Dataset, group_name, group_warnings, is_identifier
-from mvbounds.exceptions import InputError
+from mvbounds.exceptions import InputError, own_errors
 from mvbounds.io.formats import (
     LABEL_NAMES,
     MISSING,
+    PathOrFile,
     ReadOptions,
     Sheet,
-    Source,
-    distinct_cells,
     is_text,
     name_of,
     numbered_names,
@@ -25,26 +22,65 @@ from mvbounds.io.inference import Cells, ColumnReader, as_text, read_labels
 from mvbounds.text import counted, listing, percent, quoted
 
 
+@own_errors
 def read_table(
-    path: Source,
+    path: PathOrFile,
     target: str | None = None,
     *,
     features: Sequence[str] | None = None,
     missing_labels: Collection[str] | None = None,
     drop_equal_rows: bool = False,
     groups: str | None = None,
-    **options: Any,
+    sheet: str | None = None,
+    separator: str | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+    decimal: str | None = None,
+    day_first: bool | None = None,
 ) -> Dataset:
     """Read a labelled table from CSV, TSV, Excel, Parquet, ARFF or LIBSVM.
 
-    `target` defaults to a column named like a label, or else the last one. `features` default to
-    the other columns, less empty and identifier-like ones. `groups` names a column, such as a
-    patient's id, whose rows belong together. `options` are `sheet`, `separator`,
-    `encoding`, `header`, `decimal` and `day_first`: each is worked out unless it is given.
+    Parameters
+    ----------
+    path : str, path or open file
+        The table, plain or compressed with gzip or bzip2.
+    target : str, optional
+        The label column. By default one that is named like a label, or else the last.
+    features : list of str, optional
+        The columns to learn from. By default the rest, less empty and identifier-like ones.
+    missing_labels : list of str, optional
+        The spellings that mean "no label". Such rows are left out.
+    drop_equal_rows : bool, default False
+        Whether to keep only the first of equal rows.
+    groups : str, optional
+        A column, such as a patient's id, whose rows belong together.
+    sheet : str, optional
+        A workbook's sheet. By default the first that holds a table.
+    separator : str, optional
+        The character between cells. This and the next four are worked out unless given.
+    encoding : str, optional
+        The text encoding, such as "cp1250".
+    header : bool, optional
+        Whether the first row names the columns.
+    decimal : {".", ","}, optional
+        The decimal mark.
+    day_first : bool, optional
+        Whether 01/02/2024 is in February.
+
+    Returns
+    -------
+    Dataset
+        The features and labels, with a note for everything assumed.
+
+    Examples
+    --------
+    >>> pd.DataFrame({"size": [1.5, 0.2], "kind": ["a", "b"]}).to_csv("pets.csv", index=False)
+    >>> mvbounds.read_table("pets.csv", target="kind").classes.tolist()
+    ['a', 'b']
     """
-    reading = ReadOptions(**options)
-    sheet = read_sheet(path, reading)
-    data = to_dataset(sheet, name_of(path), reading, target, features, missing_labels, groups)
+    options = ReadOptions(sheet, separator, encoding, header, decimal, day_first)
+    table = read_sheet(path, options)
+    data = to_dataset(table, name_of(path), options, target, features, missing_labels, groups)
     return settle_equal_rows(data, drop_equal_rows)
 
 
@@ -62,6 +98,9 @@ def to_dataset(
             f"Found only the column {listing(sheet.columns)}, but a table needs features and a "
             "label. Check the separator."
         )
+    for what, given in (("features", features), ("missing_labels", missing_labels)):
+        if not isinstance(given, Iterable | None):
+            raise InputError(f"“{what}” must be a list of names, not {given!r}.")
     notes = list(sheet.notes)
     groups = groups and find_column(sheet, groups)
     if target is None:
@@ -115,10 +154,53 @@ def settle_equal_rows(data: Dataset, drop: bool) -> Dataset:
     return data
 
 
-def read_rows(path: Source, like: Dataset, **options: Any) -> tuple[pd.DataFrame, list[str]]:
-    """Unlabelled rows with the features of `like`, typed as they are there, and notes."""
-    reading = ReadOptions(**options)
-    sheet = read_sheet(path, reading)
+@own_errors
+def read_rows(
+    path: PathOrFile,
+    like: Dataset,
+    *,
+    sheet: str | None = None,
+    separator: str | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+    decimal: str | None = None,
+    day_first: bool | None = None,
+) -> tuple[pd.DataFrame, list[str]]:
+    """Read unlabelled rows that have the features of a data set.
+
+    Parameters
+    ----------
+    path : str, path or open file
+        The rows, in any format that `read_table` reads.
+    like : Dataset
+        The data set whose columns and types the rows must have.
+    sheet, separator, encoding, header, decimal, day_first : optional
+        How to read the file, as in `read_table`.
+
+    Returns
+    -------
+    rows : pandas.DataFrame
+        The features, in the order of `like`.
+    notes : list of str
+        Everything assumed.
+
+    Examples
+    --------
+    >>> iris = mvbounds.load_dataset("iris")
+    >>> iris.X.head(3).to_csv("new.csv", index=False)
+    >>> rows, notes = mvbounds.read_rows("new.csv", like=iris)
+    >>> rows.shape
+    (3, 4)
+    """
+    if not isinstance(like, Dataset):
+        raise InputError(f"“like” must be a data set, not a {type(like).__name__}.")
+    options = ReadOptions(sheet, separator, encoding, header, decimal, day_first)
+    return _to_rows(read_sheet(path, options), name_of(path), options, like)
+
+
+def _to_rows(
+    sheet: Sheet, file: str, reading: ReadOptions, like: Dataset
+) -> tuple[pd.DataFrame, list[str]]:
     names, notes = list(like.X.columns), list(sheet.notes)
     if list(sheet.columns) == numbered_names(len(names)):
         sheet.columns = dict(zip(names, sheet.columns.values(), strict=True))
@@ -130,7 +212,7 @@ def read_rows(path: Source, like: Dataset, **options: Any) -> tuple[pd.DataFrame
     } | sheet.columns
     absent = [name for name in names if name not in sheet.columns]
     if absent and not sheet.absent_is_zero:
-        raise InputError(f"The rows in {quoted(name_of(path))} lack the columns {listing(absent)}.")
+        raise InputError(f"The rows in {quoted(file)} lack the columns {listing(absent)}.")
     sheet.columns |= {name: pd.Series(0.0, index=range(sheet.n_rows)) for name in absent}
     sheet.may_group_with_points |= like.has_decimal_commas
     reader, categories = ColumnReader(sheet, reading), like.encoder.categories
@@ -182,7 +264,7 @@ def find_column(sheet: Sheet, wanted: str) -> str:
 def _is_empty(column: pd.Series) -> bool:
     if is_text(column):
         return str(column.iloc[0]).strip().lower() in MISSING and all(
-            str(cell).strip().lower() in MISSING for cell in distinct_cells(column)[1]
+            str(cell).strip().lower() in MISSING for cell in column.unique()
         )
     return pd.isna(column.iloc[0]) and bool(column.isna().all())
 
@@ -204,9 +286,7 @@ def _describe(table: pd.DataFrame) -> list[str]:
     notes = []
     if categories := list(table.select_dtypes("category").columns):
         notes.append(f"Read as categories: {listing(categories)}.")
-    gaps = pd.Series(
-        {name: np.count_nonzero(column.array.isna()) for name, column in table.items()}
-    )
+    gaps = table.isna().sum()
     if gaps.any():
         notes.append(
             f"Kept {counted(int(gaps.sum()), 'missing value')}, in {listing(gaps.index[gaps > 0])}."

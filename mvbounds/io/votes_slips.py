@@ -1,4 +1,4 @@
-"""Slips in a votes table that would certify nonsense."""
+"""Checks for mistakes in a votes table that would give a meaningless guarantee."""
 
 import re
 from collections import Counter
@@ -52,7 +52,7 @@ def refuse_non_classes(voters: dict[str, Cells], known: set[str]) -> None:
 
 
 def check_markers(labels: Cells, voters: dict[str, Cells]) -> list[str]:
-    """R writes NA for an empty cell. If it is among the labels, NA would match NA and be right."""
+    """Note a class such as NA, and refuse it if voters seem to use it for empty cells too."""
     markers = sorted({label for label in labels.values if label and label.lower() in MISSING})
     if not markers:
         return []
@@ -75,7 +75,7 @@ def check_markers(labels: Cells, voters: dict[str, Cells]) -> list[str]:
 
 
 def refuse_label_copies(votes: Votes, target: str) -> None:
-    """Joining one table per model repeats the label column, which would be a perfect voter."""
+    """Refuse a second label column, as a join leaves: it would pass for a perfect voter."""
     names = TRUTH_NAMES | {target.lower()}
     for name, codes in zip(votes.names, votes.codes.T, strict=True):
         stem = re.sub(r"( \(\d+\)|\.\d+|_[xy])$", "", name.lower())

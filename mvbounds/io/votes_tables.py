@@ -8,16 +8,15 @@ import os
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mvbounds import limits
 from mvbounds.datasets import is_row_index
-from mvbounds.exceptions import InputError
+from mvbounds.exceptions import InputError, own_errors
 from mvbounds.io import votes_slips as slips
-from mvbounds.io.formats import MISSING, ReadOptions, Sheet, Source, is_quantity, read_sheet
+from mvbounds.io.formats import MISSING, PathOrFile, ReadOptions, Sheet, is_quantity, read_sheet
 from mvbounds.io.inference import Cells, as_text, lookalike_notes, typed_classes
 from mvbounds.io.tables import find_column
 from mvbounds.io.writing import to_csv, unguard, write_atomically
@@ -26,11 +25,47 @@ from mvbounds.theory import Scope, Votes
 from mvbounds.theory.votes import codes as coding
 
 _LABEL = "label"
+_NAMED_LABEL = "true label: "  # `write_votes` puts it before the label column's own name
 
 
-def read_votes(path: Source, target: str | None = None, **options: Any) -> Votes:
-    """Read a votes table in any format that `read_table` reads, with the same `options`."""
-    return to_votes(read_sheet(path, votes_options(ReadOptions(**options))), target)
+@own_errors
+def read_votes(
+    path: PathOrFile,
+    target: str | None = None,
+    *,
+    sheet: str | None = None,
+    separator: str | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+    decimal: str | None = None,
+    day_first: bool | None = None,
+) -> Votes:
+    """Read a votes table: a label column, and one column of predicted classes per voter.
+
+    Parameters
+    ----------
+    path : str, path or open file
+        The table, in any format that `read_table` reads. An empty prediction means that the
+        voter trained on that row, and an empty label makes the row an unlabelled one.
+    target : str, optional
+        The label column, if its name does not show it.
+    sheet, separator, encoding, header, decimal, day_first : optional
+        How to read the file, as in `read_table`.
+
+    Returns
+    -------
+    Votes
+        Ready for `certify`.
+
+    Examples
+    --------
+    >>> import io
+    >>> votes = mvbounds.read_votes(io.BytesIO(b"label,net,tree\\ncat,cat,dog\\ndog,dog,dog"))
+    >>> list(votes.names)
+    ['net', 'tree']
+    """
+    options = ReadOptions(sheet, separator, encoding, header, decimal, day_first)
+    return to_votes(read_sheet(path, votes_options(options)), target)
 
 
 def votes_options(options: ReadOptions) -> ReadOptions:
@@ -43,8 +78,13 @@ def to_votes(sheet: Sheet, target: str | None) -> Votes:
     slips.refuse_transposed(sheet)
     limits.check_voters(len(sheet.columns) - 2)  # a row index may be among them
     cells = {name: _cells(column) for name, column in sheet.columns.items()}
+    first = next(iter(cells))
+    own_name = first.removeprefix(_NAMED_LABEL)
+    if own_name != first and str(target or _LABEL).lower() in (_LABEL, own_name.lower()):
+        target = first
     target = find_column(sheet, target) if target is not None else _find_labels(cells, notes)
     labels = cells.pop(target)
+    target = target.removeprefix(_NAMED_LABEL)
     known = set(labels.values) - {""}
     if not known:
         raise InputError(f"The label column {quoted(target)} is empty.")
@@ -90,8 +130,27 @@ def unlabelled_note(rows: int) -> str:
     )
 
 
+@own_errors
 def write_votes(votes: Votes, path: str | os.PathLike[str]) -> None:
-    """Write votes as CSV, compressed if the name ends in .gz or .bz2."""
+    """Write a votes table, which `read_votes` reads back.
+
+    Parameters
+    ----------
+    votes : Votes
+        The votes. A label column named species is headed "true label: species".
+    path : str or path
+        The CSV file to write, compressed if the name ends in .gz or .bz2.
+
+    Examples
+    --------
+    >>> votes = mvbounds.Votes([[0, 1], [1, 1], [0, 0]], [0, 1, 1])
+    >>> mvbounds.write_votes(votes, "votes.csv")
+    >>> mvbounds.read_votes("votes.csv").labels.tolist()
+    [0, 1, 1]
+    """
+    if not isinstance(votes, Votes) or not isinstance(path, str | os.PathLike):
+        given = f"a {type(votes).__name__} and a {type(path).__name__}"
+        raise InputError(f"Give Votes and then a path, not {given}.")
     suffix = Path(path).suffix.lower()
     if suffix in (".xlsx", ".xls", ".parquet", ".arff"):
         raise InputError(f"Votes are written as CSV: name the file .csv or .csv.gz, not {suffix}.")
@@ -109,18 +168,19 @@ def votes_csv(votes: Votes) -> str:
     labels = np.pad(votes.label_codes, (0, len(votes.unlabelled_codes)), constant_values=-1)
     columns = [pd.Categorical.from_codes(column, spellings) for column in [labels, *codes.T]]
     frame = pd.DataFrame(dict(enumerate(columns)))
-    return to_csv(frame.set_axis([_LABEL, *votes.names], axis=1))
+    target = str(votes.scope.target or "").strip()
+    heading = _LABEL if target in ("", _LABEL) else _NAMED_LABEL + target
+    return to_csv(frame.set_axis([heading, *votes.names], axis=1))
 
 
 def _cells(column: pd.Series) -> Cells:
     cells = Cells(as_text(column))
-    if cells.values.str.startswith("'").any():
-        cells.values = cells.values.map(unguard)
+    cells.values = cells.values.map(unguard)
     return cells
 
 
 def _find_labels(cells: dict[str, Cells], notes: list[str]) -> str:
-    """Never a mere guess: taking a voter for the truth would certify nonsense."""
+    """The label column's name. Doubt is refused, since a voter must not pass for the truth."""
     if next(iter(cells)) == _LABEL:
         return _LABEL
     found = [name for name in cells if name.lower() in slips.TRUTH_NAMES]
@@ -154,7 +214,7 @@ def _voter_columns(cells: dict[str, Cells], known: set[str], notes: list[str]) -
 
 
 def _aliases(strangers: set[str], known: set[str], notes: list[str]) -> dict[str, str]:
-    """pandas writes 1 as 1.0 in a column with gaps, so equal numbers are the same class."""
+    """Map predictions to the labels that equal them as numbers: pandas may write 1 as 1.0."""
     by_number = Counter(loose_spelling(label) for label in known if is_quantity(label))
     label_of = {loose_spelling(label): label for label in known}
     aliases = {

@@ -13,7 +13,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from mvbounds.exceptions import GuaranteeWarning, InputError, own_errors
-from mvbounds.io import Cells, ReadOptions, Source, as_text, read_bytes, read_sheet, unguard
+from mvbounds.io import Cells, PathOrFile, ReadOptions, as_text, read_bytes, read_sheet, unguard
 from mvbounds.text import listing, quoted
 from mvbounds.theory import BOUNDS
 
@@ -51,7 +51,7 @@ def combine(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
 
 
 @own_errors
-def read_study(path: Source) -> pd.DataFrame:
+def read_study(path: PathOrFile) -> pd.DataFrame:
     """Read a results file that `study` wrote, even after a spreadsheet has saved it again.
 
     Parameters
@@ -81,7 +81,7 @@ def read_study(path: Source) -> pd.DataFrame:
     return table
 
 
-def read_results(path: Source) -> pd.DataFrame:
+def read_results(path: PathOrFile) -> pd.DataFrame:
     """`read_study`, for callers that show the warnings themselves."""
     content = read_bytes(path)
     if not content.strip() or re.fullmatch(rb"dataset,repeat,weighting,[\w,]+\s*", content):

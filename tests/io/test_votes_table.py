@@ -115,3 +115,16 @@ def test_no_cell_of_an_export_starts_a_formula():
     assert [row[0] for row in rows] == ["'=name", "'=1+1", "'@x", "'-2+3", "' =y", "a;=b"]
     assert rows[1][1] == "-1.5"
     assert '"a;=b"' in to_csv(frame)
+
+
+@pytest.mark.parametrize("target", [None, "label", "species"])
+def test_the_label_column_keeps_its_name(target):
+    votes = read_votes(file("net,species,tree\na,a,b\nb,b,b\na,b,a\n"), "species")
+    back = read_votes(file(votes_csv(votes)), target)
+    assert (back.scope.target, list(back.labels)) == ("species", ["a", "b", "b"])
+
+
+@pytest.mark.parametrize("wrong", [{"separator": 1}, {"header": "no"}, {"sheet": []}, {"sep": ","}])
+def test_a_wrong_option_is_named(wrong):
+    with pytest.raises(InputError, match=next(iter(wrong))):
+        read_votes(file("label,net\na,a\nb,a\n"), **wrong)

@@ -1,10 +1,8 @@
-from .content import Source as Source, name_of as name_of, read_bytes as read_bytes
+from .content import PathOrFile as PathOrFile, name_of as name_of, read_bytes as read_bytes
 from .detection import read_sheet as read_sheet
 from .sheet import (
     ReadOptions as ReadOptions,
     Sheet as Sheet,
-    distinct_cells as distinct_cells,
-    is_packed as is_packed,
     is_text as is_text,
     numbered_names as numbered_names,
 )

@@ -6,14 +6,13 @@ import arff
 import pandas as pd
 
 from mvbounds import limits
-from mvbounds.io.formats.content import Text
 from mvbounds.io.formats.sheet import ReadOptions, Sheet
 
 _START = re.compile(rb"(?:[ \t]*(?:%.*)?\n)*+[ \t]*@relation\s", re.I)
 _ATTRIBUTE = r"""^[ \t]*@attribute[ \t]+('.*?'|".*?"|\S+)[ \t]+"""
 
 
-def is_arff(text: Text) -> bool:
+def is_arff(text: bytes) -> bool:
     return bool(_START.match(text))
 
 

@@ -13,9 +13,8 @@ from pyarrow import csv as arrow_csv
 
 from mvbounds import limits
 from mvbounds.exceptions import InputError, LimitError
-from mvbounds.io.formats.content import Text
 from mvbounds.io.formats.header import TOP_ROWS, Row, find_layout
-from mvbounds.io.formats.sheet import PACKED, ReadOptions, Sheet
+from mvbounds.io.formats.sheet import ReadOptions, Sheet
 from mvbounds.text import counted, listing, quoted
 
 # In order of preference: commas also stand inside numbers, and spaces inside anything.
@@ -24,7 +23,7 @@ _SAMPLE_BYTES = 2**16
 _CHUNK_CELLS = 500_000
 
 
-def read_delimited(text: Text, options: ReadOptions) -> Sheet:
+def read_delimited(text: bytes, options: ReadOptions) -> Sheet:
     separator = options.separator
     if text[:4].lower() == b"sep=" and text[5:6] == b"\n":  # Excel's way to name the separator
         separator, text = separator or chr(text[4]), text[6:]
@@ -35,16 +34,14 @@ def read_delimited(text: Text, options: ReadOptions) -> Sheet:
         raise InputError("The file has a header but no rows of data.")
     width, notes = len(layout.names), layout.notes
     line = top[layout.start][0]
-    sample = [row for _, row in top[layout.start :] if len(row) == width]
     could_be_too_many = len(text) > limits.CELLS.value  # each cell takes at least a byte
-    limits.check_table_size(text[:].count(b"\n") - line + 1 if could_be_too_many else 1, width)
-    has_quotes = text.find(b'"') >= 0
-    columns = _read_regular(text, separator, line, width, sample, has_quotes)
+    limits.check_table_size(text.count(b"\n") - line + 1 if could_be_too_many else 1, width)
+    columns = _read_regular(text, separator, line, width)
     if columns is None:
         records = islice(_records(text, separator), layout.start, None)
         columns = text_columns(_fitting(records, width, separator, notes), width)
-    if has_quotes:
-        _check_quotes(text[:], separator, columns, notes)
+    if b'"' in text:
+        _check_quotes(text, separator, columns, notes)
     return Sheet.of(layout.names, columns, notes, may_group_with_points=separator == ";")
 
 
@@ -58,7 +55,7 @@ def text_columns(rows: Iterable[Row], width: int) -> list[pd.Series]:
     return [pd.Series(pa.chunked_array(parts, pa.large_string()), dtype="str") for parts in chunks]
 
 
-def _records(text: Text, separator: str) -> Iterator[tuple[int, Row]]:
+def _records(text: bytes, separator: str) -> Iterator[tuple[int, Row]]:
     """Each row that is not blank, with the number of the line on which it starts."""
     lines: Iterable[str] = io.TextIOWrapper(pa.BufferReader(text), "utf-8", "replace", newline="\n")
     if separator == " ":
@@ -79,14 +76,13 @@ def _records(text: Text, separator: str) -> Iterator[tuple[int, Row]]:
 def _bounded(lines: Iterable[str], separator: str) -> Iterator[str]:
     """Refuse an endless line before the parser splits it."""
     for line in lines:
-        if len(line) > 2**16 and separator != " ":
-            limits.check_table_size(1, line.count(separator) + 1)
-        elif len(line) > 2**16:
-            limits.check_table_size(1, len(line.split(None, int(limits.COLUMNS.value))))
+        if len(line) > 2**16:
+            cells = line.split(separator.strip(" ") or None, int(limits.COLUMNS.value))
+            limits.check_table_size(1, len(cells))
         yield line
 
 
-def _detect_separator(text: Text) -> str:
+def _detect_separator(text: bytes) -> str:
     """The separator that splits the most rows into one and the same number of cells."""
     scores = {separator: _regularity(text, separator) for separator in _SEPARATORS}
     lines = text[:_SAMPLE_BYTES].split(b"\n")[:TOP_ROWS]
@@ -98,7 +94,7 @@ def _detect_separator(text: Text) -> str:
     return max(scores, key=scores.__getitem__) if any(scores.values()) else ","
 
 
-def _regularity(text: Text, separator: str) -> float:
+def _regularity(text: bytes, separator: str) -> float:
     try:
         rows = [row for _, row in islice(_records(text, separator), TOP_ROWS)]
     except LimitError:
@@ -117,19 +113,15 @@ def _has_only_decimal_commas(line: bytes) -> bool:
     )
 
 
-def _read_regular(
-    text: Text, separator: str, line: int, width: int, sample: list[Row], has_quotes: bool
-) -> list[pd.Series] | None:
-    if separator == " " or not separator.isascii() or (has_quotes and text.find(b' "') >= 0):
+def _read_regular(text: bytes, separator: str, line: int, width: int) -> list[pd.Series] | None:
+    """The columns from `line` on. None for padded quotes and ragged rows, which Arrow lacks."""
+    has_quotes = b'"' in text
+    if separator == " " or not separator.isascii() or (has_quotes and b' "' in text):
         return None
     start = 0
     for _ in range(line - 1):
         start = text.find(b"\n", start) + 1
     kinds = dict.fromkeys(map(str, range(width)), pa.large_string())
-    for position, cells in enumerate(zip(*sample, strict=True)):
-        # Packing words while parsing saves a slow pass later. Digits are quicker to convert.
-        if len(set(cells)) < len(cells) / 2 and not all(map(str.isdigit, cells)):
-            kinds[str(position)] = PACKED
     try:
         table = arrow_csv.read_csv(
             pa.py_buffer(text)[start:],
@@ -139,10 +131,7 @@ def _read_regular(
         )
     except pa.ArrowInvalid:
         return None
-    return [
-        pd.Series(c, dtype=pd.ArrowDtype(PACKED) if c.type == PACKED else "str")
-        for c in table.columns
-    ]
+    return [pd.Series(column, dtype="str") for column in table.columns]
 
 
 def _fitting(
@@ -171,8 +160,7 @@ def _check_quotes(text: bytes, separator: str, columns: list[pd.Series], notes: 
         raise InputError(f"The quotation mark before {quoted(last)} is never closed.")
     if text.count(b"\n") <= len(columns[0]) + 1:
         return
-    spelled = (column.astype("str") for column in columns)
-    spanning = [cell for c in spelled for cell in c[c.str.contains("\n", regex=False)]]
+    spanning = [cell for c in columns for cell in c[c.str.contains("\n", regex=False)]]
     for cell in spanning:
         inner = cell.split("\n")[1:-1]
         if inner and all(line.count(separator) == len(columns) - 1 for line in inner):

@@ -1,16 +1,13 @@
 """Recognise a file's format by its content, and hand it to that format's reader."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
 
 from mvbounds.exceptions import InputError
 from mvbounds.io.formats import arff, delimited, libsvm, parquet, workbook
-from mvbounds.io.formats.content import Source, Text, as_utf8, map_plain_text, read_bytes
-from mvbounds.io.formats.sheet import ReadOptions, Sheet, distinct_cells, is_packed, is_text
+from mvbounds.io.formats.content import PathOrFile, as_utf8, read_bytes
+from mvbounds.io.formats.sheet import ReadOptions, Sheet, is_text
 from mvbounds.text import counted, quoted
 
 Reader = Callable[[bytes, ReadOptions], Sheet]
@@ -22,12 +19,18 @@ _SIGNATURES: dict[bytes, tuple[str, Reader]] = {
 }
 
 
-def read_sheet(source: Source, options: ReadOptions) -> Sheet:
+def read_sheet(source: PathOrFile, options: ReadOptions) -> Sheet:
     """The table in a file, without its blank rows."""
     notes: list[str] = []
-    kind, read = _recognise(source, options.encoding, notes)
+    content = read_bytes(source)
+    is_text_header = content.startswith(b"PAR1") and b"\0" not in content[:4096]
+    if content[:4] in _SIGNATURES and not is_text_header:
+        kind, read = _SIGNATURES[content[:4]]
+    else:
+        content = as_utf8(content, options.encoding, notes)
+        kind, read = _text_format(content)
     try:
-        sheet = read(options)
+        sheet = read(content, options)
     except (InputError, MemoryError):
         raise
     except Exception as error:  # each parser fails in its own ways on a damaged file
@@ -42,23 +45,12 @@ def read_sheet(source: Source, options: ReadOptions) -> Sheet:
     return sheet
 
 
-def _recognise(
-    source: Source, encoding: str | None, notes: list[str]
-) -> tuple[str, Callable[[ReadOptions], Sheet]]:
-    """The format's name, and its reader with the content at hand."""
-    text: Text | None = None if encoding else map_plain_text(source)
-    if text is None:
-        content = read_bytes(source)
-        is_text_header = content.startswith(b"PAR1") and b"\0" not in content[:4096]
-        if content[:4] in _SIGNATURES and not is_text_header:
-            kind, reader = _SIGNATURES[content[:4]]
-            return kind, partial(reader, content)
-        text = as_utf8(content, encoding, notes)
+def _text_format(text: bytes) -> tuple[str, Reader]:
     if arff.is_arff(text):
-        return "ARFF", partial(arff.read_arff, text[:])
+        return "ARFF", arff.read_arff
     if libsvm.is_libsvm(text):
-        return "LIBSVM", partial(libsvm.read_libsvm, text[:])
-    return "CSV", partial(delimited.read_delimited, text)
+        return "LIBSVM", libsvm.read_libsvm
+    return "CSV", delimited.read_delimited
 
 
 def _describe(error: Exception) -> str:
@@ -69,23 +61,11 @@ def _describe(error: Exception) -> str:
 
 
 def _drop_blank_rows(sheet: Sheet) -> None:
-    quickest_first = sorted(sheet.columns.values(), key=is_packed, reverse=True)
-    blank = None
-    for column in quickest_first:
-        is_blank = _is_blank(column if blank is None else column.iloc[blank])
-        blank = np.flatnonzero(is_blank) if blank is None else blank[is_blank]
-        if not len(blank):
+    blank = np.ones(sheet.n_rows, bool)
+    for column in sheet.columns.values():
+        blank &= (column.str.strip() == "" if is_text(column) else column.isna()).to_numpy()
+        if not blank.any():
             return
-    if blank is None:
-        return
-    for name, column in sheet.columns.items():
-        kept = column.drop(blank).reset_index(drop=True)
-        sheet.columns[name] = kept.astype("str") if is_packed(kept) else kept  # no unused values
-    sheet.notes.append(f"Skipped {counted(len(blank), 'empty row')}.")
-
-
-def _is_blank(cells: pd.Series) -> NDArray[np.bool_]:
-    if is_packed(cells):
-        codes, values = distinct_cells(cells)
-        return _is_blank(values)[codes]
-    return (cells.str.strip() == "" if is_text(cells) else cells.isna()).to_numpy()
+    if blank.any():
+        sheet.columns = {n: c[~blank].reset_index(drop=True) for n, c in sheet.columns.items()}
+        sheet.notes.append(f"Skipped {counted(int(blank.sum()), 'empty row')}.")

@@ -4,10 +4,8 @@ import io
 import re
 
 import pandas as pd
-from sklearn.datasets import load_svmlight_file
 
 from mvbounds import limits
-from mvbounds.io.formats.content import Text
 from mvbounds.io.formats.sheet import ReadOptions, Sheet
 
 _NUMBER = rb"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
@@ -15,7 +13,7 @@ _LABEL = re.compile(rb"(?m)^[ \t]*([^\s#]+)")
 _LINE = re.compile(rb"\s*%b(?:\s+qid:\d+)?(?:\s+\d+:(?:%b|nan))*+\s*" % (_NUMBER, _NUMBER))
 
 
-def is_libsvm(text: Text) -> bool:
+def is_libsvm(text: bytes) -> bool:
     top = text[: text.find(b"\n", 2**16) + 1 or len(text)]
     lines = [line.partition(b"#")[0] for line in top.split(b"\n", 20)[:20]]
     return any(b":" in line for line in lines) and all(
@@ -24,6 +22,8 @@ def is_libsvm(text: Text) -> bool:
 
 
 def read_libsvm(text: bytes, options: ReadOptions) -> Sheet:
+    from sklearn.datasets import load_svmlight_file  # slow to import
+
     rows = text.rstrip().count(b"\n") + 1
     limits.check_table_size(rows, 1)
     limits.CELLS.check(text.count(b":"), "The number of values", "Use a smaller table")

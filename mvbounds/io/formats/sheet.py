@@ -1,19 +1,14 @@
 """What goes into a file reader, and what comes out."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
-from numpy.typing import NDArray
 
 from mvbounds.exceptions import InputError
 from mvbounds.text import listing
-
-PACKED = pa.dictionary(pa.int32(), pa.string())
 
 
 @dataclass(frozen=True)
@@ -28,6 +23,13 @@ class ReadOptions:
     day_first: bool | None = None
 
     def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if name in ("header", "day_first") and not (
+                isinstance(value, Hashable) and value in (None, True, False)
+            ):
+                raise InputError(f"“{name}” must be True, False or None, not {value!r}.")
+            if name not in ("header", "day_first") and not isinstance(value, str | None):
+                raise InputError(f"“{name}” must be text or None, not {value!r}.")
         if self.decimal not in (None, ".", ","):
             raise InputError(f"The decimal mark must be “.” or “,”, not {self.decimal!r}.")
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
@@ -36,7 +38,7 @@ class ReadOptions:
 
 @dataclass
 class Sheet:
-    """Named columns. One that `is_text` has a type that is still to be worked out."""
+    """A file's columns by name. Those of raw text are given their types later."""
 
     columns: dict[str, pd.Series]
     notes: list[str] = field(default_factory=list)
@@ -70,21 +72,8 @@ class Sheet:
 
 
 def is_text(column: pd.Series) -> bool:
-    """Raw text, either spelled out or packed as Arrow's dictionary of distinct values."""
-    return isinstance(column.dtype, pd.StringDtype) or is_packed(column)
-
-
-def is_packed(column: pd.Series) -> bool:
-    return column.dtype == pd.ArrowDtype(PACKED)
-
-
-def distinct_cells(column: pd.Series) -> tuple[NDArray[np.integer], pd.Series]:
-    """A column of text as each row's position among its distinct values, and those values."""
-    if not is_packed(column):
-        codes, values = pd.factorize(column)
-        return codes, pd.Series(values, dtype="str")
-    packed = pa.chunked_array(pa.array(column)).combine_chunks()
-    return packed.indices.to_numpy(), pd.Series(packed.dictionary, dtype="str")
+    """Whether the column is raw text, and not typed by the file's format."""
+    return isinstance(column.dtype, pd.StringDtype)
 
 
 def numbered_names(count: int) -> list[str]:

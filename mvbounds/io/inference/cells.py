@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mvbounds.io.formats import MISSING_AMONG_NUMBERS, distinct_cells
+from mvbounds.io.formats import MISSING_AMONG_NUMBERS
 from mvbounds.io.inference import numbers
 
 
@@ -14,10 +14,8 @@ class Cells:
     """A column of text as its distinct values, trimmed, and each row's position among them."""
 
     def __init__(self, column: pd.Series) -> None:
-        self.codes, raw = distinct_cells(column)
-        self.values = raw.str.strip()
-        if not self.values.str.isascii().all():
-            self.values = self.values.str.normalize("NFC")
+        self.codes, raw = pd.factorize(column)
+        self.values = pd.Series(raw, dtype="str").str.strip().str.normalize("NFC")
 
     @cached_property
     def counts(self) -> NDArray[np.intp]:
@@ -28,18 +26,7 @@ class Cells:
 
     def spread(self, values: pd.Series | NDArray[np.float64]) -> pd.Series:
         """One value per distinct cell as one value per row."""
-        table = pd.Series(values)
-        if isinstance(table.dtype, pd.CategoricalDtype):
-            codes = table.cat.codes.to_numpy().take(self.codes)
-            return pd.Series(
-                pd.Categorical.from_codes(codes, dtype=table.dtype, validate=False), copy=False
-            )
-        rows = (
-            table.to_numpy().take(self.codes)
-            if isinstance(table.dtype, np.dtype)
-            else table.array.take(self.codes)
-        )
-        return pd.Series(rows, copy=False)
+        return pd.Series(values).take(self.codes).reset_index(drop=True)
 
     @cached_property
     def present(self) -> NDArray[np.bool_]:
@@ -50,9 +37,7 @@ class Cells:
         return self.values.str.contains(r"\d|[０-９]|(?i:inf)").to_numpy(dtype=bool)
 
     def share(self, chosen: NDArray[np.bool_]) -> float:
-        """The share of the cells that are not missing."""
-        if not chosen.any():
-            return 0.0
+        """The share of chosen cells among those that are not missing."""
         return self.counts[chosen & self.present].sum() / max(self.counts[self.present].sum(), 1)
 
     @cached_property

@@ -2,16 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from mvbounds.exceptions import InputError
-from mvbounds.io.formats import DATE, MISSING, UNIT, ReadOptions, Sheet, is_packed, is_text
+from mvbounds.io.formats import DATE, MISSING, UNIT, ReadOptions, Sheet, is_text
 from mvbounds.io.inference import numbers
 from mvbounds.io.inference.cells import Cells
 from mvbounds.io.inference.dates import parse_dates
@@ -22,7 +20,6 @@ from mvbounds.text import counted, listing, quoted
 _STRAY_SHARE = 0.1
 _FEW_VALUES = 10
 
-_WORTH_A_THREAD = 10_000  # rows
 _TOP_ROWS = 500
 _DECIMAL_COMMA = "Read with a decimal comma"
 
@@ -47,11 +44,7 @@ class ColumnReader:
         return [f"{finding}: {listing(names)}." for finding, names in shared.items()] + remarks
 
     def read(self, names: Iterable[str]) -> dict[str, pd.Series]:
-        names = list(names)
-        if self._sheet.n_rows < _WORTH_A_THREAD:
-            return {name: self.column(name) for name in names}
-        with ThreadPoolExecutor(pa.cpu_count()) as threads:  # Arrow and NumPy work outside the GIL
-            return dict(zip(names, threads.map(self.column, names), strict=True))
+        return {name: self.column(name) for name in names}
 
     def column(self, name: str, *, expect_quantity: bool = False) -> pd.Series:
         column = self._sheet.columns[name]
@@ -79,20 +72,10 @@ class ColumnReader:
             self._cells[name] = Cells(self._sheet.columns[name])
         return self._cells[name]
 
-    def _plain(self, name: str) -> pd.Series | None:
-        """The column as numbers, if it holds nothing but plain ones and empty cells."""
-        if self._points_may_group:
-            return None
-        column = self._sheet.columns[name]
-        cells = self._cells_of(name) if is_packed(column) else None
-        plain = numbers.parse_plain(cells.values if cells else column)
-        if plain is None:
-            return None
-        return cells.spread(plain) if cells else pd.Series(plain, copy=False)
-
     def _from_text(self, name: str, expect_quantity: bool) -> pd.Series:
-        if (plain := self._plain(name)) is not None:
-            return plain
+        plain = None if self._points_may_group else numbers.parse_plain(self._sheet.columns[name])
+        if plain is not None:
+            return pd.Series(plain, copy=False)
         cells = self._cells_of(name)
         if not cells.present.any() and (expect_quantity or cells.among(MISSING).all()):
             return pd.Series(np.full(len(cells.codes), np.nan))
@@ -146,18 +129,16 @@ class ColumnReader:
         """Whether 1.234 may be a thousand and more. A decimal comma near the top shows that."""
         if self._options.decimal or self._sheet.may_group_with_points:
             return self._options.decimal != "."
-        tops = (c.head(_TOP_ROWS).astype("str") for c in self._sheet.columns.values() if is_text(c))
+        tops = (c.head(_TOP_ROWS) for c in self._sheet.columns.values() if is_text(c))
         return any(
             Cells(top).decimal == "," for top in tops if top.str.contains(",", regex=False).any()
         )
 
     def _decimal(self, name: str, cells: Cells) -> str:
-        """The column's own evidence, or else the user's choice, or else the other columns'."""
+        """The decimal mark that the column shows, or else the user's, or the other columns'."""
         marked = cells.bare[cells.readable["."] & cells.bare.str.contains("[.,]")]
         decimal = cells.decimal
-        if decimal is None and not len(marked):
-            return "."
-        if decimal is None and not self._points_may_group and not marked.str.contains(",").any():
+        if decimal is None and not (marked.str.contains(",") | self._points_may_group).any():
             return "."
         decimal = decimal or self._options.decimal or self._decimal_of_file
         if decimal is None:

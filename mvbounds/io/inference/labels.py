@@ -73,7 +73,7 @@ def read_labels(
 
 
 def _markers(spellings: set[str]) -> set[str]:
-    """NA may be North America, so among words only signs such as ? and #N/A mean "no label"."""
+    """The spellings that mean "no label". Among words, NA is kept: it may be North America."""
     markers = {s for s in spellings if s.lower() in MISSING}
     others = spellings - markers
     if len(others) > 1 and all(map(is_quantity, others)):

@@ -35,8 +35,7 @@ def parse_plain(column: pd.Series) -> NDArray[np.float64] | None:
 
 def bare(values: pd.Series) -> pd.Series:
     """Values with plain digits, spaces and minus signs, and without a unit that they share."""
-    if not values.str.isascii().all():
-        values = values.str.normalize("NFKC").str.replace("−", "-")
+    values = values.str.normalize("NFKC").str.replace("−", "-")
     signs = values[values.str.contains(UNIT)].str.extract(f"({UNIT})", expand=False)
     if signs.nunique() == 1:
         return values.str.replace(f" ?{UNIT} ?", "", regex=True)
