@@ -288,3 +288,10 @@ def test_new_rows_are_typed_like_the_training_table():
     assert any("new categories count as missing: “9”" in note for note in notes)
     with pytest.raises(InputError, match="lack the columns “code”"):
         read_rows(file("x,w\n1,2\n"), data)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-32"])
+@pytest.mark.parametrize("classes", [["São", "é"], ["ÉÈ", "€5"]])
+def test_accents_survive_in_short_files(classes, encoding):
+    content = "x,kind\n" + "".join(f"0.{i},{classes[i % 2]}\n" for i in range(9))
+    assert read_table(file(content.encode(encoding))).classes.tolist() == classes

@@ -19,7 +19,7 @@ from mvbounds.text import quoted
 
 PathOrFile = str | os.PathLike[str] | IO[bytes]
 
-_UNICODE = ["utf_8", "utf_16", "utf_16_be", "utf_16_le", "utf_32"]
+_UNICODE = ["utf_8", "utf_16", "utf_32"]
 _WESTERN = ["cp1252", "latin_1"]  # Latin-1 has the five bytes that Windows-1252 leaves out
 
 
@@ -48,9 +48,14 @@ def as_utf8(content: bytes, encoding: str | None, notes: list[str]) -> bytes:
     if encoding:
         with suppress(UnicodeError, LookupError):
             text = content.decode(encoding)
-    else:
+    else:  # a sample of one character: judging more takes some valid UTF-8 for Windows-1252
         text = charset_normalizer.from_bytes(
-            content, cp_isolation=_UNICODE + _WESTERN, threshold=99, preemptive_behaviour=False
+            content,
+            cp_isolation=_UNICODE + _WESTERN,
+            threshold=99,
+            steps=1,
+            chunk_size=1,
+            preemptive_behaviour=False,
         ).best()
     if text is None:
         raise InputError(

@@ -15,7 +15,9 @@ class Cells:
 
     def __init__(self, column: pd.Series) -> None:
         self.codes, raw = pd.factorize(column)
-        self.values = pd.Series(raw, dtype="str").str.strip().str.normalize("NFC")
+        self.values = pd.Series(raw, dtype="str").str.strip()
+        if not self.values.str.isascii().all():
+            self.values = self.values.str.normalize("NFC")
 
     @cached_property
     def counts(self) -> NDArray[np.intp]:

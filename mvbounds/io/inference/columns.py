@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from mvbounds.exceptions import InputError
@@ -44,7 +46,9 @@ class ColumnReader:
         return [f"{finding}: {listing(names)}." for finding, names in shared.items()] + remarks
 
     def read(self, names: Iterable[str]) -> dict[str, pd.Series]:
-        return {name: self.column(name) for name in names}
+        names = list(names)
+        with ThreadPoolExecutor(pa.cpu_count()) as threads:  # Arrow and NumPy work outside the GIL
+            return dict(zip(names, threads.map(self.column, names), strict=True))
 
     def column(self, name: str, *, expect_quantity: bool = False) -> pd.Series:
         column = self._sheet.columns[name]
