@@ -186,11 +186,11 @@ def read_rows(
 
     Examples
     --------
-    >>> iris = mvbounds.load_dataset("iris")
-    >>> iris.X.head(3).to_csv("new.csv", index=False)
-    >>> rows, notes = mvbounds.read_rows("new.csv", like=iris)
-    >>> rows.shape
-    (3, 4)
+    >>> import io
+    >>> pets = mvbounds.read_table(io.BytesIO(b"size,kind\\n1.5,a\\n0.2,b"))
+    >>> rows, notes = mvbounds.read_rows(io.BytesIO(b"size,age\\n0.7,3\\n0.9,4"), like=pets)
+    >>> rows["size"].tolist()
+    [0.7, 0.9]
     """
     if not isinstance(like, Dataset):
         raise InputError(f"“like” must be a data set, not a {type(like).__name__}.")
