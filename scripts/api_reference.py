@@ -16,6 +16,7 @@ listed here, are internal. `help(mvbounds.run)` shows the same text with example
 `scripts/api_reference.py` writes this page from the docstrings. `mvbounds.__version__` is the
 release. [The command line](command-line.md) has a page of its own.
 """
+_PUBLIC = [name for name in vars(mvbounds)["__all__"] if name != "__version__"]
 _TOPICS = {
     "runs": "Runs",
     "theory": "Votes, bounds and certificates",
@@ -76,7 +77,7 @@ def _describe(name: str, item: Any) -> Iterator[str]:
         for key, _, text in entries(doc.get(title, ""))
     ]
     if inspect.isclass(item):
-        bases = [b for b in item.__mro__[1:] if b.__name__ in mvbounds.__all__]
+        bases = [b for b in item.__mro__[1:] if b.__name__ in _PUBLIC]
         own = {n: m for n, m in public_methods(item).items() if n in vars(item) or not bases}
         rows += [(f"`{_call(n, m)}`", " ".join(sections(m)[""].split())) for n, m in own.items()]
         rows += [("…", f"All that [`{b.__name__}`](#{b.__name__.lower()}) has") for b in bases[:1]]
@@ -86,7 +87,7 @@ def _describe(name: str, item: Any) -> Iterator[str]:
 
 
 def markdown() -> str:
-    items = {name: getattr(mvbounds, name) for name in mvbounds.__all__ if name != "__version__"}
+    items = {name: getattr(mvbounds, name) for name in _PUBLIC}
     parts = [_INTRODUCTION]
     for folder, title in _TOPICS.items():
         here = [n for n, item in items.items() if item.__module__.split(".")[1] == folder]

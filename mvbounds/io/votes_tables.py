@@ -25,7 +25,6 @@ from mvbounds.theory import Scope, Votes
 from mvbounds.theory.votes import codes as coding
 
 _LABEL = "label"
-_NAMED_LABEL = "true label: "  # `write_votes` puts it before the label column's own name
 
 
 @own_errors
@@ -78,13 +77,8 @@ def to_votes(sheet: Sheet, target: str | None) -> Votes:
     slips.refuse_transposed(sheet)
     limits.check_voters(len(sheet.columns) - 2)  # a row index may be among them
     cells = {name: _cells(column) for name, column in sheet.columns.items()}
-    first = next(iter(cells))
-    own_name = first.removeprefix(_NAMED_LABEL)
-    if own_name != first and str(target or _LABEL).lower() in (_LABEL, own_name.lower()):
-        target = first
     target = find_column(sheet, target) if target is not None else _find_labels(cells, notes)
     labels = cells.pop(target)
-    target = target.removeprefix(_NAMED_LABEL)
     known = set(labels.values) - {""}
     if not known:
         raise InputError(f"The label column {quoted(target)} is empty.")
@@ -137,7 +131,7 @@ def write_votes(votes: Votes, path: str | os.PathLike[str]) -> None:
     Parameters
     ----------
     votes : Votes
-        The votes. A label column named species is headed "true label: species".
+        The votes. Their label column is headed "label", whatever it was called.
     path : str or path
         The CSV file to write, compressed if the name ends in .gz or .bz2.
 
@@ -168,9 +162,7 @@ def votes_csv(votes: Votes) -> str:
     labels = np.pad(votes.label_codes, (0, len(votes.unlabelled_codes)), constant_values=-1)
     columns = [pd.Categorical.from_codes(column, spellings) for column in [labels, *codes.T]]
     frame = pd.DataFrame(dict(enumerate(columns)))
-    target = str(votes.scope.target or "").strip()
-    heading = _LABEL if target in ("", _LABEL) else _NAMED_LABEL + target
-    return to_csv(frame.set_axis([heading, *votes.names], axis=1))
+    return to_csv(frame.set_axis([_LABEL, *votes.names], axis=1))
 
 
 def _cells(column: pd.Series) -> Cells:

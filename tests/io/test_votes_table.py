@@ -117,11 +117,9 @@ def test_no_cell_of_an_export_starts_a_formula():
     assert '"a;=b"' in to_csv(frame)
 
 
-@pytest.mark.parametrize("target", [None, "label", "species"])
-def test_the_label_column_keeps_its_name(target):
+def test_the_labels_are_written_under_the_heading_that_other_programs_expect():
     votes = read_votes(file("net,species,tree\na,a,b\nb,b,b\na,b,a\n"), "species")
-    back = read_votes(file(votes_csv(votes)), target)
-    assert (back.scope.target, list(back.labels)) == ("species", ["a", "b", "b"])
+    assert votes_csv(votes).splitlines()[:2] == ["label,net,tree", "a,a,b"]
 
 
 @pytest.mark.parametrize("wrong", [{"separator": 1}, {"header": "no"}, {"sheet": []}, {"sep": ","}])
