@@ -24,6 +24,7 @@ from .theory import (
     Certificate as Certificate,
     CrossFitCertificate as CrossFitCertificate,
     Evidence as Evidence,
+    HoldOutCertificate as HoldOutCertificate,
     Search as Search,
     Votes as Votes,
     WeightedCertificate as WeightedCertificate,

@@ -31,10 +31,12 @@ def confidence(delta: float) -> str:
     return f"{(Decimal(1) - risk).scaleb(2).normalize():f}%"
 
 
-def guarantee(bound: float, delta: float, examples: str = "new examples") -> str:
+def guarantee(
+    bound: float, delta: float, examples: str = "new examples", predictor: str = "vote"
+) -> str:
     """The one sentence that a user can quote."""
     return (
-        f"With {confidence(delta)} confidence, this vote errs on at most {at_most(bound)} "
+        f"With {confidence(delta)} confidence, this {predictor} errs on at most {at_most(bound)} "
         f"of {examples}."
     )
 

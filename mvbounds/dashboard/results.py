@@ -109,7 +109,7 @@ def cross_fit_of(source: ChosenData, settings: Settings, delta: float) -> Certif
         lambda progress: run_cross_fit(data, settings, delta, _ALL_CORES, progress),
         "Training the cross-fit vote",
     )
-    return crossed.at(delta)
+    return crossed.recertified(delta=delta)
 
 
 def sweep_of(

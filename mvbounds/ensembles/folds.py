@@ -84,11 +84,11 @@ class FoldTrainer:
                 failures.append(voter.failure)
                 members += [voter] * keep
         labels = source.scored_codes
-        wrong = [p.argmax(axis=1) != labels[units] for p, units in zip(on_own, own, strict=True)]
+        truth, answers = [labels[units] for units in own], [p.argmax(axis=1) for p in on_own]
         scope = scope.with_baseline(self.classes, labels).with_warnings(failure_warnings(failures))
         pools = [members[fold::folds] for fold in range(folds * keep)]
         return CrossFit(
-            certify_folds(wrong, delta, scope),
+            certify_folds(truth, answers, self.classes, delta, scope),
             equal_vote(on_other.argmax(axis=2).T, on_other.sum(axis=0)),
             [pool[0] if len(pool) == 1 else PooledVoter(pool, n_classes) for pool in pools],
         )

@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class CertifiedVote:
-    """A weighting and the cross-fit vote are both one of these. A votes table grows no model."""
+    """Every method gives one of these. A votes table grows no model."""
 
+    method: str  # its id, which for the tightest vote is that of the method that won
     label: str
     certificate: Certificate
     test_labels: Codes | None
@@ -47,14 +48,15 @@ class CertifiedVote:
             raise InputError("A votes table has no model: use the certificate's predict method.")
         return self.grow(self.certificate, n_jobs, progress)
 
-    def at(self, delta: float) -> "CertifiedVote":
-        """The same vote, certified at another δ."""
+    def recertified(self, **changes: Any) -> "CertifiedVote":
+        """The same vote, with another `delta`, or with δ split in `shares`."""
         certificate: Any = self.certificate
-        return replace(self, certificate=replace(certificate, delta=delta))
+        return replace(self, certificate=replace(certificate, **changes))
 
     def to_dict(self) -> dict[str, Any]:
         holdout, delta = self.holdout, self.certificate.delta
         return {
+            "method": self.method,
             "test_error": self.test_error,
             "test_interval": holdout and list(holdout.interval(delta)),
             "holdout_bound": holdout and holdout.bound(delta),

@@ -28,7 +28,9 @@ def run_cross_fit(
     grown = trainer.grow(delta, data.scope, data.matrix[test], n_jobs=n_jobs, progress=progress)
     labels = data.label_codes[test] if len(test) else None
     grow = partial(_model, data, settings)
-    return CertifiedVote("Cross-fit vote", grown.certificate, labels, grown.other, grow)
+    return CertifiedVote(
+        "cross_fit", "Cross-fit vote", grown.certificate, labels, grown.other, grow
+    )
 
 
 def _model(

@@ -146,7 +146,7 @@ def run_checked(
     crossed = None
     if cross_fit:
         crossed = run_cross_fit(data, settings, delta, n_jobs, part_of(progress, middle, 1))
-    return Result(ensemble, delta, data, settings, crossed)
+    return Result(ensemble, delta, data, settings, crossed, n_jobs)
 
 
 def as_dataset(

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from mvbounds.datasets import Dataset
 from mvbounds.exceptions import InputError, check_delta, choose
 from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.ensemble import Ensemble
+from mvbounds.runs.methods import METHODS, Method, weighted_vote
 from mvbounds.runs.settings import Settings
 from mvbounds.theory import (
     BOUNDS,
@@ -20,13 +20,10 @@ from mvbounds.theory import (
     HoldOut,
     Votes,
     WeightedCertificate,
-    certify_quietly,
 )
 
 if TYPE_CHECKING:
     from mvbounds.ensembles import CertifiedModel
-
-Method = str | ArrayLike
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +57,7 @@ class Result:
     data: Dataset | None = None
     settings: Settings | None = None
     cross_fit: CertifiedVote | None = None  # if it was trained with the run
+    n_jobs: int | None = -1  # for a cross-fit vote that is asked for later
     _votes: dict[str, CertifiedVote] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -87,20 +85,26 @@ class Result:
         crossed = self.cross_fit.certificate.warnings if self.cross_fit else []
         return list(dict.fromkeys([*self.votes.warnings, *crossed]))
 
-    def certificate(self, weighting: Method = "tnd") -> Certificate:
+    def certificate(
+        self, weighting: Method = "tnd", *, quote: Iterable[str] | None = None
+    ) -> Certificate:
         """Certify a vote.
 
         Parameters
         ----------
         weighting : str or array-like, default "tnd"
-            The method: an id from `weightings`, one weight per voter, or "cross_fit".
+            The method: an id from `weightings`, one weight per voter, "cross_fit", "holdout" (the
+            TND weights, counted on the test rows) or "tightest" (the least of the last two and
+            "tnd", with δ split among those that apply).
+        quote : iterable of str, optional
+            For a weighting: guarantee the least of these bounds, with δ split, and not its own.
 
         Returns
         -------
         Certificate
             The guarantee, and all that it rests on.
         """
-        return self.vote(weighting).certificate
+        return self.vote(weighting, quote).certificate
 
     def test_error(self, weighting: Method = "tnd") -> float | None:
         """Measure a vote on the test rows.
@@ -117,7 +121,13 @@ class Result:
         """
         return self.vote(weighting).test_error
 
-    def model(self, weighting: Method = "tnd", n_jobs: int | None = -1) -> "CertifiedModel":
+    def model(
+        self,
+        weighting: Method = "tnd",
+        n_jobs: int | None = -1,
+        *,
+        quote: Iterable[str] | None = None,
+    ) -> "CertifiedModel":
         """Grow the very voters of this run again, ready to predict.
 
         Parameters
@@ -126,23 +136,29 @@ class Result:
             The method, as in `certificate`.
         n_jobs : int, default -1
             The number of threads, or −1 for one a core.
+        quote : iterable of str, optional
+            The bounds to pick from, as in `certificate`.
 
         Returns
         -------
         CertifiedModel
             The vote that the method's certificate is about.
         """
-        return self.vote(weighting).model(n_jobs)
+        return self.vote(weighting, quote).model(n_jobs)
 
-    def vote(self, method: Method = "tnd") -> CertifiedVote:
+    def vote(self, method: Method = "tnd", quote: Iterable[str] | None = None) -> CertifiedVote:
         """The certified vote of any method."""
         if not isinstance(method, str):
-            return self._weighted_vote(method)
-        if method not in self._votes:
-            choose(dict.fromkeys([*WEIGHTINGS, "cross_fit"]), method, "method")
-            is_crossed = method == "cross_fit"
-            self._votes[method] = self._crossed() if is_crossed else self._weighted_vote(method)
-        return self._votes[method]
+            vote = weighted_vote(self, method)
+        elif not (vote := self._votes.get(method)):  # type: ignore[assignment]
+            choose({**WEIGHTINGS, **METHODS}, method, "method")
+            made = METHODS[method](self) if method in METHODS else weighted_vote(self, method)
+            vote = self._votes[method] = made
+        if quote is None:
+            return vote
+        if not isinstance(vote.certificate, WeightedCertificate) or vote.certificate.shares > 1:
+            raise InputError(f"Only a weighting has several bounds to quote, and not “{method}”.")
+        return replace(vote, certificate=vote.certificate.quoting(quote))
 
     def weighted(self, weighting: Method) -> WeightedCertificate:
         """The certificate of a weighting, with its moments and its search."""
@@ -153,28 +169,6 @@ class Result:
     def holdout(self, method: Method = "tnd") -> HoldOut | None:
         """The vote's mistakes on the test rows, or None if there are no test rows."""
         return self.vote(method).holdout
-
-    def _weighted_vote(self, weighting: Method) -> CertifiedVote:
-        certificate, test = certify_quietly(self.votes, weighting, self.delta), self.test_votes
-        label = WEIGHTINGS[weighting].label if isinstance(weighting, str) else "Custom"
-        labels, predicted = (
-            (test.label_codes, test.vote(certificate.weights)) if test else (None, None)
-        )
-        grow = None
-        if self.data and self.settings:
-            from mvbounds.runs.regrowing import bagged_model  # votes alone need no scikit-learn
-
-            grow = partial(bagged_model, self.data, self.settings)
-        return CertifiedVote(f"{label} weights", certificate, labels, predicted, grow)
-
-    def _crossed(self) -> CertifiedVote:
-        if self.cross_fit:
-            return self.cross_fit.at(self.delta)
-        if not self.data or not self.settings:
-            raise InputError("The cross-fit vote needs a table to train on, and these are votes.")
-        from mvbounds.runs.cross_fitting import run_cross_fit
-
-        return run_cross_fit(self.data, self.settings, self.delta, -1)
 
     def head(self, voters: int) -> "Result":
         """The result of the first voters alone, under a prior of their own."""
@@ -189,7 +183,7 @@ class Result:
         Parameters
         ----------
         weightings : iterable of str, optional
-            Their ids. By default, all that apply.
+            The ids of any methods. By default, the weightings that apply.
 
         Returns
         -------
@@ -200,20 +194,16 @@ class Result:
         for weighting in (
             [weightings] if isinstance(weightings, str) else weightings or self.weightings
         ):
-            entry = self.vote(weighting).to_dict()
-            rows.append(
-                {
-                    "weighting": weighting,
-                    "test_error": entry["test_error"],
-                    "holdout_bound": entry["holdout_bound"],
-                    "guarantee": entry["guarantee"]["value"],
-                    **entry["bounds"],
-                    **{key: entry["moments"][key] for key in ("g", "t", "s", "kl", "n", "m")},
-                    "effective_voters": self.weighted(weighting).effective_voters,
-                }
-            )
+            vote, certificate = self.vote(weighting), self.certificate(weighting)
+            row = {
+                "weighting": weighting,
+                "test_error": vote.test_error,
+                "holdout_bound": vote.holdout and vote.holdout.bound(self.delta),
+                "guarantee": certificate.guarantee.value,
+            }
+            rows.append(row | certificate.figures())
         frame = pd.DataFrame(rows)
-        return frame.astype(dict.fromkeys(frame.columns.drop(["weighting", "n", "m"]), float))
+        return frame.astype(dict.fromkeys(frame.columns.difference(["weighting", "n", "m"]), float))
 
     def context_dict(self) -> dict[str, Any]:
         """The data and the settings, in plain values."""

@@ -35,7 +35,7 @@ def weights_row(result: Result, weights: Floats, bounds: Sequence[str]) -> dict[
     """The test error, the bounds and the KL of any weights."""
     certificate = certify_quietly(result.votes, weights, result.delta)
     test = result.test_votes
-    values = {i: BOUNDS[i].evaluate(certificate.moments, result.delta).value for i in bounds}
+    values = {i: BOUNDS[i].value(certificate.moments, result.delta) for i in bounds}
     return {
         "test_error": test.mistakes(certificate.weights).mean() if test else np.nan,
         **{i: value for i, value in values.items() if value is not None},

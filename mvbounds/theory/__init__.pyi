@@ -15,6 +15,7 @@ from .bounds import (
 from .certificates import (
     Certificate as Certificate,
     CrossFitCertificate as CrossFitCertificate,
+    HoldOutCertificate as HoldOutCertificate,
     WeightedCertificate as WeightedCertificate,
     certify as certify,
     certify_folds as certify_folds,
@@ -32,6 +33,7 @@ from .votes import (
     check_spelling as check_spelling,
     check_weights as check_weights,
     code_type as code_type,
+    confusion_of as confusion_of,
     encode_labels as encode_labels,
     equal_vote as equal_vote,
     hard_vote as hard_vote,

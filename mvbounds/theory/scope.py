@@ -24,6 +24,7 @@ class Scope:
     warnings: tuple[str, ...] = ()
     commonest_class: Any = None
     baseline_error: float | None = None  # of always answering the commonest class
+    predictor: str = "vote"  # what the sentences call it
     failures: tuple[str, ...] = ()  # for each voter, why it could not be fitted, or ""
 
     def with_baseline(self, classes: NDArray[Any], label_codes: Codes) -> "Scope":
@@ -46,13 +47,15 @@ class Scope:
         if bound.status != "ok" or bound.value is None:
             return f"{bound.label} guarantees nothing here. {bound.reason}"
         if self.groups is None:
-            return text.guarantee(bound.value, delta)
+            return text.guarantee(bound.value, delta, predictor=self.predictor)
         by = f" (by {text.quoted(self.groups)})" if self.groups else ""
-        return text.guarantee(bound.value, delta, f"examples from new groups{by}")
+        return text.guarantee(bound.value, delta, f"examples from new groups{by}", self.predictor)
 
     def context(self, bound: Bound) -> str:
         """What is predicted, and how the bound compares with not looking at the features."""
-        sentences = [f"The vote predicts {text.quoted(self.target)}."] if self.target else []
+        sentences = (
+            [f"The {self.predictor} predicts {text.quoted(self.target)}."] if self.target else []
+        )
         if self.groups is not None:
             sentences.append("Each group counts equally.")
         if self.dropped_equal_rows:
@@ -74,7 +77,7 @@ class Scope:
     def to_dict(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""
         values = asdict(self) | {"warnings": list(self.warnings)}
-        del values["failures"]
+        del values["failures"], values["predictor"]
         return values
 
 

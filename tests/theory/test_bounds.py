@@ -9,15 +9,16 @@ from hypothesis import given, strategies as st
 from scipy.special import rel_entr
 from scipy.stats import binom
 
-from mvbounds import text
+from mvbounds import certify, text
 from mvbounds.theory.bounds.catalog import BOUNDS
 from mvbounds.theory.bounds.evidence import Evidence
 from mvbounds.theory.bounds.holdout import HoldOut
 from mvbounds.theory.bounds.kl import binary_kl, kl_lower, kl_upper, xi
-from mvbounds.theory.bounds.rule import least_of
 from mvbounds.theory.certificates.cross_fit import CrossFitCertificate
+from tests.helpers import make_votes
 
 REFERENCE = pd.read_csv(Path(__file__).parents[1] / "fixtures" / "bound_values.csv")
+CROSS_FIT = pd.read_csv(Path(__file__).parents[1] / "fixtures" / "cross_fit_values.csv")
 LETTER = Evidence(0.1864, 0.0899, 0.193, 0.3, 5785, 2032, 0.193, 2032)
 unit = st.floats(0, 1)
 
@@ -90,7 +91,7 @@ def test_the_empirical_terms_are_the_oracle_bounds():
     [
         ({"pair_rows": 0}, "shares no scored row"),
         ({"tandem": 0.3}, "would not help"),
-        ({"pair_rows": 20}, "More scored rows"),
+        ({"pair_rows": 20}, "times the scored rows"),
         ({"pair_rows": 130, "kl": 9}, "nearer to uniform"),
     ],
 )
@@ -99,14 +100,11 @@ def test_a_vacuous_bound_says_what_would_help(change, reason):
 
 
 def test_the_tightest_bound_splits_delta_among_those_that_apply():
-    many_classes = replace(LETTER, disagreement=None)
-    assert BOUNDS["dis"].evaluate(many_classes, 0.05).value is None
-    found = least_of([BOUNDS[i] for i in ("fo", "tnd", "dis")], many_classes, 0.05)
-    assert (
-        found.value
-        == BOUNDS["fo"].evaluate(LETTER, 0.025).value
-        > BOUNDS["fo"].evaluate(LETTER, 0.05).value
-    )
+    votes = make_votes(classes=3)
+    found = certify(votes, "uniform").tightest(["fo", "tnd", "dis", "fo"])
+    halved = certify(votes, "uniform", 0.025).bounds
+    assert halved["dis"].value is None
+    assert found.value == min(halved["fo"].value, halved["tnd"].value)
 
 
 def test_the_holdout_bound_inverts_the_binomial_tail():
@@ -115,10 +113,16 @@ def test_the_holdout_bound_inverts_the_binomial_tail():
     assert HoldOut(5, 5).interval(0.05) == (pytest.approx(0.025**0.2), 1)
 
 
-@pytest.mark.parametrize(("folds", "factor"), [(3, 3 / 2), (5, 5 / 3)])
-def test_the_cross_fit_bound_without_errors_has_a_closed_form(folds, factor):
-    bound = CrossFitCertificate((0.0,) * folds, (401,) * (folds - 1) + (400,), 0.05).guarantee
-    assert bound.value == pytest.approx(factor * (1 - (0.05 / 40) ** (1 / 400)))
+@pytest.mark.parametrize("row", list(CROSS_FIT.itertuples()), ids=lambda row: row.errors)
+def test_the_cross_fit_bound_matches_the_reference(row):
+    errors, rows = (np.array(cell.split(), int) for cell in (row.errors, row.rows))
+    bound = CrossFitCertificate(tuple(errors / rows), tuple(rows), row.delta).guarantee
+    assert bound.value == pytest.approx(row.bound, abs=1e-8)
+
+
+def test_the_series_for_xi_is_the_sum_rounded_up():
+    k = np.arange((n := 20_001) + 1)
+    assert 0 <= xi(n) - binom.pmf(k, n, k / n).sum() < 1e-5
 
 
 @given(st.floats(1e-9, 0.9999))

@@ -22,7 +22,7 @@ def c2_bound(evidence: Evidence, delta: float) -> float:
     """The worst C-bound in one joint region for "both err" and "exactly one errs"."""
     m, radius = evidence.pair_rows, 0.0
     if math.isfinite(m):
-        radius = (2 * evidence.kl + math.log(xi(int(m)) + m) - math.log(delta)) / m
+        radius = (2 * evidence.kl + math.log(xi(math.ceil(m)) + m) - math.log(delta)) / m
     rates = (evidence.tandem, evidence.split, max(0.0, 1 - evidence.tandem - evidence.split))
     require(not reaches_half(rates, radius), WEAK_VOTERS)
     return worst_c_bound(rates, radius)
@@ -40,7 +40,7 @@ def c_tandem_bound(evidence: Evidence, delta: float) -> float:
 def _xi_complexity(kl: float, rows: float, delta: float) -> float:
     if math.isinf(rows):
         return 0.0
-    return (kl + math.log(2 * xi(int(rows))) - math.log(delta)) / rows
+    return (kl + math.log(2 * xi(math.ceil(rows))) - math.log(delta)) / rows
 
 
 C2: BoundRule = BoundRule(

@@ -1,12 +1,13 @@
 """`Evidence`: all that a bound may read."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import numpy as np
 
-from mvbounds.theory.bounds.kl import kl_divergence
+from mvbounds.theory.bounds.kl import kl_divergence, kl_upper
 from mvbounds.theory.votes import Floats, Votes, times
 
 T = TypeVar("T")
@@ -91,6 +92,15 @@ class Evidence:
         """The same rates on `factor` times the rows. With infinity, each bound is its oracle."""
         counts = {name: count * factor for name in _COUNTS if (count := getattr(self, name))}
         return replace(self, **counts)
+
+    def at_worst(self, delta: float) -> "Evidence":
+        """The rates at the upper ends of their own intervals, allowing for the weights' choice."""
+        gibbs = kl_upper(self.gibbs, (self.kl - math.log(delta)) / self.rows)
+        budget = (2 * self.kl - math.log(delta)) / max(self.pair_rows, 1)
+        tandem = min(max(kl_upper(self.tandem, budget), gibbs**2), gibbs)
+        split = 2 * (gibbs - tandem)
+        pooled = None if self.disagreement is None else split
+        return replace(self, gibbs=gibbs, tandem=tandem, split=split, disagreement=pooled)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"votes": None}

@@ -7,6 +7,14 @@ from numpy.typing import NDArray
 from scipy.special import betainccinv, betaincinv
 
 
+def upper_limit(mistakes: float, rows: float, delta: float) -> float:
+    """The one-sided Clopper–Pearson limit. Counts may be fractions, to project it to more rows."""
+    if mistakes >= rows:
+        return 1.0
+    limit = float(betainccinv(mistakes + 1, rows - mistakes, delta))
+    return limit if limit <= 1 else 1.0  # SciPy gives NaN for an extremely small δ
+
+
 @dataclass(frozen=True)
 class HoldOut:
     """A vote's mistakes on rows that chose nothing, with exact Clopper–Pearson limits."""
@@ -24,10 +32,7 @@ class HoldOut:
 
     def bound(self, delta: float) -> float:
         """The hold-out bound: the one-sided upper limit."""
-        if self.mistakes == self.rows:
-            return 1.0
-        limit = float(betainccinv(self.mistakes + 1, self.rows - self.mistakes, delta))
-        return limit if limit <= 1 else 1.0  # SciPy gives NaN for an extremely small δ
+        return upper_limit(self.mistakes, self.rows, delta)
 
     def interval(self, delta: float) -> tuple[float, float]:
         """The two-sided interval around the test error."""

@@ -51,6 +51,8 @@ def complexity(kl: float, rows: float, delta: float, shares: int = 1) -> float:
 @lru_cache(maxsize=1024)
 def xi(n: int) -> float:
     """ξ(n) = Σₖ C(n,k)·(k/n)ᵏ·(1 − k/n)ⁿ⁻ᵏ, which lies between √n and 2√n."""
+    if n > 20_000:  # Ramanujan's series, cut where it errs upwards, by under 2e-6
+        return math.sqrt(math.pi * n / 2) * (1 + 1 / (12 * n)) + 2 / 3
     k = np.arange(n + 1)
     half = xlogy(k, k / n) - gammaln(k + 1)
     return float(np.exp(logsumexp(gammaln(n + 1) + half + half[::-1])))

@@ -1,18 +1,19 @@
 """`BoundRule`: one bound as an object, and what turns its formula's number into a `Bound`."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal
 
-from mvbounds.exceptions import InputError
 from mvbounds.theory.bounds.bound import Bound
 from mvbounds.theory.bounds.evidence import Evidence
 from mvbounds.theory.bounds.objectives import Problem, Term
+from mvbounds.theory.bounds.projection import growth_needed
 from mvbounds.theory.votes import Floats
 
 WEAK_VOTERS = "A voter drawn by weight may be wrong half of the time or more."
 IMPOSSIBLE = "No real voters have these rates, which come from different rows for each pair."
+MAY_BE_CHANCE = "As far as these rows can tell, the voters may err too much for any number of rows."
 
 
 class FailedCondition(Exception):
@@ -66,6 +67,10 @@ class BoundRule:
             self.id, self.label, 1.0, "vacuous", f"{cause} {self._remedy(evidence, delta)}"
         )
 
+    def value(self, evidence: Evidence, delta: float) -> float | None:
+        """The value alone, which is quicker than `evaluate` where it is vacuous."""
+        return None if self.why_not(evidence) else self.capped(evidence, delta)[0]
+
     def parts(self, evidence: Evidence, delta: float) -> Parts:
         """Split the bound by taking away first its KL term and then the limit on rows."""
         total, _ = self.capped(evidence, delta)
@@ -91,21 +96,28 @@ class BoundRule:
         value, cause = self.capped(evidence.scaled(math.inf), 0.5)
         return 0.0 if cause == IMPOSSIBLE else value
 
+    def may_be_chance(self, evidence: Evidence, delta: float) -> bool:
+        """Whether the true rates may well be ones at which no number of rows would do."""
+        return evidence.rows == 0 or self.oracle(evidence.at_worst(delta)) == 1
+
     def _remedy(self, evidence: Evidence, delta: float) -> str:
         if evidence.rows == 0 or getattr(evidence, self.count) == 0:
             return "More rows, smaller bags or fewer voters would help."
+        if evidence.kl == math.inf:
+            return "Give such voters no weight."
         if self.oracle(evidence) == 1:
             return "More scored rows would not help: these voters err too much, or too alike."
+        growth = growth_needed(lambda f: self.capped(evidence.scaled(f), delta)[0], 1, 0.25)
+        if growth is None or self.may_be_chance(evidence, delta):
+            return MAY_BE_CHANCE
+        rows = f"About {growth:,.2f}".rstrip("0").rstrip(".") + " times the scored rows"
         if not self.capped(replace(evidence, kl=0.0), delta)[1]:
-            return "Weights nearer to uniform, or more rows, would help."
-        return "More scored rows would help: more data, or smaller bags."
+            return f"{rows}, or weights nearer to uniform, would bring it below 100%."
+        return f"{rows} would bring it below 100%: more data, or smaller bags."
 
 
-def least_of(rules: Iterable[BoundRule], evidence: Evidence, delta: float) -> Bound:
-    """The least of the k rules that apply, each at δ/k, so that picking it is valid at δ."""
-    rules = [rule for rule in rules if not rule.why_not(evidence)]
-    if not rules:
-        raise InputError("Name at least one bound that applies to these votes.")
-    k = len(rules)
-    best = min((rule.evaluate(evidence, delta / k) for rule in rules), key=lambda b: b.value or 0)
-    return replace(best, label=f"{best.label}, the tightest of {k} at δ/{k} each")
+def picked(bound: Bound, among: int) -> Bound:
+    """The bound, with a label that says that it was the least of several."""
+    if among == 1 or bound.status != "ok":
+        return bound
+    return replace(bound, label=f"{bound.label}, the tightest of {among} at δ/{among} each")

@@ -4,6 +4,7 @@ from .cross_fit import (
     certify_folds as certify_folds,
     check_folds as check_folds,
 )
+from .holdout import HoldOutCertificate as HoldOutCertificate
 from .weighted import (
     WeightedCertificate as WeightedCertificate,
     certify as certify,

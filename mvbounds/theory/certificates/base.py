@@ -1,13 +1,21 @@
 """`Certificate`: what the certificates of all kinds of vote share."""
 
+import math
 from abc import ABC, abstractmethod
+from functools import cached_property, partial
 from typing import Any, ClassVar
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
-from mvbounds.theory.bounds import Bound
+from mvbounds import text
+from mvbounds.exceptions import InputError, check_share
+from mvbounds.theory.bounds import Bound, growth_needed, picked
 from mvbounds.theory.scope import Scope
-from mvbounds.theory.votes import Floats
+from mvbounds.theory.votes import Floats, by_voter, check_predictions, encode_predictions, hard_vote
+
+_TELLING_ROWS = 5
 
 
 class Certificate(ABC):
@@ -16,13 +24,15 @@ class Certificate(ABC):
     Attributes
     ----------
     guarantee : Bound
-        The bound to quote, which was fixed before any row was seen.
+        The bound to quote. If it was picked from several, δ was split among them.
     statement : str
         The guarantee in words, with what it is about.
     warnings : list of str
         Doubts about the guarantee.
     bounds : dict of Bound
         Every bound on this vote, by id. Each holds on its own.
+    floor : float
+        What the guarantee would tend to with ever more scored rows, at the measured rates.
     delta : float
         The chance that the guarantee fails.
     weights : ndarray
@@ -38,17 +48,52 @@ class Certificate(ABC):
     delta: float
     scope: Scope
     weights: Floats
+    names: tuple[str, ...]
+    classes: NDArray[Any] | None  # None in a pickle of release 1.0, which kept no counts by class
+    shares: int  # the number of methods that this one was picked from, each at δ/shares
     breaks_ties_by_probability: ClassVar[bool] = False
+    measured_on: ClassVar[str]  # what `confusion` and the missed shares count
 
-    @property
     @abstractmethod
-    def guarantee(self) -> Bound:
-        """The bound to quote, which was fixed before any row was seen."""
+    def _bound(self, delta: float) -> Bound:
+        """The guarantee at this δ."""
+
+    @abstractmethod
+    def _projected(self, growth: float, delta: float) -> float:
+        """Its value with `growth` times every count. Infinity gives its floor."""
+
+    @abstractmethod
+    def _class_limits(self, delta: float) -> list[float]:
+        """Its value on the rows of each class alone."""
+
+    @abstractmethod
+    def _confusion(self) -> NDArray[np.int64]:
+        """True classes × predicted classes, on the scored rows."""
 
     @property
     @abstractmethod
     def scored_rows(self) -> int:
         """The count of rows, or of groups, that the guarantee divides by."""
+
+    @property
+    @abstractmethod
+    def n_rows(self) -> int:
+        """All the rows, or groups, that the vote was scored on."""
+
+    @cached_property
+    def guarantee(self) -> Bound:
+        """The bound to quote."""
+        return picked(self._bound(self.delta / self.shares), self.shares)
+
+    @property
+    def floor(self) -> float:
+        """What the guarantee would tend to with ever more scored rows, at the measured rates."""
+        return self._projected(math.inf, self.delta)
+
+    @property
+    def may_be_chance(self) -> bool:
+        """Whether the true rates may well be ones at which the bound is vacuous on any rows."""
+        return False
 
     @property
     def bounds(self) -> dict[str, Bound]:
@@ -58,12 +103,135 @@ class Certificate(ABC):
     @property
     def statement(self) -> str:
         """The guarantee in words, with what it is about."""
-        return self.scope.statement(self.guarantee, self.delta)
+        return f"{self.promise} {self.context}".strip()
+
+    @property
+    def promise(self) -> str:
+        """The statement's first sentence."""
+        return self.scope.promise(self.guarantee, self.delta)
+
+    @property
+    def context(self) -> str:
+        """The rest of the statement: the label, the baseline, and mostly missed classes."""
+        return f"{self.scope.context(self.guarantee)} {self._missed_classes()}".strip()
 
     @property
     def warnings(self) -> list[str]:
         """Doubts about the guarantee."""
         return list(self.scope.warnings)
+
+    def per_class(self) -> pd.DataFrame:
+        """Limit the share of each class that the vote misses.
+
+        The limits hold for all classes at once, since each gets an equal share of δ.
+
+        Returns
+        -------
+        DataFrame
+            One row per `class`: its scored `rows`, the share of them `missed`, and its `bound`.
+
+        Examples
+        --------
+        >>> mvbounds.run("moons", n_voters=10).certificate("holdout").per_class()["rows"].sum()
+        np.int64(1000)
+        """
+        confusion = self.confusion()
+        rows = confusion.to_numpy().sum(axis=1)
+        missed = pd.Series(rows - np.diag(confusion)) / rows
+        columns = {"class": self.classes, "rows": rows, "missed": missed, "bound": self._limits}
+        return pd.DataFrame(columns)
+
+    def confusion(self) -> pd.DataFrame:
+        """Count the scored rows by their true and their predicted class.
+
+        Out-of-bag, a row gets the vote of the voters that never saw it. For the cross-fit vote it
+        gets the answer of its fold's voter. Both tend to err a little more than the whole vote.
+
+        Returns
+        -------
+        DataFrame
+            One row per true class, and one column per predicted class.
+        """
+        if self.classes is None:
+            raise InputError("Release 1.0 kept no counts by class. Fit the model again.")
+        true, predicted = (pd.Index(self.classes, name=name) for name in ("true", "predicted"))
+        return pd.DataFrame(self._counts, true, predicted)
+
+    def rows_needed(self, target: float) -> int | None:
+        """Project how many scored rows would bring the guarantee down to a target.
+
+        The measured rates stay fixed, so it is no guarantee. More rows often improve the voters.
+
+        Parameters
+        ----------
+        target : float
+            The error rate to guarantee, between 0 and 1.
+
+        Returns
+        -------
+        int or None
+            The rows in all, or groups if there are groups. None if no number would do: the target
+            is not above `floor`, or the rates may be chance.
+
+        Examples
+        --------
+        >>> certificate = mvbounds.run("moons", n_voters=10).certificate("holdout")
+        >>> certificate.rows_needed(0.01) is None
+        True
+        """
+        target = check_share(target, "The target error")
+        if self.floor >= target or self.may_be_chance:
+            return None
+        limit = partial(self._projected, delta=self.delta / self.shares)
+        growth = growth_needed(limit, target, 0.1 / self.n_rows)
+        return None if growth is None else math.ceil(growth * self.n_rows)
+
+    def predict(self, predictions: ArrayLike) -> NDArray[Any]:
+        """Take the certified vote.
+
+        Parameters
+        ----------
+        predictions : array-like of shape (rows, voters)
+            Each voter's class on new rows. A DataFrame's columns are matched by name.
+
+        Returns
+        -------
+        ndarray of shape (rows,)
+            The class with the most weight, or the first of a tie in sorted order.
+
+        Examples
+        --------
+        >>> votes = mvbounds.Votes([["a", "b"], ["b", "b"]], ["a", "b"])
+        >>> mvbounds.certify(votes, [3, 1]).predict([["b", "a"]]).tolist()
+        ['b']
+        """
+        predictions = by_voter(predictions, self.names, "predictions")
+        table = check_predictions(predictions, len(self.weights))
+        classes, codes = encode_predictions(table, None, ())
+        return classes[hard_vote(codes, self.weights, len(classes))]
+
+    @cached_property
+    def _counts(self) -> NDArray[np.int64]:
+        return self._confusion()
+
+    @cached_property
+    def _limits(self) -> list[float]:
+        return self._class_limits(self.delta / self.shares / len(self._counts))
+
+    def _missed_classes(self) -> str:
+        if self.classes is None:
+            return ""
+        rows, found = self._counts.sum(axis=1), self._counts.diagonal()
+        missed = np.flatnonzero((rows >= _TELLING_ROWS) & (2 * found < rows))
+        if not len(missed):
+            return ""
+        missed = missed[np.argsort(-rows[missed], kind="stable")]
+        first, names = missed[0], self.classes[missed]
+        return (
+            f"The {self.scope.predictor} misses most of the "
+            f"{'class' if len(missed) == 1 else 'classes'} {text.listing(names, 3)}: it finds "
+            f"{found[first]:,} of the {rows[first]:,} scored examples of {text.quoted(names[0])}."
+        )
 
     def to_frame(self) -> pd.DataFrame:
         """Tabulate the bounds.
@@ -92,4 +260,22 @@ class Certificate(ABC):
             "weights": self.weights.tolist(),
             "bounds": {i: bound.value for i, bound in self.bounds.items()},
             "reasons": {i: bound.reason for i, bound in self.bounds.items() if bound.reason},
+            "delta_shares": self.shares,
+            **self._classes_dict(),
         }
+
+    def figures(self) -> dict[str, float | None]:
+        """What a row of a table of methods holds, beyond the guarantee."""
+        return {"n": self.scored_rows}
+
+    def _classes_dict(self) -> dict[str, Any]:
+        if self.classes is None:
+            return {}
+        table = self.per_class()
+        records = table.astype(object).where(table.notna(), None).to_dict("records")
+        return {"per_class": records, "confusion": self._counts.tolist()}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds no rows, so whatever needs them is worked out first."""
+        _ = self.guarantee, self.bounds, self.classes is None or self._limits
+        return vars(self)

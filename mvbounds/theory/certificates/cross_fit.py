@@ -10,10 +10,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mvbounds.exceptions import InputError, check_whole
-from mvbounds.theory.bounds import Bound, complexity, kl_upper
+from mvbounds.theory.bounds import MAY_BE_CHANCE, Bound, upper_limit
 from mvbounds.theory.certificates.base import Certificate
 from mvbounds.theory.scope import Scope
-from mvbounds.theory.votes import Floats, check_weights
+from mvbounds.theory.votes import Codes, Floats, check_weights, confusion_of
 
 
 def check_folds(n_folds: Any) -> int:
@@ -45,7 +45,14 @@ class CrossFitCertificate(Certificate):
     fold_rows: tuple[int, ...]
     delta: float
     scope: Scope = field(default=Scope(), repr=False)
+    classes: NDArray[Any] | None = field(default=None, repr=False, compare=False)
+    # Folds × classes: each class's rows, and those that the fold's voter misses.
+    class_rows: Any = field(default=None, repr=False, compare=False)
+    class_misses: Any = field(default=None, repr=False, compare=False)
+    counts: Any = field(default=None, repr=False, compare=False)
+    shares: int = field(default=1, repr=False)
     breaks_ties_by_probability = True
+    measured_on = "the training rows, each by the one of the voters that never saw it"
 
     @property
     def weights(self) -> Floats:  # type: ignore[override]
@@ -53,16 +60,43 @@ class CrossFitCertificate(Certificate):
         return check_weights(np.ones(len(self.fold_rows)), len(self.fold_rows))
 
     @property
-    def guarantee(self) -> Bound:
-        """K/⌈K/2⌉ · kl⁺(g, ln(2√n/δ)/n): the first-order bound at equal weights."""
-        folds = len(self.fold_errors)
-        gibbs = sum(self.fold_errors) / folds
-        budget = complexity(0.0, min(self.fold_rows), self.delta)
-        value = folds / math.ceil(folds / 2) * kl_upper(gibbs, budget)
-        if value < 1:
+    def names(self) -> tuple[str, ...]:  # type: ignore[override]
+        return tuple(f"fold {fold + 1}" for fold in range(len(self.fold_rows)))
+
+    @property
+    def n_rows(self) -> int:
+        return sum(self.fold_rows)
+
+    def _bound(self, delta: float) -> Bound:
+        if (value := self._projected(1, delta)) < 1:
             return Bound("cross_fit", "Cross-fit", value, "ok")
-        reason = "The formula gives 100% or more. More rows or a stronger learner would help."
-        return Bound("cross_fit", "Cross-fit", 1.0, "vacuous", reason)
+        remedy = (
+            "More rows would help." if self.floor < 1 and not self.may_be_chance else MAY_BE_CHANCE
+        )
+        return Bound(
+            "cross_fit", "Cross-fit", 1.0, "vacuous", f"The formula gives 100% or more. {remedy}"
+        )
+
+    @property
+    def may_be_chance(self) -> bool:
+        """Whether the folds' error may be a coin's, or one at which the floor is 100%."""
+        worst = upper_limit(
+            float(np.dot(self.fold_errors, self.fold_rows)), self.n_rows, self.delta
+        )
+        return worst >= 0.5 and self._projected(1, self.delta) == 1
+
+    def _projected(self, growth: float, delta: float) -> float:
+        if math.isinf(growth):
+            return min(1.0, sum(self.fold_errors) / math.ceil(len(self.fold_rows) / 2))
+        rows = np.array(self.fold_rows)
+        return _limit(np.round(rows * self.fold_errors) * growth, rows * growth, delta)
+
+    def _class_limits(self, delta: float) -> list[float]:
+        pairs = zip(self.class_misses.T, self.class_rows.T, strict=True)
+        return [_limit(misses, rows, delta) for misses, rows in pairs]
+
+    def _confusion(self) -> NDArray[np.int64]:
+        return self.counts
 
     @property
     def scored_rows(self) -> int:
@@ -84,9 +118,33 @@ class CrossFitCertificate(Certificate):
         return {"bound": self.guarantee.value, **super().to_dict(), **folds}
 
 
+def _limit(mistakes: NDArray[Any], rows: NDArray[Any], delta: float) -> float:
+    """Σₖ CP(kₖ, nₖ, δ/K) / ⌈K/2⌉: a wrong vote needs ⌈K/2⌉ wrong voters."""
+    limits = [upper_limit(k, n, delta / len(rows)) for k, n in zip(mistakes, rows, strict=True)]
+    return min(1.0, sum(limits) / math.ceil(len(rows) / 2))
+
+
 def certify_folds(
-    wrong: Sequence[NDArray[np.bool_]], delta: float, scope: Scope | None = None
+    labels: Sequence[Codes],
+    predicted: Sequence[NDArray[np.integer]],
+    classes: NDArray[Any],
+    delta: float,
+    scope: Scope | None = None,
 ) -> CrossFitCertificate:
-    """`wrong[k]` marks the rows of fold k on which voter k errs."""
-    errors = tuple(float(fold.mean()) for fold in wrong)
-    return CrossFitCertificate(errors, tuple(map(len, wrong)), delta, scope or Scope())
+    """From each fold's labels and its own voter's answers, as positions in `classes`."""
+    counts = np.array(
+        [confusion_of(*fold, len(classes)) for fold in zip(labels, predicted, strict=True)]
+    )
+    rows = counts.sum(axis=2)
+    misses = rows - counts.diagonal(axis1=1, axis2=2)
+    errors, sizes = (misses.sum(axis=1) / rows.sum(axis=1)).tolist(), rows.sum(axis=1).tolist()
+    return CrossFitCertificate(
+        tuple(errors),
+        tuple(sizes),
+        delta,
+        scope or Scope(),
+        classes,
+        rows,
+        misses,
+        counts.sum(axis=0),
+    )

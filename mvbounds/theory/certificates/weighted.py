@@ -2,24 +2,23 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mvbounds.exceptions import InputError, check_delta, choose, own_errors
-from mvbounds.theory.bounds import BOUNDS, Bound, Evidence, kl_divergence, least_of
+from mvbounds.theory.bounds import BOUNDS, Bound, BoundRule, Evidence, kl_divergence
 from mvbounds.theory.certificates.base import Certificate
 from mvbounds.theory.scope import Scope
 from mvbounds.theory.votes import (
     Floats,
     Votes,
     by_voter,
-    check_predictions,
     check_weights,
-    encode_predictions,
-    hard_vote,
+    scored_confusion,
 )
 from mvbounds.theory.weights import WEIGHTINGS, Search, find_weights
 
@@ -57,6 +56,11 @@ class WeightedCertificate(Certificate):
     moments: Evidence
     search: Search | None = field(repr=False)
     scope: Scope = field(default=Scope(), repr=False)
+    classes: NDArray[Any] | None = field(default=None, repr=False)
+    all_rows: int = field(default=0, repr=False)
+    quoted: str | None = field(default=None, repr=False)  # in place of the weighting's own bound
+    shares: int = field(default=1, repr=False)
+    measured_on = "the scored rows, each by the voters that never saw it"
 
     @cached_property
     def bounds(self) -> dict[str, Bound]:
@@ -64,14 +68,62 @@ class WeightedCertificate(Certificate):
         return {i: rule.evaluate(self.moments, self.delta) for i, rule in BOUNDS.items()}
 
     @property
-    def guarantee(self) -> Bound:
-        """The weighting's own bound, which is TND for uniform and custom weights."""
-        bound_id = "tnd" if self.weighting == CUSTOM else WEIGHTINGS[self.weighting].bound
-        return BOUNDS[bound_id].evaluate(self.moments, self.delta)
+    def scored_rows(self) -> int:
+        return int(getattr(self.moments, self._rule.count))
 
     @property
-    def scored_rows(self) -> int:
-        return int(getattr(self.moments, BOUNDS[self.guarantee.id].count))
+    def n_rows(self) -> int:
+        return self.all_rows or int(self.moments.rows)
+
+    @property
+    def may_be_chance(self) -> bool:
+        return self._rule.may_be_chance(self.moments, self.delta)
+
+    def quoting(self, bound_ids: Iterable[str]) -> "WeightedCertificate":
+        """The same vote, whose guarantee is the least of these bounds."""
+        rules = [rule for rule in self._rules(bound_ids) if not rule.why_not(self.moments)]
+        if not rules:
+            raise InputError("Name at least one bound that applies to these votes.")
+        shares = self.shares * len(rules)
+        best = min(rules, key=lambda rule: rule.capped(self.moments, self.delta / shares)[0])
+        return replace(self, quoted=best.id, shares=shares)
+
+    def _rules(self, bound_ids: Iterable[str]) -> list[BoundRule]:
+        is_one = isinstance(bound_ids, str) or not isinstance(bound_ids, Iterable)
+        return list(
+            dict.fromkeys(
+                choose(BOUNDS, i, "bound") for i in ([bound_ids] if is_one else bound_ids)
+            )
+        )
+
+    @property
+    def _rule(self) -> BoundRule:
+        """The weighting's own bound, which is TND for uniform and custom weights."""
+        own = "tnd" if self.weighting == CUSTOM else WEIGHTINGS[self.weighting].bound
+        return BOUNDS[self.quoted or own]
+
+    def _bound(self, delta: float) -> Bound:
+        return self._rule.evaluate(self.moments, delta)
+
+    def _projected(self, growth: float, delta: float) -> float:
+        if math.isinf(growth):
+            return self._rule.oracle(self.moments)
+        if self.scored_rows * growth < 1:
+            return 1.0
+        return self._rule.capped(self.moments.scaled(growth), delta)[0]
+
+    def _confusion(self) -> NDArray[np.int64]:
+        votes = self.moments.votes
+        return scored_confusion(votes.codes, votes.label_codes, self.weights, len(votes.classes))
+
+    def _class_limits(self, delta: float) -> list[float]:
+        votes, limits = self.moments.votes, []
+        for code in range(len(votes.classes)):
+            rows = votes.label_codes == code
+            own = Votes.from_codes(votes.codes[rows], votes.label_codes[rows], votes.classes)
+            limit = self._rule.value(Evidence.of(own, self.weights, self.moments.prior), delta)
+            limits.append(1.0 if limit is None else limit)
+        return limits
 
     @property
     def effective_voters(self) -> float:
@@ -96,57 +148,35 @@ class WeightedCertificate(Certificate):
         >>> mvbounds.run("moons", n_voters=10).certificate().tightest(["fo", "tnd"]).label
         'FO, the tightest of 2 at δ/2 each'
         """
-        named = BOUNDS if bound_ids is None else bound_ids
-        named = [named] if isinstance(named, str) or not isinstance(named, Iterable) else named
-        rules = dict.fromkeys(choose(BOUNDS, i, "bound") for i in named)
-        return least_of(rules, self.moments, self.delta)
+        return self.quoting(BOUNDS if bound_ids is None else bound_ids).guarantee
 
-    def predict(self, predictions: ArrayLike) -> NDArray[Any]:
-        """Take the certified vote.
+    def figures(self) -> dict[str, float | None]:
+        moments = {key: self._moments_dict()[key] for key in ("g", "t", "s", "kl", "n", "m")}
+        values = {i: rule.value(self.moments, self.delta) for i, rule in BOUNDS.items()}
+        return values | moments | {"effective_voters": self.effective_voters}
 
-        Parameters
-        ----------
-        predictions : array-like of shape (rows, voters)
-            Each voter's class on new rows. A DataFrame's columns are matched by name.
-
-        Returns
-        -------
-        ndarray of shape (rows,)
-            The class with the most weight, or the first of a tie in sorted order.
-
-        Examples
-        --------
-        >>> votes = mvbounds.Votes([["a", "b"], ["b", "b"]], ["a", "b"])
-        >>> mvbounds.certify(votes, [3, 1]).predict([["b", "a"]]).tolist()
-        ['b']
-        """
-        predictions = by_voter(predictions, self.names, "predictions")
-        table = check_predictions(predictions, len(self.weights))
-        classes, codes = encode_predictions(table, None, ())
-        return classes[hard_vote(codes, self.weights, len(classes))]
+    def _moments_dict(self) -> dict[str, float | None]:
+        moments = self.moments
+        return {
+            "g": moments.gibbs if moments.rows else None,
+            "t": moments.tandem if moments.pair_rows else None,
+            "s": moments.split if moments.pair_rows else None,
+            "kl": moments.kl,
+            "n": moments.rows,
+            "m": moments.pair_rows,
+            "s_pooled": moments.disagreement if moments.disagreement_rows else None,
+            "m_pooled": moments.disagreement_rows or None,
+        }
 
     def to_dict(self) -> dict[str, Any]:
-        moments, search = self.moments, self.search
+        search = self.search
         return {
             "weighting": self.weighting,
             **super().to_dict(),
-            "moments": {
-                "g": moments.gibbs if moments.rows else None,
-                "t": moments.tandem if moments.pair_rows else None,
-                "s": moments.split if moments.pair_rows else None,
-                "kl": moments.kl,
-                "n": moments.rows,
-                "m": moments.pair_rows,
-                "s_pooled": moments.disagreement if moments.disagreement_rows else None,
-                "m_pooled": moments.disagreement_rows or None,
-            },
+            "moments": self._moments_dict(),
             "search": search
             and {"lambda": search.lam, "value": search.value, "converged": search.converged},
         }
-
-    def __getstate__(self) -> dict[str, Any]:
-        _ = self.bounds  # they may need the votes, which the evidence leaves behind
-        return vars(self)
 
 
 @own_errors
@@ -204,5 +234,13 @@ def certify_quietly(
     scope = votes.scope.with_baseline(votes.classes, votes.label_codes)
     evidence = Evidence.of(votes, weights, prior)
     return WeightedCertificate(
-        name, delta, weights, votes.names, evidence, search, scope.with_warnings(votes.warnings)
+        name,
+        delta,
+        weights,
+        votes.names,
+        evidence,
+        search,
+        scope.with_warnings(votes.warnings),
+        votes.classes,
+        votes.n_rows,
     )

@@ -12,4 +12,10 @@ from .codes import (
 from .matching import by_voter as by_voter
 from .pairs import Floats as Floats, Statistics as Statistics, times as times
 from .table import Votes as Votes, check_predictions as check_predictions
-from .tally import check_weights as check_weights, equal_vote as equal_vote, hard_vote as hard_vote
+from .tally import (
+    check_weights as check_weights,
+    confusion_of as confusion_of,
+    equal_vote as equal_vote,
+    hard_vote as hard_vote,
+    scored_confusion as scored_confusion,
+)

@@ -57,3 +57,28 @@ def equal_vote(codes: Codes, probabilities: Floats) -> NDArray[np.intp]:
     """The class with the most votes. Pooled probabilities only ever break a tie."""
     totals = class_weights(codes, np.ones(codes.shape[1]), probabilities.shape[1])
     return np.where(leaders(totals), np.nan_to_num(probabilities), -np.inf).argmax(axis=1)
+
+
+def confusion_of(
+    labels: Codes, predicted: NDArray[np.integer], n_classes: int
+) -> NDArray[np.int64]:
+    """True classes × predicted classes: how many rows."""
+    cells = labels.astype(np.intp) * n_classes + predicted
+    return np.bincount(cells, minlength=n_classes**2).reshape(n_classes, n_classes)
+
+
+def scored_confusion(
+    codes: Codes, labels: Codes, weights: Floats, n_classes: int
+) -> NDArray[np.int64]:
+    """The confusion of the vote among the voters that are scored on each row, where any are."""
+    counts = np.zeros((n_classes, n_classes), np.int64)
+    step = max(1, _BLOCK_CELLS // max(len(weights), n_classes))
+    for start in range(0, len(codes), step):
+        totals = class_weights(codes[start : start + step] + np.intp(1), weights, n_classes + 1)[
+            :, 1:
+        ]
+        has_vote = totals.any(axis=1)
+        shares = totals[has_vote] / totals[has_vote].sum(axis=1, keepdims=True)
+        truth = labels[start : start + step][has_vote]
+        counts += confusion_of(truth, leaders(shares).argmax(axis=1), n_classes)
+    return counts

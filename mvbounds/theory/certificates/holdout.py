@@ -1,0 +1,75 @@
+"""The certificate of one fixed predictor, from its mistakes on rows that chose nothing."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mvbounds.theory.bounds import Bound, upper_limit
+from mvbounds.theory.certificates.base import Certificate
+from mvbounds.theory.scope import Scope
+from mvbounds.theory.votes import Floats, check_weights
+
+
+@dataclass(frozen=True, eq=False)
+class HoldOutCertificate(Certificate):
+    """The exact Clopper–Pearson limit on a predictor's error.
+
+    Attributes
+    ----------
+    error : float
+        The share of the held-out rows on which it errs.
+
+    Examples
+    --------
+    >>> result = mvbounds.run("moons", n_voters=10)
+    >>> result.certificate("holdout").error == result.test_error("tnd")
+    True
+    """
+
+    counts: NDArray[np.int64] = field(repr=False)  # true classes × predicted classes
+    classes: NDArray[Any] = field(repr=False)
+    delta: float
+    scope: Scope = field(default=Scope(), repr=False)
+    weights: Floats = field(default_factory=lambda: check_weights([1], 1), repr=False)
+    names: tuple[str, ...] = field(default=("model",), repr=False)
+    shares: int = field(default=1, repr=False)
+    measured_on = "the held-out rows"
+
+    @property
+    def n_rows(self) -> int:
+        return int(self.counts.sum())
+
+    @property
+    def scored_rows(self) -> int:
+        return self.n_rows
+
+    @property
+    def error(self) -> float:
+        return self._mistakes / self.n_rows
+
+    @property
+    def _mistakes(self) -> int:
+        return self.n_rows - int(self.counts.trace())
+
+    def _bound(self, delta: float) -> Bound:
+        if (value := self._projected(1, delta)) < 1:
+            return Bound("holdout", "Hold-out", value, "ok")
+        return Bound("holdout", "Hold-out", 1.0, "vacuous", "Too few held-out rows are right.")
+
+    def _projected(self, growth: float, delta: float) -> float:
+        if math.isinf(growth):
+            return self.error
+        return upper_limit(self._mistakes * growth, self.n_rows * growth, delta)
+
+    def _class_limits(self, delta: float) -> list[float]:
+        pairs = zip(self.counts.sum(axis=1), self.counts.diagonal(), strict=True)
+        return [upper_limit(rows - found, rows, delta) for rows, found in pairs]
+
+    def _confusion(self) -> NDArray[np.int64]:
+        return self.counts
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**super().to_dict(), "mistakes": self._mistakes, "held_out_rows": self.n_rows}

@@ -1,0 +1,94 @@
+"""Limits class by class, and the rows that a target would take."""
+
+import json
+import pickle
+
+import numpy as np
+import pytest
+from scipy.stats import beta
+
+import mvbounds
+from mvbounds import Votes, certify, load_dataset, run
+from tests.helpers import random_votes
+
+
+def test_a_class_limit_is_the_bound_on_its_rows_alone():
+    predictions, labels, mask, _ = random_votes(rows=6000, classes=3)
+    certificate = certify(Votes(predictions, labels, mask), "tnd")
+    for row in certificate.per_class().to_dict("records"):
+        own = labels == row["class"]
+        alone = certify(
+            Votes(predictions[own], labels[own], mask[own]), certificate.weights, 0.05 / 3
+        )
+        assert row["bound"] == pytest.approx(alone.bounds["tnd"].value)
+        assert row["rows"] == mask[own].any(axis=1).sum()
+
+
+def test_the_confusion_is_a_plain_count():
+    predictions, labels, mask, _ = random_votes(rows=300, classes=3)
+    weights, expected = np.array([0.5, 0.3, 0.2]), np.zeros((3, 3), int)
+    for said, label, scored in zip(predictions, labels, mask, strict=True):
+        if scored.any():
+            expected[label, np.bincount(said[scored], weights[scored]).argmax()] += 1
+    found = certify(Votes(predictions, labels, mask), weights).confusion()
+    np.testing.assert_array_equal(found, expected)
+
+
+def test_hold_out_limits_are_clopper_pearson_at_a_share_of_delta(moons):
+    test, certificate = moons.test_votes, moons.certificate("holdout")
+    wrong = certificate.predict(test.predictions) != test.labels
+    for row in certificate.per_class().to_dict("records"):
+        own = wrong[test.labels == row["class"]]
+        assert row["missed"] == own.mean()
+        assert row["bound"] == pytest.approx(beta.ppf(0.975, own.sum() + 1, (~own).sum()))
+
+
+def test_a_class_without_rows_has_a_vacuous_limit():
+    certificate = certify(Votes([[0], [1], [2]] + [[0], [1]] * 200, [0, 1, 1] + [0, 1] * 200))
+    assert certificate.to_dict()["per_class"][2] == {
+        "class": 2,
+        "rows": 0,
+        "missed": None,
+        "bound": 1,
+    }
+
+
+@pytest.mark.parametrize("method", ["tnd", "cross_fit", "holdout", "tightest"])
+def test_a_class_that_is_mostly_missed_is_in_the_statement(method):
+    rng = np.random.default_rng(0)
+    result = run((rng.random((1500, 3)), np.where(rng.random(1500) < 0.06, "yes", "no")), 15)
+    certificate = result.certificate(method)
+    assert "misses most of the class “yes”" in certificate.statement
+    again = pickle.loads(pickle.dumps(certificate))
+    assert json.dumps(again.to_dict(), allow_nan=False) == json.dumps(certificate.to_dict())
+
+
+@pytest.mark.parametrize("weighting", ["fo", "tnd"])
+def test_rows_needed_is_where_repeating_the_votes_reaches_the_target(weighting):
+    predictions, labels, _, _ = random_votes(rows=500, errors=(0.05, 0.05, 0.05))
+    small = certify(Votes(predictions, labels), "uniform").quoting([weighting])
+    large = certify(Votes(np.tile(predictions, (7, 1)), np.tile(labels, 7)), "uniform")
+    assert small.rows_needed(large.bounds[weighting].value) == pytest.approx(3500, abs=1)
+    assert small.rows_needed(small.floor) is None
+    assert small.rows_needed(0.9) < 500
+
+
+def test_rows_needed_without_mistakes_has_a_closed_form():
+    certificate = mvbounds.HoldOutCertificate(np.diag([50, 50]), np.array([0, 1]), 0.05)
+    assert certificate.rows_needed(0.01) == np.ceil(np.log(0.05) / np.log(0.99))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_pure_noise_is_never_told_to_collect_more_rows(seed):
+    result = run(load_dataset("twonorm", rows=600, noise=0.5), 30, seed=seed)
+    for certificate in map(result.certificate, result.weightings):
+        assert certificate.rows_needed(0.999) is None
+        assert not [b for b in certificate.bounds.values() if "would bring" in b.reason]
+
+
+def test_few_good_rows_are_told_how_many_more_would_do():
+    predictions, labels, _, _ = random_votes(rows=20, errors=(0.03,) * 3)
+    reason = certify(Votes(predictions, labels), "uniform").guarantee.reason
+    times = int(np.ceil(float(reason.split("About ")[1].split()[0])))
+    more = Votes(np.tile(predictions, (times, 1)), np.tile(labels, times))
+    assert certify(more, "uniform").guarantee.status == "ok"
