@@ -132,7 +132,8 @@ def grid_case(world: World, learner: Learner, rows: int) -> Case:
         where, labels = world.draw(rng, rows)
         model = CrossFitClassifier(learner.template, delta=delta, random_state=seed)
         predicted = model.fit(world.points[where], labels).predict(world.points)
-        leaky = certify_folds(np.array_split(predicted[where] != labels, model.n_folds), delta)
+        truth, answers = (np.array_split(x, model.n_folds) for x in (labels, predicted[where]))
+        leaky = certify_folds(truth, answers, model.classes_, delta)
         yield Claim("cross_fit", model.bound_, world.true_error(predicted))
         yield Claim("leaky cross_fit", leaky.guarantee.value, world.true_error(predicted))
 

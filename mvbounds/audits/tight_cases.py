@@ -107,8 +107,10 @@ def _hold_out(votes: Votes, delta: float) -> Statements:
 
 def _cross_fit(votes: Votes, delta: float) -> Statements:
     """Voter k is scored on fold k alone."""
-    wrong, folds = votes.codes != votes.label_codes[:, None], votes.n_voters
-    certificate = certify_folds([wrong[fold::folds, fold] for fold in range(folds)], delta)
+    folds = votes.n_voters
+    labels = [votes.label_codes[fold::folds] for fold in range(folds)]
+    answers = [votes.codes[fold::folds, fold] for fold in range(folds)]
+    certificate = certify_folds(labels, answers, votes.classes, delta)
     yield "cross_fit", np.ones(folds), certificate.guarantee.value
 
 

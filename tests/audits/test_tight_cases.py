@@ -7,9 +7,8 @@ from scipy.stats import binom
 import mvbounds
 from mvbounds.audits.counting import Claim, allowed_violations, count_violations
 from mvbounds.audits.tight_cases import TIGHT_CASES, WORLDS, case_of
-from mvbounds.theory.bounds import c_bound, kl, trinomial
+from mvbounds.theory.bounds import c_bound, holdout, kl, trinomial
 from mvbounds.theory.bounds.catalog import BOUNDS
-from mvbounds.theory.bounds.holdout import HoldOut
 
 DRAWS, DELTA = 100, 0.05
 ALLOWED = allowed_violations(DRAWS, DELTA)
@@ -34,7 +33,7 @@ def test_the_cases_are_nearly_tight(honest):
 def test_without_the_finite_data_term_every_bound_breaks(monkeypatch, honest):
     monkeypatch.setattr(kl, "_invert", lambda p, budget, outside: p)
     monkeypatch.setattr(c_bound, "worst_c_bound", lambda p, _: trinomial.worst_c_bound(p, 0))
-    monkeypatch.setattr(HoldOut, "bound", lambda self, delta: self.error)
+    monkeypatch.setattr(holdout, "betainccinv", lambda a, b, delta: (a - 1) / (a + b - 1))
     broken = count_violations(TIGHT_CASES, DRAWS, DELTA, seed=0)
     assert len(broken) == len(honest)
     assert broken.query("violations <= 2 * @ALLOWED").empty
