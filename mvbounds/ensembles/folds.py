@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from mvbounds.ensembles.bagger import Bagger, quiet
 from mvbounds.ensembles.randomness import Bagging, fold_of_each_row, learner_seed, voter_stream
 from mvbounds.ensembles.threads import in_threads
-from mvbounds.ensembles.voter import PooledVoter, Voter, count_rows
+from mvbounds.ensembles.voter import PooledVoter, RecordedVoter, Voter, count_rows
 from mvbounds.exceptions import InputError
 from mvbounds.progress import Progress, ignore_progress
 from mvbounds.theory import (
@@ -28,6 +28,7 @@ class CrossFit:
 
     certificate: CrossFitCertificate
     other: NDArray[np.intp]
+    recorded: list[RecordedVoter]
     voters: list[Voter | PooledVoter]
 
 
@@ -90,6 +91,7 @@ class FoldTrainer:
         return CrossFit(
             certify_folds(truth, answers, self.classes, delta, scope),
             equal_vote(on_other.argmax(axis=2).T, on_other.sum(axis=0)),
+            [RecordedVoter(pooled.argmax(axis=1), pooled) for pooled in on_other],
             [pool[0] if len(pool) == 1 else PooledVoter(pool, n_classes) for pool in pools],
         )
 

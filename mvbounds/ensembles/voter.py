@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.base import clone
@@ -12,6 +13,7 @@ from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 from sklearn.utils import _safe_indexing
 
 from mvbounds.ensembles.categories import BagCategories, Spellings
+from mvbounds.exceptions import InputError
 from mvbounds.theory import Codes
 
 
@@ -23,6 +25,7 @@ class Learner:
     template: Any
     # A bag too small or too uniform for a built-in learner gives a constant voter and a warning.
     forgiving: bool = False
+    columns: tuple[str, ...] | None = None  # the features' names, for a learner that needs them
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,7 @@ class Voter:
     class_codes: Codes  # the code of each of the model's own classes
     categories: BagCategories | None = None
     failure: str = ""  # why the learner could not be fitted
+    columns: tuple[str, ...] | None = None  # if the model was fitted on named columns
 
     def predict(self, features: Any) -> Codes:
         rows = count_rows(features)
@@ -52,7 +56,8 @@ class Voter:
             totals[np.arange(len(totals)), self.predict(features)] += 1
 
     def _own(self, features: Any) -> Any:
-        return self.categories.recode(features) if self.categories else features
+        features = self.categories.recode(features) if self.categories else features
+        return pd.DataFrame(features, columns=self.columns) if self.columns else features
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +76,21 @@ class PooledVoter:
         for member in self.members:
             member.add_probabilities(features, own)
         totals += own
+
+
+@dataclass(frozen=True, eq=False)
+class RecordedVoter:
+    """What a voter said on some rows, which are asked for by number. The voter itself is gone."""
+
+    codes: Codes
+    probabilities: NDArray[np.float64] | None = None
+
+    def predict(self, rows: NDArray[np.intp]) -> Codes:
+        return self.codes[rows]
+
+    def add_probabilities(self, rows: NDArray[np.intp], totals: NDArray[np.float64]) -> None:
+        assert self.probabilities is not None
+        totals += self.probabilities[rows]
 
 
 def fit_voter(
@@ -105,15 +125,41 @@ def fit_voter(
         check = not _is_checked(bag) or bool(np.isnan(bag).any())
         model.fit(bag, codes[rows], sample_weight=counts[rows].astype(float), check_input=check)
         return Voter(model, present, categories)
+    labels = codes[rows] if classes is None else classes[codes[rows]]
+    if not learner.forgiving:
+        model, columns = _fit_as_it_takes(model, bag, labels, learner.columns)
+        return Voter(model, present, categories, columns=columns)
     try:
-        model.fit(bag, codes[rows] if classes is None else classes[codes[rows]])
-        if learner.forgiving:
-            model.predict(bag[:1])
+        model.fit(bag, labels).predict(bag[:1])
     except (ValueError, IndexError) as error:
-        if learner.forgiving:
-            return replace(constant, failure=f"{learner.family}: {error}")
-        raise
+        return replace(constant, failure=f"{learner.family}: {error}")
     return Voter(model, present, categories)
+
+
+def _fit_as_it_takes(
+    model: Any, bag: Any, labels: NDArray[Any], names: tuple[str, ...] | None
+) -> tuple[Any, tuple[str, ...] | None]:
+    """Fit on an array and the real labels, or else on named columns, or on labels from 0 to C − 1.
+
+    No tag tells which of these a learner needs. The bag alone decides, so the voter stays valid.
+    """
+    present, positions = np.unique(labels, return_inverse=True)
+    errors: list[Exception] = []
+    for columns in dict.fromkeys([None, names]):
+        rows = pd.DataFrame(bag, columns=columns) if columns else bag
+        for target in [labels] if np.array_equal(labels, positions) else [labels, positions]:
+            attempt = clone(model) if errors else model
+            try:
+                attempt.fit(rows, target)
+                if len(attempt.classes_) != len(present):
+                    raise InputError("The learner's classes_ are not the classes of its rows.")
+            except (ValueError, TypeError, LookupError, AttributeError) as error:
+                errors.append(error)
+            else:
+                return attempt, columns
+    for other in {str(error) for error in errors} - {str(errors[0])}:
+        errors[0].add_note(f"With named columns or labels from 0, it said: {other}")
+    raise errors[0]
 
 
 def take(features: Any, rows: NDArray[np.intp]) -> Any:
