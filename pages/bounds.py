@@ -3,14 +3,11 @@
 import streamlit as st
 
 from mvbounds import text
-from mvbounds.dashboard import results, safe_text, shell
-from mvbounds.dashboard.glossary import explain
-from mvbounds.dashboard.sidebar import IN_URL
-from mvbounds.dashboard.widgets import chart, headline, metric, pick_weighting
+from mvbounds.dashboard import chosen_vote, results, safe_text, shell
+from mvbounds.dashboard.widgets import chart, metric
 from mvbounds.datasets import DATASETS
 from mvbounds.plots import bounds as plots
 from mvbounds.reporting import bounds_table, captions, frames, unit_of, vacuous_reasons
-from mvbounds.theory import WEIGHTINGS
 
 choices = shell.enter()
 st.title("What can be guaranteed")
@@ -19,27 +16,15 @@ result = view.result
 
 top = st.container(border=True, gap="xsmall")
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-    weighting = pick_weighting(view.weightings)
-    use_tightest = st.toggle(
-        "Quote the tightest bound",
-        key="tightest",
-        help="Picking the least of k bounds after seeing them is valid only with each at δ/k. "
-        "This does that, for the bounds shown.",
-        **IN_URL,
-    )
+    weighting, quote = chosen_vote.pick_weighted(view)
+    chosen_vote.export_button(chosen_vote.WEIGHTED)
 
-certificate, holdout = result.weighted(weighting), result.holdout(weighting)
-guarantee = certificate.tightest(view.bounds) if use_tightest else certificate.guarantee
-basis = f"{WEIGHTINGS[weighting].label} weights. Bound: {guarantee.label}."
-if holdout:
-    low, high = map(text.percent, holdout.interval(result.delta))
-    basis += f" Test error: {text.percent(holdout.error)} ({low} to {high})."
+vote, certificate = result.vote(weighting, quote), result.weighted(weighting)
 with top:
-    headline(certificate.scope, guarantee, result.delta)
-    st.caption(basis, help=explain("Bound", "True error", "Test error"))
+    chosen_vote.headline(vote)
     if choices.data in DATASETS and DATASETS[choices.data].group_column:
         fresh = results.on_new_groups(view, weighting, choices.synthetic["noise"])
-        st.markdown(f"**{captions.new_patients(fresh, guarantee, result.delta)}**")
+        st.markdown(f"**{captions.new_patients(fresh, vote.certificate.guarantee, result.delta)}**")
 
 compared = frames.bounds_frame(result, view.weightings, view.bounds)
 chart(
@@ -78,6 +63,5 @@ with st.grid(5, min_column_width=130):
     metric("n", f"{moments.rows:,}", f"{units} per voter n")
     metric("m", f"{moments.pair_rows:,}", f"{units} per pair m")
 
-if view.source.data:
-    shell.link("tighten", "Tighten: how small a guarantee can you get on this data?")
+shell.link("tighten", "Tighten: how small a guarantee can you get on this data?")
 shell.link("learn", "Learn: the ideas behind these bounds, in twenty minutes")

@@ -4,23 +4,20 @@ from functools import partial
 
 import streamlit as st
 
-from mvbounds.dashboard import results, shell, sources
+from mvbounds.dashboard import chosen_vote, results, shell, sources
 from mvbounds.dashboard.file_form import FileForm, show_notes
 from mvbounds.dashboard.uploads import uploader
-from mvbounds.dashboard.widgets import download, download_csv, headline, pick_weighting, trains
+from mvbounds.dashboard.widgets import download, download_csv, pick_weighting, trains
 from mvbounds.exports import certificate_json, rebuild_script, report_html
 from mvbounds.io import votes_csv
 from mvbounds.reporting import weights_frame
-from mvbounds.theory import WEIGHTINGS
 
 shell.enter()
 st.title("Take the vote away")
 view = shell.current_view()
 result, test_votes = view.result, view.result.test_votes
 weighting = pick_weighting(view.weightings)
-guarantee = result.weighted(weighting).guarantee
-headline(result.weighted(weighting).scope, guarantee, result.delta)
-st.caption(f"{WEIGHTINGS[weighting].label} weights. Bound: {guarantee.label}.")
+chosen_vote.headline(result.vote(weighting))
 
 script = rebuild_script(result, weighting, view.source.origin)
 weightings, bounds = view.weightings, view.bounds

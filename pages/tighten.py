@@ -2,60 +2,58 @@
 
 import streamlit as st
 
-from mvbounds.dashboard import results, safe_text, shell
-from mvbounds.dashboard.glossary import explain
-from mvbounds.dashboard.widgets import chart, headline, trains
+from mvbounds.dashboard import chosen_vote, results, safe_text, shell
+from mvbounds.dashboard.widgets import chart
 from mvbounds.plots import guarantees_against_error
-from mvbounds.reporting import captions, full_and_half_bags, tighten_frame, tighten_table, unit_of
+from mvbounds.reporting import methods, unit_of
 
 choices = shell.enter()
 st.title("How small can the guarantee get?")
-view = shell.current_view()
-if not trains(view):
-    st.stop()
-
-source, delta = view.source, view.result.delta
-full, half = (
-    results.result_of(source, bags, delta) for bags in full_and_half_bags(choices.settings)
-)
-crossed = results.cross_fit_of(source, choices.settings, delta)
-frame = tighten_frame(full, half, crossed, view.weightings)
-for warning in dict.fromkeys([*full.warnings, *half.warnings, *crossed.certificate.warnings]):
-    if warning not in view.result.warnings:
-        safe_text.warning(warning)
+chosen = chosen_vote.of(shell.current_view(), "tightest")
+view, certificate = chosen.view, chosen.vote.certificate
+result, unit = view.result, unit_of(view.result)
 
 with st.container(border=True, gap="xsmall"):
-    headline(crossed.certificate.scope, crossed.certificate.guarantee, delta)
-    st.caption(
-        "This is the cross-fit vote. It is a different predictor from the weighted vote on the "
-        "other pages, and its bound does not cover that one.",
-        help=explain("Cross-fit vote"),
-    )
+    chosen_vote.headline(chosen.vote)
+    chosen_vote.export_button(chosen.method, primary=True)
 
+frame = methods.tighten_frame(result)
 chart(
     "Bound and test error by method",
     guarantees_against_error(frame, frame["method"], "Method"),
-    captions.tighten(frame, unit_of(full)),
+    methods.tighten_caption(frame, unit),
     frame,
-    terms=("Out-of-bag", "Cross-fit vote", "Hold-out bound"),
+    terms=("Tightest", "Hold-out bound", "Cross-fit vote", "tnd"),
 )
-st.dataframe(tighten_table(frame, unit_of(full)), hide_index=True)
-st.caption(
-    "Only the hold-out bound needs the test rows: the other methods could train on them too. Each "
-    "bound holds on its own, so choose the method first, or give each of k methods δ/k."
-)
-
-with st.grid(3, min_column_width=250):
-    st.card("Smaller bags").markdown(
-        "Half bags leave more rows to score each voter, and far more for each pair. The price of "
-        "finite data falls, but each voter learns from fewer rows."
+st.dataframe(methods.tighten_table(frame, unit), hide_index=True)
+with st.grid(2, min_column_width=250):
+    st.card("The hold-out bound").markdown(
+        "It counts the mistakes of the TND-weighted vote on the test rows, and is as a rule the "
+        "tightest. No voter may train on those rows, and it holds only while they choose no setting."
     )
     st.card("The cross-fit vote").markdown(
         "Three ensembles each train on two thirds of the rows and are scored on the rest. Errors "
-        "cancel inside each before it is scored, and every row is still trained on. To take one "
-        "away, fit `mvbounds.CrossFitClassifier`."
+        "cancel inside each before it is scored, and it needs no test rows. It needs a table to "
+        "train on, and is another predictor than the weighted vote."
     )
-    st.card("The hold-out bound").markdown(
-        "Counting mistakes on fresh rows is as a rule tighter still. It costs those rows, which no "
-        "voter may train on, and it holds only while they choose nothing."
+
+if result.data:
+    full, half = (
+        results.result_of(view.source, bags, result.delta)
+        for bags in methods.full_and_half_bags(choices.settings)
+    )
+    for warning in dict.fromkeys([*full.warnings, *half.warnings]):
+        if warning not in result.warnings:
+            safe_text.warning(warning)
+    bags = methods.bags_frame(full, half, view.weightings, certificate.shares)
+    chart(
+        "Would smaller bags help?",
+        guarantees_against_error(bags, bags["method"], "Bags and weights"),
+        methods.bags_caption(bags),
+        bags,
+        terms=("Bag", "Out-of-bag"),
+    )
+    st.caption(
+        "Half bags leave more rows to score each voter, and far more for each pair. The price of "
+        "finite data falls, but each voter learns from fewer rows."
     )

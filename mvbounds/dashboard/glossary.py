@@ -46,6 +46,10 @@ GLOSSARY = {
     "rows that no voter may train on, and it holds only while those rows choose nothing.",
     "Cross-fit vote": "An equal vote of three strong voters, each trained without one third of "
     "the rows and scored on that third.",
+    "Tightest": "The least of the hold-out, cross-fit and TND guarantees. Each of the k that apply "
+    "gets δ/k, so the least may be picked after seeing them.",
+    "Limit by class": "A bound on the share of one class that the vote misses. δ is split among "
+    "the classes, so all their limits hold at once.",
     "Pruning": "Keeping only the heaviest voters. The weights still pay their KL against the "
     "whole ensemble.",
 }

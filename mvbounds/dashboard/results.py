@@ -19,7 +19,6 @@ from mvbounds.exceptions import check_delta
 from mvbounds.progress import Progress
 from mvbounds.runs import (
     SWEEPS,
-    CertifiedVote,
     Ensemble,
     Result,
     Settings,
@@ -99,17 +98,24 @@ def result_of(source: ChosenData, settings: Settings | None, delta: float) -> Re
     return jobs.cache().first(key, Result(ensemble, delta, source.data, settings))
 
 
-def cross_fit_of(source: ChosenData, settings: Settings, delta: float) -> CertifiedVote:
-    data, settings = source.data, replace(settings, bag_fraction=1.0, replace=True)
-    assert data
+def ready_for(view: View, method: str) -> View:
+    """The view, with a result that has nothing left to train for this method.
+
+    A result would train its cross-fit vote by itself, outside the pool and its limits.
+    """
+    source, result = view.source, view.result
+    if method not in ("cross_fit", "tightest") or not result.data or not result.settings:
+        return view
+    data, settings = result.data, replace(result.settings, bag_fraction=1.0, replace=True)
     check_work(core_seconds(data, settings))
     crossed = jobs.compute(
         source.owner,
         ("cross-fit", source.key, settings),
-        lambda progress: run_cross_fit(data, settings, delta, _ALL_CORES, progress),
+        partial(run_cross_fit, data, settings, result.delta, _ALL_CORES),
         "Training the cross-fit vote",
     )
-    return crossed.recertified(delta=delta)
+    key = (source.owner, ("result with cross-fit", source.key, result.settings, result.delta))
+    return replace(view, result=jobs.cache().first(key, replace(result, cross_fit=crossed)))
 
 
 def sweep_of(

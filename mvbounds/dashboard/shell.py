@@ -91,6 +91,11 @@ def link(stem: str, label: str) -> None:
     st.page_link(_file(stem), label=label, icon=":material/arrow_forward:")
 
 
+def go_to(stem: str) -> None:
+    """Leave for another page, with the visitor's session and settings."""
+    st.switch_page(_file(stem))
+
+
 def _pages() -> list[Any]:
     """The first page lives at /, so a hidden twin makes /bounds work as well."""
     (first, first_title), *others = PAGES.items()

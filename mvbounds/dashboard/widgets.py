@@ -13,7 +13,7 @@ from mvbounds.dashboard.results import View
 from mvbounds.dashboard.safe_text import escape_markdown
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.io import to_csv
-from mvbounds.theory import WEIGHTINGS, Bound, Scope
+from mvbounds.theory import WEIGHTINGS
 
 _PLOTLY = {"displayModeBar": False, "responsive": True}
 
@@ -64,17 +64,11 @@ def pick(label: str, options: dict[Any, str], key: str, default: Any = None, **m
     )
 
 
-def pick_weighting(weightings: Sequence[str]) -> str:
+def pick_weighting(weightings: Sequence[str], **more: Any) -> str:
     """The weighting, which every page shares."""
     options = {weighting: WEIGHTINGS[weighting].label for weighting in weightings}
     summaries = "\n\n".join(f"**{WEIGHTINGS[w].label}.** {WEIGHTINGS[w].summary}" for w in options)
-    return str(pick("Weights", options, "weighting", "tnd", help=summaries))
-
-
-def headline(scope: Scope, bound: Bound, delta: float) -> None:
-    """The sentence to quote, then what the vote predicts and the baseline."""
-    st.container(key="statement").markdown(escape_markdown(scope.promise(bound, delta)))
-    st.markdown(escape_markdown(scope.context(bound)), help=explain("Baseline"))
+    return str(pick("Weights", options, "weighting", "tnd", help=summaries, **more))
 
 
 def metric(term: str, value: str, label: str | None = None) -> None:

@@ -1,6 +1,5 @@
 from .captions import effects as effects
 from .frames import weights_frame as weights_frame
-from .methods import full_and_half_bags as full_and_half_bags, tighten_frame as tighten_frame
 from .pair_frames import (
     MEASURES as MEASURES,
     ORDERS as ORDERS,
@@ -13,7 +12,6 @@ from .study_tables import describe_study as describe_study, study_table as study
 from .tables import (
     bounds_table as bounds_table,
     describe as describe,
-    tighten_table as tighten_table,
     unit_of as unit_of,
     vacuous_reasons as vacuous_reasons,
 )

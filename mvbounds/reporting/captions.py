@@ -179,28 +179,6 @@ def sweep(frame: pd.DataFrame, bounds: Sequence[str]) -> str:
     return f"{sentence} DIS is below TND at {', '.join(map(_value, ahead))}."
 
 
-def tighten(frame: pd.DataFrame, unit: str = "row") -> str:
-    by_bound = frame.set_index("bound")
-    crossed = by_bound.loc["cross_fit"]
-    bagged = by_bound.drop(["cross_fit", "holdout"], errors="ignore")["value"].min()
-    sentence = (
-        f"The cross-fit bound is {bound_words(crossed['value'])}, and the lowest out-of-bag bound "
-        f"is {bound_words(bagged)}."
-    )
-    if "holdout" not in by_bound.index:
-        return f"{sentence} Without test rows there is no hold-out bound."
-    holdout = by_bound.loc["holdout"]
-    rank = (
-        "tighter still"
-        if holdout["value"] < min(bagged, crossed["value"])
-        else "not the lowest here"
-    )
-    return (
-        f"{sentence} The hold-out bound, {bound_words(holdout['value'])}, is {rank}, and costs "
-        f"{counted(int(holdout['set_aside_rows']), unit)} that no voter may train on."
-    )
-
-
 def _points(share: float) -> str:
     return f"{100 * share:.2g} points" if share < 0.1 else f"{100 * share:.0f} points"
 

@@ -1,14 +1,61 @@
 """The ways to a guarantee, side by side, each with its own predictor and its cost in rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import pandas as pd
 
-from mvbounds.runs import CertifiedVote, Result, Settings
+from mvbounds.runs import CertifiedVote, Result, Settings, contenders
+from mvbounds.text import bound_words, counted, percent
 from mvbounds.theory import WEIGHTINGS
 
-_COLUMNS = "method predictor bound value test_error trained_rows scored_rows set_aside_rows"
+_COLUMNS = "method predictor bound value delta test_error trained_rows scored_rows set_aside_rows"
+_NAMES = {"holdout": "Hold-out", "cross_fit": "Cross-fit", "tnd": "TND"}
+
+
+def tighten_frame(result: Result) -> pd.DataFrame:
+    """One row per vote that "tightest" picks from, each at its share of δ."""
+    return _frame((_NAMES[vote.method], result, vote) for vote in contenders(result))
+
+
+def tighten_caption(frame: pd.DataFrame, unit: str = "row") -> str:
+    """Which method wins, and what the hold-out bound costs."""
+    ranked, count = frame.sort_values("value", kind="stable"), len(frame)
+    best, *others = (f"{row.method}, {bound_words(row.value)}" for row in ranked.itertuples())
+    if not others:
+        sentence = f"Only one method applies: {best}."
+    elif ranked["value"].iloc[0] >= 1:
+        sentence = f"With each at δ/{count}, every method is vacuous."
+    else:
+        sentence = f"With each at δ/{count}, the tightest is {best}; then {'; then '.join(others)}."
+    if not (given_up := int(frame["set_aside_rows"].max())):
+        return f"{sentence} Without test rows there is no hold-out bound."
+    cost = counted(given_up, unit)
+    return f"{sentence} The hold-out bound costs {cost} that no voter may train on."
+
+
+def tighten_table(frame: pd.DataFrame, unit: str = "row") -> pd.DataFrame:
+    """`tighten_frame` or `bags_frame` as text."""
+    counts = {
+        "trained_rows": "Trained on" if unit == "row" else "Groups trained on",
+        "scored_rows": "Scored on" if unit == "row" else "Groups scored on",
+        "set_aside_rows": f"{unit.capitalize()}s given up",
+    }
+    known = {
+        title: frame[column] for column, title in counts.items() if frame[column].notna().all()
+    }
+    return pd.DataFrame(
+        {
+            "Method": frame["method"],
+            "Predictor": frame["predictor"],
+            "Bound": frame["value"].map(bound_words),
+            "At δ": frame["delta"].map("{:.3g}".format),
+            "Test error": [
+                "–" if pd.isna(error) else percent(error) for error in frame["test_error"]
+            ],
+            **{title: column.map("{:,}".format) for title, column in known.items()},
+        }
+    )
 
 
 def full_and_half_bags(settings: Settings) -> tuple[Settings, Settings]:
@@ -16,22 +63,33 @@ def full_and_half_bags(settings: Settings) -> tuple[Settings, Settings]:
     return replace(settings, bag_fraction=1.0, replace=True), replace(settings, bag_fraction=0.5)
 
 
-def tighten_frame(
-    full: Result, half: Result, crossed: CertifiedVote, weightings: Sequence[str]
-) -> pd.DataFrame:
-    """One row per method. `scored_rows` is the count that its bound divides by."""
-    votes = [
-        (f"{bags}, {WEIGHTINGS[w].label}", f"The vote with {result.vote(w).label}", result.vote(w))
+def bags_frame(full: Result, half: Result, weightings: Sequence[str], shares: int) -> pd.DataFrame:
+    """One row per size of bag and weighting that minimises a bound, each at δ/`shares`."""
+    return _frame(
+        (f"{bags}, {WEIGHTINGS[w].label}", result, result.vote(w).recertified(shares=shares))
         for bags, result in (("Full bags", full), ("Half bags", half))
         for w in weightings
         if WEIGHTINGS[w].bound == w
-    ]
-    votes.append(("Cross-fit", "An equal vote of three smaller ensembles", crossed))
-    trained, rows = full.votes.n_rows, []
-    for method, predictor, vote in votes:
-        bound, scored = vote.certificate.guarantee, vote.certificate.scored_rows
-        rows.append((method, predictor, bound.id, bound.value, vote.test_error, trained, scored, 0))
-    if holdout := full.holdout("uniform"):
-        figures = (holdout.bound(full.delta), holdout.error, trained, holdout.rows, holdout.rows)
-        rows.append(("Hold-out", "The full-bag vote with uniform weights", "holdout", *figures))
+    )
+
+
+def bags_caption(frame: pd.DataFrame) -> str:
+    """What half bags do to the TND bound."""
+    full, half = frame.loc[frame["bound"] == "tnd", "value"].map(bound_words)
+    return (
+        f"At the headline's share of δ, TND is {full} with full bags and {half} with half bags. "
+        "The headline uses the sidebar's bags alone: keeping the better size costs confidence."
+    )
+
+
+def _frame(votes: Iterable[tuple[str, Result, CertifiedVote]]) -> pd.DataFrame:
+    """`scored_rows` is the count that a bound divides by. Votes do not say what they trained on."""
+    rows = []
+    for name, result, vote in votes:
+        certificate, bound = vote.certificate, vote.certificate.guarantee
+        figures = (bound.value, certificate.delta / certificate.shares, vote.test_error)
+        trained = result.votes.n_rows if result.data else None
+        given_up = certificate.n_rows if bound.id == "holdout" else 0
+        counts = (trained, certificate.scored_rows, given_up)
+        rows.append((name, vote.label, bound.id, *figures, *counts))
     return pd.DataFrame(rows, columns=_COLUMNS.split()).astype({"test_error": float})

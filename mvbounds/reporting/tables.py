@@ -69,23 +69,3 @@ def vacuous_reasons(result: Result, weightings: Sequence[str], bounds: Sequence[
         + f". {reason}"
         for reason, where in cases.items()
     ]
-
-
-def tighten_table(frame: pd.DataFrame, unit: str = "row") -> pd.DataFrame:
-    """`tighten_frame` as text."""
-    counts = {
-        "trained_rows": "Trained on" if unit == "row" else "Groups trained on",
-        "scored_rows": "Scored on" if unit == "row" else "Groups scored on",
-        "set_aside_rows": f"{unit.capitalize()}s given up",
-    }
-    return pd.DataFrame(
-        {
-            "Method": frame["method"],
-            "Predictor": frame["predictor"],
-            "Bound": frame["value"].map(bound_words),
-            "Test error": [
-                "–" if pd.isna(error) else percent(error) for error in frame["test_error"]
-            ],
-            **{title: frame[column].map("{:,}".format) for column, title in counts.items()},
-        }
-    )

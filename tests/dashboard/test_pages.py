@@ -79,7 +79,7 @@ def test_the_first_page_needs_no_click():
         "errors": 1,
         "weights": 6,
         "sweeps": 1,
-        "tighten": 1,
+        "tighten": 2,
         "study": 4,
         "data": 0,
         "export": 0,

@@ -39,7 +39,7 @@ def test_groups_can_be_picked_for_an_upload():
     assert len(app.warning) == 1
     widget(app.selectbox, "Groups").select("patient_id").run()
     assert ("1,200 rows in 200 groups, 3 features" in words(app), len(app.warning)) == (True, 0)
-    assert go(app, "tighten").dataframe[0].value["Groups given up"].iloc[-1] == "40"
+    assert go(app, "tighten").dataframe[0].value["Groups given up"].iloc[0] == "40"
     assert "groups='patient_id'" in go(app, "export").code[0].value
 
 
