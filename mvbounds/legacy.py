@@ -1,8 +1,10 @@
-"""Keep the module paths that release 1.0's pickles name."""
+"""Keep the module paths that release 1.0's pickled models and estimators name."""
 
 import sys
 from importlib import import_module
 from types import ModuleType
+
+from mvbounds.exceptions import InputError
 
 # Each old module, and where its classes are now. The other paths that pickles name still exist.
 _MOVED = {
@@ -11,6 +13,7 @@ _MOVED = {
     "data.encoding": {"Encoder": "datasets.features:Encoder"},
     "experiments": {},
     "experiments.model": {"CertifiedModel": "ensembles.model:CertifiedModel"},
+    "experiments.result": {},
     "theory.certificate": {"Certificate": "theory.certificates.weighted:WeightedCertificate"},
     "theory.cross_fit": {
         "CrossFitCertificate": "theory.certificates.cross_fit:CrossFitCertificate"
@@ -24,6 +27,8 @@ _MOVED = {
 class _OldModule(ModuleType):
     def __getattr__(self, name: str) -> type:
         place = _MOVED[self.__name__.removeprefix("mvbounds.")].get(name)
+        if name == "Result":  # its votes may not be those of the voters that would be grown now
+            raise InputError("A Result that release 1.0 pickled cannot be opened. Run it again.")
         if place is None:
             raise AttributeError(name)
         module, _, new_name = place.partition(":")

@@ -65,7 +65,14 @@ def assert_model_kept(model, then, tolerance):
 def test_a_pickle_predicts_and_certifies_as_it_did(then):
     model = pickle.loads(gzip.decompress((FOLDER / then["file"]).read_bytes()))
     assert_model_kept(model, then, 1e-9)
-    assert_model_kept(pickle.loads(pickle.dumps(model)), then, 1e-9)
+    assert_model_kept(again := pickle.loads(pickle.dumps(model)), then, 1e-9)
+    if "bound" in then:
+        assert again.certificate_.guarantee.value == pytest.approx(then["bound"])
+
+
+def test_a_pickled_result_says_that_it_must_be_run_again():
+    with pytest.raises(ValueError, match="Run it again"):
+        pickle.loads(b"cmvbounds.experiments.result\nResult\n.")
 
 
 @stored("estimators")

@@ -57,7 +57,7 @@ def as_utf8(content: bytes, encoding: str | None, notes: list[str]) -> bytes:
             chunk_size=1,
             preemptive_behaviour=False,
         ).best()
-    if text is None:
+    if text is None or str(text).startswith(("ÿþ", "þÿ")):  # the mark of UTF-16 that is damaged
         raise InputError(
             f"The file is not text in the encoding {quoted(encoding or 'UTF-8')}. Set the "
             "encoding, or save the table as CSV in UTF-8."

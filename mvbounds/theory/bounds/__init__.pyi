@@ -8,6 +8,7 @@ from .kl import (
     best_lambda as best_lambda,
     complexity as complexity,
     kl_divergence as kl_divergence,
+    kl_upper as kl_upper,
     lambda_bound as lambda_bound,
 )
 from .objectives import Problem as Problem, Term as Term

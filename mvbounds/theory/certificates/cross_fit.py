@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mvbounds.exceptions import InputError, check_whole
-from mvbounds.theory.bounds import MAY_BE_CHANCE, Bound, upper_limit
+from mvbounds.theory.bounds import MAY_BE_CHANCE, Bound, complexity, kl_upper, upper_limit
 from mvbounds.theory.certificates.base import Certificate
 from mvbounds.theory.scope import Scope
 from mvbounds.theory.votes import Codes, Floats, check_weights, confusion_of
@@ -101,6 +101,15 @@ class CrossFitCertificate(Certificate):
     @property
     def scored_rows(self) -> int:
         return min(self.fold_rows)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle of release 1.0 keeps the figure that it stated, which is a looser one."""
+        vars(self).update(state)
+        if "scope" not in state:
+            folds, budget = len(self.fold_rows), complexity(0, self.scored_rows, self.delta)
+            value = folds / math.ceil(folds / 2) * kl_upper(sum(self.fold_errors) / folds, budget)
+            if value < 1:
+                vars(self)["guarantee"] = Bound("cross_fit", "Cross-fit", value, "ok")
 
     def to_frame(self) -> pd.DataFrame:
         """Tabulate the folds.
