@@ -17,7 +17,6 @@ result = view.result
 top = st.container(border=True, gap="xsmall")
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     weighting, quote = chosen_vote.pick_weighted(view)
-    chosen_vote.export_button(chosen_vote.WEIGHTED)
 
 vote, certificate = result.vote(weighting, quote), result.weighted(weighting)
 with top:

@@ -15,7 +15,6 @@ result, unit = view.result, unit_of(view.result)
 
 with st.container(border=True, gap="xsmall"):
     chosen_vote.headline(chosen.vote)
-    chosen_vote.export_button(chosen.method, primary=True)
 
 frame = methods.tighten_frame(result)
 chart(
@@ -29,7 +28,7 @@ st.dataframe(methods.tighten_table(frame, unit), hide_index=True)
 with st.grid(2, min_column_width=250):
     st.card("The hold-out bound").markdown(
         "It counts the mistakes of the TND-weighted vote on the test rows, and is as a rule the "
-        "tightest. No voter may train on those rows, and it holds only while they choose no setting."
+        "tightest. No voter may train on those rows, and they may choose no setting."
     )
     st.card("The cross-fit vote").markdown(
         "Three ensembles each train on two thirds of the rows and are scored on the rest. Errors "

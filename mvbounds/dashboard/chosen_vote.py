@@ -85,7 +85,8 @@ def export_button(method: str, *, primary: bool = False) -> None:
         type="primary" if primary else "secondary",
         icon=":material/arrow_forward:",
     ):
-        shell.go_to("export")
+        # Streamlit would leave a value out of the URL if its control has not been drawn yet.
+        shell.go_to("export", **({} if method == WEIGHTED else {"method": _METHODS[method]}))
 
 
 def _choose(method: str) -> None:

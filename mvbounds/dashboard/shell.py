@@ -91,9 +91,9 @@ def link(stem: str, label: str) -> None:
     st.page_link(_file(stem), label=label, icon=":material/arrow_forward:")
 
 
-def go_to(stem: str) -> None:
+def go_to(stem: str, **link: str) -> None:
     """Leave for another page, with the visitor's session and settings."""
-    st.switch_page(_file(stem))
+    st.switch_page(_file(stem), query_params=link)
 
 
 def _pages() -> list[Any]:

@@ -242,7 +242,8 @@ def test_uploaded_votes_work_without_test_rows():
     for page in ("bounds", "errors", "weights", "sweeps"):
         assert ("no test rows" in words(go(app, page)), charts(app) > 0) == (True, True)
     assert "Test error" not in go(app, "bounds").dataframe[0].value
-    assert "needs a table to train on" in words(go(app, "tighten"))
+    assert "Only one method applies" in words(go(app, "tighten"))
+    assert "needs a table to train on" in words(go(app, "export"))
 
 
 def test_new_votes_do_not_keep_the_old_test_rows(moons):
