@@ -1,6 +1,7 @@
 """The vote that the visitor last chose. Its controls' keys and labels are part of shared links."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
 
@@ -43,7 +44,7 @@ def of(view: View, method: str, quote: tuple[str, ...] | None = None) -> ChosenV
 
 def pick_weighted(view: View) -> tuple[str, tuple[str, ...] | None]:
     """A weighting, and the bounds to quote from. Touching either control chooses that vote."""
-    chooses = {"on_change": _choose, "args": (WEIGHTED,)}
+    chooses: dict[str, Any] = {"on_change": _choose, "args": (WEIGHTED,)}
     weighting = pick_weighting(view.weightings, **chooses)
     quotes = st.toggle(
         "Quote the tightest bound",
