@@ -11,8 +11,9 @@ from .features import Encoder as Encoder
 from .groups import (
     group_keys as group_keys,
     group_name as group_name,
+    labels_in_row_order as labels_in_row_order,
     number_groups as number_groups,
     separate_groups as separate_groups,
 )
 from .identifiers import is_identifier as is_identifier, is_row_index as is_row_index
-from .row_checks import group_warnings as group_warnings, row_warnings as row_warnings
+from .row_checks import row_warnings as row_warnings

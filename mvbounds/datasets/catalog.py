@@ -1,20 +1,23 @@
 """The table of data sets that come with the product."""
 
+from __future__ import annotations
+
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
-from sklearn import datasets
 
 from mvbounds import limits
 from mvbounds.datasets import synthetic
-from mvbounds.datasets.dataset import Dataset
-from mvbounds.exceptions import InputError, check_share, check_whole, choose
+from mvbounds.exceptions import InputError, check_share, check_whole, choose, own_errors
 from mvbounds.paths import SAMPLE_DATA
+
+if TYPE_CHECKING:  # listing the sets needs neither pandas nor scikit-learn
+    import pandas as pd
+
+    from mvbounds.datasets.dataset import Dataset
 
 SYNTHETIC_ROWS = 5000
 SYNTHETIC_NOISE = 0.05
@@ -29,7 +32,7 @@ class Entry:
     label: str
     summary: str
     generate: synthetic.Generator | None = None
-    load: Callable[..., Any] | None = None
+    load: str | None = None  # the name of scikit-learn's loader
     rows: int = SYNTHETIC_ROWS
     group_column: str | None = None  # then what `generate` draws is groups, of several rows each
 
@@ -47,9 +50,9 @@ DATASETS = {
     "magic": Entry("MAGIC", "Gamma rays against hadrons in a simulated telescope."),
     "spambase": Entry("Spambase", "Spam, from the frequencies of words and characters."),
     "mushroom": Entry("Mushroom", "Edible or poisonous, from 22 categories. Nearly noiseless."),
-    "digits": Entry("Digits", "Handwritten digits, as 8×8 images.", load=datasets.load_digits),
+    "digits": Entry("Digits", "Handwritten digits, as 8×8 images.", load="load_digits"),
     "breast_cancer": Entry(
-        "Breast cancer", "Tumours, from cell nuclei. Few rows.", load=datasets.load_breast_cancer
+        "Breast cancer", "Tumours, from cell nuclei. Few rows.", load="load_breast_cancer"
     ),
     "moons": Entry("Moons", "Synthetic: two half circles in the plane.", synthetic.moons),
     "twonorm": Entry("Twonorm", "Synthetic: two Gaussians in 20 dimensions.", synthetic.twonorm),
@@ -63,8 +66,32 @@ DATASETS = {
 }
 
 
+@own_errors
 def load_dataset(name: str, *, rows: int | None = None, noise: float | None = None) -> Dataset:
-    """A bundled data set. A synthetic one takes a size, and a chance that a label is flipped."""
+    """Load a data set that comes with mvbounds.
+
+    Parameters
+    ----------
+    name : str
+        "pendigits", "letter", "satimage", "shuttle", "adult", "magic", "spambase", "mushroom",
+        "digits" or "breast_cancer", or the synthetic "moons", "twonorm" or "patients".
+    rows : int, optional
+        The size of a synthetic set.
+    noise : float, optional
+        The chance that a synthetic set's label is flipped, 0.05 by default.
+
+    Returns
+    -------
+    Dataset
+        The same rows on every call.
+
+    Examples
+    --------
+    >>> mvbounds.load_dataset("moons", rows=200).recipe
+    {'rows': 200, 'noise': 0.05}
+    """
+    from mvbounds.datasets.dataset import Dataset
+
     entry = choose(DATASETS, name, "bundled data set")
     if entry.generate:
         rows = check_whole(entry.rows if rows is None else rows, "The number of rows", 10)
@@ -74,8 +101,7 @@ def load_dataset(name: str, *, rows: int | None = None, noise: float | None = No
         return Dataset(*_generate(entry, rows, noise, _VISITS, seed=0), name, recipe=recipe)
     if rows is not None or noise is not None:
         raise InputError(f"Only synthetic sets take a size and label noise, and {name} is real.")
-    features, labels = _stored(name)
-    return Dataset(features, labels, name)
+    return Dataset(*_stored(name), name)
 
 
 def new_groups(name: str, noise: float) -> tuple[pd.DataFrame, pd.Series]:
@@ -90,8 +116,12 @@ def label_of(name: str) -> str:
 
 @cache
 def _stored(name: str) -> tuple[pd.DataFrame, pd.Series]:
+    import pandas as pd
+
     if load := DATASETS[name].load:
-        bunch = load(as_frame=True)
+        from sklearn import datasets
+
+        bunch = getattr(datasets, load)(as_frame=True)
         return bunch.data, pd.Series(bunch.target_names[bunch.target], name="class")
     table = pd.read_csv(SAMPLE_DATA / f"{name}.csv.bz2")
     return table.iloc[:, :-1], table.iloc[:, -1]
@@ -100,7 +130,9 @@ def _stored(name: str) -> tuple[pd.DataFrame, pd.Series]:
 def _generate(
     entry: Entry, rows: int, noise: float, visits: int, seed: int
 ) -> tuple[pd.DataFrame, pd.Series]:
-    """Noise flips the label of a whole group, which a voter that has met the group remembers."""
+    """Draw a synthetic set. In a set with groups, noise flips the label of a whole group."""
+    import pandas as pd
+
     assert entry.generate
     rng, each = np.random.default_rng(seed), visits if entry.group_column else 1
     limits.check_table_size(rows, entry.generate(1, rng)[0].shape[1] + 1)

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from mvbounds.datasets.equal_rows import repeats
 from mvbounds.datasets.features import Encoder
-from mvbounds.datasets.groups import group_name, number_groups, separate_groups
-from mvbounds.datasets.row_checks import row_warnings
+from mvbounds.datasets.groups import group_name, labels_in_row_order, number_groups, separate_groups
+from mvbounds.datasets.row_checks import group_warnings, row_warnings
 from mvbounds.exceptions import InputError
 from mvbounds.text import counted, quoted
 from mvbounds.theory import Codes, Scope, encode_labels
@@ -20,7 +20,39 @@ from mvbounds.theory import Codes, Scope, encode_labels
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """A labelled table. `notes` lists what was assumed, dropped or retyped to get it."""
+    """A labelled table, as `read_table` and `load_dataset` return it and `run` takes it.
+
+    Parameters
+    ----------
+    X : DataFrame or array-like of shape (rows, features)
+        The features: numbers, categories or dates, with any gaps.
+    y : Series or array-like of shape (rows,)
+        Each row's class.
+    name : str
+        What reports call the table.
+    notes : list of str
+        What was assumed, dropped or retyped to get it.
+    has_decimal_commas : bool
+        Whether its file wrote one and a half as 1,5.
+    groups : str or array-like, optional
+        The name of a column or index level, or one value a row. It is kept as a Series.
+    dropped_equal_rows : int
+        How many repeated rows were removed.
+    unused_columns : dict of Series
+        A file's columns that are not features. They are searched for repeating identifiers.
+    row_index : Index, optional
+        The index that X came with. `X` and `y` themselves are numbered from 0.
+    doubts : tuple of str
+        Warnings from building the table.
+    recipe : dict
+        The `rows` and `noise` of a synthetic set. Empty for real data.
+
+    Examples
+    --------
+    >>> data = mvbounds.Dataset(pd.DataFrame({"age": [30, 41, 30]}), ["no", "yes", "no"])
+    >>> data.classes.tolist(), data.equal_rows
+    (['no', 'yes'], 1)
+    """
 
     X: pd.DataFrame = field(repr=False)
     y: pd.Series = field(repr=False)
@@ -31,14 +63,24 @@ class Dataset:
     _: KW_ONLY
     groups: Any = field(default=None, repr=False)  # a column's name or values; then a Series
     dropped_equal_rows: int = field(default=0, repr=False)
-    # Warnings about a file's columns that are not features. They lapse once there are groups.
-    group_hints: tuple[str, ...] = field(default=(), repr=False)
+    unused_columns: dict[str, pd.Series] = field(default_factory=dict, repr=False)
+    row_index: Any = field(default=None, repr=False)
+    doubts: tuple[str, ...] = field(default=(), repr=False)
     recipe: dict[str, Any] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
-        features = pd.DataFrame(self.X).rename(columns=str).reset_index(drop=True)
+        try:
+            features = pd.DataFrame(self.X).rename(columns=str)
+        except (TypeError, ValueError) as error:
+            raise InputError("X must be a DataFrame, or an array of rows × features.") from error
         if np.ndim(self.y) != 1 or len(self.y) != len(features):
             raise InputError(f"y must hold one label for each of the {len(features):,} rows of X.")
+        if isinstance(self.y, pd.Series) and not isinstance(self.X, pd.DataFrame | pd.Series):
+            features.index = self.y.index
+        y, doubts = labels_in_row_order(self.y, features)
+        vars(self)["doubts"] = (*self.doubts, *doubts)
+        if self.row_index is None or len(self.row_index) != len(features):
+            vars(self)["row_index"] = features.index
         if self.groups is not None:
             if isinstance(self.groups, str) and self.groups == getattr(self.y, "name", None):
                 raise InputError(f"The target {quoted(self.groups)} cannot be the groups too.")
@@ -47,8 +89,8 @@ class Dataset:
             _ = self.group_codes
         if not features.shape[1] or not features.columns.is_unique:
             raise InputError("X needs at least one column, and each column a name of its own.")
-        labels = pd.Series(self.y, copy=False).reset_index(drop=True)
-        object.__setattr__(self, "X", features)
+        labels = pd.Series(y, copy=False).reset_index(drop=True)
+        object.__setattr__(self, "X", features.reset_index(drop=True))
         object.__setattr__(self, "y", labels.rename("label") if labels.name is None else labels)
         if len(self.classes) < 2:
             raise InputError(
@@ -59,24 +101,34 @@ class Dataset:
             plain = labels.cat.categories.array.take(labels.array.codes)
             object.__setattr__(self, "y", pd.Series(plain, name=self.y.name, copy=False))
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Older pickles lack the later fields."""
+        vars(self).update(
+            {"recipe": {}, "unused_columns": {}, "row_index": state["X"].index} | state
+        )
+
     @cached_property
     def _coded_labels(self) -> tuple[NDArray[Any], Codes]:
         return encode_labels(self.y)
 
     @property
     def classes(self) -> NDArray[Any]:
+        """The distinct labels, sorted."""
         return self._coded_labels[0]
 
     @property
     def label_codes(self) -> Codes:
+        """Each row's label, as a position in `classes`."""
         return self._coded_labels[1]
 
     @cached_property
     def group_codes(self) -> NDArray[np.intp] | None:
+        """Each row's group as a number from 0, or None without groups."""
         return None if self.groups is None else number_groups(self.groups)
 
     @cached_property
     def encoder(self) -> Encoder:
+        """What turns these features, and new rows like them, into numbers."""
         return Encoder.of(self.X)
 
     @cached_property
@@ -107,8 +159,9 @@ class Dataset:
     @cached_property
     def warnings(self) -> list[str]:
         """Signs that the rows break an assumption of the bounds."""
-        hints = self.group_hints if self.groups is None else ()
-        return [*row_warnings(self.X, self.y, self.group_codes), *hints]
+        rows, groups = self.X.set_axis(self.row_index), self.group_codes
+        unused = {name: c for name, c in self.unused_columns.items() if len(c) == len(rows)}
+        return [*self.doubts, *row_warnings(rows, self.y, groups), *group_warnings(unused, groups)]
 
     @property
     def scope(self) -> Scope:
@@ -117,18 +170,47 @@ class Dataset:
         return Scope(str(self.y.name), name, self.dropped_equal_rows, warnings)
 
     def with_groups(self, groups: Any) -> "Dataset":
-        """The same rows in groups, given as a column's name or as one value a row."""
+        """Put the same rows in groups.
+
+        Parameters
+        ----------
+        groups : str or array-like
+            The name of a column or index level, or one value a row.
+
+        Returns
+        -------
+        Dataset
+            A copy, in which the group column is no longer a feature.
+
+        Examples
+        --------
+        >>> list(mvbounds.load_dataset("patients", rows=60).with_groups("patient_id").X)
+        ['x1', 'x2', 'x3']
+        """
         if groups is None or (isinstance(groups, str) and groups == group_name(self.groups)):
             return self
         notes = [note for note in self.notes if note not in self.warnings]
-        return replace(self, groups=groups, notes=notes)
+        X, y = self.X.set_axis(self.row_index), self.y.set_axis(self.row_index)
+        return replace(self, X=X, y=y, groups=groups, notes=notes)
 
     @property
     def notes_and_warnings(self) -> list[str]:
+        """The notes and then the warnings, each once."""
         return list(dict.fromkeys([*self.notes, *self.warnings]))
 
     def without_equal_rows(self) -> "Dataset":
-        """The first of each group of equal rows."""
+        """Drop each row that repeats an earlier one, label and all.
+
+        Returns
+        -------
+        Dataset
+            The remaining rows, with a note of how many went.
+
+        Examples
+        --------
+        >>> len(mvbounds.Dataset([[1], [2], [1]], [0, 1, 0]).without_equal_rows().y)
+        2
+        """
         if not self.equal_rows:
             return self
         note = (
@@ -140,13 +222,26 @@ class Dataset:
             self,
             X=self.X[keep],
             y=self.y[keep],
+            row_index=self.row_index[keep],
+            unused_columns={name: column[keep] for name, column in self.unused_columns.items()},
             notes=[*(old for old in self.notes if old not in self.warnings), note],
             groups=None if self.groups is None else self.groups[keep],
             dropped_equal_rows=self.dropped_equal_rows + self.equal_rows,
         )
 
     def to_dict(self) -> dict[str, Any]:
-        """A description in plain values, ready for JSON."""
+        """Describe the table.
+
+        Returns
+        -------
+        dict
+            Plain values, ready for JSON.
+
+        Examples
+        --------
+        >>> mvbounds.load_dataset("moons", rows=50).to_dict()["rows"]
+        50
+        """
         return {
             "name": self.name,
             "rows": len(self.y),

@@ -10,20 +10,67 @@ from mvbounds.exceptions import InputError
 from mvbounds.text import counted, listing, quoted
 
 
-def separate_groups(X: Any, groups: Any, rows: int) -> tuple[Any, pd.Series]:
-    """X without its group column, and each row's group. `groups` is a column's name or values."""
-    is_frame = isinstance(X, pd.DataFrame)
+def separate_groups(X: Any, groups: Any, rows: int, y: Any = None) -> tuple[Any, pd.Series]:
+    """X without its group column, and each row's group. `groups` is a name or values."""
+    table = X if isinstance(X, pd.DataFrame) else pd.DataFrame()
     if isinstance(groups, str):
-        if not is_frame or groups not in X:
-            known = f"The columns are {listing(X, 30)}." if is_frame else "Give one value a row."
-            raise InputError(f"There is no group column {quoted(groups)}. {known}")
-        groups = X[groups]
+        known = {**index_columns(table), **dict(table.items())}
+        if groups not in known:
+            remedy = f"The columns are {listing(known, 30)}." if known else "Give one value a row."
+            raise InputError(f"There is no group column {quoted(groups)}. {remedy}")
+        groups = known[groups]
     if np.ndim(groups) != 1 or len(groups) != rows:
         raise InputError(f"groups must be a column's name, or one value for each of {rows:,} rows.")
-    values = pd.Series(groups, name=getattr(groups, "name", None)).reset_index(drop=True)
-    if is_frame and (same := [name for name, column in X.items() if _is_same(column, values)]):
-        return X.drop(columns=same), values.rename(same[0]) if values.name is None else values
+    name = getattr(groups, "name", None)
+    if name not in table or table[name].tolist() != list(groups):
+        groups, is_clear = in_row_order(groups, X if table is X else y)
+        if not is_clear:
+            raise InputError(
+                "The groups and the rows have different indexes, so it is unclear which belong "
+                "together. Give both the same index, or pass .to_numpy() to go by position."
+            )
+    values = pd.Series(groups, name=name).reset_index(drop=True)
+    if same := [label for label, column in table.items() if _is_same(column, values)]:
+        return X.drop(columns=same), values.rename(same[0]) if name is None else values
     return X, values
+
+
+def in_row_order(values: Any, rows: Any) -> tuple[Any, bool]:
+    """A Series in the order of the index of `rows`, and whether that order is beyond doubt.
+
+    Beside a shuffled index, a plain 0, 1, 2, … may name the rows or only count them.
+    """
+    if not isinstance(values, pd.Series) or not isinstance(rows, pd.Series | pd.DataFrame):
+        return values, True
+    ours, theirs = rows.index, values.index
+    if len(ours) != len(theirs) or ours.equals(theirs) or ours.nlevels != theirs.nlevels:
+        return values, True
+    shared = ours.isin(theirs)
+    if any(index.equals(pd.RangeIndex(len(ours))) for index in (ours, theirs)):
+        return values, not shared.all()
+    return (
+        (values.loc[ours], True) if shared.all() and ours.is_unique else (values, not shared.any())
+    )
+
+
+def labels_in_row_order(y: Any, X: Any) -> tuple[Any, tuple[str, ...]]:
+    """The labels matched to X by index. Where that is in doubt: by position, with a warning."""
+    y, is_clear = in_row_order(y, X)
+    doubt = (
+        "X and y have different indexes, and were matched by position. If that is wrong, the "
+        "bounds are about the wrong labels. Give both the same index, or pass y.to_numpy()."
+    )
+    return y, () if is_clear else (doubt,)
+
+
+def index_columns(table: pd.DataFrame) -> dict[Any, pd.Series]:
+    """The levels of the index, as columns. One without a name is called “the index”."""
+    levels = map(table.index.get_level_values, range(table.index.nlevels))
+    return {
+        level.name or "the index": level.to_series(index=table.index)
+        for level in levels
+        if level.name or level.dtype.kind not in "iu"
+    }
 
 
 def group_keys(groups: pd.Series) -> pd.Series:

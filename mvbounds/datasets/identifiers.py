@@ -10,18 +10,21 @@ _INDEX_NAME = re.compile(r"Unnamed: 0(\.\d+)?|index|level_0|row[ _.]?(names?|num
 _ID_NAME = re.compile(r"(?i:(.*[ _.-])?(id|uuid|key|no|nr))\.?|.*[a-z](Id|ID)")
 _UNIT = (
     "patient|subject|participant|respondent|person|individual|customer|client|user|member|student"
-    "|employee|household|account|speaker|author|device|session"
+    "|employee|household|account|speaker|author|device|session|u?subj|cust"
 )
-_TAG = "id|uuid|guid|identifier|key|no|nr|num|number"
-_UNIT_NAME = re.compile(rf"(.* )?({_UNIT}) ?({_TAG}|code|name|#)|{_UNIT}")
-_TAG_NAME = re.compile(rf"(.* )?({_TAG})|id .*|[ps]id|mrn")
+_TAG = "id|uuid|guid|identifier|key|no|nr|num|number|#"
+_UNIT_NAME = re.compile(rf"(.* )?({_UNIT}) ?({_TAG}|code|name|ref|hash)|{_UNIT}")
+_TAG_NAME = re.compile(rf"(.* )?({_TAG}|e ?mail( address)?)|id .*|[ps]id|mrn|full name")
+_DISGUISE = re.compile(r" ?\(.*\)|(?<=id) ?(#|hash(ed)?|anon\w*|masked)$")
 _CODE_NAME = re.compile(r"\b(class|label|category|type|status|level|kind)\b")
 _LEAST_UNITS = 10
+_DATE_NUMBER = re.compile(r"((19|20)\d\d(0[1-9]|1[0-2])[0-3]\d|1\d{9}(\d{3})*)(\.\d+)?")
+_DATE_NAME = re.compile(r"date|time|\b(day|dt|ts|at|on|created)$")
 _DATE_TEXT = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})([ T]\d.*)?")
 
 
 def _words(name: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|[\s_.-]+", " ", name).strip().lower()
+    return _DISGUISE.sub("", re.sub(r"(?<=[a-z])(?=[A-Z])|[\s_.-]+", " ", name).strip().lower())
 
 
 def is_named_like_id(name: str) -> bool:
@@ -43,11 +46,14 @@ def is_repeating_id(name: str, column: pd.Series) -> bool:
 
 
 def is_date(column: pd.Series) -> bool:
-    """A column of dates or times, also if they are written as text."""
+    """A column of dates or times, also as text, or under a date's name as 20200101 or Unix time."""
     if column.dtype.kind == "M" or isinstance(column.dtype, pd.PeriodDtype):
         return True
     first = column.head(1000).dropna().head(_LEAST_ROWS)
-    return len(first) > 0 and all(_DATE_TEXT.fullmatch(str(cell)) for cell in first)
+    forms = (
+        [_DATE_TEXT, _DATE_NUMBER] if _DATE_NAME.search(_words(str(column.name))) else [_DATE_TEXT]
+    )
+    return len(first) > 0 and any(all(form.fullmatch(str(c)) for c in first) for form in forms)
 
 
 def is_row_index(name: str, column: pd.Series) -> bool:

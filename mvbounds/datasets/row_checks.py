@@ -8,7 +8,8 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from mvbounds.datasets.equal_rows import row_codes
+from mvbounds.datasets.equal_rows import repeats, row_codes
+from mvbounds.datasets.groups import index_columns
 from mvbounds.datasets.identifiers import is_date, is_named_like_id, is_repeating_id
 from mvbounds.text import listing, percent, quoted
 
@@ -33,25 +34,33 @@ def row_warnings(X: Any, labels: ArrayLike, groups: ArrayLike | None = None) -> 
     if table.empty:
         return []
     is_plain = np.array([dtype.kind in "biuf" for dtype in table.dtypes])
-    dates = [int(j) for j in np.flatnonzero(~is_plain) if is_date(table.iloc[:, j])]
+    matrix = _as_numbers(table, is_plain)
+    may_be_date = ~is_plain | (np.abs(matrix[0]) > 1e7)
+    dates = [int(j) for j in np.flatnonzero(may_be_date) if is_date(table.iloc[:, j])]
     named = [j for j, name in enumerate(table) if is_named_like_id(str(name))]
-    found = _copy_warnings(table, _as_numbers(table, is_plain), dates + named, labels, groups)
-    if groups is None:
-        found += group_warnings({str(table.columns[j]): table.iloc[:, j] for j in named})
-    if dates:
+    levels = index_columns(table)
+    found = _copy_warnings(table, matrix, dates + named, labels, groups)
+    found += group_warnings(levels | {table.columns[j]: table.iloc[:, j] for j in named}, groups)
+    if dated := [*table.columns[dates], *(name for name in levels if is_date(levels[name]))]:
         found.append(
-            f"The table has dates, in {listing(table.columns[dates])}. Its rows were split at "
+            f"The table has dates, in {listing(dated)}. Its rows were split at "
             "random, so the guarantee is about rows from the same period, not about the future."
         )
     return found
 
 
-def group_warnings(columns: Mapping[str, pd.Series]) -> list[str]:
-    """A warning for each column that looks like the identifier of a group of rows."""
+def group_warnings(columns: Mapping[Any, pd.Series], groups: ArrayLike | None = None) -> list[str]:
+    """A warning for each column that looks like an identifier, and repeats across any groups."""
+    if groups is not None:
+        columns = {
+            name: column[~repeats([column.astype(str), groups])] for name, column in columns.items()
+        }
+    across = "" if groups is None else " across the groups"
     return [
-        f"The column {quoted(name)} looks like an identifier that repeats. If rows that share it "
-        "belong together, such as one person's, the bounds can be false for new ones. Name it as "
-        f'the groups: groups="{name}" in Python, --groups, or Groups on the Data page.'
+        f"The column {quoted(name)} looks like an identifier that repeats{across}. If rows that "
+        "share it belong together, such as one person's, the bounds can be false for new ones. "
+        f'Name it as the groups: groups="{name}" in Python, --groups, or in the dashboard: the '
+        "sidebar for a bundled set, and the Data page for your own table."
         for name, column in columns.items()
         if is_repeating_id(str(name), column)
     ]
@@ -80,9 +89,8 @@ def _as_numbers(table: pd.DataFrame, is_plain: NDArray[np.bool_]) -> Matrix:
             if pd.api.types.infer_dtype(column) in ("decimal", "floating", "mixed-integer-float"):
                 matrix[:, j] = column.to_numpy(float, na_value=np.nan)
             else:  # lists and other objects cannot be hashed, but their text can
-                matrix[:, j] = pd.factorize(column.map(str) if column.dtype == object else column)[
-                    0
-                ]
+                cells = column.map(str) if column.dtype == object else column
+                matrix[:, j] = pd.factorize(cells)[0]
     np.clip(matrix, -1e30, 1e30, out=matrix)
     matrix[np.isnan(matrix)] = -2e30
     matrix += 0  # −0 becomes 0
@@ -95,15 +103,14 @@ def _copy_warnings(
     """Look for copies in all the columns, and then without those that may only stamp a row."""
     codes, classes = pd.factorize(pd.Series(labels), use_na_sentinel=False)
     sure, possible = _stamps(table, matrix, ids)
-    suspect = []
-    for ignored in dict.fromkeys([*reversed(possible), sure, ()]):
-        if len(ignored) < matrix.shape[1]:
-            features = row_codes(np.delete(matrix, ignored, axis=1))
-            if len(features) - features.max() <= _FEW:  # more columns can only tell more rows apart
-                break
-            suspect.append((ignored, features))
-    for ignored, features in reversed(suspect):
-        seen = np.delete(matrix, ignored, axis=1)
+    # Rows that differ without any of these columns differ with them too.
+    rest = np.delete(matrix, sorted({*sure, *(j for part in possible for j in part)}), axis=1)
+    if rest.size and len(rest) - row_codes(rest).max() <= _FEW:
+        return []
+    for ignored in dict.fromkeys([(), sure, *possible]):
+        if not (seen := np.delete(matrix, ignored, axis=1)).size:
+            continue
+        features = row_codes(seen)
         keys = pd.factorize(features * len(classes) + codes)[0]
         # Rows that differ in a true feature often differ in their label too, but copies never do.
         if ignored and len(keys) - 1 - keys.max() < 0.9 * (len(keys) - 1 - features.max()):
@@ -113,10 +120,10 @@ def _copy_warnings(
             pairs = pd.DataFrame({"key": keys, "group": np.asarray(groups)})
             rows = rows[~pairs.duplicated()]
             copied = (pairs["group"] != pairs.groupby("key")["group"].transform("first")).to_numpy()
-        scope = _copied_rows(seen, features, codes, rows, may_be_discrete=ignored in ((), sure))
+        scope = _copied_rows(seen, features, codes, rows, set(ignored) <= {*sure, *ids})
         if scope is not None:
             within = "" if groups is None else " of another group"
-            names = [_name(table.columns[j]) for j in ignored]
+            names = [c if isinstance(c, str) else f"column {c}" for c in table.columns[[*ignored]]]
             return [_message(copied, within, names, [(classes[c], codes == c) for c in scope])]
     return []
 
@@ -124,7 +131,7 @@ def _copy_warnings(
 def _stamps(
     table: pd.DataFrame, matrix: Matrix, ids: list[int]
 ) -> tuple[tuple[int, ...], list[tuple[int, ...]]]:
-    """The columns that look like ids or times, and those with the one or two most varied others."""
+    """The columns that surely only stamp a row, as an id does, and larger sets that may."""
     distinct = 1 + np.count_nonzero(np.diff(np.sort(matrix, axis=0), axis=0), axis=0)
     is_whole = (matrix[:_MANY] % 1 == 0).all(axis=0)
     for j in np.flatnonzero(is_whole & (matrix[0] > 2**24)):  # float32 merges such ids
@@ -134,7 +141,14 @@ def _stamps(
     is_sure[ids] |= distinct[ids] >= _MANY
     sure = np.flatnonzero(is_sure).tolist()
     others = [j for j in np.argsort(-distinct).tolist() if not is_sure[j] and distinct[j] >= _MANY]
-    return tuple(sure), [tuple(sorted(sure + others[:count])) for count in (1, 2)]
+    extras = [ids, others[:1], others[:2]]
+    if len(others) > 1:  # an export's name is all that differs where the most varied column agrees
+        ordered = matrix[np.argsort(matrix[:, others[0]], kind="stable")[:5000]]
+        changes = ordered[1:] != ordered[:-1]
+        changes = changes[~changes[:, others[0]]]
+        differing = np.flatnonzero(changes.sum(axis=0) > len(changes) / 4).tolist()
+        extras += [differing] if len({*differing} - {*sure}) <= 2 else []
+    return tuple(sure), [tuple(sorted({*sure, *extra})) for extra in extras]
 
 
 def _copied_rows(
@@ -144,12 +158,13 @@ def _copied_rows(
     features, codes = features[rows], codes[rows]
     keys = pd.Series(features * (codes.max() + 1) + codes)
     repeated, counts = keys.duplicated().to_numpy(), keys.value_counts()
-    # One common row, such as a blank one, is no sign of copying.
-    telling = np.bincount(codes, repeated & (features != np.bincount(features).argmax()))
-    sizes = np.bincount(codes)
+    continuous = matrix[:, _continuous_columns(matrix, rows[~pd.Series(features).duplicated()])]
+    is_continuous, sizes = bool(continuous.size), np.bincount(codes)
+    # One common value, such as a blank row or a sum of zero, is no sign of copying.
+    values = row_codes(continuous[rows]) if is_continuous else features
+    telling = np.bincount(codes, repeated & (values != np.bincount(values).argmax()))
     if telling.sum() < _FEW or (telling <= min(_CONTINUOUS_SHARES) * sizes).all():
         return None
-    is_continuous = _is_continuous(matrix, rows[~pd.Series(features).duplicated()])
     if not (is_continuous or may_be_discrete):
         return None
     of_all, of_class = _CONTINUOUS_SHARES if is_continuous else _DISCRETE_SHARES
@@ -164,18 +179,22 @@ def _copied_rows(
         return classes
     is_multiplied = len(counts) >= _MANY / 2 and np.gcd.reduce(counts.to_numpy()) > 1
     is_common = repeated.mean() > of_all and telling.sum() > of_all / 2 * len(rows)
+    # Copies share their label. A few patterns, or one column's values, are just categories.
+    patterns = len(np.unique(features))
+    is_few = len(rows) > 8 * patterns and (patterns < 100 or matrix.shape[1] == 1)
+    is_common &= len(counts) < 1.3 * patterns and not (is_few and continuous.shape[1] < 2)
     return [] if is_multiplied or (is_common and is_unnatural(slice(None))) else None
 
 
-def _is_continuous(matrix: Matrix, distinct_rows: Integers) -> bool:
-    """Whether some column tells nearly all these rows apart, with values that lie on no grid."""
+def _continuous_columns(matrix: Matrix, distinct_rows: Integers) -> Integers:
+    """The columns that tell nearly all these rows apart, with values that lie on no grid."""
     if len(distinct_rows) < _MANY:
-        return False
+        return np.arange(0)
     gaps = np.diff(np.sort(matrix[distinct_rows[:1000]], axis=0), axis=0)
-    gaps = gaps[:, (gaps > 0).mean(axis=0) > 0.9]
     least = np.where(gaps > 0, gaps, np.inf).min(axis=0)
     is_whole = (gaps % 1 == 0).all(axis=0)
-    return bool((~is_whole & (np.median(gaps, axis=0) > 10 * least)).any())
+    is_varied = (gaps > 0).mean(axis=0) > 0.9
+    return np.flatnonzero(is_varied & ~is_whole & (np.median(gaps, axis=0) / 10 > least))
 
 
 def _exceeds_chance(matrix: Matrix, features: Integers) -> bool:
@@ -185,10 +204,6 @@ def _exceeds_chance(matrix: Matrix, features: Integers) -> bool:
         return distinct >= _MANY
     by_chance = row_codes(np.random.default_rng(0).permuted(matrix, axis=0)).max() + 1
     return bool(distinct < 0.8 * by_chance and by_chance - distinct >= _FEW)
-
-
-def _name(column: Any) -> str:
-    return column if isinstance(column, str) else f"column {column}"
 
 
 def _message(

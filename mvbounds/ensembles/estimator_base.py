@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from numbers import Integral
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,14 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from mvbounds import limits
-from mvbounds.datasets import Encoder, group_name, number_groups, row_warnings, separate_groups
+from mvbounds.datasets import (
+    Encoder,
+    group_name,
+    labels_in_row_order,
+    number_groups,
+    row_warnings,
+    separate_groups,
+)
 from mvbounds.ensembles.bagger import Bagger
 from mvbounds.ensembles.model import CertifiedModel
 from mvbounds.ensembles.randomness import Bagging
@@ -31,6 +38,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
     random_state: Any
     n_jobs: int | None
     _group_column: Any = None
+    __metadata_request__fit: ClassVar = {"groups": True}  # so that a search passes them on
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -49,7 +57,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
         y : array-like of shape (rows,)
             Their classes.
         groups : str or array-like, optional
-            A column's name, or one value a row. Bags and folds then draw whole groups.
+            A column's or index level's name, or one value a row.
+            Bags and folds then draw whole groups.
 
         Returns
         -------
@@ -95,9 +104,10 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
                 "the vote, or certify it on held-out rows with votes_from_ensemble."
             )
         self._group_column, target = None, getattr(y, "name", None)
+        y, doubts = labels_in_row_order(y, X)
         if groups is not None:
             given = X
-            X, groups = separate_groups(X, groups, count_rows(X))
+            X, groups = separate_groups(X, groups, count_rows(X), y)
             self._group_column = None if X is given else given.columns.difference(X.columns)
         validate_data(self, X, y, skip_check_array=True)
         is_coded = isinstance(X, pd.DataFrame) and not self._takes_raw_rows
@@ -110,8 +120,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
         limits.check_classes(len(self.classes_))
         codes = codes.astype(code_type(len(self.classes_)))
         numbers = None if groups is None else number_groups(groups)
-        doubts = row_warnings(X if isinstance(X, pd.DataFrame) else features, y, numbers)
-        scope = Scope(None if target is None else str(target), group_name(groups), 0, tuple(doubts))
+        doubts += tuple(row_warnings(X if isinstance(X, pd.DataFrame) else features, y, numbers))
+        scope = Scope(None if target is None else str(target), group_name(groups), 0, doubts)
         scope.warn(4)
         spellings = self._encoder.spellings if self._encoder else None
         bagger = Bagger(

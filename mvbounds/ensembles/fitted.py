@@ -26,26 +26,50 @@ from mvbounds.ensembles.members import (
 )
 from mvbounds.ensembles.seen_rows import seen_row_warnings
 from mvbounds.ensembles.voter import count_rows, take
-from mvbounds.exceptions import InputError
+from mvbounds.exceptions import InputError, own_errors
 from mvbounds.theory import Votes, encode_labels
 
 _TREES = (DecisionTreeClassifier, ExtraTreeClassifier)
 _OTHER_ROWS = "X and y are not the rows that it was fitted on, in the order that it saw them"
 
 
+@own_errors
 def votes_from_ensemble(fitted: Any, X: Any, y: ArrayLike, held_out: bool = False) -> Votes:
     """The votes of a fitted RandomForest, ExtraTrees or Bagging classifier.
 
-    By default X and y are its training rows, in the order of `fit`, and each member is scored
-    out-of-bag. With `held_out=True` they are rows that it never saw, and `fitted` may also be a
-    list of any fitted classifiers.
+    Parameters
+    ----------
+    fitted : estimator or list of estimators
+        The ensemble. With `held_out`, it may also be a list of any fitted classifiers.
+    X : array-like, sparse matrix or DataFrame of shape (rows, features)
+        Its training rows, in the order of `fit`. Each member is scored out-of-bag.
+    y : array-like of shape (rows,)
+        Their classes.
+    held_out : bool
+        Whether X and y are instead rows that it never saw.
+
+    Returns
+    -------
+    Votes
+        Each member's predictions on the rows that may score it, ready for `certify`.
+
+    Examples
+    --------
+    >>> from sklearn.ensemble import RandomForestClassifier
+    >>> data = mvbounds.load_dataset("moons", rows=200)
+    >>> forest = RandomForestClassifier(5, random_state=0).fit(data.X, data.y)
+    >>> mvbounds.votes_from_ensemble(forest, data.X, data.y)
+    Votes(200 rows, 5 voters, 2 classes)
     """
+    if not hasattr(X, "shape") and not isinstance(X, list | tuple):
+        raise InputError(f"X must be a table or an array of rows, not a {type(X).__name__}.")
     classes, codes = encode_labels(y)
     if count_rows(X) != len(codes):
         raise InputError(f"X has {count_rows(X):,} rows, but y has {len(codes):,} labels.")
     if held_out:
         ensemble, rows = without_earlier_steps(fitted, X)
         predictions, mask = member_predictions(ensemble, rows), None
+        _check_not_positions(ensemble, classes)
         doubts = seen_row_warnings(ensemble, rows, y)
     else:
         _check_draw(fitted)
@@ -57,8 +81,8 @@ def votes_from_ensemble(fitted: Any, X: Any, y: ArrayLike, held_out: bool = Fals
         mask, doubts = _out_of_bag(fitted, X, codes), []
     votes = Votes(predictions, y, mask)
     votes.is_imported = held_out
-    votes.scope = votes.scope.with_warnings([*doubts, *row_warnings(X, y)])
-    votes.scope.warn()
+    votes.scope = votes.scope.with_warnings([*doubts, *row_warnings(X, classes[codes])])
+    votes.scope.warn(3)
     return votes
 
 
@@ -67,6 +91,16 @@ def _refuse(cause: str) -> NoReturn:
         f"This ensemble cannot be certified out-of-bag: {cause}. Pass held-out rows, which it "
         "never saw, with held_out=True."
     )
+
+
+def _check_not_positions(members: Any, classes: NDArray[Any]) -> None:
+    for member in members if isinstance(members, list | tuple) else ():
+        known = np.asarray(getattr(member, "classes_", [])).tolist()
+        if known == [*range(len(classes))] != classes.tolist():
+            raise InputError(
+                "These voters predict positions 0, 1, … and not the labels, as the members of a "
+                "forest do. Pass the forest itself, in place of its estimators_."
+            )
 
 
 def _check_draw(fitted: Any) -> None:

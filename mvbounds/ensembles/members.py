@@ -10,18 +10,44 @@ from sklearn.ensemble import BaggingClassifier, ExtraTreesClassifier, RandomFore
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import validate_data
 
-from mvbounds.exceptions import InputError
+from mvbounds.exceptions import InputError, own_errors
 from mvbounds.theory import WeightedCertificate
 
 BAGGED = (RandomForestClassifier, ExtraTreesClassifier, BaggingClassifier)
 
 
+@own_errors
 def predict_with_ensemble(fitted: Any, X: Any, certificate: WeightedCertificate) -> NDArray[Any]:
     """Predict with exactly the certified vote.
 
     The ensemble's own `predict` averages probabilities, which is another rule: the bounds do
     not cover it.
+
+    Parameters
+    ----------
+    fitted : estimator or list of estimators
+        What `votes_from_ensemble` was given.
+    X : array-like, sparse matrix or DataFrame of shape (rows, features)
+        The rows to classify.
+    certificate : WeightedCertificate
+        What `certify` returned for its votes.
+
+    Returns
+    -------
+    ndarray of shape (rows,)
+        Each row's class.
+
+    Examples
+    --------
+    >>> from sklearn.ensemble import RandomForestClassifier
+    >>> data = mvbounds.load_dataset("moons", rows=200)
+    >>> forest = RandomForestClassifier(5, random_state=0).fit(data.X, data.y)
+    >>> certificate = mvbounds.certify(mvbounds.votes_from_ensemble(forest, data.X, data.y))
+    >>> mvbounds.predict_with_ensemble(forest, data.X[:3], certificate).shape
+    (3,)
     """
+    if not isinstance(certificate, WeightedCertificate):
+        raise InputError(f"Pass the certificate from certify, not a {type(certificate).__name__}.")
     return certificate.predict(member_predictions(fitted, X))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype
 
-from mvbounds.datasets import Dataset, group_name, group_warnings, is_identifier
+from mvbounds.datasets import Dataset, group_name, is_identifier
 from mvbounds.exceptions import InputError, own_errors
 from mvbounds.io.formats import (
     LABEL_NAMES,
@@ -133,7 +133,7 @@ def to_dataset(
         [*notes, *reader.notes, *_describe(table)],
         reader.met_decimal_comma,
         groups=_names(sheet, groups).loc[labels.index] if groups else None,
-        group_hints=tuple(group_warnings(unused)),
+        unused_columns={name: column.loc[labels.index] for name, column in unused.items()},
     )
 
 

@@ -67,7 +67,8 @@ def run(
     unlabelled : DataFrame or path, optional
         Further rows from the same source, which only the DIS bound uses.
     kind : {"forest", "extra", "bagged", "stumps", "mixed"}, default "forest"
-        The voters. Mixed ones are logistic regression, nearest neighbours, naive Bayes,
+        The voters. "extra" and "bagged" are trees, "stumps" have one split, and "mixed" are
+        logistic regression, nearest neighbours, naive Bayes,
         discriminant analysis and trees in turn.
     replace : bool, default True
         Whether bags are drawn with replacement.

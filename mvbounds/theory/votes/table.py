@@ -22,10 +22,37 @@ from mvbounds.theory.votes.tally import hard_vote
 class Votes:
     """Predicted classes (rows × voters) beside the true labels.
 
-    `mask` is True where a voter may be scored, which is on rows that had no part in its
-    training. `names` default to a DataFrame's columns. `unlabelled` holds the voters' predictions
-    on further rows from the same distribution, which only the DIS bound uses. The masked cells of
-    a masked array are not scored, and pandas objects are matched by their names and row index.
+    The masked cells of a masked array are not scored. Pandas objects are matched by the voters'
+    names and the row index.
+
+    Parameters
+    ----------
+    predictions : array-like or DataFrame of shape (rows, voters)
+        The class that each voter predicts.
+    labels : array-like of shape (rows,)
+        The true classes.
+    mask : array-like of shape (rows, voters), optional
+        True where a voter may be scored: on rows that had no part in its training.
+    names : sequence of str, optional
+        The voters' names, by default a DataFrame's columns.
+    unlabelled : array-like of shape (further rows, voters), optional
+        Predictions on further rows from the same distribution. Only the DIS bound uses them.
+
+    Attributes
+    ----------
+    classes : ndarray
+        The distinct labels and predictions, sorted.
+    codes, label_codes, unlabelled_codes : ndarray
+        The three inputs as positions in `classes`, with -1 where a voter is not scored.
+    notes : tuple of str
+        What was assumed in reading them.
+    scope : Scope
+        What a guarantee on these votes is about.
+
+    Examples
+    --------
+    >>> mvbounds.Votes([["cat", "dog"], ["dog", "dog"], ["cat", "cat"]], ["cat", "dog", "cat"])
+    Votes(3 rows, 2 voters, 2 classes)
     """
 
     codes: Codes
@@ -110,18 +137,22 @@ class Votes:
 
     @property
     def n_rows(self) -> int:
+        """The number of labelled rows."""
         return self.codes.shape[0]
 
     @property
     def n_voters(self) -> int:
+        """The number of voters."""
         return self.codes.shape[1]
 
     @property
     def labels(self) -> NDArray[Any]:
+        """Each row's true class."""
         return self.classes[self.label_codes]
 
     @property
     def mask(self) -> NDArray[np.bool_]:
+        """Rows × voters: True where a voter is scored."""
         return self.codes >= 0
 
     @property
@@ -209,6 +240,8 @@ def check_predictions(predictions: ArrayLike, n_voters: int) -> NDArray[Any]:
 
 
 def _check_names(names: Sequence[Any] | None, voters: int) -> tuple[str, ...]:
+    if names is not None and not np.iterable(names):
+        raise InputError(f"names must hold one name for each voter, not {names!r}.")
     found = tuple((f"voter {i + 1}" for i in range(voters)) if names is None else map(str, names))
     if len(found) != voters or len(set(found)) != voters:
         raise InputError(f"Each of the {voters:,} voters needs a name of its own.")
