@@ -1,8 +1,11 @@
 from .datasets import Dataset as Dataset, load_dataset as load_dataset
 from .ensembles import (
     CertifiedModel as CertifiedModel,
+    Check as Check,
     CrossFitClassifier as CrossFitClassifier,
     MajorityVoteClassifier as MajorityVoteClassifier,
+    certify_model as certify_model,
+    load_model as load_model,
     predict_with_ensemble as predict_with_ensemble,
     votes_from_ensemble as votes_from_ensemble,
 )

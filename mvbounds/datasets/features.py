@@ -1,6 +1,5 @@
 """Features as float32: categories become codes, dates become days, and gaps stay NaN."""
 
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -13,8 +12,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api import types
 
-from mvbounds.exceptions import GuaranteeWarning, InputError
+from mvbounds.exceptions import InputError
 from mvbounds.text import listing, loose_spelling, quoted
+from mvbounds.theory import Scope
 
 # scikit-learn sums a column in float32 to look for gaps, so the cap leaves room for the sum.
 _LARGEST = 1e30
@@ -63,6 +63,12 @@ class Encoder:
         return tuple(i for i, name in enumerate(self.columns) if name in self.categories)
 
     def transform(self, features: Any) -> NDArray[np.float32]:
+        """`encode`, with its doubts issued as warnings."""
+        matrix, doubts = self.encode(features)
+        Scope(warnings=tuple(doubts)).warn(3)
+        return matrix
+
+    def encode(self, features: Any) -> tuple[NDArray[np.float32], list[str]]:
         """Columns are matched by name. A category that was never seen counts as missing."""
         if not isinstance(features, pd.DataFrame):
             features = pd.DataFrame(features)
@@ -75,7 +81,18 @@ class Encoder:
         matrix = np.empty((len(features), len(self.columns)), np.float32)
         for position, name in enumerate(self.columns):
             matrix[:, position] = self._numbers(name, features[name])
-        return matrix
+        doubts = []
+        for position in self.category_positions:
+            name = self.columns[position]
+            present = features[name].notna().to_numpy()
+            usual = (1 + (self.novelty or {}).get(name, 0)) / 2 * present.sum()
+            if np.isnan(matrix[present, position]).sum() > max(_FEW_ROWS, usual + np.sqrt(usual)):
+                doubts.append(
+                    f"Most values of {quoted(name)} are categories that training never saw: "
+                    f"{listing(self.unseen(name, features[name]))}. The bounds do not cover "
+                    "such rows."
+                )
+        return matrix, doubts
 
     def unseen(self, name: str, column: pd.Series) -> list[str]:
         """The values of a categorical column that match no known category."""
@@ -97,16 +114,7 @@ class Encoder:
     def _numbers(self, name: str, column: pd.Series) -> NDArray[np.float64]:
         if name in self.categories:
             local, values = pd.factorize(column)
-            codes = np.append(self._codes(name, values), np.nan)[local]
-            usual = (1 + (self.novelty or {}).get(name, 0)) / 2 * (local >= 0).sum()
-            if np.isnan(codes[local >= 0]).sum() > max(_FEW_ROWS, usual + np.sqrt(usual)):
-                warnings.warn(
-                    f"Most values of {quoted(name)} are categories that training never saw: "
-                    f"{listing(self.unseen(name, column))}. The bounds do not cover such rows.",
-                    GuaranteeWarning,
-                    stacklevel=4,
-                )
-            return codes
+            return np.append(self._codes(name, values), np.nan)[local]
         if types.is_datetime64_any_dtype(column) or _holds_only(column, date):
             column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
         if types.is_timedelta64_dtype(column):

@@ -1,4 +1,6 @@
+from .any_model import certify_model as certify_model
 from .bagger import Bagger as Bagger, silence_learners as silence_learners
+from .checking import Check as Check
 from .cross_fit import CrossFitClassifier as CrossFitClassifier
 from .fitted import votes_from_ensemble as votes_from_ensemble
 from .folds import FoldTrainer as FoldTrainer
@@ -7,6 +9,7 @@ from .learners import learners_of as learners_of
 from .majority_vote import MajorityVoteClassifier as MajorityVoteClassifier
 from .members import predict_with_ensemble as predict_with_ensemble
 from .model import CertifiedModel as CertifiedModel
+from .model_file import load_model as load_model
 from .randomness import (
     Bagging as Bagging,
     shuffled_rows as shuffled_rows,
@@ -14,4 +17,4 @@ from .randomness import (
 )
 from .threads import count_workers as count_workers
 from .units import Units as Units
-from .voter import Learner as Learner
+from .voter import Learner as Learner, RecordedVoter as RecordedVoter

@@ -1,6 +1,7 @@
 """What the scikit-learn estimators share: checking X and y, seeds, and tags."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from numbers import Integral
 from typing import Any, ClassVar, Self
 
@@ -26,6 +27,7 @@ from mvbounds.datasets import (
 from mvbounds.ensembles.bagger import Bagger
 from mvbounds.ensembles.model import CertifiedModel
 from mvbounds.ensembles.randomness import Bagging
+from mvbounds.ensembles.ranges import Ranges
 from mvbounds.ensembles.voter import Learner, count_rows
 from mvbounds.exceptions import InputError, check_whole
 from mvbounds.theory import Certificate, Scope, code_type
@@ -38,6 +40,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
     random_state: Any
     n_jobs: int | None
     _group_column: Any = None
+    _ranges: Ranges | None = None
     __metadata_request__fit: ClassVar = {"groups": True}  # so that a search passes them on
 
     def __sklearn_tags__(self) -> Tags:
@@ -85,10 +88,28 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
         features = self._new_rows(X)
         return self.classes_[self.model_.vote(features, self.n_jobs)]
 
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """Give each class's share of the vote. The shares are not calibrated probabilities.
+
+        Parameters
+        ----------
+        X : array-like, sparse matrix or DataFrame of shape (rows, features)
+            Rows like those of `fit`.
+
+        Returns
+        -------
+        ndarray of shape (rows, classes)
+            In the order of `classes_`. The greatest share is always that of the predicted class.
+        """
+        features = self._new_rows(X)
+        return self.model_.shares(features, self.n_jobs)
+
     @property
     def model_(self) -> CertifiedModel:
         """The certified vote on its own."""
-        return CertifiedModel(self.certificate_, self.classes_, self._encoder, self._voters)
+        return CertifiedModel(
+            self.certificate_, self.classes_, self._encoder, self._voters, self._ranges
+        )
 
     def _fit(self, X: Any, y: ArrayLike, groups: Any) -> tuple[Certificate, Sequence[Any]]:
         raise NotImplementedError
@@ -123,6 +144,9 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
         doubts += tuple(row_warnings(X if isinstance(X, pd.DataFrame) else features, y, numbers))
         scope = Scope(None if target is None else str(target), group_name(groups), 0, doubts)
         scope.warn(4)
+        if self._encoder:
+            learner = replace(learner, columns=self._encoder.columns)
+        self._ranges = Ranges.of(features, self._encoder)
         spellings = self._encoder.spellings if self._encoder else None
         bagger = Bagger(
             [learner], features, codes, bagging, self._seed(), self.classes_, spellings, numbers
@@ -133,7 +157,9 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         if self._group_column is not None and isinstance(X, pd.DataFrame):
             X = X.drop(columns=self._group_column, errors="ignore")
-        return self._checked(X, reset=False)
+        features = self._checked(X, reset=False)
+        Scope(warnings=tuple(self._ranges.warnings(features) if self._ranges else ())).warn(3)
+        return features
 
     def _seed(self) -> int:
         if isinstance(self.random_state, Integral):

@@ -13,6 +13,8 @@ from sklearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier
 
 from mvbounds.ensembles.members import BAGGED, members_with_rows
+from mvbounds.ensembles.model import CertifiedModel
+from mvbounds.ensembles.voter import Voter
 from mvbounds.exceptions import InputError
 
 _MEMBERS = 20  # examined in each ensemble
@@ -64,7 +66,15 @@ def seen_row_warnings(fitted: Any, X: Any, y: ArrayLike) -> list[str]:
 
 def _parts(model: Any, X: Any, classes: Any = None, size: int = 0) -> Iterator[Any]:
     """Each innermost learner, X as it gets it, and its ensemble's classes and number of rows."""
-    if isinstance(model, FrozenEstimator):
+    if isinstance(ours := getattr(model, "model_", model), CertifiedModel):
+        rows = ours.prepared(X)[0]
+        members = (m for voter in ours.voters for m in getattr(voter, "members", [voter]))
+        for voter in islice(
+            (m for m in members if isinstance(m, Voter) and m.model is not None), _MEMBERS
+        ):
+            is_coded = np.array_equal(voter.model.classes_, voter.class_codes)
+            yield from _parts(voter.model, voter.own_rows(rows), ours.classes if is_coded else None)
+    elif isinstance(model, FrozenEstimator):
         yield from _parts(model.estimator, X, classes, size)
     elif hasattr(model, "best_estimator_"):
         yield from _parts(model.best_estimator_, X, classes, size)

@@ -42,7 +42,7 @@ class Voter:
         rows = count_rows(features)
         if self.model is None or not rows:
             return np.full(rows, self.class_codes[0])
-        features = self._own(features)
+        features = self.own_rows(features)
         if _is_plain_tree(self.model) and _is_checked(features):
             leaves = self.model.apply(features, check_input=False)
             return self.class_codes[self.model.tree_.value[:, 0].argmax(axis=1)][leaves]
@@ -51,11 +51,12 @@ class Voter:
     def add_probabilities(self, features: Any, totals: NDArray[np.float64]) -> None:
         """Add this voter's class probabilities to rows × classes, or its hard vote."""
         if hasattr(self.model, "predict_proba") and len(totals):
-            totals[:, self.class_codes] += self.model.predict_proba(self._own(features))
+            totals[:, self.class_codes] += self.model.predict_proba(self.own_rows(features))
         else:
             totals[np.arange(len(totals)), self.predict(features)] += 1
 
-    def _own(self, features: Any) -> Any:
+    def own_rows(self, features: Any) -> Any:
+        """The rows as this voter's model takes them."""
         features = self.categories.recode(features) if self.categories else features
         return pd.DataFrame(features, columns=self.columns) if self.columns else features
 

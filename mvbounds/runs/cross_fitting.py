@@ -1,17 +1,18 @@
 """The cross-fit vote of a run: its voters are shared among three folds, one small forest each."""
 
+from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mvbounds.datasets import Dataset
-from mvbounds.ensembles import VOTER_KINDS, CertifiedModel, FoldTrainer
+from mvbounds.ensembles import VOTER_KINDS, FoldTrainer
 from mvbounds.progress import Progress, ignore_progress
-from mvbounds.runs.certified_vote import CertifiedVote
+from mvbounds.runs.certified_vote import CertifiedVote, Regrowth
 from mvbounds.runs.settings import Settings
 from mvbounds.runs.training import Split, make_bagger
-from mvbounds.theory import Certificate
 
 FOLDS = 3
 
@@ -27,22 +28,19 @@ def run_cross_fit(
     trainer, test = _trainer(data, settings)
     grown = trainer.grow(delta, data.scope, data.matrix[test], n_jobs=n_jobs, progress=progress)
     labels = data.label_codes[test] if len(test) else None
-    grow = partial(_model, data, settings)
+    grow = Regrowth(data, settings, _voters)
     return CertifiedVote(
         "cross_fit", "Cross-fit vote", grown.certificate, labels, grown.other, grow
     )
 
 
-def _model(
-    data: Dataset,
-    settings: Settings,
-    certificate: Certificate,
-    n_jobs: int | None,
-    progress: Progress,
-) -> CertifiedModel:
-    trainer, _ = _trainer(data, settings)
-    grown = trainer.grow(certificate.delta, data.scope, keep=True, n_jobs=n_jobs, progress=progress)
-    return CertifiedModel(certificate, data.classes, data.encoder, grown.voters)
+def _voters(
+    data: Dataset, settings: Settings, rows: Any, n_jobs: int | None, progress: Progress
+) -> Sequence[Any]:
+    grow = partial(
+        _trainer(data, settings)[0].grow, 0.5, data.scope, n_jobs=n_jobs, progress=progress
+    )
+    return grow(keep=True).voters if rows is None else grow(rows).recorded
 
 
 def _trainer(data: Dataset, settings: Settings) -> tuple[FoldTrainer, NDArray[np.intp]]:

@@ -1,13 +1,12 @@
 """The methods: each makes one certified vote from a result."""
 
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 from numpy.typing import ArrayLike
 
 from mvbounds.exceptions import InputError
-from mvbounds.runs.certified_vote import CertifiedVote
+from mvbounds.runs.certified_vote import CertifiedVote, Regrowth
 from mvbounds.theory import WEIGHTINGS, HoldOutCertificate, certify_quietly, confusion_of
 
 if TYPE_CHECKING:
@@ -23,9 +22,9 @@ def weighted_vote(result: "Result", weighting: Method) -> CertifiedVote:
     labels, predicted = (test.label_codes, test.vote(certificate.weights)) if test else (None, None)
     grow = None
     if result.data and result.settings:
-        from mvbounds.runs.regrowing import bagged_model  # votes alone need no scikit-learn
+        from mvbounds.runs.regrowing import bagged_voters  # votes alone need no scikit-learn
 
-        grow = partial(bagged_model, result.data, result.settings)
+        grow = Regrowth(result.data, result.settings, bagged_voters)
     return CertifiedVote(
         certificate.weighting, f"{label} weights", certificate, labels, predicted, grow
     )

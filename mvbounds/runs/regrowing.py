@@ -1,26 +1,26 @@
 """The model behind a run. A run keeps no voters, so they are grown again from its seed."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import pandas as pd
 
 from mvbounds.datasets import Dataset
-from mvbounds.ensembles import Bagger, CertifiedModel
+from mvbounds.ensembles import Bagger, RecordedVoter
 from mvbounds.progress import Progress, ignore_progress
 from mvbounds.runs.settings import Settings
 from mvbounds.runs.training import Split, make_bagger
 from mvbounds.theory import Certificate, Codes, hard_vote
 
 
-def bagged_model(
-    data: Dataset,
-    settings: Settings,
-    certificate: Certificate,
-    n_jobs: int | None,
-    progress: Progress,
-) -> CertifiedModel:
-    """The run's voters, under the certificate's weights."""
-    voters = range(settings.n_voters)
-    grown = _bagger(data, settings).grow(voters, keep=True, n_jobs=n_jobs, progress=progress)
-    return CertifiedModel(certificate, data.classes, data.encoder, grown.voters)
+def bagged_voters(
+    data: Dataset, settings: Settings, rows: Any, n_jobs: int | None, progress: Progress
+) -> Sequence[Any]:
+    """The run's voters or, if `rows` are given, only what each says on them."""
+    voters, grow = range(settings.n_voters), _bagger(data, settings).grow
+    if rows is None:
+        return grow(voters, keep=True, n_jobs=n_jobs, progress=progress).voters
+    return list(map(RecordedVoter, grow(voters, rows, n_jobs=n_jobs, progress=progress).other))
 
 
 def votes_on(

@@ -59,7 +59,7 @@ def test_a_search_routes_the_groups():
     search = GridSearchCV(mvbounds.MajorityVoteClassifier(n_estimators=4), {}, cv=GroupKFold(2))
     with sklearn.config_context(enable_metadata_routing=True):
         search.fit(X, Y, groups=PANEL.patient_id)
-    assert "patient_id" in search.best_estimator_.certificate_.statement
+    assert search.best_estimator_.certificate_.to_dict()["groups"] == "patient_id"
 
 
 def test_natural_repeats_draw_no_warning():

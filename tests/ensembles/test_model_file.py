@@ -1,0 +1,142 @@
+"""A saved model is the same vote with the same certificate, and a bad file is named as such."""
+
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import binomtest
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
+
+import mvbounds
+from mvbounds import GuaranteeWarning, InputError, load_dataset, load_model, run
+from mvbounds.ensembles.kinds import VOTER_KINDS
+from tests.helpers import file
+
+STORED = Path(__file__).parents[1] / "fixtures" / "model-1"
+
+
+def saved(model):
+    model.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def with_header(content, **changes):
+    with zipfile.ZipFile(file(content)) as old, zipfile.ZipFile(out := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            entry = old.read(name)
+            new.writestr(
+                name, json.dumps(json.loads(entry) | changes) if name == "mvbounds.json" else entry
+            )
+    return out.getvalue()
+
+
+@pytest.fixture(scope="module")
+def model():
+    return run(load_dataset("moons", rows=2000), 7).model("tightest")
+
+
+@pytest.mark.parametrize("method", ["tnd", "cross_fit", "holdout"])
+@pytest.mark.parametrize("kind", VOTER_KINDS)
+def test_a_loaded_model_is_the_saved_one(kind, method, people):
+    X = people.iloc[:, :-1]
+    model = run((X, people.iloc[:, -1]), 15 if kind == "mixed" else 4, kind=kind).model(method)
+    again = load_model(file(saved(model)))
+    np.testing.assert_array_equal(again.predict_proba(X), model.predict_proba(X))
+    assert again.predict(X).tolist() == model.predict(X).tolist()
+    assert again.certificate.to_dict() == model.certificate.to_dict()
+    assert again.certificate.rows_needed(0.3) == model.certificate.rows_needed(0.3)
+
+
+class Mine(GaussianNB):
+    pass
+
+
+@pytest.mark.parametrize("wrap", [mvbounds.MajorityVoteClassifier, mvbounds.CrossFitClassifier])
+def test_an_estimators_model_saves_and_a_users_learner_needs_trust(wrap, moons, tmp_path):
+    X, y, path = moons.data.X[:300].to_numpy(), moons.data.y[:300], tmp_path / "model"
+    for learner, trusted in ((None, ()), (LogisticRegression(), ()), (Mine(), [Mine])):
+        fitted = wrap(learner, 3, random_state=0).fit(X, y)
+        fitted.model_.save(path)
+        assert (load_model(path, trusted).predict(X.tolist()) == fitted.predict(X)).all()
+    with pytest.raises(InputError, match=r"test_model_file\.Mine.*trusted"):
+        load_model(path)
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda content: content[: len(content) // 2], "damaged"),
+        (lambda content: content[:200] + bytes(50) + content[250:], "damaged"),
+        (lambda content: b"a,b\n1,2\n", "no model that mvbounds saved"),
+        (lambda content: with_header(content, format_version=2), "format “2”.*Upgrade"),
+    ],
+)
+def test_a_bad_file_is_named(damage, cause, model):
+    with pytest.raises(InputError, match=cause):
+        load_model(file(damage(saved(model))))
+
+
+def test_a_tree_that_points_outside_itself_is_refused(moons):
+    model = moons.model()
+    model.voters[0].model.tree_.children_right[0] = 10**6
+    with pytest.raises(InputError, match="out of range"):
+        load_model(file(saved(model)))
+
+
+def test_another_scikit_learn_draws_a_warning(model):
+    with pytest.warns(GuaranteeWarning, match="scikit-learn 0.1"):
+        load_model(file(with_header(saved(model), versions={"scikit-learn": "0.1"})))
+
+
+@pytest.mark.filterwarnings("ignore:.*(saved with|unpickle)")
+@pytest.mark.parametrize("method", ["tnd", "cross_fit", "holdout"])
+def test_files_of_format_1_open(method):
+    model, rows = load_model(STORED / f"{method}.mvb"), pd.read_csv(STORED / "rows.csv")
+    assert model.predict(rows).tolist() == rows[method].tolist()
+    stated = json.loads(
+        zipfile.ZipFile(file((STORED / f"{method}.mvb").read_bytes())).read("mvbounds.json")
+    )
+    assert mvbounds.text.at_most(model.certificate.guarantee.value) in stated["statement"]
+    assert len(model.certificate.per_class()) == 2
+
+
+@pytest.mark.parametrize("flipped", [0, 0.03, 0.06, 0.3])
+def test_check_is_the_exact_binomial_test(model, flipped):
+    fresh = load_dataset("moons", rows=700)
+    labels = fresh.y.where(np.arange(700) >= flipped * 700, 1 - fresh.y)
+    mistakes = int((model.predict(fresh.X) != labels).sum())
+    found = model.check(fresh.X, labels.astype(str))
+    one_sided = binomtest(mistakes, 700, model.certificate.guarantee.value, "greater")
+    assert (found.error, found.contradicted) == (mistakes / 700, one_sided.pvalue < 0.05)
+    assert found.interval == pytest.approx(tuple(binomtest(mistakes, 700).proportion_ci()))
+
+
+def test_check_says_what_it_left_out_and_refuses_other_labels(model):
+    fresh = load_dataset("moons", rows=100)
+    assert "Left out 10 rows" in model.check(fresh.X, fresh.y.mask(fresh.y.index < 10)).statement
+    with pytest.raises(InputError, match="No row is labelled"):
+        model.check(fresh.X, ["up"] * 100)
+
+
+def test_check_counts_a_group_once():
+    data = load_dataset("patients", rows=1200)
+    model = run(data, 3, groups="patient_id").model()
+    assert "of 200 groups" in model.check(data.X, data.y).statement
+    with pytest.raises(InputError, match="needs its group"):
+        model.check(data.X.drop(columns="patient_id"), data.y)
+
+
+def test_rows_far_outside_draw_a_warning_and_heavy_tails_do_not():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.standard_cauchy((5500, 2)), columns=["a", "b"])
+    model = run((X[:500], X["a"][:500] > 0), 3).model()
+    assert len(model.predict(X[500:])) == 5000
+    with pytest.warns(
+        GuaranteeWarning, match="“b” lie far outside the training range in 1 of 1 row"
+    ):
+        model.predict(X[:1].assign(b=1e9))
