@@ -135,7 +135,8 @@ class CertifiedModel:
 
     def prepared(self, X: Any) -> tuple[Any, list[str]]:
         """The rows as the voters take them, and doubts about whether the guarantee covers them."""
-        X, doubts = self.layout.typed(X) if self.layout else X, []
+        doubts: list[str] = []
+        X = self.layout.typed(X) if self.layout else X
         if self.encoder:
             X, doubts = self.encoder.encode(X)
         elif isinstance(X, pd.DataFrame) and self.certificate.scope.groups:

@@ -157,7 +157,7 @@ class Result:
         if quote is None:
             return vote
         if not isinstance(vote.certificate, WeightedCertificate) or vote.certificate.shares > 1:
-            raise InputError(f"Only a weighting has several bounds to quote, and not “{method}”.")
+            raise InputError("Only a weighting has several bounds to quote.")
         return replace(vote, certificate=vote.certificate.quoting(quote))
 
     def weighted(self, weighting: Method) -> WeightedCertificate:
