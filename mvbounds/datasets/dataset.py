@@ -67,6 +67,7 @@ class Dataset:
     row_index: Any = field(default=None, repr=False)
     doubts: tuple[str, ...] = field(default=(), repr=False)
     recipe: dict[str, Any] = field(default_factory=dict, repr=False)
+    notation: dict[str, Any] | None = field(default=None, repr=False)  # of a file's numbers, dates
 
     def __post_init__(self) -> None:
         try:

@@ -1,3 +1,4 @@
+from .column_layout import ColumnLayout as ColumnLayout
 from .formats import (
     PathOrFile as PathOrFile,
     ReadOptions as ReadOptions,

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Sequence
 
 import pandas as pd
-from pandas.api.types import is_datetime64_any_dtype
 
-from mvbounds.datasets import Dataset, group_name, is_identifier
+from mvbounds.datasets import Dataset, is_identifier
 from mvbounds.exceptions import InputError, own_errors
+from mvbounds.io.column_layout import ColumnLayout, identifiers
 from mvbounds.io.formats import (
     LABEL_NAMES,
     MISSING,
@@ -15,10 +15,9 @@ from mvbounds.io.formats import (
     Sheet,
     is_text,
     name_of,
-    numbered_names,
     read_sheet,
 )
-from mvbounds.io.inference import Cells, ColumnReader, as_text, read_labels
+from mvbounds.io.inference import ColumnReader, read_labels
 from mvbounds.text import counted, listing, percent, quoted
 
 
@@ -125,22 +124,21 @@ def to_dataset(
     table = pd.DataFrame(columns, copy=False)
     if len(labels) < len(table):
         table = table.loc[labels.index]
-    unused = {n: _names(sheet, n) for n in sheet.columns if n not in (target, groups, *columns)}
+    unused = {
+        n: identifiers(sheet.columns[n])
+        for n in sheet.columns
+        if n not in (target, groups, *columns)
+    }
     return Dataset(
         table,
         labels,
         name,
         [*notes, *reader.notes, *_describe(table)],
         reader.met_decimal_comma,
-        groups=_names(sheet, groups).loc[labels.index] if groups else None,
         unused_columns={name: column.loc[labels.index] for name, column in unused.items()},
+        groups=identifiers(sheet.columns[groups]).loc[labels.index] if groups else None,
+        notation=reader.notation,
     )
-
-
-def _names(sheet: Sheet, column: str) -> pd.Series:
-    """A column of identifiers as they are written, since a long one is no exact float."""
-    cells = Cells(as_text(sheet.columns[column]))
-    return cells.spread(cells.values.mask(cells.among(MISSING))).rename(column)
 
 
 def settle_equal_rows(data: Dataset, drop: bool) -> Dataset:
@@ -195,47 +193,7 @@ def read_rows(
     if not isinstance(like, Dataset):
         raise InputError(f"“like” must be a data set, not a {type(like).__name__}.")
     options = ReadOptions(sheet, separator, encoding, header, decimal, day_first)
-    return _to_rows(read_sheet(path, options), name_of(path), options, like)
-
-
-def _to_rows(
-    sheet: Sheet, file: str, reading: ReadOptions, like: Dataset
-) -> tuple[pd.DataFrame, list[str]]:
-    names, notes = list(like.X.columns), list(sheet.notes)
-    if list(sheet.columns) == numbered_names(len(names)):
-        sheet.columns = dict(zip(names, sheet.columns.values(), strict=True))
-    by_case = {
-        name.casefold(): column for name, column in sheet.columns.items() if name not in names
-    }
-    sheet.columns = {
-        n: by_case[n.casefold()] for n in names if n.casefold() in by_case
-    } | sheet.columns
-    absent = [name for name in names if name not in sheet.columns]
-    if absent and not sheet.absent_is_zero:
-        raise InputError(f"The rows in {quoted(file)} lack the columns {listing(absent)}.")
-    sheet.columns |= {name: pd.Series(0.0, index=range(sheet.n_rows)) for name in absent}
-    sheet.may_group_with_points |= like.has_decimal_commas
-    reader, categories = ColumnReader(sheet, reading), like.encoder.categories
-    rows = pd.DataFrame(
-        {
-            name: reader.categories(name)
-            if name in categories
-            else reader.column(name, expect_quantity=True)
-            for name in names
-        }
-    )
-    for name in (name for name in names if name not in categories and rows[name].notna().any()):
-        if is_datetime64_any_dtype(rows[name]) != is_datetime64_any_dtype(like.X[name]):
-            raise InputError(
-                f"The column {quoted(name)} holds dates in one table and numbers in the other. "
-                "Write both the same way."
-            )
-    for name in categories:
-        if unseen := like.encoder.unseen(name, rows[name]):
-            notes.append(f"In {quoted(name)}, new categories count as missing: {listing(unseen)}.")
-    if (groups := group_name(like.groups)) and groups in sheet.columns:
-        rows[groups] = _names(sheet, groups)
-    return rows, [*notes, *reader.notes]
+    return ColumnLayout.of(like).rows_of(read_sheet(path, options), options, name_of(path))
 
 
 def guess_target(sheet: Sheet, but: str | None = None) -> str:

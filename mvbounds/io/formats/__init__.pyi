@@ -14,3 +14,4 @@ from .tokens import (
     UNIT as UNIT,
     is_quantity as is_quantity,
 )
+from .workbook import cell_text as cell_text

@@ -87,7 +87,7 @@ def _grid(rows: Iterable[Iterable[Any]]) -> list[Row]:
         if len(values) > width or number * max(width, 1) > most_cells:
             width = max(width, len(values))
             limits.check_table_size(number, max(width, 1))
-        if any(row := [_text(value) for value in values]):
+        if any(row := [cell_text(value) for value in values]):
             grid.append(row)
             characters += sum(map(len, row))  # one stored string can fill any number of cells
             if characters > most_characters:
@@ -95,7 +95,7 @@ def _grid(rows: Iterable[Iterable[Any]]) -> list[Row]:
     return [row + [""] * (width - len(row)) for row in grid]
 
 
-def _text(value: Any) -> str:
+def cell_text(value: Any) -> str:
     if value is None:
         return ""
     if isinstance(value, float):

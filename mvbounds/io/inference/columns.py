@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,13 +25,17 @@ _FEW_VALUES = 10
 
 _TOP_ROWS = 500
 _DECIMAL_COMMA = "Read with a decimal comma"
+_THOUSANDS = "Read with thousands marks"
 
 
 class ColumnReader:
     """Types the columns of one sheet, and collects notes on what it assumed."""
 
-    def __init__(self, sheet: Sheet, options: ReadOptions) -> None:
-        self._sheet, self._options = sheet, options
+    def __init__(
+        self, sheet: Sheet, options: ReadOptions, usual_decimal: str | None = None
+    ) -> None:
+        self._sheet, self._options, self._usual_decimal = sheet, options, usual_decimal
+        self._date_orders: set[bool | None] = set()
         self._cells: dict[str, Cells] = {}
         self._findings: dict[str, list[str]] = {name: [] for name in sheet.columns}
         self._remarks: dict[str, str] = {}
@@ -42,8 +47,23 @@ class ColumnReader:
         for name, findings in self._findings.items():
             for finding in findings:
                 shared[finding].append(name)
-        remarks = [self._remarks[name] for name in self._findings if name in self._remarks]
-        return [f"{finding}: {listing(names)}." for finding, names in shared.items()] + remarks
+        return [f"{found}: {listing(names)}." for found, names in shared.items()] + self.remarks
+
+    @property
+    def remarks(self) -> list[str]:
+        """The notes on cells that do not fit their column."""
+        return [self._remarks[name] for name in self._findings if name in self._remarks]
+
+    @property
+    def notation(self) -> dict[str, Any]:
+        """How the columns read so far write numbers and dates. None where they do not show it."""
+        orders = self._date_orders - {None}
+        grouped = {name: found for name, found in self._findings.items() if _THOUSANDS in found}
+        return {
+            "decimal": "," if self.met_decimal_comma else "." if grouped else self._options.decimal,
+            "day_first": orders.pop() if len(orders) == 1 else None,
+            "point_grouped": [name for name, found in grouped.items() if _DECIMAL_COMMA in found],
+        }
 
     def read(self, names: Iterable[str]) -> dict[str, pd.Series]:
         names = list(names)
@@ -88,7 +108,10 @@ class ColumnReader:
         is_date = cells.values.str.fullmatch(DATE).to_numpy(dtype=bool)
         if cells.share(is_date) > 0.5:
             self._findings[name].append("Read as dates")
-            parsed = parse_dates(cells.values.where(is_date, ""), name, self._options.day_first)
+            parsed, order = parse_dates(
+                cells.values.where(is_date, ""), name, self._options.day_first
+            )
+            self._date_orders.add(order)
         elif cells.share(cells.readable["."] | cells.readable[","]) > 0.5 or expect_quantity:
             parsed = self._without_units(
                 name, cells, numbers.parse(cells.bare, self._decimal(name, cells))
@@ -144,7 +167,7 @@ class ColumnReader:
         decimal = cells.decimal
         if decimal is None and not (marked.str.contains(",") | self._points_may_group).any():
             return "."
-        decimal = decimal or self._options.decimal or self._decimal_of_file
+        decimal = decimal or self._options.decimal or self._decimal_of_file or self._usual_decimal
         if decimal is None:
             raise InputError(
                 f"The numbers in the column {quoted(name)}, such as {quoted(marked.iloc[0])}, are "
@@ -154,7 +177,7 @@ class ColumnReader:
         if decimal == ",":
             self._findings[name].append(_DECIMAL_COMMA)
         if cells.bare.str.contains("," if decimal == "." else ".", regex=False).any():
-            self._findings[name].append("Read with thousands marks")
+            self._findings[name].append(_THOUSANDS)
         return decimal
 
     @cached_property

@@ -8,13 +8,16 @@ from mvbounds.text import quoted
 _YEAR_LAST = r"^([0-9]{1,2})([-/.])([0-9]{1,2})[-/.]([0-9]{4}|[0-9]{2})\b"
 
 
-def parse_dates(values: pd.Series, name: str, day_first: bool | None) -> pd.Series:
-    """The dates, in UTC, with NaT for each value that is none."""
+def parse_dates(
+    values: pd.Series, name: str, day_first: bool | None
+) -> tuple[pd.Series, bool | None]:
+    """The dates, in UTC, with NaT for each value that is none, and their order if it is known."""
+    known = day_first
     parts = values.str.extract(_YEAR_LAST).dropna()
     if len(parts):
         first, second = parts[0].astype(int), parts[2].astype(int)
         if (first > 12).any() != (second > 12).any():
-            day_first = bool((first > 12).any())
+            known = day_first = bool((first > 12).any())
         elif day_first is None and ((parts[1] == ".").all() or (first == second).all()):
             day_first = True
         elif day_first is None:
@@ -34,7 +37,7 @@ def parse_dates(values: pd.Series, name: str, day_first: bool | None) -> pd.Seri
     if rest.any():
         others = pd.to_datetime(values[rest], format="mixed", errors="coerce", utc=True)
         dates[rest] = others.dt.as_unit("us")
-    return dates.dt.tz_localize(None)
+    return dates.dt.tz_localize(None), known
 
 
 def _century(two_digits: pd.Series) -> pd.Series:

@@ -1,0 +1,218 @@
+"""`ColumnLayout`: how a table's columns were read, so that new rows are read the same way."""
+
+import json
+import warnings
+from dataclasses import asdict, dataclass, field, replace
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from mvbounds.datasets import Dataset, Encoder, group_name
+from mvbounds.exceptions import GuaranteeWarning, InputError
+from mvbounds.io.formats import MISSING, ReadOptions, Sheet, cell_text, is_text, numbered_names
+from mvbounds.io.inference import Cells, ColumnReader, as_text
+from mvbounds.text import listing, quoted
+
+_KINDS = ("number", "date", "category")
+
+
+@dataclass(frozen=True)
+class ColumnLayout:
+    """The names, kinds and notation of the columns that a model learned from."""
+
+    names: tuple[str, ...]
+    kinds: tuple[str, ...]  # "number", "date" or "category", one for each name
+    categories: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    target: str | None = None
+    groups: str | None = None
+    decimal: str | None = None
+    day_first: bool | None = None
+    from_file: bool = False
+    with_gaps: tuple[str, ...] = ()
+    point_grouped: tuple[str, ...] = ()  # columns of whole numbers in which 1.234 stood for 1234
+
+    @classmethod
+    def of(cls, data: Dataset) -> "ColumnLayout":
+        categories, notation = data.encoder.categories, data.notation or {}
+        kinds = (
+            "category" if name in categories else "date" if _holds_dates(column) else "number"
+            for name, column in data.X.items()
+        )
+        grouped = (name for name in notation.get("point_grouped", ()) if name in data.X)
+        return cls(
+            tuple(data.X.columns),
+            tuple(kinds),
+            dict(categories),
+            str(data.y.name),
+            group_name(data.groups),
+            "," if data.has_decimal_commas else notation.get("decimal"),
+            notation.get("day_first"),
+            data.notation is not None,
+            tuple(name for name in categories if data.X[name].hasnans),
+            tuple(name for name in grouped if not (data.X[name] % 1 > 0).any()),
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """The layout in plain values, ready for JSON."""
+        return dict(json.loads(json.dumps(asdict(self))))
+
+    @classmethod
+    def from_dict(cls, values: dict[str, Any]) -> "ColumnLayout":
+        try:
+            given = {k: tuple(v) if isinstance(v, list) else v for k, v in values.items()}
+            categories = {name: tuple(known) for name, known in values["categories"].items()}
+            layout = cls(**given | {"categories": categories})
+            if len(layout.names) != len(layout.kinds) or not set(layout.kinds) <= set(_KINDS):
+                raise ValueError(layout.kinds)
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            raise InputError("The model's list of columns is damaged. Save it again.") from error
+        return layout
+
+    def rows_of(
+        self, sheet: Sheet, options: ReadOptions, file: str
+    ) -> tuple[pd.DataFrame, list[str]]:
+        """A file's features, and its groups if it has them, with a note for everything assumed."""
+        given = sheet.columns
+        found = self._find(list(given))
+        absent = [name for name in self.names if name not in found]
+        if absent and not sheet.absent_is_zero:
+            raise InputError(f"The rows in {quoted(file)} lack the columns {listing(absent)}.")
+        columns = given | {name: given[theirs] for name, theirs in found.items()}
+        columns |= {name: pd.Series(0.0, index=range(sheet.n_rows)) for name in absent}
+        reader = self._reader(replace(sheet, columns=columns), options)
+        rows = pd.DataFrame({name: self._read(reader, name) for name in self.names})
+        notes = list(sheet.notes)
+        for name in self.categories:
+            if unseen := self._encoder.unseen(name, rows[name]):
+                notes.append(
+                    f"In {quoted(name)}, new categories count as missing: {listing(unseen)}."
+                )
+        if self.groups and self.groups in given:
+            rows[self.groups] = identifiers(given[self.groups])
+        return rows, [*notes, *reader.notes]
+
+    def typed(self, frame: Any) -> Any:
+        """A DataFrame, such as `pandas.read_csv` gives, with its features typed as in training.
+
+        Other columns, features that already have their type, and arrays are left alone.
+        """
+        if not isinstance(frame, pd.DataFrame):
+            return frame
+        labels = [str(label) for label in frame.columns]
+        found = self._find(labels)
+        if absent := [name for name in self.names if name not in found]:
+            raise InputError(f"These rows lack the feature columns {listing(absent)}.")
+        if twice := [name for name in found.values() if labels.count(name) > 1]:
+            raise InputError(f"These rows have the columns {listing(twice)} twice. Keep one.")
+        rows = frame.set_axis(labels, axis=1).rename(columns={v: k for k, v in found.items()})
+        texts = {
+            name: _cells(rows[name])
+            for name in self.names
+            if name not in self.categories and _holds_text(rows[name])
+        }
+        reader = self._reader(Sheet(texts), ReadOptions())
+        changed = {name: self._read(reader, name).set_axis(rows.index) for name in texts}
+        for remark in reader.remarks:
+            warnings.warn(remark, GuaranteeWarning, stacklevel=3)
+        for name in self.names if self.from_file else ():
+            if name not in texts and (column := self._restored(name, rows[name])) is not None:
+                changed[name] = column
+        if not changed and all(name == theirs for name, theirs in found.items()):
+            return frame
+        for name, column in changed.items():
+            rows[name] = column.array
+        return rows
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        return Encoder(self.names, self.categories)
+
+    def _find(self, given: list[str]) -> dict[str, str]:
+        """For each feature that is there, its name among the given ones."""
+        count, exact = len(self.names), set(given)
+        is_unnamed = given in (numbered_names(count), list(map(str, range(count))))
+        if is_unnamed and not exact >= set(self.names):
+            return dict(zip(self.names, given, strict=True))
+        loose = {" ".join(name.split()).casefold(): name for name in given}
+        loose = {key: name for key, name in loose.items() if name not in self.names}
+        found = {n: n if n in exact else loose.get(n.casefold()) for n in self.names}
+        return {name: theirs for name, theirs in found.items() if theirs is not None}
+
+    def _reader(self, sheet: Sheet, options: ReadOptions) -> ColumnReader:
+        """What the user sets, and what the new rows show, come before what training showed."""
+        if self.decimal == ",":
+            sheet = replace(sheet, may_group_with_points=True)
+        if options.day_first is None:
+            options = replace(options, day_first=self.day_first)
+        return ColumnReader(sheet, options, usual_decimal=self.decimal)
+
+    def _read(self, reader: ColumnReader, name: str) -> pd.Series:
+        if name in self.categories:
+            return reader.categories(name)
+        column = reader.column(name, expect_quantity=True)
+        is_date = self.kinds[self.names.index(name)] == "date"
+        if column.notna().any() and _holds_dates(column) != is_date:
+            raise InputError(
+                f"The column {quoted(name)} holds dates in one table and numbers in the other. "
+                "Write both the same way."
+            )
+        return column
+
+    def _restored(self, name: str, column: pd.Series) -> pd.Series | None:
+        """Undo what pandas reads otherwise than `read_table`. None if there is nothing to undo."""
+        if name in self.categories:
+            is_typed = isinstance(column.dtype, pd.CategoricalDtype)
+            return None if is_typed else self._restored_categories(name, column)
+        if not types.is_float_dtype(column):
+            return None
+        if name in self.point_grouped and (fractions := column[column % 1 > 0]).size:
+            raise InputError(
+                f"In training the point in {quoted(name)} marked thousands, but these rows hold "
+                f"{fractions.iloc[0]}. Read the file with dtype=str, or with thousands='.'."
+            )
+        infinite = column.isin([np.inf, -np.inf])
+        return column.mask(infinite) if infinite.any() else None
+
+    def _restored_categories(self, name: str, column: pd.Series) -> pd.Series:
+        """The encoder itself matches 7 with 007, and True with TRUE."""
+        known, cells = self.categories[name], Cells(_cells(column))
+        values = cells.spread(cells.values.mask(cells.among(MISSING) & ~cells.values.isin(known)))
+        if "None" in known and column.hasnans and not (values == "None").any():
+            if name not in self.with_gaps:
+                values = values.mask(column.isna().to_numpy(), "None")
+            else:
+                warnings.warn(
+                    f"“None” is a category of {quoted(name)}, which pandas reads as missing. Read "
+                    "the file with keep_default_na=False.",
+                    GuaranteeWarning,
+                    stacklevel=4,
+                )
+        return values.astype("category")
+
+
+def identifiers(column: pd.Series) -> pd.Series:
+    """A column of identifiers as they are written, since a long one is no exact float."""
+    cells = Cells(as_text(column))
+    return cells.spread(cells.values.mask(cells.among(MISSING))).rename(column.name)
+
+
+def _holds_dates(column: pd.Series) -> bool:
+    if column.dtype == object:
+        return any(isinstance(value, date) for value in column.dropna().head(1))
+    return bool(types.is_datetime64_any_dtype(column))
+
+
+def _holds_text(column: pd.Series) -> bool:
+    if column.dtype == object or isinstance(column.dtype, pd.CategoricalDtype):
+        return any(isinstance(value, str) for value in column.unique())
+    return is_text(column)
+
+
+def _cells(column: pd.Series) -> pd.Series:
+    codes, values = pd.factorize(column)
+    spelled = np.array([*map(cell_text, values.tolist()), ""], dtype=object)
+    return pd.Series(spelled[codes], dtype="str")
