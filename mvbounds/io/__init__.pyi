@@ -1,8 +1,10 @@
 from .column_layout import ColumnLayout as ColumnLayout
+from .extending import with_columns as with_columns
 from .formats import (
     PathOrFile as PathOrFile,
     ReadOptions as ReadOptions,
     Sheet as Sheet,
+    name_of as name_of,
     read_bytes as read_bytes,
     read_sheet as read_sheet,
 )

@@ -1,6 +1,13 @@
-from .content import PathOrFile as PathOrFile, name_of as name_of, read_bytes as read_bytes
+from .content import (
+    PathOrFile as PathOrFile,
+    as_utf8 as as_utf8,
+    name_of as name_of,
+    read_bytes as read_bytes,
+)
+from .delimited import records_as_written as records_as_written
 from .detection import read_sheet as read_sheet
 from .sheet import (
+    Placement as Placement,
     ReadOptions as ReadOptions,
     Sheet as Sheet,
     is_text as is_text,
@@ -14,4 +21,4 @@ from .tokens import (
     UNIT as UNIT,
     is_quantity as is_quantity,
 )
-from .workbook import cell_text as cell_text
+from .workbook import cell_text as cell_text, styled_rows as styled_rows

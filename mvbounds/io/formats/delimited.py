@@ -19,13 +19,14 @@ from mvbounds.text import counted, listing, quoted
 
 # In order of preference: commas also stand inside numbers, and spaces inside anything.
 _SEPARATORS = "\t;|, "
+_NAMED_SEPARATOR = re.compile(rb"(?i)sep=.\n")  # as Excel understands it
 _SAMPLE_BYTES = 2**16
 _CHUNK_CELLS = 500_000
 
 
 def read_delimited(text: bytes, options: ReadOptions) -> Sheet:
     separator = options.separator
-    if text[:4].lower() == b"sep=" and text[5:6] == b"\n":  # Excel's way to name the separator
+    if _NAMED_SEPARATOR.match(text):
         separator, text = separator or chr(text[4]), text[6:]
     separator = separator or _detect_separator(text)
     top = list(islice(_records(text, separator), TOP_ROWS))
@@ -42,7 +43,13 @@ def read_delimited(text: bytes, options: ReadOptions) -> Sheet:
         columns = text_columns(_fitting(records, width, separator, notes), width)
     if b'"' in text:
         _check_quotes(text, separator, columns, notes)
-    return Sheet.of(layout.names, columns, notes, may_group_with_points=separator == ";")
+    return Sheet.of(
+        layout.names,
+        columns,
+        notes,
+        may_group_with_points=separator == ";",
+        placement=layout.placed(separator),
+    )
 
 
 def text_columns(rows: Iterable[Row], width: int) -> list[pd.Series]:
@@ -55,12 +62,33 @@ def text_columns(rows: Iterable[Row], width: int) -> list[pd.Series]:
     return [pd.Series(pa.chunked_array(parts, pa.large_string()), dtype="str") for parts in chunks]
 
 
-def _records(text: bytes, separator: str) -> Iterator[tuple[int, Row]]:
-    """Each row that is not blank, with the number of the line on which it starts."""
+def records_as_written(text: bytes, separator: str) -> Iterator[tuple[str, Row]]:
+    """Every row, blank ones too, as its own text and as cells."""
+    taken: list[str] = []
+
+    def lines() -> Iterator[str]:
+        for line in _lines(text[6:] if _NAMED_SEPARATOR.match(text) else text, separator):
+            taken.append(line)
+            yield line
+
+    try:
+        for row in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
+            yield "".join(taken).removesuffix("\n"), row
+            taken.clear()
+    except csv.Error as error:
+        raise InputError("A cell is too long to copy. Remove its column from the file.") from error
+
+
+def _lines(text: bytes, separator: str) -> Iterable[str]:
     lines: Iterable[str] = io.TextIOWrapper(pa.BufferReader(text), "utf-8", "replace", newline="\n")
     if separator == " ":
         lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
-    reader = csv.reader(_bounded(lines, separator), delimiter=separator, skipinitialspace=True)
+    return _bounded(lines, separator)
+
+
+def _records(text: bytes, separator: str) -> Iterator[tuple[int, Row]]:
+    """Each row that is not blank, with the number of the line on which it starts."""
+    reader = csv.reader(_lines(text, separator), delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for row in reader:

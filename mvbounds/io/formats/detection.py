@@ -68,4 +68,5 @@ def _drop_blank_rows(sheet: Sheet) -> None:
             return
     if blank.any():
         sheet.columns = {n: c[~blank].reset_index(drop=True) for n, c in sheet.columns.items()}
+        sheet.blank_rows = tuple(np.flatnonzero(blank).tolist())
         sheet.notes.append(f"Skipped {counted(int(blank.sum()), 'empty row')}.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from mvbounds.exceptions import InputError
-from mvbounds.io.formats.sheet import numbered_names
+from mvbounds.io.formats.sheet import Placement, numbered_names
 from mvbounds.io.formats.tokens import LABEL_NAMES, is_missing, is_quantity
 from mvbounds.text import counted, quoted
 
@@ -25,6 +25,11 @@ class Layout:
     names: list[str]
     start: int
     notes: list[str]
+    header: int | None = None
+
+    def placed(self, separator: str | None = None, sheet: str | None = None) -> Placement:
+        width, has_row_names = len(self.names), not self.names[0]
+        return Placement(self.header, self.start, width, has_row_names, separator, sheet)
 
 
 def find_layout(rows: list[Row], header: bool | None) -> Layout:
@@ -62,7 +67,7 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
     if start + 1 < len(rows) and _is_units(rows[start], numeric):
         notes.append(f"Skipped a second header row, {_shown(rows[start])}.")
         start += 1
-    return Layout(_fit(rows[first], width, last_is_used=bool(columns[-1])), start, notes)
+    return Layout(_fit(rows[first], width, last_is_used=bool(columns[-1])), start, notes, first)
 
 
 def _filled(row: Row) -> int:

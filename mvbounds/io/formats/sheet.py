@@ -36,6 +36,18 @@ class ReadOptions:
             raise InputError(f"The separator must be one character, not {self.separator!r}.")
 
 
+@dataclass(frozen=True)
+class Placement:
+    """Where a table stands in a CSV file or a workbook. Only rows that are not blank count."""
+
+    header: int | None
+    start: int
+    width: int
+    has_row_names: bool = False  # then the header may lack its first cell
+    separator: str | None = None
+    sheet: str | None = None
+
+
 @dataclass
 class Sheet:
     """A file's columns by name. Those of raw text are given their types later."""
@@ -46,6 +58,8 @@ class Sheet:
     # Semicolon files come from places that write 1.234 for a thousand and more.
     may_group_with_points: bool = False
     absent_is_zero: bool = False  # LIBSVM does not write a column that is all zero
+    placement: Placement | None = None
+    blank_rows: tuple[int, ...] = ()  # the positions of those that were taken out
 
     @classmethod
     def of(

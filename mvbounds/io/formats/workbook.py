@@ -45,17 +45,51 @@ def read_xls(content: bytes, options: ReadOptions) -> Sheet:
         file_contents=content, on_demand=True, ragged_rows=True, logfile=io.StringIO()
     )
 
-    def value(cell: Any) -> Any:
-        if cell.ctype == xlrd.XL_CELL_DATE:
-            return xlrd.xldate_as_datetime(cell.value, book.datemode)
-        if cell.ctype == xlrd.XL_CELL_ERROR:
-            return xlrd.error_text_from_code[cell.value]
-        return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
+    value = partial(_xls_value, book)
 
     def rows(name: str) -> Iterator[Iterable[Any]]:
         return (map(value, row) for row in book.sheet_by_name(name).get_rows())
 
     return _read({name: partial(rows, name) for name in book.sheet_names()}, options)
+
+
+def styled_rows(content: bytes, name: str) -> Iterator[list[tuple[Any, str]]]:
+    """Every row of a sheet that has been read before, as each cell's value and number format."""
+    if content.startswith(b"PK"):
+        import openpyxl
+
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            sheet = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)[
+                name
+            ]
+        sheet.reset_dimensions()
+        for row in sheet.iter_rows():
+            yield [(cell.value, cell.number_format or "General") for cell in row]
+        return
+    import xlrd
+
+    book = xlrd.open_workbook(
+        file_contents=content,
+        on_demand=True,
+        ragged_rows=True,
+        formatting_info=True,
+        logfile=io.StringIO(),
+    )
+    styles = [book.format_map[style.format_key].format_str or "General" for style in book.xf_list]
+    for row in book.sheet_by_name(name).get_rows():
+        yield [(_xls_value(book, cell), styles[cell.xf_index]) for cell in row]
+
+
+def _xls_value(book: Any, cell: Any) -> Any:
+    import xlrd
+
+    if cell.ctype == xlrd.XL_CELL_DATE:
+        return xlrd.xldate_as_datetime(cell.value, book.datemode)
+    if cell.ctype == xlrd.XL_CELL_ERROR:
+        return xlrd.error_text_from_code[cell.value]
+    if cell.ctype == xlrd.XL_CELL_BOOLEAN:
+        return bool(cell.value)
+    return None if cell.value == "" else cell.value
 
 
 def _read(sheets: Sheets, options: ReadOptions) -> Sheet:
@@ -74,7 +108,9 @@ def _read(sheets: Sheets, options: ReadOptions) -> Sheet:
     if len(sheets) > 1:
         notes.insert(0, f"Read the sheet {quoted(name)}, one of {listing(sheets)}.")
     columns = text_columns(grid[layout.start :], len(layout.names))
-    return Sheet.of(layout.names, columns, notes, sheet_names=tuple(sheets))
+    return Sheet.of(
+        layout.names, columns, notes, sheet_names=tuple(sheets), placement=layout.placed(sheet=name)
+    )
 
 
 def _grid(rows: Iterable[Iterable[Any]]) -> list[Row]:

@@ -1,0 +1,181 @@
+"""Give a user's file back with more columns, and with every row where it was."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from mvbounds.exceptions import InputError
+from mvbounds.io.formats import (
+    Placement,
+    ReadOptions,
+    Sheet,
+    as_utf8,
+    cell_text,
+    is_quantity,
+    is_text,
+    records_as_written,
+    styled_rows,
+)
+from mvbounds.io.inference import Cells, as_text
+from mvbounds.io.writing import guard
+
+# A spreadsheet that splits at another mark would start a cell inside this one.
+_INNER_FORMULA = re.compile(r"[,;\t][\s\"]*[=+\-@]")
+_WIDTH_ROWS = 200
+
+
+def with_columns(
+    content: bytes, sheet: Sheet, options: ReadOptions, added: pd.DataFrame
+) -> tuple[bytes, str]:
+    """The file that `sheet` was read from, with `added` on its right, and the suffix for it.
+
+    `added` has one row for each of the sheet's. ARFF and LIBSVM come back as CSV.
+    """
+    place = sheet.placement
+    if place and place.separator:
+        text = as_utf8(content, options.encoding, [])
+        suffix = {"\t": ".tsv", " ": ".txt"}.get(place.separator, ".csv")
+        return _delimited(text, place, added, options.decimal or _decimal_of(sheet)), suffix
+    if place:
+        return _workbook(content, place, added), ".xlsx"
+    everywhere = pd.RangeIndex(sheet.n_rows + len(sheet.blank_rows))
+    kept = everywhere.difference(list(sheet.blank_rows))
+    if content.startswith(b"PAR1"):
+        table, out = pq.read_table(pa.BufferReader(content)), io.BytesIO()
+        for name, column in added.set_axis(kept).reindex(everywhere).items():
+            table = table.append_column(name, pa.array(column))
+        pq.write_table(table, out)
+        return out.getvalue(), ".parquet"
+    whole = pd.DataFrame(sheet.columns).join(added).astype(object).set_axis(kept)
+    columns = [as_text(column) for _, column in whole.reindex(everywhere).items()]
+    lines = (_line(row, ",") + "\r\n" for row in (whole.columns, *zip(*columns, strict=True)))
+    return "".join(lines).encode("utf-8-sig"), ".csv"
+
+
+@dataclass
+class _Pairing:
+    """Hands out the added cells as the file's rows go by."""
+
+    place: Placement
+    names: list[str]
+    rows: Iterator[Any]
+    seen: int = 0
+
+    @classmethod
+    def of(cls, place: Placement, added: pd.DataFrame) -> "_Pairing":
+        return cls(place, list(added.columns), added.itertuples(index=False, name=None))
+
+    def cells_for(self, row: list[str]) -> list[Any]:
+        if not any(cell.strip() for cell in row):
+            return []
+        position, self.seen = self.seen, self.seen + 1
+        if position == self.place.header:
+            return self.names
+        is_remark = self.place.separator and len(row) < self.place.width
+        if position < self.place.start or is_remark:
+            return []
+        if (cells := next(self.rows, None)) is None:
+            raise _mismatch()
+        return list(cells)
+
+    def finish(self) -> None:
+        if next(self.rows, None) is not None:
+            raise _mismatch()
+
+
+def _mismatch() -> InputError:
+    return InputError(
+        "The file's rows cannot be told apart with certainty. Look for a stray quotation mark, or "
+        "save the table again from a spreadsheet."
+    )
+
+
+def _delimited(text: bytes, place: Placement, added: pd.DataFrame, decimal: str) -> bytes:
+    separator, out = place.separator or ",", io.StringIO()
+    shares = added.select_dtypes(float).map(lambda v: str(v).replace(".", decimal))
+    pairing = _Pairing.of(place, added.assign(**shares))
+    for written, row in records_as_written(text, separator):
+        extra = pairing.cells_for(row)
+        if extra is pairing.names and len(row) == place.width - 1 and place.has_row_names:
+            written, row = ('""' if separator == " " else "") + separator + written, ["", *row]
+        is_too_long = bool(extra) and len(row) > place.width  # by empty cells only
+        if is_too_long or (re.search(r"[=+\-@\t]", written) and any(map(_is_risky, row))):
+            written = _line(row[: place.width] if extra else row, separator)
+        if extra:
+            padding = separator * max(place.width - len(row), 0)
+            written += padding + separator + _line(map(str, extra), separator)
+        out.write(written + "\r\n")
+    pairing.finish()
+    return out.getvalue().encode("utf-8-sig")  # the mark tells Excel that this is UTF-8
+
+
+def _safe(cell: str) -> str:
+    """A negative number in any notation, and a dash for “none”, are no formulas."""
+    safe = guard(cell)
+    return cell if safe == cell or is_quantity(cell) or not cell.strip("- ") else safe
+
+
+def _is_risky(cell: str) -> bool:
+    return _safe(cell) != cell or bool(_INNER_FORMULA.search(cell))
+
+
+def _line(cells: Iterable[str], separator: str) -> str:
+    safe, out = list(map(_safe, cells)), io.StringIO()
+    quoting: Any = csv.QUOTE_ALL if any(map(_INNER_FORMULA.search, safe)) else csv.QUOTE_MINIMAL
+    csv.writer(out, delimiter=separator, quoting=quoting).writerow(safe)
+    return out.getvalue().removesuffix("\r\n")
+
+
+def _decimal_of(sheet: Sheet) -> str:
+    marks = {Cells(c.head(_WIDTH_ROWS)).decimal for c in sheet.columns.values() if is_text(c)}
+    return "," if "," in marks or (sheet.may_group_with_points and "." not in marks) else "."
+
+
+def _workbook(content: bytes, place: Placement, added: pd.DataFrame) -> bytes:
+    """Values and number formats are copied a row at a time, to spare memory."""
+    import openpyxl  # slow to import, and most files do not need it
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.utils import get_column_letter
+
+    book, out = openpyxl.Workbook(write_only=True), io.BytesIO()
+    title = re.sub(r"[\\*?:/\[\]]", " ", place.sheet or "Sheet")
+    page, pairing = book.create_sheet(title), _Pairing.of(place, added)
+
+    def cell(value: Any, number_format: str) -> Any:
+        if isinstance(value, str):
+            made = openpyxl.cell.WriteOnlyCell(page, ILLEGAL_CHARACTERS_RE.sub("", value))
+            made.data_type = "s"  # or else openpyxl takes "=…" for a formula
+        else:
+            made = openpyxl.cell.WriteOnlyCell(page, value)
+        if number_format != "General":
+            made.number_format = number_format
+        return made
+
+    def extend(row: list[tuple[Any, str]]) -> list[tuple[Any, str]]:
+        row = row[: place.width]
+        extra = pairing.cells_for([cell_text(value) for value, _ in row])
+        padding = [None] * (place.width - len(row)) if extra else []
+        plain = (value.item() if isinstance(value, np.generic) else value for value in extra)
+        return [*row, *((value, "General") for value in (*padding, *plain))]
+
+    rows = map(extend, styled_rows(content, place.sheet or ""))
+    top = list(islice(rows, _WIDTH_ROWS))
+    for position in range(place.width + added.shape[1]):  # a narrow column shows a date as ####
+        lengths = (len(cell_text(row[position][0])) for row in top if position < len(row))
+        width = min(max(lengths, default=0) + 4, 40)
+        page.column_dimensions[get_column_letter(position + 1)].width = width
+    for part in (top, rows):
+        for row in part:
+            page.append([None if value is None else cell(value, style) for value, style in row])
+    pairing.finish()
+    book.save(out)
+    return out.getvalue()

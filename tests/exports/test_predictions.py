@@ -1,0 +1,129 @@
+import datetime
+import io
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+import xlwt
+
+from mvbounds.exports import predictions_file
+from mvbounds.io import ColumnLayout
+
+LAYOUT = ColumnLayout(("size",), ("number",))
+
+
+def predicted(content, classes=("low", "high")):
+    """A vote that says "high", by three quarters, where the size is above 5."""
+
+    def shares(rows):
+        return np.where((rows[["size"]] > 5).to_numpy(), [0.25, 0.75], [1.0, 0.0])
+
+    return predictions_file(io.BytesIO(content), LAYOUT, classes, shares)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [
+            ("Kunden März", ""),
+            ("", ""),
+            ("ref;Name; Size", ";prediction;vote_share"),
+            ('007;"Zoë";-1,50', ";low;1,0"),
+            (";;", ""),
+            ("", ""),
+            ('008;"two\nlines";9,5', ";high;0,75"),
+            ("009; - ;2", ";low;1,0"),
+            ("End of list", ""),
+        ],
+        [
+            ("id,size", ",prediction,vote_share"),
+            ("01,7", ",high,0.75"),
+            (",", ""),
+            ("02,1", ",low,1.0"),
+        ],
+        [("size", ",prediction,vote_share"), ("7", ",high,0.75"), ("", ""), ("1", ",low,1.0")],
+        [
+            ("size\tprediction", "\tprediction (2)\tvote_share"),
+            ("7\tx", "\thigh\t0.75"),
+            ("1\t", "\tlow\t1.0"),
+        ],
+    ],
+)
+def test_each_line_comes_back_as_written(lines):
+    file = predicted("".join(line + "\n" for line, _ in lines).encode("cp1252"))
+    assert file.content == "".join(f"{a}{b}\r\n" for a, b in lines).encode("utf-8-sig")
+
+
+def test_the_new_columns_stand_under_their_names_in_ragged_files():
+    for text in (
+        b"size,b\nx,7,1\ny,1,2\nz,1,3\nv,1,4\nw,1,5\n",
+        b"size,b\n7,1\n1,2,,\n1,3\n1,4\n1,5\n",
+    ):
+        table = pd.read_csv(io.BytesIO(predicted(text).content), index_col=False)
+        assert table[["size", "prediction"]].values.tolist() == [[7, "high"], *[[1, "low"]] * 4]
+
+
+def test_text_never_becomes_a_formula():
+    file = predicted(b"=who,size\n=1+1,7\n@me,-1\n", classes=["-low", "=high"])
+    assert file.content.decode("utf-8-sig").split() == [
+        "'=who,size,prediction,vote_share",
+        "'=1+1,7,'=high,0.75",
+        "'@me,-1,'-low,1.0",
+    ]
+
+
+@pytest.mark.parametrize("old_format", [False, True])
+def test_a_workbook_comes_back_as_a_workbook(old_format):
+    day, out = datetime.datetime(2024, 3, 1), io.BytesIO()
+    rows = [
+        ["Leads"],
+        [],
+        ["ref", "size", "day"],
+        ["007", 7, day],
+        [],
+        [],
+        ["=1+1", 1.5, day],
+        ["9", 6],
+    ]
+    book = xlwt.Workbook() if old_format else openpyxl.Workbook()
+    page = book.add_sheet("Sheet") if old_format else book.active
+    for r, row in enumerate(rows):
+        for c, value in enumerate(row):
+            style = "dd.mm.yyyy" if value == day else "General"
+            if old_format:
+                page.write(r, c, value, xlwt.easyxf(num_format_str=style))
+            else:
+                cell = page.cell(r + 1, c + 1, value)
+                cell.number_format = style
+                cell.data_type = cell.data_type.replace("f", "s")
+    book.save(out)
+    file = predicted(out.getvalue())
+    page = openpyxl.load_workbook(io.BytesIO(file.content)).active
+    assert file.suffix == ".xlsx"
+    assert [list(row[:3]) for row in page.values] == [[*row, *[None] * 3][:3] for row in rows]
+    assert [cell.value for cell in page["D"]][2:] == [
+        "prediction",
+        "high",
+        None,
+        None,
+        "low",
+        "high",
+    ]
+    assert (page["A7"].data_type, page["C4"].number_format, page["E4"].value) == (
+        "s",
+        "dd.mm.yyyy",
+        0.75,
+    )
+
+
+def test_parquet_and_arff_keep_their_blank_rows():
+    file = predicted(pd.DataFrame({"id": ["a", None, "c"], "size": [7, None, 1]}).to_parquet())
+    assert pd.read_parquet(io.BytesIO(file.content)).prediction.fillna("").tolist() == [
+        "high",
+        "",
+        "low",
+    ]
+    head = b"@relation r\n@attribute size numeric\n@attribute b numeric\n@data\n"
+    lines = predicted(head + b"7,1\n?,?\n1,2\n", classes=[0, 1]).content.split()
+    assert lines[1:] == [b"7,1,1,0.75", b",,,", b"1,2,0,1"]
