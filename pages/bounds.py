@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mvbounds import text
-from mvbounds.dashboard import chosen_vote, results, safe_text, shell
+from mvbounds.dashboard import by_class, chosen_vote, results, safe_text, shell
 from mvbounds.dashboard.widgets import chart, metric
 from mvbounds.datasets import DATASETS
 from mvbounds.plots import bounds as plots
@@ -17,6 +17,7 @@ result = view.result
 top = st.container(border=True, gap="xsmall")
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     weighting, quote = chosen_vote.pick_weighted(view)
+    chosen_vote.export_button(chosen_vote.WEIGHTED)
 
 vote, certificate = result.vote(weighting, quote), result.weighted(weighting)
 with top:
@@ -61,6 +62,8 @@ with st.grid(5, min_column_width=130):
     metric("KL", f"{moments.kl:.3f}", "KL from uniform")
     metric("n", f"{moments.rows:,}", f"{units} per voter n")
     metric("m", f"{moments.pair_rows:,}", f"{units} per pair m")
+
+by_class.show(vote.certificate)
 
 shell.link("tighten", "Tighten: how small a guarantee can you get on this data?")
 shell.link("learn", "Learn: the ideas behind these bounds, in twenty minutes")

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from mvbounds.dashboard import chosen_vote, results, safe_text, shell
+from mvbounds.dashboard import by_class, chosen_vote, results, safe_text, shell
+from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import chart
 from mvbounds.plots import guarantees_against_error
-from mvbounds.reporting import methods, unit_of
+from mvbounds.reporting import methods, rows_advice, unit_of
 
 choices = shell.enter()
 st.title("How small can the guarantee get?")
@@ -15,6 +16,7 @@ result, unit = view.result, unit_of(view.result)
 
 with st.container(border=True, gap="xsmall"):
     chosen_vote.headline(chosen.vote)
+    chosen_vote.export_button(chosen.method, primary=True)
 
 frame = methods.tighten_frame(result)
 chart(
@@ -35,6 +37,14 @@ with st.grid(2, min_column_width=250):
         "cancel inside each before it is scored, and it needs no test rows. It needs a table to "
         "train on, and is another predictor than the weighted vote."
     )
+
+with st.card("How much data?", height="content"):
+    target = st.number_input(
+        "Target error, in percent", 0.01, 99.0, 5.0, 1.0, "%g", key="target", width=220, **IN_URL
+    )
+    st.markdown(safe_text.escape_markdown(rows_advice(certificate, target / 100)))
+
+by_class.show(certificate)
 
 if result.data:
     full, half = (

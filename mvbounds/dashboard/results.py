@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 import pandas as pd
@@ -14,7 +14,7 @@ from mvbounds import limits
 from mvbounds.dashboard import jobs
 from mvbounds.dashboard.cache import ByteCache, Key
 from mvbounds.dashboard.sources import ChosenData
-from mvbounds.datasets import Dataset, new_groups
+from mvbounds.datasets import new_groups
 from mvbounds.exceptions import check_delta
 from mvbounds.progress import Progress
 from mvbounds.runs import (
@@ -27,14 +27,13 @@ from mvbounds.runs import (
     sweep_frame,
     train,
     votes_on,
-    with_predictions,
 )
 from mvbounds.text import counted
 from mvbounds.theory import BOUNDS, MAIN_BOUNDS, MAIN_WEIGHTINGS, HoldOut
 
 T = TypeVar("T")
 
-_ALL_CORES = -1
+ALL_CORES = -1
 _SOLVING: WeakKeyDictionary[Result, threading.Lock] = WeakKeyDictionary()
 
 
@@ -111,7 +110,7 @@ def ready_for(view: View, method: str) -> View:
     crossed = jobs.compute(
         source.owner,
         ("cross-fit", source.key, settings),
-        partial(run_cross_fit, data, settings, result.delta, _ALL_CORES),
+        partial(run_cross_fit, data, settings, result.delta, ALL_CORES),
         "Training the cross-fit vote",
     )
     key = (source.owner, ("result with cross-fit", source.key, result.settings, result.delta))
@@ -144,34 +143,20 @@ def sweep_of(
     )
 
 
-def predictions_of(view: View, weighting: str, rows: pd.DataFrame, name: Hashable) -> pd.DataFrame:
-    """The certified vote on a visitor's rows. They are private even if the data set is public."""
-    data, codes = _votes_on(
-        view, rows, jobs.visitor(), name, "Growing the voters again, to predict"
-    )
-    return with_predictions(rows, data, codes, view.result.weighted(weighting))
-
-
 def on_new_groups(view: View, weighting: str, noise: float) -> HoldOut:
     """The vote's mistakes on freshly generated groups of a synthetic set."""
-    assert view.result.data
-    rows, labels = new_groups(view.result.data.name, noise)
-    data, codes = _votes_on(
-        view, rows, view.source.owner, "new groups", "Trying the vote on new patients"
+    source, data, settings = view.source, view.result.data, view.result.settings
+    assert data and settings
+    rows, labels = new_groups(data.name, noise)
+    check_work(core_seconds(data, settings, len(rows)))
+    codes = jobs.compute(
+        source.owner,
+        ("votes on new groups", source.key, settings),
+        partial(votes_on, rows, data, settings, ALL_CORES),
+        "Trying the vote on new patients",
     )
     predicted = view.result.weighted(weighting).predict(data.classes[codes])
     return HoldOut.of(predicted != labels.to_numpy())
-
-
-def _votes_on(
-    view: View, rows: pd.DataFrame, owner: str, name: Hashable, title: str
-) -> tuple[Dataset, Any]:
-    """The training data, and the votes on `rows` of the same voters, grown again."""
-    data, settings = view.result.data, view.result.settings
-    assert data and settings
-    check_work(core_seconds(data, settings, len(rows)))
-    work = partial(votes_on, rows, data, settings, _ALL_CORES)
-    return data, jobs.compute(owner, ("votes on", name, view.source.key, settings), work, title)
 
 
 def _family(source: ChosenData, settings: Settings) -> Key:
@@ -190,7 +175,7 @@ def _grow(store: ByteCache, source: ChosenData, settings: Settings, progress: Pr
     assert source.data
     start = store.get(family := _family(source, settings))
     ensemble = train(
-        source.data, settings, source.unlabelled, start=start, n_jobs=_ALL_CORES, progress=progress
+        source.data, settings, source.unlabelled, start=start, n_jobs=ALL_CORES, progress=progress
     )
     _ = ensemble.votes.statistics
     if _at_hand(store, source, settings) is None:

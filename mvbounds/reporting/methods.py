@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from mvbounds.reporting.frames import weights_frame
 from mvbounds.runs import CertifiedVote, Result, Settings, contenders
 from mvbounds.text import bound_words, counted, percent
 from mvbounds.theory import WEIGHTINGS
@@ -80,6 +81,14 @@ def bags_caption(frame: pd.DataFrame) -> str:
         f"At the headline's share of δ, TND is {full} with full bags and {half} with half bags. "
         "The headline uses the sidebar's bags alone: keeping the better size costs confidence."
     )
+
+
+def weights_of(result: Result, vote: CertifiedVote) -> pd.DataFrame:
+    """Each voter's weight, with its loss and scored rows if the run scored it."""
+    names = vote.certificate.names
+    is_scored = names == result.votes.names
+    voters = weights_frame(result, []) if is_scored else pd.DataFrame({"voter": names})
+    return voters.assign(weight=vote.certificate.weights)
 
 
 def _frame(votes: Iterable[tuple[str, Result, CertifiedVote]]) -> pd.DataFrame:

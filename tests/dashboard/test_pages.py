@@ -75,11 +75,11 @@ def test_the_first_page_needs_no_click():
 @pytest.mark.parametrize(
     ("page", "figures"),
     {
-        "bounds": 2,
+        "bounds": 4,
         "errors": 1,
         "weights": 6,
         "sweeps": 1,
-        "tighten": 2,
+        "tighten": 4,
         "study": 4,
         "data": 0,
         "export": 0,
@@ -160,7 +160,7 @@ def test_one_visitors_search_for_weights_holds_up_nobody_else(trained):
     visit()
     with ExitStack() as searches:
         assert [searches.enter_context(lock) for lock in list(results._SOLVING.values())]
-        assert charts(visit(delta="0.02")) == 2
+        assert charts(visit(delta="0.02")) == 4
 
 
 def test_the_lesson_starts_without_a_forest_and_walks_to_its_end(trained):
@@ -216,7 +216,7 @@ def test_an_ambiguous_file_gets_the_choice():
     assert "ambiguous" in app.error[0].value
     widget(app.selectbox, "Decimal mark").select("Comma, as in 1,5").run()
     assert "decimal comma" in words(app)
-    assert charts(go(app, "bounds")) == 2
+    assert charts(go(app, "bounds")) == 4
     assert not go(app, "data").error
 
 
@@ -270,12 +270,6 @@ def test_unlabelled_rows_can_be_uploaded(people):
     app = upload(visit("data"), people[:300].to_csv().encode())
     upload(app, people.iloc[300:, :-1].to_csv().encode(), "more.csv", position=1)
     assert "300 unlabelled rows" in words(go(app, "bounds"))
-
-
-def test_predictions_are_those_of_the_model(moons):
-    rows = moons.data.X[:40]
-    shown = upload(visit("export", weighting="FO"), rows.to_csv().encode()).dataframe[0].value
-    assert shown["prediction"].tolist() == moons.model("fo").predict(rows).tolist()
 
 
 def start_study(app, repeats):

@@ -1,0 +1,27 @@
+"""The section of a page that takes a certificate class by class."""
+
+import streamlit as st
+
+from mvbounds.dashboard.widgets import chart
+from mvbounds.plots import class_limits, confusion_heatmap
+from mvbounds.reporting import confusion_table, per_class_caption, per_class_table
+from mvbounds.theory import Certificate
+
+
+def show(certificate: Certificate) -> None:
+    """Each class's missed share and its limit, then the confusion matrix."""
+    classes, confusion = certificate.per_class(), certificate.confusion()
+    chart(
+        "Class by class",
+        class_limits(classes),
+        per_class_caption(certificate),
+        classes,
+        terms=("Limit by class",),
+    )
+    st.dataframe(per_class_table(certificate), hide_index=True)
+    chart(
+        "Confusion matrix",
+        confusion_heatmap(confusion),
+        f"Each true class by the class that was predicted, counted on {certificate.measured_on}.",
+        lambda: confusion_table(certificate),
+    )

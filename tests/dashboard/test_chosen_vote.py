@@ -1,0 +1,103 @@
+"""Tighten and Export are about one vote: the one that the visitor chose."""
+
+import pickle
+
+import pytest
+import streamlit as st
+
+import mvbounds
+from mvbounds.dashboard.takeaways import model_size
+from mvbounds.ensembles.bagger import Bagger
+from mvbounds.limits import MIB
+from mvbounds.text import at_most
+from tests.dashboard.test_pages import go, upload, visit, widget, words
+
+CHOICES = {
+    "fo": ({"weighting": "FO"}, None),
+    "uniform": ({"weighting": "Uniform", "tightest": "true"}, ["fo", "c2", "tnd"]),
+    "cross_fit": ({"method": "Cross-fit"}, None),
+    "holdout": ({"method": "Hold-out"}, None),
+    "tightest": ({"method": "Tightest", "tightest": "true"}, None),
+}
+
+
+@pytest.fixture
+def fits(monkeypatch):
+    """One entry per fitted learner, starting from an empty cache."""
+    st.cache_resource.clear()
+    fitted, fit = [], Bagger.fit_on
+    monkeypatch.setattr(Bagger, "fit_on", lambda *a: fitted.append(1) or fit(*a))
+    return fitted
+
+
+@pytest.mark.parametrize("method", CHOICES)
+def test_a_link_names_the_sentence_and_the_predictions(moons, method):
+    link, quote = CHOICES[method]
+    app = visit("export", **link)
+    assert moons.certificate(method, quote=quote).statement in words(app)
+    rows = moons.data.X[:50] * 0.2 + 0.3  # near the boundary, where the methods differ
+    shown = upload(app, rows.to_csv().encode()).dataframe[0].value
+    expected = moons.model(method).predict(rows)
+    assert shown["prediction"].astype(str).tolist() == expected.astype(str).tolist()
+    labels = [button.label for button in app.get("download_button")]
+    assert ("votes.csv" in labels) == (moons.vote(method).method != "cross_fit")
+
+
+def test_the_table_on_tighten_agrees_with_the_headline(moons):
+    app = visit("tighten")
+    assert moons.certificate("tightest").statement in words(app)
+    third = mvbounds.run(moons.data, 15, delta=0.05 / 3)
+    bounds = [third.certificate(m).guarantee.value for m in ("holdout", "cross_fit", "tnd")]
+    assert app.dataframe[0].value["Bound"].tolist() == [at_most(bound) for bound in bounds]
+    assert f"at most {at_most(min(bounds))}" in words(app)
+
+
+def test_tighten_works_for_votes():
+    app = visit("tighten", data="Example votes")
+    assert app.dataframe[0].value["Method"].tolist() == ["Hold-out", "TND"]
+    assert "the tightest of 2 at δ/2 each" in words(app)
+
+
+def test_one_click_takes_the_tightest_vote_to_export(moons):
+    app = visit("tighten")
+    widget(app.button, "Take this vote away").click().run()
+    assert moons.certificate("tightest").promise in words(go(app, "export"))
+
+
+def test_the_cross_fit_vote_is_trained_once_whatever_delta(fits):
+    app = visit("export", method="Tightest")
+    app.number_input("delta").set_value(0.01).run()
+    assert ("99% confidence" in words(app), len(fits)) == (True, 2 * 15)
+
+
+def test_a_target_gets_the_projection(moons):
+    needed = moons.certificate("tightest").rows_needed(0.08)
+    assert f"{needed:,}" in words(visit("tighten", target="8"))
+
+
+@pytest.mark.parametrize("page", ["bounds", "tighten"])
+def test_a_mostly_missed_class_is_pointed_out(page):
+    table = mvbounds.load_dataset("moons", rows=600).X.assign(kind=(["usual"] * 19 + ["rare"]) * 30)
+    app = go(upload(visit("data"), table.to_csv(index=False).encode()), page)
+    assert "misses most of the class “rare”" in words(app)
+    assert any(shown.value.iloc[:, 0].tolist() == ["rare", "usual"] for shown in app.dataframe)
+
+
+@pytest.mark.parametrize("method", ["tnd", "cross_fit"])
+def test_the_size_of_a_model_is_foreseen(moons, method):
+    memory = len(pickle.dumps(moons.model(method).voters)) / MIB
+    assert model_size(moons, method).memory == pytest.approx(memory, rel=0.25)
+
+
+def test_a_model_past_the_limit_is_refused_before_it_is_grown(monkeypatch, fits):
+    monkeypatch.setenv("MVBOUNDS_MAX_MODEL_MIB", "1")
+    app = visit("export", voters="40", noise="0.3")
+    widget(app.button, "Make the model file").click().run()
+    assert ("MVBOUNDS_MAX_MODEL_MIB" in words(app), len(fits)) == (True, 40 + 3)
+    assert "report.html" in [button.label for button in app.get("download_button")]
+
+
+def test_rows_far_from_the_training_rows_draw_a_warning(moons):
+    app = upload(visit("export"), (moons.data.X[:40] + 1000).to_csv().encode())
+    (expected,) = moons.vote("tnd").row_warnings(moons.data.X[:40] + 1000)
+    assert expected in words(app)
