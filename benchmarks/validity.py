@@ -6,6 +6,7 @@ from benchmarks.measure import Figure
 from mvbounds.audits import (
     GROUPS_WITHHELD,
     LEARNERS,
+    METHOD_CASES,
     TABLE_CASES,
     TIGHT_CASES,
     Case,
@@ -21,7 +22,7 @@ CASES = (("memoriser", 0.12, True), ("shallow tree", 0.12, False), ("memoriser",
 
 
 def figures() -> Iterator[Figure]:
-    yield from audited(TIGHT_CASES, DRAWS)
+    yield from audited(TIGHT_CASES | METHOD_CASES, DRAWS)
     yield from audited(TABLE_CASES, TABLE_DRAWS)
     yield from audited(GROUPS_WITHHELD, CONTROL_DRAWS, must_fail=True)
     yield from trees_on_a_grid()

@@ -20,7 +20,7 @@ from .io import (
     read_votes as read_votes,
     write_votes as write_votes,
 )
-from .runs import Result as Result, run as run
+from .runs import Result as Result, result_from_votes as result_from_votes, run as run
 from .studies import StudyWarning as StudyWarning, read_study as read_study, study as study
 from .theory import (
     Bound as Bound,

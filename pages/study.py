@@ -75,7 +75,7 @@ def figures(table: pd.DataFrame) -> None:
     present = [weighting for weighting in WEIGHTINGS if weighting in set(table["weighting"])]
     weightings = [w for w in present if choices.show_all or w in MAIN_WEIGHTINGS]
     bounds = list(BOUNDS if choices.show_all else MAIN_BOUNDS)
-    ratios = views.ratios_frame(table, weightings)
+    ratios = views.ratios_frame(table, [*weightings, "cross_fit"])
     chart(
         "Test error against uniform weights",
         plots.ratio_boxes(ratios),

@@ -16,8 +16,7 @@ from mvbounds.ensembles import VOTER_KINDS, Shape, learners_of
 from mvbounds.exports.predictions import PredictionsFile, predictions_file
 from mvbounds.io import ColumnLayout, ReadOptions
 from mvbounds.progress import Progress, ignore_progress, part_of
-from mvbounds.runs import Result, core_seconds
-from mvbounds.runs.cross_fitting import FOLDS
+from mvbounds.runs import FOLDS, Result, core_seconds
 from mvbounds.theory import Floats
 
 

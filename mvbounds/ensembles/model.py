@@ -15,7 +15,7 @@ from mvbounds.ensembles.ranges import Ranges
 from mvbounds.ensembles.threads import in_threads
 from mvbounds.ensembles.voter import PooledVoter, RecordedVoter, Voter, count_rows, take
 from mvbounds.exceptions import InputError
-from mvbounds.io import write_atomically
+from mvbounds.io import ColumnLayout, write_atomically
 from mvbounds.theory import Certificate, Codes, Floats, Scope, class_weights, equal_vote, hard_vote
 
 _TIE_BREAK = 1e-9  # added to the winner of a tie, so that its share is the greatest
@@ -44,13 +44,18 @@ class CertifiedModel:
     encoder: Encoder | None = field(repr=False)  # None if the voters take rows as they are
     voters: Sequence[Voter | PooledVoter | RecordedVoter] = field(repr=False)
     ranges: Ranges | None = field(default=None, repr=False)
-    layout: Any = field(default=None, repr=False)  # how a file's columns were read
+    layout: ColumnLayout | None = field(default=None, repr=False)  # how a file's columns were read
 
     @classmethod
     def of(cls, data: Dataset, certificate: Certificate, voters: Sequence[Any]) -> "CertifiedModel":
         """The model of voters that were trained on this table."""
         return cls(
-            certificate, data.classes, data.encoder, voters, Ranges.of(data.matrix, data.encoder)
+            certificate,
+            data.classes,
+            data.encoder,
+            voters,
+            Ranges.of(data.matrix, data.encoder),
+            ColumnLayout.of(data),
         )
 
     def predict(self, X: Any) -> NDArray[Any]:

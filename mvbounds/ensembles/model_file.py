@@ -24,7 +24,7 @@ from mvbounds.ensembles.model import CertifiedModel
 from mvbounds.ensembles.ranges import Ranges
 from mvbounds.ensembles.voter import PooledVoter, Voter
 from mvbounds.exceptions import GuaranteeWarning, InputError, own_errors
-from mvbounds.io import PathOrFile, read_bytes
+from mvbounds.io import ColumnLayout, PathOrFile, read_bytes
 from mvbounds.theory import (
     Bound,
     CrossFitCertificate,
@@ -50,6 +50,7 @@ _KINDS: dict[str, Any] = {
     "search": Search,
     "scope": Scope,
     "encoder": Encoder,
+    "column layout": ColumnLayout,
     "ranges": Ranges,
     "voter": Voter,
     "pooled voter": PooledVoter,
@@ -104,8 +105,8 @@ def load_model(path: PathOrFile, trusted: Iterable[str | type] = ()) -> Certifie
 
     Examples
     --------
-    >>> mvbounds.run("moons", n_voters=5).model().save("moons.mvb")
-    >>> mvbounds.load_model("moons.mvb").certificate.guarantee.id
+    >>> mvbounds.run("moons", n_voters=5).model().save("moons.skops")
+    >>> mvbounds.load_model("moons.skops").certificate.guarantee.id
     'tnd'
     """
     content = read_bytes(path)

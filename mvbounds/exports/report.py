@@ -7,19 +7,29 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
-from mvbounds.plots import bounds_against_error, heatmap, parts_of_bounds, weight_bars
+from mvbounds import text
+from mvbounds.plots import (
+    bounds_against_error,
+    class_limits,
+    confusion_heatmap,
+    heatmap,
+    parts_of_bounds,
+    weight_bars,
+)
 from mvbounds.reporting import (
     PairView,
     bounds_table,
     captions,
     describe,
     frames,
+    per_class_caption,
+    per_class_table,
     unit_of,
     vacuous_reasons,
     voter_order,
 )
-from mvbounds.runs import Result
-from mvbounds.theory import WEIGHTINGS
+from mvbounds.runs import Method, Result
+from mvbounds.theory import MAIN_BOUNDS, MAIN_WEIGHTINGS
 from mvbounds.version import versions
 
 _POLICY = (
@@ -38,54 +48,69 @@ tr { border-bottom: 1px solid #dde1e7 }
 _ASSUMPTIONS = (
     "The {unit}s are independent draws from the distribution that the vote will meet.",
     "No voter is scored on a {unit} that had any part in its training.",
-    "Predictions use the hard weighted vote, with exactly these weights.",
-    "Each bound holds on its own. Picking the best of several bounds or settings costs confidence.",
+    "Predictions come from exactly this vote, as its model makes them.",
+    "Each bound holds on its own. Picking the best of several bounds or settings costs confidence, "
+    "unless δ was split among them.",
 )
 
 
 def report_html(
-    result: Result, weighting: str, weightings: Sequence[str], bounds: Sequence[str]
+    result: Result,
+    method: Method,
+    weightings: Sequence[str] = MAIN_WEIGHTINGS,
+    bounds: Sequence[str] = MAIN_BOUNDS,
+    quote: Iterable[str] | None = None,
 ) -> str:
-    guarantee, context = result.weighted(weighting).guarantee, result.context_dict()
-    compared, parts = (
-        frames.bounds_frame(result, weightings, bounds),
-        frames.parts_frame(result, weighting, bounds),
-    )
-    view = PairView.of(result.votes)
+    """The chosen vote first, and then the run's weighted votes beside it."""
+    vote, context = result.vote(method, quote), result.context_dict()
+    certificate, compared = vote.certificate, frames.bounds_frame(result, weightings, bounds)
+    doubts = dict.fromkeys([*result.warnings, *certificate.warnings])
+    tested = "" if vote.test_error is None else f" Test error: {text.percent(vote.test_error)}."
+    weighting = vote.method if vote.method in result.weightings else "tnd"
+    parts, view = frames.parts_frame(result, weighting, bounds), PairView.of(result.votes)
     drawn = view.drawn(voter_order(result, view, "Clustering", weighting))
     facts = context["settings"] | {"data SHA-256": context["data"]["sha256"]} | versions()
     body = [
-        "<h1>A guarantee on a weighted majority vote</h1>",
+        "<h1>A guarantee on a majority vote</h1>",
         _tag("p", describe(result)),
-        *(_tag("p", warning, "warning") for warning in result.warnings),
-        _tag("p", result.weighted(weighting).statement, "statement"),
-        _tag(
-            "p", f"{WEIGHTINGS[weighting].label} weights, certified by the {guarantee.label} bound."
+        *(_tag("p", warning, "warning") for warning in doubts),
+        _tag("p", certificate.statement, "statement"),
+        _tag("p", f"{vote.label}. Bound: {certificate.guarantee.label}.{tested}"),
+        _chart(
+            "Class by class", per_class_caption(certificate), class_limits(certificate.per_class())
+        ),
+        _table(per_class_table(certificate)),
+        _chart(
+            "Confusion matrix",
+            f"Counted on {certificate.measured_on}.",
+            confusion_heatmap(certificate.confusion()),
         ),
         _chart(
-            "Bounds against test error",
+            "The weighted votes: bounds against test error",
             captions.bounds(result, compared),
             bounds_against_error(compared),
         ),
         _table(bounds_table(result, weightings, bounds)),
         _list(vacuous_reasons(result, weightings, bounds)),
         _chart(
-            "What the bounds are made of", captions.parts(parts, weighting), parts_of_bounds(parts)
+            "What their bounds are made of",
+            captions.parts(parts, weighting),
+            parts_of_bounds(parts),
         ),
         _chart(
-            "Weights",
+            "Their weights",
             captions.spread(result, [weighting]),
             weight_bars(frames.weights_frame(result, [weighting]), weighting),
         ),
         _chart(
-            "Error correlation",
+            "Their voters' error correlation",
             captions.heatmap(view, "correlation"),
             heatmap(drawn, "correlation"),
         ),
         "<h2>What the guarantee assumes</h2>",
         _list(line.format(unit=unit_of(result)) for line in _ASSUMPTIONS),
         "<h2>Data and settings</h2>",
-        _list(note for note in context["data"]["notes"] if note not in result.warnings),
+        _list(note for note in context["data"]["notes"] if note not in doubts),
         _tag("p", "Classes: " + ", ".join(map(str, context["data"]["classes"]))),
         _table(pd.DataFrame({"Setting": list(facts), "Value": map(str, facts.values())})),
     ]

@@ -1,10 +1,10 @@
 """A short Python script that rebuilds a result. Users' text enters it only as string literals."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from mvbounds.runs import Result, Settings
+from mvbounds.runs import Method, Result, Settings
 from mvbounds.version import versions
 
 
@@ -34,11 +34,16 @@ class Origin:
     groups: str | None = None  # for a bundled set, whose loader takes none
 
 
-def rebuild_script(result: Result, weighting: str, origin: Origin) -> str:
+def rebuild_script(
+    result: Result, method: Method, origin: Origin, quote: Iterable[str] | None = None
+) -> str:
     releases = ", ".join(f"{name} {number}" for name, number in versions().items())
-    body = (
-        _training(result, weighting, origin) if result.data else _votes(result, weighting, origin)
-    )
+    plain = method if isinstance(method, str) else result.certificate(method).weights.tolist()
+    asked = ", ".join([repr(plain), *([] if quote is None else [f"quote={list(quote)!r}"])])
+    use = "# certificate.predict(predictions) is the certified vote"
+    if result.data:
+        use = f"model = result.model({asked})  # model.predict(rows) is the certified vote"
+    doubts = dict.fromkeys([*result.warnings, *result.certificate(method).warnings])
     checks = []
     if (second := origin.unlabelled or origin.test) and second.sha256:
         found = f"hashlib.sha256(Path({second.source!r}).read_bytes()).hexdigest()"
@@ -54,13 +59,19 @@ def rebuild_script(result: Result, weighting: str, origin: Origin) -> str:
         "import mvbounds",
         "",
         *checks,
-        *body,
-        *(f"print('Warning:', {warning!r})" for warning in result.warnings),
+        *(_training if result.data else _votes)(result, origin),
+        f"certificate = result.certificate({asked})",
+        use,
+        "",
+        "print(certificate.to_frame().to_string(index=False))",
+        "print(certificate.statement)",
+        f'print("Test error:", result.test_error({plain!r}))',
+        *(f"print('Warning:', {warning!r})" for warning in doubts),
     ]
     return "\n".join(lines) + "\n"
 
 
-def _training(result: Result, weighting: str, origin: Origin) -> list[str]:
+def _training(result: Result, origin: Origin) -> list[str]:
     assert result.data and result.settings
     defaults = asdict(Settings())
     changed = {k: v for k, v in asdict(result.settings).items() if v != defaults[k]}
@@ -74,38 +85,17 @@ def _training(result: Result, weighting: str, origin: Origin) -> list[str]:
     if origin.unlabelled:
         lines.append(f"unlabelled, notes = {origin.unlabelled.spelled('like=data')}")
         arguments.append("unlabelled=unlabelled")
+    return [*lines, "", f"result = mvbounds.run({', '.join(arguments)})"]
+
+
+def _votes(result: Result, origin: Origin) -> list[str]:
     return [
-        *lines,
-        "",
-        f"result = mvbounds.run({', '.join(arguments)})",
-        f"certificate = result.certificate({weighting!r})",
-        f"model = result.model({weighting!r})  # model.predict(rows) is the certified vote",
-        "",
-        "print(certificate.to_frame().to_string(index=False))",
-        "print(certificate.statement)",
-        f'print("Test error:", result.test_error({weighting!r}))',
-    ]
-
-
-def _votes(result: Result, weighting: str, origin: Origin) -> list[str]:
-    lines = [
         f"votes = {origin.main.spelled()}",
         *_check("votes.digest", result.votes.digest, origin.main.source),
-        f"certificate = mvbounds.certify(votes, {weighting!r}, delta={result.delta!r})",
-        "# certificate.predict(predictions) is the certified vote",
+        f"test = {origin.test.spelled() if origin.test else None}",
         "",
-        "print(certificate.to_frame().to_string(index=False))",
-        "print(certificate.statement)",
+        f"result = mvbounds.result_from_votes(votes, test, delta={result.delta!r})",
     ]
-    if origin.test:
-        lines += [
-            "",
-            f"test = {origin.test.spelled()}",
-            "columns = [test.names.index(name) for name in votes.names]",
-            "predicted = certificate.predict(test.predictions[:, columns])",
-            'print("Test error:", (predicted != test.labels).mean())',
-        ]
-    return lines
 
 
 def _check(found: str, digest: str, source: str) -> list[str]:

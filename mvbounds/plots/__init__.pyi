@@ -13,6 +13,7 @@ from .canvas import (
     rule as rule,
     series as series,
 )
+from .classes import class_limits as class_limits, confusion_heatmap as confusion_heatmap
 from .curves import bounds_along as bounds_along
 from .pairs import heatmap as heatmap
 from .palette import (

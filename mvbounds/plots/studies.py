@@ -29,7 +29,7 @@ def ratio_boxes(frame: pd.DataFrame) -> go.Figure:
             "type": "box",
             "x": _names(runs),
             "y": runs["ratio"],
-            "name": f"{label(weighting)} weights",
+            "name": f"{label(weighting)} {'vote' if weighting == 'cross_fit' else 'weights'}",
         }
         | {"marker": {"color": COLOURS[weighting], "size": 5}, **points}
         for weighting, runs in frame.groupby("weighting", sort=False)

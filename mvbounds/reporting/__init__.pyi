@@ -1,5 +1,10 @@
 from .captions import effects as effects
-from .frames import weights_frame as weights_frame
+from .classes import (
+    confusion_table as confusion_table,
+    per_class_caption as per_class_caption,
+    per_class_table as per_class_table,
+    rows_advice as rows_advice,
+)
 from .pair_frames import (
     MEASURES as MEASURES,
     ORDERS as ORDERS,

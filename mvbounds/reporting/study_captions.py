@@ -4,18 +4,22 @@ import pandas as pd
 
 from mvbounds.datasets import label_of
 from mvbounds.text import counted, percent
-from mvbounds.theory import BOUNDS, WEIGHTINGS
+from mvbounds.theory import BOUNDS
 
 
 def ratios(frame: pd.DataFrame) -> str:
     sentences = []
+    subjects = {
+        "fo": "FO weights multiply",
+        "tnd": "TND weights multiply",
+        "cross_fit": "The cross-fit vote multiplies",
+    }
     for weighting, runs in frame.groupby("weighting", sort=False):
         medians = runs.groupby("dataset")["ratio"].median().dropna()
-        if weighting in ("fo", "tnd") and len(medians):
+        if weighting in subjects and len(medians):
             span = " to ".join(dict.fromkeys(f"{m:.2f}" for m in (medians.min(), medians.max())))
             sentences.append(
-                f"{WEIGHTINGS[weighting].label} weights multiply the test error by {span} "
-                "(median per data set)."
+                f"{subjects[weighting]} the test error by {span} (median per data set)."
             )
     worse, better = ((frame["off_axis"] == side).sum() for side in ("worse", "better"))
     if worse or better:
@@ -42,10 +46,14 @@ def means(frame: pd.DataFrame) -> str:
         return "Every bound shown is vacuous or absent in every run."
     lowest = bounds.loc[bounds.groupby("dataset")["mean"].idxmin()]
     wins = [
-        f"{BOUNDS[bound].label} on {', '.join(map(label_of, rows['dataset']))}"
+        f"{BOUNDS[bound].label if bound in BOUNDS else 'cross-fit'} on "
+        f"{', '.join(map(label_of, rows['dataset']))}"
         for bound, rows in lowest.groupby("quantity")
     ]
-    return f"The lowest mean bound is {'; '.join(wins)}. Whiskers are one standard deviation."
+    other = " The cross-fit bound is on another vote." * ("cross_fit" in set(frame["quantity"]))
+    return (
+        f"The lowest mean bound is {'; '.join(wins)}. Whiskers are one standard deviation.{other}"
+    )
 
 
 def comparison(frame: pd.DataFrame) -> str:

@@ -31,16 +31,19 @@ def ratios_frame(table: pd.DataFrame, weightings: Sequence[str]) -> pd.DataFrame
 
 
 def points_frame(table: pd.DataFrame, weighting: str, bounds: Sequence[str]) -> pd.DataFrame:
-    """One row per run and bound, beside that run's test error."""
+    """One row per run and bound, beside its vote's test error. The cross-fit vote is among them."""
     rows = table[table["weighting"] == weighting]
-    points = rows.melt([*_RUN, "test_error"], list(bounds), "bound", "value").dropna()
+    points = rows.melt([*_RUN, "test_error"], list(bounds), "bound", "value")
+    crossed = _crossed(table).melt([*_RUN, "test_error"], ["cross_fit"], "bound", "value")
+    points = pd.concat([points, crossed], ignore_index=True).dropna()
     return points.assign(below_test_error=points["value"] < points["test_error"])
 
 
 def means_frame(table: pd.DataFrame, weighting: str, bounds: Sequence[str]) -> pd.DataFrame:
     """The mean and spread of the test error and of each bound, per data set."""
     rows = table[table["weighting"] == weighting]
-    long = rows.melt("dataset", ["test_error", *bounds], "quantity").dropna()
+    long = rows.melt("dataset", ["test_error", *bounds], "quantity")
+    long = pd.concat([long, _crossed(table).melt("dataset", ["cross_fit"], "quantity")]).dropna()
     return _summarise(long, ["dataset", "quantity"])
 
 
@@ -68,6 +71,12 @@ def comparison_frame(table: pd.DataFrame) -> pd.DataFrame:
     ours = frame["sd"].where(frame["runs"] >= 5, frame["published_sd"])  # too few for their own
     error = np.sqrt(ours**2 / frame["runs"] + frame["published_sd"] ** 2 / PUBLISHED_RUNS)
     return frame.assign(z=(frame["mean"] - frame["published"]) / error)
+
+
+def _crossed(table: pd.DataFrame) -> pd.DataFrame:
+    """The cross-fit vote's rows, with its guarantee as the bound `cross_fit`."""
+    rows = table[table["weighting"] == "cross_fit"]
+    return rows.assign(cross_fit=rows["guarantee"])
 
 
 def _summarise(long: pd.DataFrame, by: list[str]) -> pd.DataFrame:

@@ -1,16 +1,16 @@
 from .certified_vote import CertifiedVote as CertifiedVote
 from .cost import core_seconds as core_seconds
-from .cross_fitting import run_cross_fit as run_cross_fit
+from .cross_fitting import FOLDS as FOLDS, run_cross_fit as run_cross_fit
 from .ensemble import Ensemble as Ensemble
-from .methods import contenders as contenders
+from .methods import Method as Method, contenders as contenders
 from .one_run import (
     DataLike as DataLike,
     as_dataset as as_dataset,
     run as run,
     run_checked as run_checked,
 )
-from .regrowing import votes_on as votes_on, with_predictions as with_predictions
-from .result import Result as Result
+from .regrowing import votes_on as votes_on
+from .result import Result as Result, result_from_votes as result_from_votes
 from .settings import NAMED_FEATURES as NAMED_FEATURES, Settings as Settings
 from .sweeps import (
     SWEEPS as SWEEPS,

@@ -58,7 +58,11 @@ def _holdout_vote(result: "Result") -> CertifiedVote:
 
 def contenders(result: "Result") -> list[CertifiedVote]:
     """The votes that "tightest" picks from, each at its share of δ. No label decides which."""
-    applies = {"holdout": result.test_votes, "cross_fit": result.data, "tnd": True}
+    applies = {
+        "holdout": result.test_votes,
+        "cross_fit": result.data or result.cross_fit,
+        "tnd": True,
+    }
     votes = [result.vote(method) for method, needed in applies.items() if needed]
     return [vote.recertified(shares=len(votes)) for vote in votes]
 

@@ -1,5 +1,6 @@
 """`Result`: an ensemble at one δ, from which weights, bounds and test errors are read."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
@@ -8,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from mvbounds.datasets import Dataset
-from mvbounds.exceptions import InputError, check_delta, choose
+from mvbounds.exceptions import InputError, check_delta, choose, own_errors
+from mvbounds.io import write_atomically
 from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.ensemble import Ensemble
 from mvbounds.runs.methods import METHODS, Method, weighted_vote
@@ -18,6 +20,7 @@ from mvbounds.theory import (
     WEIGHTINGS,
     Certificate,
     HoldOut,
+    Scope,
     Votes,
     WeightedCertificate,
 )
@@ -146,6 +149,30 @@ class Result:
         """
         return self.vote(weighting, quote).model(n_jobs)
 
+    def report(
+        self,
+        path: str | os.PathLike[str],
+        method: Method = "tnd",
+        *,
+        quote: Iterable[str] | None = None,
+    ) -> None:
+        """Write the guarantee, charts and settings to one HTML file, which works offline.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write.
+        method : str or array-like, default "tnd"
+            The method, as in `certificate`.
+        quote : iterable of str, optional
+            The bounds to pick from, as in `certificate`.
+        """
+        from mvbounds.exports import report_html
+
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(f"The report needs a path, not a {type(path).__name__}.")
+        write_atomically(path, report_html(self, method, quote=quote).encode())
+
     def vote(self, method: Method = "tnd", quote: Iterable[str] | None = None) -> CertifiedVote:
         """The certified vote of any method."""
         if not isinstance(method, str):
@@ -242,3 +269,36 @@ class Result:
             "notes": self.ensemble.notes,
             "sha256": votes.digest,
         }
+
+
+@own_errors
+def result_from_votes(votes: Votes, test: Votes | None = None, delta: float = 0.05) -> Result:
+    """Make a result of predictions from anywhere, with every method that needs no training.
+
+    Parameters
+    ----------
+    votes : Votes
+        The votes that choose the weights and score the voters.
+    test : Votes, optional
+        The same voters on separate rows, for test errors and the hold-out bound.
+    delta : float, default 0.05
+        The chance that a bound fails.
+
+    Returns
+    -------
+    Result
+        It has certificates and a report, but no model.
+
+    Examples
+    --------
+    >>> run = mvbounds.run("moons", n_voters=5)
+    >>> mvbounds.result_from_votes(run.votes, run.test_votes).test_error() == run.test_error()
+    True
+    """
+    if not isinstance(votes, Votes) or not isinstance(test, Votes | None):
+        raise InputError(
+            "result_from_votes takes Votes: make them with Votes(predictions, labels)."
+        )
+    result = Result(Ensemble(votes) if test is None else Ensemble.with_test(votes, test), delta)
+    Scope(warnings=tuple(result.warnings)).warn(3)
+    return result

@@ -96,10 +96,10 @@ def test_another_scikit_learn_draws_a_warning(model):
 @pytest.mark.filterwarnings("ignore:.*(saved with|unpickle)")
 @pytest.mark.parametrize("method", ["tnd", "cross_fit", "holdout"])
 def test_files_of_format_1_open(method):
-    model, rows = load_model(STORED / f"{method}.mvb"), pd.read_csv(STORED / "rows.csv")
+    model, rows = load_model(STORED / f"{method}.skops"), pd.read_csv(STORED / "rows.csv")
     assert model.predict(rows).tolist() == rows[method].tolist()
     stated = json.loads(
-        zipfile.ZipFile(file((STORED / f"{method}.mvb").read_bytes())).read("mvbounds.json")
+        zipfile.ZipFile(file((STORED / f"{method}.skops").read_bytes())).read("mvbounds.json")
     )
     assert mvbounds.text.at_most(model.certificate.guarantee.value) in stated["statement"]
     assert len(model.certificate.per_class()) == 2

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import mvbounds
-from mvbounds.io import ColumnLayout
+from mvbounds.io.column_layout import ColumnLayout
 
 HEAD = "ref;Joined;size;rate;code;paid;extras;income;kind\n"
 ROWS = [

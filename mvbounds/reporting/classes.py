@@ -1,0 +1,67 @@
+"""A certificate class by class, and the rows that a target would take, in tables and words."""
+
+import pandas as pd
+
+from mvbounds import text
+from mvbounds.text import at_most, bound_words, counted, percent, quoted
+from mvbounds.theory import Certificate
+
+
+def _unit(certificate: Certificate) -> str:
+    return "row" if certificate.scope.groups is None else "group"
+
+
+def per_class_table(certificate: Certificate) -> pd.DataFrame:
+    """One row of text per class."""
+    frame = certificate.per_class()
+    return pd.DataFrame(
+        {
+            "Class": frame["class"].map(str),
+            f"{_unit(certificate).capitalize()}s": frame["rows"].map("{:,}".format),
+            "Missed": ["–" if pd.isna(share) else percent(share) for share in frame["missed"]],
+            "Limit": frame["bound"].map(bound_words),
+        }
+    )
+
+
+def confusion_table(certificate: Certificate) -> pd.DataFrame:
+    """The confusion matrix, with the true classes as its first column."""
+    counts = certificate.confusion().rename(index=str, columns=str)
+    counts = counts.rename_axis(index="True \\ predicted", columns=None)
+    return counts.reset_index(allow_duplicates=True)
+
+
+def per_class_caption(certificate: Certificate) -> str:
+    frame = certificate.per_class()
+    measured, worst = frame.dropna(subset="missed"), ""
+    if len(measured) and measured["missed"].max() > 0:
+        row = measured.loc[measured["missed"].idxmax()]
+        limit = f"of at most {at_most(row['bound'])}" if row["bound"] < 1 else "that is vacuous"
+        worst = f"{quoted(row['class'])} is missed most often: {percent(row['missed'])}, with a "
+        worst += f"limit {limit}. "
+    return (
+        f"{worst}The limits hold for all classes at once, with "
+        f"{text.confidence(certificate.delta)} confidence. The missed shares are counted on "
+        f"{certificate.measured_on}."
+    )
+
+
+def rows_advice(certificate: Certificate, target: float) -> str:
+    """What it would take to guarantee the target."""
+    needed, unit = certificate.rows_needed(target), _unit(certificate)
+    aim, now = percent(target), certificate.n_rows
+    if (certificate.guarantee.value or 0) <= target:
+        return f"The guarantee already meets {aim}, on {counted(now, f'scored {unit}')}."
+    if needed is not None:
+        return (
+            f"{aim} would take about {counted(needed, f'scored {unit}')}, {needed / now:,.1f} "
+            f"times the {now:,} now. That is a projection from the measured rates, not a guarantee."
+        )
+    if certificate.floor >= target:
+        return (
+            f"No number of scored {unit}s would reach {aim} at the measured rates: the floor is "
+            f"{percent(certificate.floor)}. It takes a vote that errs less, or a tighter method."
+        )
+    return (
+        f"These {unit}s cannot tell whether any number would reach {aim}: the rates may be chance."
+    )

@@ -1,0 +1,36 @@
+"""The tightest method and the limits by class hold, and fail once δ is not split."""
+
+import pytest
+
+from mvbounds.audits.counting import allowed_violations, count_violations
+from mvbounds.audits.method_cases import METHOD_CASES
+from mvbounds.theory.bounds import holdout, kl
+from mvbounds.theory.certificates.base import Certificate
+
+DRAWS, DELTA = 60, 0.2
+ALLOWED = allowed_violations(DRAWS, DELTA)
+
+
+def violations(delta=DELTA):
+    return count_violations(METHOD_CASES, DRAWS, delta, seed=0).set_index("claim")
+
+
+def test_they_hold_with_little_slack():
+    found = violations()
+    assert len(found) == 4
+    assert (found["violations"] <= ALLOWED).all()
+    assert found["mean_bound"].between(0.2, 0.28).all()
+
+
+def test_without_the_finite_data_term_they_break(monkeypatch):
+    monkeypatch.setattr(kl, "_invert", lambda p, budget, outside: p)
+    monkeypatch.setattr(holdout, "betainccinv", lambda a, b, delta: (a - 1) / (a + b - 1))
+    assert (violations()["violations"] > ALLOWED).all()
+
+
+@pytest.mark.slow
+def test_with_delta_not_split_among_the_classes_they_break(monkeypatch):
+    monkeypatch.setattr(
+        Certificate, "_limits", property(lambda self: self._class_limits(self.delta))
+    )
+    assert violations().loc["holdout, all classes", "violations"] > ALLOWED

@@ -1,0 +1,66 @@
+"""Every export is about the method that was asked for."""
+
+import json
+import runpy
+from html import unescape
+
+import numpy as np
+import pytest
+
+import mvbounds
+from mvbounds.exports.certificate_file import certificate_json
+from mvbounds.exports.script import Call, Origin, rebuild_script
+from mvbounds.plots.classes import class_limits, confusion_heatmap
+from mvbounds.reporting.classes import per_class_table, rows_advice
+
+METHODS = [
+    ("fo", None),
+    ("tnd", ("fo", "tnd")),
+    ("holdout", None),
+    ("tightest", None),
+    (np.arange(15), None),
+]
+
+
+@pytest.mark.parametrize(("method", "quote"), [*METHODS, ("cross_fit", None)], ids=str)
+def test_the_exports_of_a_run_state_one_sentence(method, quote, moons, tmp_path, capsys):
+    statement = moons.certificate(method, quote=quote).statement
+    origin = Origin(Call("load_dataset", "moons", {"rows": 3000, "noise": 0.02}))
+    (tmp_path / "rebuild.py").write_text(rebuild_script(moons, method, origin, quote), "utf-8")
+    assert runpy.run_path(tmp_path / "rebuild.py")["model"].certificate.statement == statement
+    assert statement in capsys.readouterr().out
+    document = json.loads(certificate_json(moons, method, quote))
+    assert (document["statement"], len(document["per_class"])) == (statement, 2)
+    moons.report(tmp_path / "report.html", method, quote=quote)
+    report = unescape((tmp_path / "report.html").read_text("utf-8"))
+    assert statement in report
+    assert "Confusion matrix" in report
+
+
+@pytest.mark.parametrize(("method", "quote"), METHODS, ids=str)
+def test_the_script_for_votes_takes_any_method(method, quote, moons, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    mvbounds.write_votes(moons.votes, "votes.csv")
+    mvbounds.write_votes(moons.test_votes, "test.csv")
+    result = mvbounds.result_from_votes(*map(mvbounds.read_votes, ("votes.csv", "test.csv")))
+    origin = Origin(Call("read_votes", "votes.csv"), test=Call("read_votes", "test.csv"))
+    (tmp_path / "rebuild.py").write_text(rebuild_script(result, method, origin, quote), "utf-8")
+    rebuilt = runpy.run_path("rebuild.py")["certificate"]
+    assert rebuilt.statement == result.certificate(method, quote=quote).statement
+
+
+def test_the_class_figures_and_table_hold_the_counts():
+    certificate = mvbounds.HoldOutCertificate(
+        np.array([[90, 10], [15, 5]]), np.array(["<b>", "y"]), 0.05
+    )
+    limits, missed = class_limits(certificate.per_class()).data
+    assert (list(missed.x), list(missed.y)) == ([0.1, 0.75], ["&lt;b&gt;", "y"])
+    assert all(limits.x > missed.x)
+    assert confusion_heatmap(certificate.confusion()).data[0].z.tolist() == [
+        [0.9, 0.1],
+        [0.75, 0.25],
+    ]
+    assert per_class_table(certificate)["Missed"].tolist() == ["10%", "75%"]
+    assert "the floor is 20.8%" in rows_advice(certificate, 0.1)
+    assert "would take about" in rows_advice(certificate, 0.22)
+    assert "already meets" in rows_advice(certificate, 0.5)
