@@ -13,7 +13,7 @@ from mvbounds.dashboard.chosen_vote import ChosenVote
 from mvbounds.dashboard.results import ALL_CORES
 from mvbounds.dashboard.uploads import Upload
 from mvbounds.ensembles import VOTER_KINDS, Shape, learners_of
-from mvbounds.exports.predictions import PredictionsFile, predictions_file
+from mvbounds.exports import PredictionsFile, predictions_file
 from mvbounds.io import ColumnLayout, ReadOptions
 from mvbounds.progress import Progress, ignore_progress, part_of
 from mvbounds.runs import FOLDS, Result, core_seconds

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 import xlwt
 
-from mvbounds.exports import predictions_file
-from mvbounds.io import ColumnLayout
+from mvbounds.exports.predictions import predictions_file
+from mvbounds.io.column_layout import ColumnLayout
 
 LAYOUT = ColumnLayout(("size",), ("number",))
 
