@@ -144,11 +144,13 @@ class ColumnLayout:
 
     def _reader(self, sheet: Sheet, options: ReadOptions) -> ColumnReader:
         """What the user sets, and what the new rows show, come before what training showed."""
+        # A file with another separator may come from a place with another decimal mark.
+        is_alike = not sheet.placement or sheet.may_group_with_points == (self.decimal == ",")
         if self.decimal == ",":
             sheet = replace(sheet, may_group_with_points=True)
         if options.day_first is None:
             options = replace(options, day_first=self.day_first)
-        return ColumnReader(sheet, options, usual_decimal=self.decimal)
+        return ColumnReader(sheet, options, usual_decimal=self.decimal if is_alike else None)
 
     def _read(self, reader: ColumnReader, name: str) -> pd.Series:
         if name in self.categories:
