@@ -2,14 +2,19 @@
 
 import argparse
 from collections.abc import Container, Iterable
+from contextlib import suppress
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 from mvbounds import datasets, ensembles, io, runs, theory
+from mvbounds.exceptions import InputError
 from mvbounds.version import __version__
 
+_COMMANDS = ("run", "certify", "study", "predict", "check")
 
-def build_parser(words: Container[str] = ("run", "certify", "study")) -> argparse.ArgumentParser:
+
+def build_parser(words: Container[str] = _COMMANDS) -> argparse.ArgumentParser:
     """Only commands among `words` get their options, since the tables are slow to import."""
     parser = argparse.ArgumentParser(
         prog="mvbounds",
@@ -28,14 +33,22 @@ def build_parser(words: Container[str] = ("run", "certify", "study")) -> argpars
     run = command("run", "train an ensemble and print its bounds")
     certify = command("certify", "bound the vote of predictions made anywhere")
     study = command("study", "repeat runs, saving each one; start it again to resume")
+    predict = command("predict", "add a saved model's predictions to a file of rows")
+    check = command("check", "exit with 1 if newly labelled rows contradict a saved model's bound")
     if "run" in words:
         _add_training(run, None)
         run.add_argument("--unlabelled", metavar="FILE", help="unlabelled rows, for the DIS bound")
         run.add_argument("--all", action="store_true", help="print every bound and weighting")
+        _add_method(run, run)
+        run.add_argument("--save", metavar="FILE", help="save the method's model here")
     if "certify" in words:
         add = certify.add_argument
         add("votes", metavar="VOTES_FILE", help="a label column and one per voter")
-        add("--weighting", choices=theory.WEIGHTINGS, default="tnd", help="default: tnd")
+        either = certify.add_mutually_exclusive_group()
+        either.add_argument(
+            "--weighting", choices=theory.WEIGHTINGS, default="tnd", help="default: tnd"
+        )
+        _add_method(certify, either)
         add("--test", metavar="FILE", help="a votes table of separate test rows")
         _add_file(certify)
     if "study" in words:
@@ -44,6 +57,12 @@ def build_parser(words: Container[str] = ("run", "certify", "study")) -> argpars
         add("--repeats", metavar="R", type=int, required=True, help="runs a data set")
         add("--out", metavar="FILE.csv", required=True, help="the results file")
         add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    _add_model(predict, "rows with the model's feature columns")
+    predict.add_argument("--out", metavar="FILE", required=True, help="in the format of the rows")
+    add = _add_model(check, "rows with the model's feature columns, and labels")
+    add("--target", metavar="COL", help="the label column (as in training)")
+    add("--groups", metavar="COL", help="the column that says whose row it is (as in training)")
+    add("--missing-labels", metavar="TEXT", nargs="*", help="the labels that mean “no label”")
     for add in (run.add_argument, certify.add_argument, study.add_argument):
         add("--delta", metavar="D", type=float, default=0.05, help="chance a bound fails (0.05)")
     for each in (run, certify):
@@ -65,6 +84,18 @@ def table_options_of(args: argparse.Namespace) -> dict[str, Any]:
     """The keyword arguments of `read_table` that were given."""
     names = ["features", "groups", "missing_labels", "drop_equal_rows"]
     return file_options_of(args) | _given(args, names)
+
+
+def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str | None]) -> None:
+    """Refuse, before any work is done, a file that cannot be written or would replace another."""
+    taken = {Path(name).resolve() for name in inputs if name and Path(name).is_file()}
+    for name in filter(None, outputs):
+        path = Path(name).resolve()
+        if path in taken:
+            raise InputError(f"This command already uses “{name}”. Write to another file.")
+        if path.is_dir() or not path.parent.is_dir():
+            raise InputError(f"Cannot write “{name}”: name a file in a folder that exists.")
+        taken.add(path)
 
 
 def _given(args: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
@@ -91,9 +122,36 @@ def _add_training(parser: argparse.ArgumentParser, nargs: Any) -> None:
     _add_table(parser)
 
 
-def _add_file(parser: argparse.ArgumentParser) -> Any:
+def _add_method(parser: argparse.ArgumentParser, group: Any) -> None:
+    group.add_argument(
+        "--method",
+        metavar="ID",
+        help=f"the vote to quote: {', '.join(theory.WEIGHTINGS)}, holdout, cross_fit, tightest, "
+        "weights such as 0.5,0.3,0.2, or a weights.csv (tnd)",
+    )
+    add = parser.add_argument
+    add("--report", metavar="FILE", help="write the method's report here, as HTML")
+    add("--target-error", metavar="E", type=_share, help="say how many rows this error would take")
+
+
+def _add_model(parser: argparse.ArgumentParser, rows: str) -> Any:
+    add = parser.add_argument
+    add("model", metavar="MODEL", help="a file from `run --save`, or from the Export page")
+    add("file", metavar="FILE", help=rows)
+    add(
+        "--trust",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="a class of your own that the model may use; give it once for each",
+    )
+    return _add_file(parser, labelled=False)
+
+
+def _add_file(parser: argparse.ArgumentParser, labelled: bool = True) -> Any:
     add = parser.add_argument_group("reading files", "each is worked out if not given").add_argument
-    add("--target", metavar="COL", help="the label column")
+    if labelled:
+        add("--target", metavar="COL", help="the label column")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--separator", metavar="CHAR", type=_separator, help="between cells; “tab” for a tab")
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1251")
@@ -125,6 +183,14 @@ def _features(text: str) -> str | int | float:
         return int(text) if text.isdigit() else float(text)
     except ValueError:
         raise argparse.ArgumentTypeError("use sqrt, log2, all, a count or a share") from None
+
+
+def _share(text: str) -> float:
+    with suppress(ValueError):
+        share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        if 0 < share < 1:
+            return share
+    raise argparse.ArgumentTypeError("use a share between 0 and 1, such as 0.05")
 
 
 def _separator(text: str) -> str:

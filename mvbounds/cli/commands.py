@@ -13,11 +13,17 @@ from mvbounds.cli import arguments
 from mvbounds.exceptions import GuaranteeWarning, InputError
 from mvbounds.paths import SITE, STUDY_VARIABLE
 
-_MODULES = {"run": "training", "study": "training", "certify": "certifying"}  # imported on use
+_MODULES = {  # imported on use
+    "run": "training",
+    "study": "training",
+    "certify": "certifying",
+    "predict": "predicting",
+    "check": "predicting",
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Exit with 0 for success, 1 if some runs of a study failed, and 2 for bad input."""
+    """Exit with 0 for success, 1 for a failed check or failed runs, and 2 for bad input."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # δ must not crash an ASCII terminal

@@ -2,17 +2,36 @@
 
 import sys
 from collections.abc import Container, Iterable, Sequence
+from typing import cast
+
+import numpy as np
 
 from mvbounds import text
-from mvbounds.reporting import bounds_table, describe, vacuous_reasons
-from mvbounds.runs import Result
-from mvbounds.theory import BOUNDS, WEIGHTINGS
+from mvbounds.reporting import (
+    bounds_table,
+    confusion_table,
+    describe,
+    per_class_caption,
+    per_class_table,
+    rows_advice,
+    vacuous_reasons,
+)
+from mvbounds.runs import CertifiedVote, Result
+from mvbounds.theory import BOUNDS, WEIGHTINGS, Certificate, WeightedCertificate
+
+_MOST_CLASSES = 10  # to print in full
 
 
 def result_text(
-    result: Result, headline: str, weightings: Sequence[str], bounds: Sequence[str]
+    result: Result,
+    vote: CertifiedVote,
+    weightings: Sequence[str],
+    bounds: Sequence[str],
+    target_error: float | None = None,
 ) -> str:
-    certificate = result.weighted(headline)
+    """The weightings' bounds, and then the chosen vote: its classes and its guarantee."""
+    certificate = vote.certificate
+    tested = "" if vote.method in WEIGHTINGS else _tested(vote)
     lines = [
         describe(result),
         "",
@@ -20,21 +39,58 @@ def result_text(
         "",
         *vacuous_reasons(result, weightings, bounds),
         f"Each bound holds on its own with {text.confidence(result.delta)} confidence.",
-        f"{WEIGHTINGS[headline].label} weights, by {certificate.guarantee.label}: "
-        + certificate.statement,
+        "",
+        f"{vote.label}, class by class:",
+        *_classes(certificate),
+        "",
+        f"{vote.label}{tested}, by {certificate.guarantee.label}: {certificate.statement}",
+        *advice(vote, target_error),
     ]
-    if len(bounds) == len(BOUNDS):
-        tightest = certificate.tightest()
+    is_weighting = isinstance(certificate, WeightedCertificate) and certificate.shares == 1
+    if len(bounds) == len(BOUNDS) and is_weighting:
+        tightest = cast(WeightedCertificate, certificate).tightest()
         lines.append(f"By {tightest.label}: {certificate.scope.statement(tightest, result.delta)}")
-    if crossed := result.cross_fit:
-        tested = f" (test error {text.percent(crossed.holdout.error)})" if crossed.holdout else ""
+    if (crossed := result.cross_fit) and vote.method != crossed.method:
         lines.append(
-            f"Cross-fit vote, a different predictor{tested}: " + crossed.certificate.statement
+            f"Cross-fit vote, a different predictor{_tested(crossed)}: "
+            + crossed.certificate.statement
         )
-    lines += [f"Warning: {warning}" for warning in result.warnings]
+    doubts = dict.fromkeys([*result.warnings, *certificate.warnings])
+    lines += [f"Warning: {warning}" for warning in doubts]
     if not result.test_votes:
         lines.append("There are no separate test rows, so there is no test error.")
     return "\n".join(lines)
+
+
+def advice(vote: CertifiedVote, target_error: float | None) -> list[str]:
+    return [] if target_error is None else [rows_advice(vote.certificate, target_error)]
+
+
+def _tested(vote: CertifiedVote) -> str:
+    return f" (test error {text.percent(vote.holdout.error)})" if vote.holdout else ""
+
+
+def _classes(certificate: Certificate) -> list[str]:
+    """With many classes, only those missed most, and the commonest confusions."""
+    table, caption = per_class_table(certificate), per_class_caption(certificate)
+    if len(table) <= _MOST_CLASSES:
+        confusion = confusion_table(certificate).to_string(index=False)
+        return [table.to_string(index=False), "", confusion, "", caption]
+    worst = certificate.per_class()["missed"].nlargest(_MOST_CLASSES).index
+    counts, classes = certificate.confusion().to_numpy().copy(), table["Class"].tolist()
+    np.fill_diagonal(counts, 0)
+    commonest = np.argsort(-counts, axis=None, kind="stable")[:_MOST_CLASSES]
+    mistakes = [
+        f"{text.quoted(classes[true])} as {text.quoted(classes[said])} ({counts[true, said]:,})"
+        for true, said in zip(*np.unravel_index(commonest, counts.shape), strict=True)
+        if counts[true, said]
+    ]
+    return [
+        table.loc[worst].to_string(index=False),
+        f"These are the {len(worst)} of {len(table):,} classes missed most. --json has them all.",
+        f"Commonest confusions: {', '.join(mistakes) or 'none'}.",
+        caption,
+    ]
 
 
 def say(notes: Iterable[str], but: Container[str] = ()) -> None:

@@ -9,18 +9,21 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
-from mvbounds.cli import arguments, printing
+from mvbounds.cli import arguments, choosing, printing
 from mvbounds.datasets import DATASETS, Dataset, load_dataset
 from mvbounds.exceptions import GuaranteeWarning, InputError
+from mvbounds.exports import certificate_json
 from mvbounds.io import read_rows
 from mvbounds.progress import Progress
 from mvbounds.reporting import describe_study, study_table
 from mvbounds.runs import DataLike, as_dataset, run
 from mvbounds.studies import StudyWarning, study
-from mvbounds.theory import BOUNDS, MAIN_BOUNDS, MAIN_WEIGHTINGS
+from mvbounds.theory import BOUNDS, MAIN_BOUNDS, MAIN_WEIGHTINGS, WEIGHTINGS
 
 
 def run_command(args: argparse.Namespace) -> int:
+    arguments.check_outputs([args.save, args.report], [args.data, args.unlabelled, args.method])
+    choice = choosing.choice_of(args)
     data, unlabelled = _load(args.data, args), None
     if args.unlabelled:
         shared = {"decimal": args.decimal, "day_first": args.day_first, "encoding": args.encoding}
@@ -28,13 +31,29 @@ def run_command(args: argparse.Namespace) -> int:
         printing.say(notes)
     with _progress_bar("Training") as progress:
         settings = arguments.settings_of(args)
+        settings["cross_fit"] |= choice in ("cross_fit", "tightest")
         result = run(data, unlabelled=unlabelled, progress=progress, **settings)
+    method = choosing.method_of(choice, result.votes.names)
+    vote = result.vote(method)
     if args.json:
-        print(json.dumps(result.to_dict(), indent=2, allow_nan=False))
-    elif args.all:
-        print(printing.result_text(result, "tnd", result.weightings, list(BOUNDS)))
+        chosen = (
+            {"certificate": json.loads(certificate_json(result, method))} if args.method else {}
+        )
+        print(json.dumps(result.to_dict() | chosen, indent=2, allow_nan=False))
+        printing.say(printing.advice(vote, args.target_error))
     else:
-        print(printing.result_text(result, "tnd", MAIN_WEIGHTINGS, MAIN_BOUNDS))
+        shown = list(result.weightings if args.all else MAIN_WEIGHTINGS)
+        if vote.method in WEIGHTINGS and vote.method not in shown:
+            shown.append(vote.method)
+        bounds = list(BOUNDS if args.all else MAIN_BOUNDS)
+        print(printing.result_text(result, vote, shown, bounds, args.target_error))
+    if args.report:
+        result.report(args.report, method)
+        printing.say([f"Wrote the report to {args.report}."])
+    if args.save:
+        with _progress_bar("Growing the model") as progress:
+            vote.model(args.n_jobs, progress).save(args.save)
+        printing.say([f"Saved the model to {args.save}."])
     return 0
 
 

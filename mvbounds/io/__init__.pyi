@@ -1,4 +1,4 @@
-from .column_layout import ColumnLayout as ColumnLayout
+from .column_layout import ColumnLayout as ColumnLayout, identifiers as identifiers
 from .extending import with_columns as with_columns
 from .formats import (
     PathOrFile as PathOrFile,
@@ -8,8 +8,9 @@ from .formats import (
     read_bytes as read_bytes,
     read_sheet as read_sheet,
 )
-from .inference import Cells as Cells, as_text as as_text
+from .inference import Cells as Cells, as_text as as_text, known_labels as known_labels
 from .tables import (
+    find_column as find_column,
     guess_target as guess_target,
     read_rows as read_rows,
     read_table as read_table,

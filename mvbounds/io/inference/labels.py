@@ -72,6 +72,17 @@ def read_labels(
     return labels.dropna() if missing.any() else labels
 
 
+def known_labels(
+    column: pd.Series, classes: Iterable[Any], missing_labels: Collection[str] | None
+) -> pd.Series:
+    """Each row's label as text, or missing. What training kept as a class is no missing label."""
+    cells = Cells(as_text(column))
+    missing = cells.among(MISSING) & ~cells.values.isin(list(map(str, classes)))
+    if missing_labels is not None:
+        missing = cells.values.isin({"", *missing_labels})
+    return cells.spread(cells.values.mask(missing)).rename(column.name)
+
+
 def _markers(spellings: set[str]) -> set[str]:
     """The spellings that mean "no label". Among words, NA is kept: it may be North America."""
     markers = {s for s in spellings if s.lower() in MISSING}

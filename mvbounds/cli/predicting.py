@@ -1,0 +1,93 @@
+"""The commands that use a saved model: `predict` and `check`."""
+
+import argparse
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from mvbounds.cli import arguments, printing
+from mvbounds.ensembles import CertifiedModel, load_model
+from mvbounds.exceptions import GuaranteeWarning, InputError
+from mvbounds.exports import predictions_file
+from mvbounds.io import (
+    ColumnLayout,
+    ReadOptions,
+    find_column,
+    identifiers,
+    known_labels,
+    name_of,
+    read_sheet,
+    write_atomically,
+)
+from mvbounds.text import counted, quoted
+
+_BINARY = {".xlsx", ".xls", ".parquet"}
+
+
+def predict_command(args: argparse.Namespace) -> int:
+    arguments.check_outputs([args.out], [args.model, args.file])
+    model, layout = _load(args)
+    options = ReadOptions(**arguments.file_options_of(args))
+    with _printed_warnings(model):
+        file = predictions_file(args.file, layout, model.classes, model.predict_proba, options)
+        suffix = Path(args.out.lower().removesuffix(".gz").removesuffix(".bz2")).suffix
+        if suffix != file.suffix and _BINARY & {suffix, file.suffix}:
+            raise InputError(
+                f"The predictions come in the format of the rows, so end --out in {file.suffix}."
+            )
+        write_atomically(args.out, file.content)
+        printing.say(file.notes)
+        print(f"Wrote {counted(len(file.preview), 'prediction')} to {args.out}.")
+        print(model.certificate.statement)
+    return 0
+
+
+def check_command(args: argparse.Namespace) -> int:
+    model, layout = _load(args)
+    options = ReadOptions(**arguments.file_options_of(args))
+    sheet = read_sheet(args.file, options)
+    rows, notes = layout.rows_of(sheet, options, name_of(args.file))
+
+    def column(given: str | None, usual: str | None, what: str, flag: str) -> str:
+        try:
+            return find_column(sheet, given or usual or "")
+        except InputError as error:
+            raise InputError(f"{error} Name the column of {what} with {flag}.") from error
+
+    target = column(args.target, layout.target, "labels", "--target")
+    if target in layout.names:
+        raise InputError(f"{quoted(target)} is a feature. Name the labels with --target.")
+    labels = known_labels(sheet.columns[target], model.classes, args.missing_labels)
+    groups = None
+    if args.groups or layout.groups:
+        groups = identifiers(
+            sheet.columns[column(args.groups, layout.groups, "groups", "--groups")]
+        )
+    with _printed_warnings(model):
+        check = model.check(rows, labels, groups)
+        printing.say(notes)
+        print(check.statement)
+    return int(check.contradicted)
+
+
+def _load(args: argparse.Namespace) -> tuple[CertifiedModel, ColumnLayout]:
+    with warnings.catch_warnings(record=True) as caught:
+        model = load_model(args.model, trusted=args.trust)
+    printing.say(str(warning.message) for warning in caught)
+    if not model.layout:
+        raise InputError(
+            "This model does not know its columns by name, so it cannot read a file. Use it from "
+            "Python, or train it with `mvbounds run --save`."
+        )
+    return model, model.layout
+
+
+@contextmanager
+def _printed_warnings(model: CertifiedModel) -> Iterator[None]:
+    """Print the certificate's warnings, and those that the rows draw, after the result."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", GuaranteeWarning)
+        yield
+    for doubt in dict.fromkeys([*model.certificate.warnings, *(str(w.message) for w in caught)]):
+        print(f"Warning: {doubt}")

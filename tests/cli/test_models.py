@@ -1,0 +1,122 @@
+"""From `run --save` to `predict` and `check`, and the choice of a method."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import mvbounds
+from mvbounds.cli.commands import main
+from mvbounds.paths import SAMPLE_DATA
+from mvbounds.reporting import rows_advice
+
+VOTES = str(SAMPLE_DATA / "example_votes.csv")
+QUICK = ["--voters", "6", "--jobs", "1"]
+GERMAN = {"sep": ";", "decimal": ",", "index": False}
+
+
+def customers(seed, rows):
+    rng = np.random.default_rng(seed)
+    spend = rng.uniform(0, 100, rows).round(2)
+    table = {"Customer ID": [f"{i:05}" for i in range(rows)], "spend": spend}
+    return pd.DataFrame(
+        table | {"age": rng.integers(18, 80, rows), "stays": np.where(spend > 40, "sí", "no")}
+    )
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("models")
+    customers(0, 400).to_csv(folder / "train.csv", **GERMAN)
+    files = ["--save", str(folder / "model"), "--report", str(folder / "report.html")]
+    assert main(["run", str(folder / "train.csv"), *QUICK, "--method", "tightest", *files]) == 0
+    return folder
+
+
+@pytest.fixture
+def here(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    return folder
+
+
+def test_the_terminal_the_model_and_the_report_are_about_one_vote(here, capsys):
+    certificate = mvbounds.run("train.csv", 6, n_jobs=1).certificate("tightest")
+    arguments = ["run", "train.csv", *QUICK, "--method", "tightest", "--target-error", "1%"]
+    main(arguments)
+    printed = capsys.readouterr().out
+    assert certificate.statement in printed
+    assert rows_advice(certificate, 0.01) in printed
+    lines = [line.split() for line in printed.splitlines()]
+    for label, counts in certificate.confusion().iterrows():
+        assert [label, *map(str, counts)] in lines
+    assert mvbounds.load_model("model").certificate.statement == certificate.statement
+    assert certificate.statement in (here / "report.html").read_text(encoding="utf-8")
+    main([*arguments, "--json"])
+    assert json.loads(capsys.readouterr().out)["certificate"]["statement"] == certificate.statement
+
+
+def test_predictions_stand_beside_their_ids(here):
+    new = customers(1, 30).query("abs(spend - 40) > 15").reindex(range(30))
+    new.drop(columns="stays").to_excel("new.xlsx", index=False)
+    assert main(["predict", "model", "new.xlsx", "--out", "out.xlsx"]) == 0
+    out = pd.read_excel("out.xlsx", dtype=str).reindex(range(30)).fillna("")
+    assert out["Customer ID"].tolist() == new["Customer ID"].fillna("").tolist()
+    assert out["prediction"].tolist() == new["stays"].fillna("").tolist()
+
+
+def test_rows_far_from_training_draw_a_warning(here, capsys):
+    customers(1, 30).assign(spend=1e6).to_csv("far.csv", index=False)
+    assert main(["predict", "model", "far.csv", "--out", "out.csv"]) == 0
+    assert "spend" in capsys.readouterr().out.partition("Warning:")[2]
+
+
+def test_check_exits_with_1_only_if_contradicted(here, capsys):
+    new = customers(2, 100)
+    new.assign(stays=["?", "", *new.stays[2:]]).to_csv("same.csv", **GERMAN)
+    new.assign(spend=100 - new.spend).to_csv("drifted.csv", **GERMAN)
+    assert main(["check", "model", "same.csv"]) == 0
+    assert "of 98 rows" in capsys.readouterr().out
+    assert main(["check", "model", "drifted.csv"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("predict model train.csv --out train.csv", "another file"),
+        ("predict model train.csv --out wrong.xlsx", "end --out in .csv"),
+        ("predict train.csv train.csv --out out.csv", "model"),
+        ("check model train.csv --target left", "--target"),
+        ("check model train.csv --target age", "is a feature"),
+        ("run train.csv --method nicest", "tightest"),
+        ("run train.csv --save no/such/model", "Cannot write"),
+    ],
+)
+def test_bad_input_exits_with_2(here, command, cause, capsys):
+    assert main(command.split()) == 2
+    printed = capsys.readouterr()
+    assert (printed.out, cause in printed.err) == ("", True)
+
+
+def test_weights_come_from_the_line_or_by_name_from_a_file(here, capsys):
+    votes = mvbounds.read_votes(VOTES)
+    weights = np.random.default_rng(0).dirichlet(np.ones(votes.n_voters))
+    pd.DataFrame({"voter": votes.names, "weight": weights})[::-1].to_csv("weights.csv", **GERMAN)
+    for method in ("weights.csv", ",".join(map(str, weights))):
+        assert main(["certify", VOTES, "--method", method, "--report", "votes.html"]) == 0
+        assert mvbounds.certify(votes, weights).statement in capsys.readouterr().out
+        main(["certify", VOTES, "--method", method, "--json"])
+        found = json.loads(capsys.readouterr().out)["weights"]
+        np.testing.assert_allclose(
+            list(found.values()) if isinstance(found, dict) else found, weights
+        )
+
+
+def test_many_classes_stay_compact(here, capsys):
+    rng = np.random.default_rng(0)
+    labels = rng.integers(0, 30, 900)
+    pd.DataFrame({"x": labels + rng.normal(0, 0.4, 900), "class": labels}).to_csv("many.csv")
+    main(["run", "many.csv", *QUICK])
+    printed = capsys.readouterr().out
+    assert "10 of 30 classes" in printed
+    assert len(printed.splitlines()) < 40
