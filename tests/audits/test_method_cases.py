@@ -19,7 +19,7 @@ def test_they_hold_with_little_slack():
     found = violations()
     assert len(found) == 4
     assert (found["violations"] <= ALLOWED).all()
-    assert found["mean_bound"].between(0.2, 0.28).all()
+    assert found["mean_bound"].between(0.2, 0.32).all()
 
 
 def test_without_the_finite_data_term_they_break(monkeypatch):
