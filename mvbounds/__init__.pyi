@@ -24,6 +24,7 @@ from .runs import Result as Result, result_from_votes as result_from_votes, run 
 from .studies import StudyWarning as StudyWarning, read_study as read_study, study as study
 from .theory import (
     Bound as Bound,
+    BoundRule as BoundRule,
     Certificate as Certificate,
     CrossFitCertificate as CrossFitCertificate,
     Evidence as Evidence,
@@ -32,5 +33,7 @@ from .theory import (
     Votes as Votes,
     WeightedCertificate as WeightedCertificate,
     certify as certify,
+    kl_lower as kl_lower,
+    kl_upper as kl_upper,
 )
 from .version import __version__ as __version__

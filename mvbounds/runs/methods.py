@@ -8,17 +8,22 @@ from numpy.typing import ArrayLike
 from mvbounds.exceptions import InputError
 from mvbounds.runs.certified_vote import CertifiedVote, Regrowth
 from mvbounds.theory import WEIGHTINGS, HoldOutCertificate, certify_quietly, confusion_of
+from mvbounds.theory import WHOLE_ROW_BOUNDS, BoundRule, weightings_with
 
 if TYPE_CHECKING:
     from mvbounds.runs.result import Result
 
-Method = str | ArrayLike  # an id, or one weight per voter
+Method = str | BoundRule | ArrayLike  # an id, a user's bound to minimise, or one weight per voter
 
 
 def weighted_vote(result: "Result", weighting: Method) -> CertifiedVote:
     """The run's voters, under a weighting or under the weights given."""
-    certificate, test = certify_quietly(result.votes, weighting, result.delta), result.test_votes
-    label = WEIGHTINGS[weighting].label if isinstance(weighting, str) else "Custom"
+    certificate, test = (
+        certify_quietly(result.votes, weighting, result.delta, result.prior, result.own),
+        result.test_votes,
+    )
+    named = weightings_with(certificate.own).get(certificate.weighting)
+    label = named.label if named else "Custom"
     labels, predicted = (test.label_codes, test.vote(certificate.weights)) if test else (None, None)
     grow = None
     if result.data and result.settings:
@@ -64,6 +69,9 @@ def contenders(result: "Result") -> list[CertifiedVote]:
         "tnd": True,
     }
     votes = [result.vote(method) for method, needed in applies.items() if needed]
+    if result.has_whole_rows:
+        fixed = "uniform" if result.prior is None else "prior"
+        votes += [result.vote(fixed, quote=[bound]) for bound in WHOLE_ROW_BOUNDS]
     return [vote.recertified(shares=len(votes)) for vote in votes]
 
 

@@ -3,11 +3,13 @@
 import dataclasses
 import os
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from mvbounds.datasets import DATASETS, Dataset, load_dataset
 from mvbounds.exceptions import GuaranteeWarning, InputError, check_delta, own_errors
@@ -17,6 +19,7 @@ from mvbounds.runs.cross_fitting import run_cross_fit
 from mvbounds.runs.result import Result
 from mvbounds.runs.settings import Settings
 from mvbounds.runs.training import train
+from mvbounds.theory import BoundRule, own_rules
 
 DataLike = str | os.PathLike[str] | Dataset | tuple[Any, Any]
 
@@ -40,6 +43,8 @@ def run(
     max_features: str | int | float | None = None,
     test_share: float = 0.2,
     labelled_share: float = 1.0,
+    prior: ArrayLike | None = None,
+    bounds: Iterable[BoundRule] = (),
     progress: Progress = ignore_progress,
 ) -> Result:
     """Train an ensemble, ready to be weighted and bounded.
@@ -80,6 +85,10 @@ def run(
         The share of the rows that is set aside to test. It may be 0.
     labelled_share : float, default 1.0
         The share of the training rows that keep their labels.
+    prior : array-like, optional
+        One share per voter, fixed before any row is seen. By default, uniform.
+    bounds : iterable of BoundRule, optional
+        Your own bounds, to stand beside the built-in ones.
     progress : callable, optional
         Called with the share of the work that is done.
 
@@ -110,6 +119,7 @@ def run(
         labelled_share,
         seed,
     )
+    own = own_rules(bounds)
     if not callable(progress):
         raise InputError("progress must be a function that takes the share of work done.")
     delta, dataset = check_delta(delta), as_dataset(data, target, groups=groups)
@@ -125,6 +135,7 @@ def run(
     if isinstance(unlabelled, str | os.PathLike):
         unlabelled, _ = read_rows(unlabelled, dataset)
     result = run_checked(dataset, chosen, delta, cross_fit, unlabelled, n_jobs, progress)
+    result = dataclasses.replace(result, prior=prior, own=own)
     for warning in result.warnings:
         if warning not in dataset.warnings:
             warnings.warn(warning, GuaranteeWarning, stacklevel=3)

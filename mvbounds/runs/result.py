@@ -16,13 +16,17 @@ from mvbounds.runs.ensemble import Ensemble
 from mvbounds.runs.methods import METHODS, Method, weighted_vote
 from mvbounds.runs.settings import Settings
 from mvbounds.theory import (
-    BOUNDS,
-    WEIGHTINGS,
+    BoundRule,
     Certificate,
     HoldOut,
     Scope,
     Votes,
     WeightedCertificate,
+    Weighting,
+    check_prior,
+    own_rules,
+    weightings_with,
+    with_own,
 )
 
 if TYPE_CHECKING:
@@ -61,10 +65,14 @@ class Result:
     settings: Settings | None = None
     cross_fit: CertifiedVote | None = None  # if it was trained with the run
     n_jobs: int | None = -1  # for a cross-fit vote that is asked for later
+    prior: Any = None
+    own: tuple[BoundRule, ...] = ()
     _votes: dict[str, CertifiedVote] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "delta", check_delta(self.delta))
+        object.__setattr__(self, "prior", check_prior(self.prior, self.votes.names))
+        object.__setattr__(self, "own", own_rules(self.own))
 
     @property
     def votes(self) -> Votes:
@@ -80,7 +88,25 @@ class Result:
     def weightings(self) -> tuple[str, ...]:
         """The ids of the weightings that apply."""
         evidence = self.weighted("uniform").moments
-        return tuple(i for i, w in WEIGHTINGS.items() if not BOUNDS[w.bound].why_not(evidence))
+        known = self.all_weightings.items()
+        ids = (i for i, weighting in known if not self.rules[weighting.bound].why_not(evidence))
+        return tuple(i for i in ids if i != "prior" or self.prior is not None)
+
+    @property
+    def rules(self) -> dict[str, BoundRule]:
+        """The built-in bounds and the user's own, by id."""
+        return with_own(self.own)
+
+    @property
+    def all_weightings(self) -> dict[str, Weighting]:
+        """The built-in weightings and those of the user's own bounds, by id."""
+        return weightings_with(self.own)
+
+    @property
+    def has_whole_rows(self) -> bool:
+        """Whether rows score every voter by design, and not as the odd out-of-bag row may."""
+        whole = self.weighted("uniform").moments.whole_rows
+        return whole > 0 and (self.settings is None or whole == self.votes.n_rows)
 
     @property
     def warnings(self) -> list[str]:
@@ -178,7 +204,7 @@ class Result:
         if not isinstance(method, str):
             vote = weighted_vote(self, method)
         elif not (vote := self._votes.get(method)):  # type: ignore[assignment]
-            choose({**WEIGHTINGS, **METHODS}, method, "method")
+            choose({**self.all_weightings, **METHODS}, method, "method")
             made = METHODS[method](self) if method in METHODS else weighted_vote(self, method)
             vote = self._votes[method] = made
         if quote is None:
@@ -202,7 +228,16 @@ class Result:
         if voters == self.votes.n_voters:
             return self
         settings = self.settings and replace(self.settings, n_voters=voters)
-        return Result(self.ensemble.head(voters), self.delta, self.data, settings)
+        prior = (
+            self.prior[:voters] if self.prior is not None and self.prior[:voters].any() else None
+        )
+        return replace(
+            self,
+            ensemble=self.ensemble.head(voters),
+            settings=settings,
+            cross_fit=None,
+            prior=prior,
+        )
 
     def to_frame(self, weightings: Iterable[str] | None = None) -> pd.DataFrame:
         """Tabulate the weightings.

@@ -1,7 +1,9 @@
 from .bounds import (
     BOUNDS as BOUNDS,
     MAIN_BOUNDS as MAIN_BOUNDS,
+    WHOLE_ROW_BOUNDS as WHOLE_ROW_BOUNDS,
     Bound as Bound,
+    BoundRule as BoundRule,
     Evidence as Evidence,
     HoldOut as HoldOut,
     Problem as Problem,
@@ -9,8 +11,12 @@ from .bounds import (
     best_shift as best_shift,
     complexity as complexity,
     gibbs_weights as gibbs_weights,
+    kl_lower as kl_lower,
+    kl_upper as kl_upper,
     lambda_bound as lambda_bound,
+    own_rules as own_rules,
     shifted_moment as shifted_moment,
+    with_own as with_own,
 )
 from .certificates import (
     Certificate as Certificate,
@@ -46,5 +52,8 @@ from .weights import (
     MAIN_WEIGHTINGS as MAIN_WEIGHTINGS,
     WEIGHTINGS as WEIGHTINGS,
     Search as Search,
+    Weighting as Weighting,
+    check_prior as check_prior,
     keep_heaviest as keep_heaviest,
+    weightings_with as weightings_with,
 )

@@ -4,9 +4,11 @@ import math
 
 from mvbounds.theory.bounds.evidence import Evidence
 from mvbounds.theory.bounds.kl import kl_lower, kl_upper, xi
+from mvbounds.theory.bounds.objectives import Problem, Term, quadratic
 from mvbounds.theory.bounds.ranges import gibbs_range, pair_range
 from mvbounds.theory.bounds.rule import IMPOSSIBLE, WEAK_VOTERS, BoundRule, require
 from mvbounds.theory.bounds.trinomial import reaches_half, worst_c_bound
+from mvbounds.theory.votes import Floats
 
 
 def c1_bound(evidence: Evidence, delta: float) -> float:
@@ -25,7 +27,19 @@ def c2_bound(evidence: Evidence, delta: float) -> float:
         radius = (2 * evidence.kl + math.log(xi(math.ceil(m)) + m) - math.log(delta)) / m
     rates = (evidence.tandem, evidence.split, max(0.0, 1 - evidence.tandem - evidence.split))
     require(not reaches_half(rates, radius), WEAK_VOTERS)
-    return worst_c_bound(rates, radius)
+    return worst_c_bound(rates, radius).value
+
+
+def c2_objective(weights: Floats, problem: Problem) -> Term:
+    """C2 itself. μ and the dual's ν are at their best, so they add nothing to the gradient."""
+    errors, m = problem.statistics.errors, problem.statistics.errors.pair_rows
+    t, s = quadratic(errors.tandem, weights), quadratic(errors.split, weights)
+    budget = problem.budget(weights, 2, m, 1)
+    radius = budget.value + math.log((xi(m) + m) / (2 * math.sqrt(m))) / m
+    worst = worst_c_bound((t.value, s.value, max(0.0, 1 - t.value - s.value)), radius)
+    both, one, neither = worst.by_rate
+    gradient = (both - neither) * t.gradient + (one - neither) * s.gradient
+    return Term(worst.value, gradient + worst.by_radius * budget.gradient)
 
 
 def c_tandem_bound(evidence: Evidence, delta: float) -> float:
@@ -50,6 +64,7 @@ C2: BoundRule = BoundRule(
     summary="The C-bound, from the mean and the variance of W, estimated jointly.",
     colour="#009E73",
     marker="diamond",
+    objective=c2_objective,
     count="pair_rows",
 )
 C1: BoundRule = BoundRule(

@@ -13,9 +13,14 @@ _RULES = [
     "c_bound:CTD",
     "cctnd:CCTND",
     "disagreement:DIS",
+    "split_kl:SKL",
+    "whole_rows:DIRECT",
+    "whole_rows:BINOMIAL",
+    "margin:MARGIN",
 ]
 
 BOUNDS: dict[str, BoundRule] = {
     rule.id: rule for rule in (resolve_name(f"{__package__}.{place}") for place in _RULES)
 }
+WHOLE_ROW_BOUNDS = ("margin", "direct")  # shown and quoted wherever there are whole rows
 MAIN_BOUNDS = ("fo", "c2", "tnd")

@@ -11,6 +11,11 @@ def cctnd_bound(evidence: Evidence, delta: float) -> float:
     """E[(W − μ)²]/(½ − μ)² at the best μ, by the Chebyshev–Cantelli inequality."""
     g_low, g_high = gibbs_range(evidence, delta)
     _, t_high = pair_range(evidence.tandem, evidence.kl, evidence.pair_rows, delta)
+    return least_shifted_moment(g_low, g_high, t_high)
+
+
+def least_shifted_moment(g_low: float, g_high: float, t_high: float) -> float:
+    """The least `shifted_moment` over μ < ½, from limits on E[W] and E[W²]."""
     require(g_low < 0.5, WEAK_VOTERS)
     require(t_high >= g_low**2, IMPOSSIBLE)
     shift = best_shift(g_low, g_high, t_high)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from mvbounds.theory.bounds.kl import kl_divergence, kl_upper
-from mvbounds.theory.votes import Floats, Votes, times
+from mvbounds.theory.votes import Floats, Votes, check_weights, times
 
 T = TypeVar("T")
 _COUNTS = ("rows", "pair_rows", "disagreement_rows", "whole_rows")
@@ -77,7 +77,7 @@ class Evidence:
             disagreement_rows=pooled.pair_rows if pooled else 0,
             whole_rows=len(votes.whole_rows(prior)),
             weights=weights,
-            prior=np.full(len(weights), 1 / len(weights)) if prior is None else prior,
+            prior=check_weights(np.ones(len(weights)), len(weights)) if prior is None else prior,
             votes=votes,
             measured={},
         )

@@ -2,10 +2,13 @@
 
 import math
 from functools import lru_cache
+from numbers import Real
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln, logsumexp, rel_entr, xlogy
+
+from mvbounds.exceptions import InputError, own_errors
 
 _BRACKET = 1e-14
 
@@ -17,18 +20,60 @@ def binary_kl(p: float, q: float) -> float:
     return wrong + right
 
 
+@own_errors
 def kl_upper(p: float, budget: float) -> float:
-    """The largest q with kl(p‖q) ≤ budget."""
+    """The largest true rate q with kl(p ‖ q) ≤ budget.
+
+    Parameters
+    ----------
+    p : float
+        The measured rate, from 0 to 1.
+    budget : float
+        The divergence allowed, such as (KL + ln(2√n/δ))/n.
+
+    Returns
+    -------
+    float
+        The limit, to within 1e-14 and on the safe side.
+
+    Examples
+    --------
+    >>> round(mvbounds.kl_upper(0.1, 0.02), 2)
+    0.17
+    """
     return _invert(p, budget, outside=1.0)
 
 
+@own_errors
 def kl_lower(p: float, budget: float) -> float:
-    """The smallest q with kl(p‖q) ≤ budget."""
+    """The smallest true rate q with kl(p ‖ q) ≤ budget.
+
+    Parameters
+    ----------
+    p : float
+        The measured rate, from 0 to 1.
+    budget : float
+        The divergence allowed, such as (KL + ln(2√n/δ))/n.
+
+    Returns
+    -------
+    float
+        The limit, to within 1e-14 and on the safe side.
+
+    Examples
+    --------
+    >>> round(mvbounds.kl_lower(0.1, 0.02), 2)
+    0.05
+    """
     return _invert(p, budget, outside=0.0)
 
 
 def _invert(p: float, budget: float, outside: float) -> float:
     """Bisect between p and an end of [0, 1], and return the bracket's outer, safe end."""
+    if not (isinstance(p, Real) and isinstance(budget, Real) and 0 <= p <= 1 and budget >= 0):
+        raise InputError(
+            f"kl needs a rate from 0 to 1 and a budget of 0 or more, not {p!r} and {budget!r}."
+        )
     if budget == 0:
         return p
     inside = p

@@ -1,10 +1,12 @@
 """`BoundRule`: one bound as an object, and what turns its formula's number into a `Bound`."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal
 
+from mvbounds.exceptions import InputError
 from mvbounds.theory.bounds.bound import Bound
 from mvbounds.theory.bounds.evidence import Evidence
 from mvbounds.theory.bounds.objectives import Problem, Term
@@ -13,6 +15,7 @@ from mvbounds.theory.votes import Floats
 
 WEAK_VOTERS = "A voter drawn by weight may be wrong half of the time or more."
 IMPOSSIBLE = "No real voters have these rates, which come from different rows for each pair."
+_NEARLY_ENDLESS = 1e12  # a user's formula need not cope with infinite counts
 MAY_BE_CHANCE = "As far as these rows can tell, the voters may err too much for any number of rows."
 
 
@@ -37,20 +40,57 @@ class Parts:
 
 @dataclass(frozen=True)
 class BoundRule:
-    """A bound: how it is computed, when it applies, how it is minimised and how it is shown."""
+    """A bound: how it is computed and how it is shown.
+
+    Pass yours as `bounds=[rule]` to `certify`, `run` or `study`, or as a weighting. It is always
+    labelled as your own. An exception in it makes it vacuous, with the cause as the reason.
+
+    Parameters
+    ----------
+    id : str
+        Its name in programs and in results files: letters, digits and underscores.
+    formula : callable
+        ``formula(evidence, delta)`` gives a limit on the vote's true error, from an `Evidence`.
+        A value of 1 or more is vacuous. `audit` tries whether it holds.
+    label : str, optional
+        Its name in print. By default, the id.
+    summary : str, optional
+        One sentence for tooltips.
+    colour, marker : str, optional
+        Its look in figures: a colour such as "#7A5C3E", and a Plotly symbol.
+
+    Examples
+    --------
+    >>> def first_order(evidence, delta):
+    ...     budget = (evidence.kl + np.log(2 * evidence.rows**0.5 / delta)) / evidence.rows
+    ...     return 2 * mvbounds.kl_upper(evidence.gibbs, budget)
+    >>> rule = mvbounds.BoundRule("mine", first_order, label="Mine")
+    >>> mvbounds.run("moons", n_voters=5, bounds=[rule]).certificate().bounds["mine"].label
+    'Mine (your own)'
+    """
 
     id: str
     formula: Callable[[Evidence, float], float]  # may exceed 1, or raise FailedCondition
     _: KW_ONLY
     label: str = ""
     summary: str = ""
-    colour: str = "#8A919C"
+    colour: str = "#7A5C3E"
     marker: str = "circle"
     # The count of the evidence that it divides by.
     count: Literal["rows", "pair_rows", "disagreement_rows", "whole_rows"] = "rows"
     obstacle: Callable[[Evidence], str] | None = None  # why it does not apply, or ""
     objective: Callable[[Floats, Problem], Term] | None = None  # makes it a weighting too
     best_weights: Callable[[Problem, float], Floats] | None = None  # in closed form, given λ
+    is_own: bool = False  # a user's, and so guarded and labelled
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.id, str) or not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", self.id):
+            raise InputError(f"A bound's id is a word of letters, digits and _, not {self.id!r}.")
+        if not callable(self.formula):
+            raise InputError("A bound's formula must be a function of (evidence, delta).")
+        if not re.fullmatch("#[0-9A-Fa-f]{6}", str(self.colour)):
+            raise InputError(f"A bound's colour is written like #7A5C3E, not {self.colour!r}.")
+        object.__setattr__(self, "label", str(self.label or self.id))
 
     def why_not(self, evidence: Evidence) -> str:
         """Why the bound does not apply, or "" if it does."""
@@ -64,7 +104,7 @@ class BoundRule:
         if not cause:
             return Bound(self.id, self.label, value, "ok")
         return Bound(
-            self.id, self.label, 1.0, "vacuous", f"{cause} {self._remedy(evidence, delta)}"
+            self.id, self.label, 1.0, "vacuous", f"{cause} {self._remedy(evidence, delta)}".strip()
         )
 
     def value(self, evidence: Evidence, delta: float) -> float | None:
@@ -93,16 +133,24 @@ class BoundRule:
 
     def oracle(self, evidence: Evidence) -> float:
         """What the bound would be if the measured rates were exact."""
-        value, cause = self.capped(evidence.scaled(math.inf), 0.5)
+        value, cause = self.capped(
+            evidence.scaled(_NEARLY_ENDLESS if self.is_own else math.inf), 0.5
+        )
         return 0.0 if cause == IMPOSSIBLE else value
 
     def may_be_chance(self, evidence: Evidence, delta: float) -> bool:
         """Whether the true rates may well be ones at which no number of rows would do."""
-        return evidence.rows == 0 or self.oracle(evidence.at_worst(delta)) == 1
+        if evidence.rows == 0:
+            return True
+        if self.count == "whole_rows":  # its rates are not among the moments
+            return evidence.at_worst(delta).gibbs >= 0.5 and self.capped(evidence, delta)[0] == 1
+        return self.oracle(evidence.at_worst(delta)) == 1
 
     def _remedy(self, evidence: Evidence, delta: float) -> str:
         if evidence.rows == 0 or getattr(evidence, self.count) == 0:
             return "More rows, smaller bags or fewer voters would help."
+        if self.is_own:
+            return ""
         if evidence.kl == math.inf:
             return "Give such voters no weight."
         if self.oracle(evidence) == 1:

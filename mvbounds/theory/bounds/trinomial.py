@@ -7,6 +7,7 @@ stops early errs on the safe side.
 """
 
 import math
+from typing import NamedTuple
 
 from scipy.optimize import brentq, minimize_scalar
 
@@ -22,22 +23,30 @@ def reaches_half(rates: Rates, radius: float) -> bool:
     return both >= neither or one + 2 * math.sqrt(both * neither) >= math.exp(-radius)
 
 
-def worst_c_bound(rates: Rates, radius: float) -> float:
+class Worst(NamedTuple):
+    """The bound, with its slopes in the three rates and in the radius."""
+
+    value: float
+    by_rate: tuple[float, ...]
+    by_radius: float
+
+
+def worst_c_bound(rates: Rates, radius: float) -> Worst:
     """The least, over μ, of the parabola's largest average on the ball."""
     best = minimize_scalar(
-        lambda log_h: _largest_average(rates, radius, math.exp(log_h)),
+        lambda log_h: _largest_average(rates, radius, math.exp(log_h)).value,
         bounds=_LOG_H,
         method="bounded",
         options={"xatol": 1e-7},
     )
-    return float(best.fun)
+    return _largest_average(rates, radius, math.exp(best.x))
 
 
-def _largest_average(rates: Rates, radius: float, h: float) -> float:
-    top = (1 + h) ** 2
-    terms = [(p, drop) for p, drop in zip(rates, (0, 2 * h * (1 + h), 4 * h), strict=True) if p > 0]
+def _largest_average(rates: Rates, radius: float, h: float) -> Worst:
+    top, drops = (1 + h) ** 2, (0, 2 * h * (1 + h), 4 * h)
+    terms = [(p, drop) for p, drop in zip(rates, drops, strict=True) if p > 0]
     if radius == 0:
-        return top - sum(p * drop for p, drop in terms)
+        return Worst(top - sum(p * drop for p, drop in terms), tuple(-d for d in drops), math.inf)
 
     def log_mean(gap: float) -> float:  # gap is ν − max v
         return sum(p * math.log1p(drop / gap) for p, drop in terms) - radius
@@ -53,4 +62,6 @@ def _largest_average(rates: Rates, radius: float, h: float) -> float:
         gap = math.exp(high)
     else:
         gap = math.exp(brentq(descent, low, high, xtol=1e-7))
-    return top - gap * math.expm1(log_mean(gap))
+    mean = gap * math.exp(log_mean(gap))
+    slopes = tuple(-mean * math.log1p(drop / gap) for drop in drops)
+    return Worst(top - gap * math.expm1(log_mean(gap)), slopes, mean)

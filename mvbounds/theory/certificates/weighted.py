@@ -9,8 +9,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from mvbounds import text
 from mvbounds.exceptions import InputError, check_delta, choose, own_errors
-from mvbounds.theory.bounds import BOUNDS, Bound, BoundRule, Evidence, kl_divergence
+from mvbounds.theory.bounds import (
+    BOUNDS,
+    Bound,
+    BoundRule,
+    Evidence,
+    kl_divergence,
+    own_rules,
+    with_own,
+    without_formula,
+)
 from mvbounds.theory.certificates.base import Certificate
 from mvbounds.theory.scope import Scope
 from mvbounds.theory.votes import (
@@ -20,7 +30,7 @@ from mvbounds.theory.votes import (
     check_weights,
     scored_confusion,
 )
-from mvbounds.theory.weights import WEIGHTINGS, Search, find_weights
+from mvbounds.theory.weights import Search, check_prior, find_weights, weightings_with
 
 CUSTOM = "custom"
 
@@ -60,12 +70,13 @@ class WeightedCertificate(Certificate):
     all_rows: int = field(default=0, repr=False)
     quoted: str | None = field(default=None, repr=False)  # in place of the weighting's own bound
     shares: int = field(default=1, repr=False)
+    own: tuple[BoundRule, ...] = field(default=(), repr=False)
     measured_on = "the scored rows, each by the voters that never saw it"
 
     @cached_property
     def bounds(self) -> dict[str, Bound]:
         """Every bound, by id. Each holds on its own: use `tightest` to pick among them."""
-        return {i: rule.evaluate(self.moments, self.delta) for i, rule in BOUNDS.items()}
+        return {i: rule.evaluate(self.moments, self.delta) for i, rule in self.rules.items()}
 
     @property
     def scored_rows(self) -> int:
@@ -81,10 +92,13 @@ class WeightedCertificate(Certificate):
 
     def quoting(self, bound_ids: Iterable[str]) -> "WeightedCertificate":
         """The same vote, whose guarantee is the least of these bounds."""
-        rules = [rule for rule in self._rules(bound_ids) if not rule.why_not(self.moments)]
+        named = self._rules(bound_ids)
+        rules = [rule for rule in named if not rule.why_not(self.moments)]
         if not rules:
             raise InputError("Name at least one bound that applies to these votes.")
-        shares = self.shares * len(rules)
+        # Whether the direct bound applies depends on the weights, and the count must not.
+        idle = [r for r in named if r not in rules and r.count == "whole_rows"]
+        shares = self.shares * (len(rules) + len(idle) * bool(self.moments.whole_rows))
         best = min(rules, key=lambda rule: rule.capped(self.moments, self.delta / shares)[0])
         return replace(self, quoted=best.id, shares=shares)
 
@@ -92,15 +106,29 @@ class WeightedCertificate(Certificate):
         is_one = isinstance(bound_ids, str) or not isinstance(bound_ids, Iterable)
         return list(
             dict.fromkeys(
-                choose(BOUNDS, i, "bound") for i in ([bound_ids] if is_one else bound_ids)
+                choose(self.rules, i, "bound") for i in ([bound_ids] if is_one else bound_ids)
             )
         )
 
     @property
     def _rule(self) -> BoundRule:
         """The weighting's own bound, which is TND for uniform and custom weights."""
-        own = "tnd" if self.weighting == CUSTOM else WEIGHTINGS[self.weighting].bound
-        return BOUNDS[self.quoted or own]
+        weighting = weightings_with(self.own).get(self.weighting)
+        return self.rules[self.quoted or (weighting.bound if weighting else "tnd")]
+
+    @property
+    def rules(self) -> dict[str, BoundRule]:
+        """The built-in bounds and the user's own, by id."""
+        return with_own(self.own)
+
+    @property
+    def context(self) -> str:
+        own = f"It rests on {text.quoted(self._rule.label)}, which mvbounds has not proved. "
+        return own * self._rule.is_own + super().context
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A user's formula is code, which a pickle leaves behind. Its values stay."""
+        return super().__getstate__() | {"own": tuple(without_formula(rule) for rule in self.own)}
 
     def _bound(self, delta: float) -> Bound:
         return self._rule.evaluate(self.moments, delta)
@@ -136,7 +164,8 @@ class WeightedCertificate(Certificate):
         Parameters
         ----------
         bound_ids : iterable of str, optional
-            The bounds to pick from, fixed before the votes are seen. By default, all.
+            The bounds to pick from, fixed before the votes are seen. By default, all the
+            built-in ones.
 
         Returns
         -------
@@ -152,7 +181,7 @@ class WeightedCertificate(Certificate):
 
     def figures(self) -> dict[str, float | None]:
         moments = {key: self._moments_dict()[key] for key in ("g", "t", "s", "kl", "n", "m")}
-        values = {i: rule.value(self.moments, self.delta) for i, rule in BOUNDS.items()}
+        values = {i: rule.value(self.moments, self.delta) for i, rule in self.rules.items()}
         return values | moments | {"effective_voters": self.effective_voters}
 
     def _moments_dict(self) -> dict[str, float | None]:
@@ -169,19 +198,30 @@ class WeightedCertificate(Certificate):
         }
 
     def to_dict(self) -> dict[str, Any]:
-        search = self.search
+        search, prior = self.search, self.moments.prior
         return {
             "weighting": self.weighting,
             **super().to_dict(),
             "moments": self._moments_dict(),
+            "prior": None if prior is None or prior.min() == prior.max() else prior.tolist(),
+            "own_bounds": {rule.id: rule.label for rule in self.own},
             "search": search
-            and {"lambda": search.lam, "value": search.value, "converged": search.converged},
+            and {
+                "lambda": None if math.isnan(search.lam) else search.lam,
+                "value": search.value,
+                "converged": search.converged,
+            },
         }
 
 
 @own_errors
 def certify(
-    votes: Votes, weighting: str | ArrayLike = "tnd", delta: float = 0.05
+    votes: Votes,
+    weighting: str | BoundRule | ArrayLike = "tnd",
+    delta: float = 0.05,
+    *,
+    prior: ArrayLike | None = None,
+    bounds: Iterable[BoundRule] = (),
 ) -> WeightedCertificate:
     """Weight the voters, and bound the true error of their vote.
 
@@ -191,10 +231,15 @@ def certify(
     ----------
     votes : Votes
         The voters' predictions on rows that they did not train on.
-    weighting : str or array-like, default "tnd"
-        A weighting's id, or one weight per voter. A Series or a dictionary goes by name.
+    weighting : str, BoundRule or array-like, default "tnd"
+        A weighting's id, your own bound to minimise, or one weight per voter. A Series or a
+        dictionary goes by name.
     delta : float, default 0.05
         The chance that a bound fails.
+    prior : array-like, optional
+        One share per voter, fixed before these rows were seen. Zero removes a voter.
+    bounds : iterable of BoundRule, optional
+        Your own bounds, to stand beside the built-in ones.
 
     Returns
     -------
@@ -215,24 +260,32 @@ def certify(
     """
     if not isinstance(votes, Votes):
         raise InputError("certify takes Votes: make them with Votes(predictions, labels).")
-    certificate = certify_quietly(votes, weighting, delta)
+    certificate = certify_quietly(votes, weighting, delta, prior, bounds)
     certificate.scope.warn(3)
     return certificate
 
 
 def certify_quietly(
-    votes: Votes, weighting: str | ArrayLike, delta: float, prior: Floats | None = None
+    votes: Votes,
+    weighting: str | BoundRule | ArrayLike,
+    delta: float,
+    prior: ArrayLike | None = None,
+    bounds: Iterable[BoundRule] = (),
 ) -> WeightedCertificate:
     """`certify` for callers that show the certificate's warnings themselves."""
-    delta = check_delta(delta)
+    delta, shares, own = check_delta(delta), check_prior(prior, votes.names), own_rules(bounds)
+    if isinstance(weighting, BoundRule):
+        own, weighting = own_rules([*own, weighting]), weighting.id
     found: ArrayLike
     if isinstance(weighting, str):
-        name, (found, search) = weighting, find_weights(weighting, votes, delta, prior)
+        name, (found, search) = weighting, find_weights(weighting, votes, delta, shares, own)
     else:
         name, found, search = CUSTOM, by_voter(weighting, votes.names, "weights"), None
     weights = check_weights(found, votes.n_voters)
-    scope = votes.scope.with_baseline(votes.classes, votes.label_codes)
-    evidence = Evidence.of(votes, weights, prior)
+    scope = votes.scope.with_baseline(votes.classes, votes.label_codes).with_warnings(
+        votes.warnings
+    )
+    evidence = Evidence.of(votes, weights, shares)
     return WeightedCertificate(
         name,
         delta,
@@ -240,7 +293,8 @@ def certify_quietly(
         votes.names,
         evidence,
         search,
-        scope.with_warnings(votes.warnings),
+        scope,
         votes.classes,
         votes.n_rows,
+        own=own,
     )

@@ -19,5 +19,6 @@ from .tally import (
     confusion_of as confusion_of,
     equal_vote as equal_vote,
     hard_vote as hard_vote,
+    leaders as leaders,
     scored_confusion as scored_confusion,
 )

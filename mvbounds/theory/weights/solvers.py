@@ -12,6 +12,7 @@ from mvbounds.theory.votes import Floats
 Objective = Callable[[Floats, Problem], Term]
 
 _MOST_STEPS = 1000
+_MOST_NUMERICAL_STEPS = 60
 _TOLERANCE = 1e-9  # a step that gains less than this share of the bound ends the search
 
 
@@ -26,7 +27,7 @@ class Search:
     value : float
         The λ form where the search ended.
     lam : float
-        The best λ where the search ended.
+        The best λ where the search ended, or NaN for a bound that has none.
     converged : bool
         False if the search ran out of steps. The bound holds either way.
 
@@ -52,7 +53,7 @@ def minimise(rule: BoundRule, problem: Problem) -> tuple[Floats, Search]:
     assert rule.objective
     if rule.best_weights:
         return _alternate(rule.objective, rule.best_weights, problem)
-    return _descend(rule.objective, problem)
+    return _descend(rule.objective, problem, _MOST_NUMERICAL_STEPS if rule.is_own else _MOST_STEPS)
 
 
 def _alternate(
@@ -69,7 +70,7 @@ def _alternate(
     return weights, Search(tuple(trace), point.lam, converged=False)
 
 
-def _descend(objective: Objective, problem: Problem) -> tuple[Floats, Search]:
+def _descend(objective: Objective, problem: Problem, steps: int) -> tuple[Floats, Search]:
     """Minimise by L-BFGS on the weights' logits."""
     voters = problem.statistics.n_voters
     trace = [objective(softmax(problem.logits), problem).value]
@@ -89,7 +90,12 @@ def _descend(objective: Objective, problem: Problem) -> tuple[Floats, Search]:
         jac=True,
         method="L-BFGS-B",
         callback=record,
-        options={"maxiter": _MOST_STEPS, "ftol": _TOLERANCE, "gtol": _TOLERANCE / voters},
+        options={
+            "maxiter": steps,
+            "maxfun": 15 * steps,
+            "ftol": _TOLERANCE,
+            "gtol": _TOLERANCE / voters,
+        },
     )
     weights = softmax(found.x)
     lam = objective(weights, problem).lam

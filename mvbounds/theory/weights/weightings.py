@@ -1,12 +1,14 @@
 """The weightings: equal weights, the best voter alone, and one for each bound with an objective."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mvbounds.exceptions import InputError, choose
-from mvbounds.theory.bounds import BOUNDS, Evidence, Problem
+from mvbounds.theory.bounds import BoundRule, Evidence, Problem, with_own
 from mvbounds.theory.votes import Floats, Votes
+from mvbounds.theory.weights.numerical import numerical_objective
 from mvbounds.theory.weights.solvers import Search, minimise
 
 
@@ -20,25 +22,35 @@ class Weighting:
     colour: str
 
 
-WEIGHTINGS = {
-    "uniform": Weighting("Uniform", "tnd", "Every voter counts the same.", "#A8937A"),
-    **{
-        rule.id: Weighting(rule.label, rule.id, f"Minimises the {rule.label} bound.", rule.colour)
-        for rule in BOUNDS.values()
-        if rule.objective
-    },
-    "best": Weighting(
-        "Best voter", "fo", "All weight on the single voter with the least loss.", "#B8B022"
-    ),
-}
+def weightings_with(own: Iterable[BoundRule]) -> dict[str, Weighting]:
+    """The weightings, by id. Each of a user's own bounds is one too."""
+    found = {
+        "uniform": Weighting("Uniform", "tnd", "Every voter counts the same.", "#A8937A"),
+        "best": Weighting(
+            "Best voter", "fo", "All weight on the voter with the least loss.", "#B8B022"
+        ),
+        "prior": Weighting("Prior", "tnd", "The prior's own weights.", "#7D8FA9"),
+    }
+    for rule in with_own(own).values():
+        if rule.objective or rule.is_own:
+            found[rule.id] = Weighting(rule.label, rule.id, f"Minimises {rule.label}.", rule.colour)
+    # Programs may count on the order of these, so later ones follow them.
+    return {i: found[i] for i in ("uniform", "fo", "tnd", "cctnd", "dis", "best")} | found
+
+
+WEIGHTINGS = weightings_with(())
 MAIN_WEIGHTINGS = ("uniform", "fo", "tnd")
 
 
 def find_weights(
-    weighting: str, votes: Votes, delta: float, prior: Floats | None = None
+    weighting: str,
+    votes: Votes,
+    delta: float,
+    prior: Floats | None = None,
+    own: Sequence[BoundRule] = (),
 ) -> tuple[Floats, Search | None]:
     """A weighting's weights. A search keeps the prior's unless it does at least as well."""
-    rule = BOUNDS[choose(WEIGHTINGS, weighting, "weighting").bound]
+    rule = with_own(own)[choose(weightings_with(own), weighting, "weighting").bound]
     start = np.full(votes.n_voters, 1 / votes.n_voters) if prior is None else prior
     before = Evidence.of(votes, start, prior)
     if reason := rule.why_not(before):
@@ -47,11 +59,15 @@ def find_weights(
     if weighting == "best":
         weights[support[votes.statistics.errors.loss[support].argmin()]] = 1
         return weights, None
-    if weighting == "uniform" or not before.rows or not getattr(before, rule.count):
+    if weighting == "uniform":
+        return (start > 0) / len(support), None
+    if weighting == "prior" or not before.rows or not getattr(before, rule.count):
         return start, None
     problem = Problem(votes.statistics, delta)
     if prior is not None:
         problem = Problem(votes.statistics.take(support), delta, prior[support])
+    if not rule.objective:
+        rule = replace(rule, objective=numerical_objective(rule, votes, prior))
     weights[support], search = minimise(rule, problem)
     # The search minimised the λ form, but the kl form is what gets reported.
     after = Evidence.of(votes, weights, prior)

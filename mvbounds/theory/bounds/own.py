@@ -1,0 +1,74 @@
+"""Users' own bounds: labelled as theirs, and kept from breaking anything else."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from mvbounds import text
+from mvbounds.exceptions import InputError
+from mvbounds.theory.bounds.catalog import BOUNDS
+from mvbounds.theory.bounds.evidence import Evidence
+from mvbounds.theory.bounds.rule import BoundRule, FailedCondition, require
+
+_RESERVED = {
+    *("uniform", "best", "prior", "custom", "cross_fit", "holdout", "tightest", "guarantee"),
+    *(
+        "weighting",
+        "test_error",
+        "holdout_bound",
+        "g",
+        "t",
+        "s",
+        "kl",
+        "n",
+        "m",
+        "effective_voters",
+    ),
+    *("dataset", "repeat", "value", "kept", "seed", "delta", "kind"),
+}
+
+
+@dataclass(frozen=True)
+class Guarded:
+    """A user's formula, whose exceptions and odd values make its bound vacuous."""
+
+    formula: Callable[[Evidence, float], float]
+
+    def __call__(self, evidence: Evidence, delta: float) -> float:
+        try:
+            value = float(self.formula(evidence, delta))
+        except (Exception, SystemExit) as error:
+            cause = text.quoted(error)
+            raise FailedCondition(f"Its formula raised {type(error).__name__}: {cause}.") from error
+        require(value >= 0, f"Its formula gave {value:g}, which is no error rate.")
+        return value
+
+
+def own_rules(rules: BoundRule | Iterable[BoundRule]) -> tuple[BoundRule, ...]:
+    """The rules, checked and ready to stand beside the built-in ones."""
+    given = (
+        list(rules) if isinstance(rules, Iterable) and not isinstance(rules, Mapping) else [rules]
+    )
+    found: dict[str, BoundRule] = {}
+    for rule in given:
+        if not isinstance(rule, BoundRule):
+            raise InputError("Each of your bounds must be a BoundRule(id, formula).")
+        if not rule.is_own:
+            label, formula = f"{rule.label} (your own)", Guarded(rule.formula)
+            rule = replace(rule, formula=formula, label=label, is_own=True)
+        if rule.id.lower() in {*BOUNDS, *_RESERVED} or found.setdefault(rule.id, rule) != rule:
+            raise InputError(f"The id {text.quoted(rule.id)} is taken. Give your bound another.")
+    return tuple(found.values())
+
+
+def with_own(rules: Iterable[BoundRule]) -> dict[str, BoundRule]:
+    """The built-in bounds and then these, by id."""
+    return BOUNDS | {rule.id: rule for rule in rules}
+
+
+def without_formula(rule: BoundRule) -> BoundRule:
+    """The rule's name and look alone, for a certificate that is stored."""
+    return replace(rule, formula=_left_behind, obstacle=None, objective=None, best_weights=None)
+
+
+def _left_behind(evidence: Evidence, delta: float) -> float:
+    raise FailedCondition("Its formula was not stored with the certificate.")

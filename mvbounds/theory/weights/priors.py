@@ -1,0 +1,18 @@
+"""Priors: how the weight is shared before any scored row is seen."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mvbounds.exceptions import InputError
+from mvbounds.theory.votes import Floats, by_voter, check_weights
+
+
+def check_prior(prior: Any, names: Sequence[str]) -> Floats | None:
+    """One share per voter, by position or by name. None stands for the uniform prior."""
+    if prior is None:
+        return None
+    try:
+        shares = check_weights(by_voter(prior, names, "prior's shares"), len(names))
+    except InputError as error:
+        raise InputError(f"The prior cannot be used. {error}") from error
+    return None if shares.min() == shares.max() else shares

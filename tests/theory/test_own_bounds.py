@@ -1,0 +1,63 @@
+"""A user's bound stands beside the built-in ones, labelled as theirs, and breaks nothing."""
+
+import json
+import math
+import pickle
+
+import pytest
+
+from mvbounds import BoundRule, InputError, certify, kl_upper, run
+from tests.helpers import make_votes
+
+VOTES = make_votes(errors=(0.1, 0.12, 0.2, 0.3), scored=1)
+
+
+def from_moments(evidence, delta):
+    budget = (2 * evidence.kl + math.log(2 * evidence.pair_rows**0.5 / delta)) / evidence.pair_rows
+    return 4 * kl_upper(evidence.tandem, budget)
+
+
+def from_votes(evidence, delta):
+    wrong = (evidence.votes.predictions != evidence.votes.labels[:, None]) @ evidence.weights
+    budget = (2 * evidence.kl + math.log(2 * evidence.rows**0.5 / delta)) / evidence.rows
+    return 4 * kl_upper(float((wrong**2).mean()), budget)
+
+
+@pytest.mark.parametrize("formula", [from_moments, from_votes])
+def test_a_rule_is_a_bound_and_a_weighting(formula):
+    mine, built_in = certify(VOTES, BoundRule("mine", formula, label="Mine")), certify(VOTES, "tnd")
+    assert mine.guarantee.value == pytest.approx(mine.bounds["tnd"].value)
+    assert built_in.guarantee.value - 1e-3 < mine.guarantee.value <= built_in.guarantee.value + 1e-7
+    assert "“Mine (your own)”, which mvbounds has not proved" in mine.statement
+
+
+def test_a_rule_joins_the_tightest_only_when_it_is_named():
+    certificate = certify(VOTES, bounds=[BoundRule("bold", lambda evidence, delta: 0.001)])
+    assert certificate.tightest() == certify(VOTES).tightest()
+    assert certificate.tightest(["bold", "fo"]).label.startswith("bold (your own)")
+    assert pickle.loads(pickle.dumps(certificate)).bounds["bold"].value == 0.001
+    result = run("moons", 5, bounds=[BoundRule("bold", lambda evidence, delta: 0.001)])
+    assert result.certificate("tightest").guarantee.value > 0.01
+    assert result.to_frame()["bold"].eq(0.001).all()
+
+
+@pytest.mark.parametrize(
+    ("formula", "shown"),
+    [
+        (lambda evidence, delta: 1 / 0, "raised ZeroDivisionError: “division by zero”"),
+        (lambda evidence, delta: None, "raised TypeError"),
+        (lambda evidence, delta: math.nan, "gave nan"),
+        (lambda evidence, delta: -0.2, "gave -0.2"),
+    ],
+)
+def test_a_failing_rule_is_shown_and_breaks_nothing(formula, shown):
+    certificate = certify(VOTES, BoundRule("mine", formula))
+    assert shown in certificate.statement
+    assert certificate.bounds["tnd"] == certify(VOTES, "uniform").bounds["tnd"]
+    assert json.loads(json.dumps(certificate.to_dict(), allow_nan=False))["bounds"]["mine"] == 1
+
+
+@pytest.mark.parametrize("ids", [["tnd"], ["test_error"], ["a", "a"]])
+def test_an_id_that_is_taken_is_refused(ids):
+    with pytest.raises(InputError, match="is taken"):
+        certify(VOTES, bounds=[BoundRule(i, lambda evidence, delta: 0.5) for i in ids])
