@@ -4,7 +4,13 @@ from .checking import Check as Check
 from .cross_fit import CrossFitClassifier as CrossFitClassifier
 from .fitted import votes_from_ensemble as votes_from_ensemble
 from .folds import FoldTrainer as FoldTrainer
-from .kinds import VOTER_KINDS as VOTER_KINDS, Shape as Shape
+from .kinds import (
+    VOTER_KINDS as VOTER_KINDS,
+    OwnKind as OwnKind,
+    Shape as Shape,
+    check_kind as check_kind,
+    voter_kind as voter_kind,
+)
 from .learners import learners_of as learners_of
 from .majority_vote import MajorityVoteClassifier as MajorityVoteClassifier
 from .members import predict_with_ensemble as predict_with_ensemble

@@ -1,6 +1,9 @@
 """The table of the kinds of voter that a run can grow."""
 
 from dataclasses import dataclass
+from typing import Any
+
+from mvbounds.exceptions import InputError, choose
 
 
 @dataclass(frozen=True)
@@ -10,6 +13,7 @@ class Shape:
     max_depth: int | None = None
     max_features: str | int | float | None = None  # None leaves it to the kind
     category_positions: tuple[int, ...] = ()
+    columns: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,7 @@ class VoterKind:
     max_depth: int | None = None
     random_thresholds: bool = False
     is_mixed: bool = False
+    estimators: tuple[Any, ...] = ()  # a user's own
 
 
 VOTER_KINDS = {
@@ -53,3 +58,31 @@ VOTER_KINDS = {
         needs_bags=True,
     ),
 }
+
+
+class OwnKind(str):
+    """A user's classifiers as a kind of voter. Its text is their repr, which settings record."""
+
+    estimators: tuple[Any, ...]
+
+
+def check_kind(kind: Any) -> str:
+    """A built-in kind's id, or else the classifier, or list of them, as an `OwnKind`."""
+    if isinstance(kind, str):
+        voter_kind(kind)
+        return kind
+    from mvbounds.ensembles.learners import check_classifier
+
+    estimators = tuple(map(check_classifier, kind if isinstance(kind, list | tuple) else [kind]))
+    if not estimators:
+        raise InputError("The list of classifiers is empty.")
+    own = OwnKind(" ".join(", ".join(e.__repr__(N_CHAR_MAX=10**6) for e in estimators).split()))
+    own.estimators = estimators
+    return own
+
+
+def voter_kind(kind: str) -> VoterKind:
+    """The row of the table, or one made for a user's classifiers."""
+    if not isinstance(kind, OwnKind):
+        return choose(VOTER_KINDS, kind, "kind of voter")
+    return VoterKind("Your classifiers", kind, needs_bags=True, estimators=kind.estimators)

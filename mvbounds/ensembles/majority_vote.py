@@ -85,7 +85,7 @@ class MajorityVoteClassifier(CertifiedClassifier):
         check_delta(self.delta)
         if isinstance(self.weighting, str):
             choose(WEIGHTINGS, self.weighting, "weighting")
-        bagging = Bagging(self.bag_fraction, self.replace)
+        bagging = Bagging(self.bag_fraction, self.replace).check_leaves_rows()
         if self.estimator is None:
             [learner] = learners_of(VOTER_KINDS["forest"], Shape())
         else:

@@ -47,11 +47,15 @@ class Bagging:
 
     def __post_init__(self) -> None:
         check_share(self.fraction, "The bag fraction", one=True)
+
+    def check_leaves_rows(self) -> "Bagging":
+        """Refuse bags that leave nothing out-of-bag."""
         if self.fraction == 1 and not self.replace:
             raise InputError(
                 "A full bag drawn without replacement holds every row, which leaves none to score "
                 "a voter on. Lower the bag fraction, to 0.5 for example."
             )
+        return self
 
     def draw(self, rng: np.random.Generator, rows: int) -> NDArray[np.intp]:
         """How many times each row is in the bag."""

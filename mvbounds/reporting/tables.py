@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from mvbounds import datasets
-from mvbounds.ensembles import VOTER_KINDS
+from mvbounds.ensembles import voter_kind
 from mvbounds.runs import Result
 from mvbounds.text import at_most, bound_words, counted, percent
 from mvbounds.theory import BOUNDS, WEIGHTINGS, Bound
@@ -22,12 +22,14 @@ def describe(result: Result) -> str:
     votes, test, unit = result.votes, result.test_votes, unit_of(result)
     voters = counted(votes.n_voters, "voter")
     if result.data and result.settings:
-        kind = VOTER_KINDS[result.settings.kind].label.lower()
+        kind = voter_kind(result.settings.kind).label.lower()
         facts = [
             datasets.label_of(result.data.name),
             f"{voters} ({kind})",
-            counted(votes.n_rows, f"training {unit}"),
+            counted(result.training_rows, f"training {unit}"),
         ]
+        if result.settings.validation_share:
+            facts[-1] += f", {votes.n_rows:,} of them held back to score"
     else:
         facts = ["Votes table", voters, counted(votes.n_rows, "row")]
     if len(votes.unlabelled_codes):

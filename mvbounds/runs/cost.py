@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mvbounds.datasets import Dataset
-from mvbounds.ensembles import VOTER_KINDS, Shape, learners_of
+from mvbounds.ensembles import Shape, learners_of, voter_kind
 from mvbounds.runs.settings import Settings
 
 # Seconds on one core, fitted by eye to the bundled sets. Expect a factor of three either way.
@@ -25,7 +25,7 @@ def core_seconds(data: Dataset, settings: Settings, extra_rows: int = 0) -> floa
     bag, features = max(2.0, rows * settings.bag_fraction * 0.75), data.X.shape[1]
     asked = len(data.y) + extra_rows
     learners = learners_of(
-        VOTER_KINDS[settings.kind], Shape(settings.max_depth, settings.max_features)
+        voter_kind(settings.kind), Shape(settings.max_depth, settings.max_features)
     )
 
     top = np.sort(data.encoder.transform(data.X.head(500)), axis=0)

@@ -13,6 +13,7 @@ from mvbounds.progress import Progress, ignore_progress
 from mvbounds.runs.certified_vote import CertifiedVote, Regrowth
 from mvbounds.runs.settings import Settings
 from mvbounds.runs.training import Split, make_bagger
+from mvbounds.ensembles import CertifiedModel, voter_kind
 
 FOLDS = 3
 
@@ -46,5 +47,5 @@ def _voters(
 def _trainer(data: Dataset, settings: Settings) -> tuple[FoldTrainer, NDArray[np.intp]]:
     split = Split.of(len(data.y), settings, data.group_codes)
     source, members = make_bagger(data, settings, split.train), max(settings.n_voters, FOLDS)
-    draws_bags = VOTER_KINDS[settings.kind].needs_bags
+    draws_bags = voter_kind(settings.kind).needs_bags
     return FoldTrainer(source, data.classes, FOLDS, members, draws_bags), split.test

@@ -37,12 +37,13 @@ def run(
     groups: Any = None,
     cross_fit: bool = False,
     unlabelled: str | os.PathLike[str] | pd.DataFrame | None = None,
-    kind: str = "forest",
+    kind: Any = "forest",
     replace: bool = True,
     max_depth: int | None = None,
     max_features: str | int | float | None = None,
     test_share: float = 0.2,
     labelled_share: float = 1.0,
+    validation_share: float = 0.0,
     prior: ArrayLike | None = None,
     bounds: Iterable[BoundRule] = (),
     progress: Progress = ignore_progress,
@@ -71,10 +72,10 @@ def run(
         Train the cross-fit vote now and put it in `to_dict`. Otherwise it waits to be asked for.
     unlabelled : DataFrame or path, optional
         Further rows from the same source, which only the DIS bound uses.
-    kind : {"forest", "extra", "bagged", "stumps", "mixed"}, default "forest"
-        The voters. "extra" and "bagged" are trees, "stumps" have one split, and "mixed" are
-        logistic regression, nearest neighbours, naive Bayes,
-        discriminant analysis and trees in turn.
+    kind : str, classifier or list of classifiers, default "forest"
+        The trees of a "forest", "extra" trees, "bagged" trees, "stumps", or "mixed": logistic
+        regression, nearest neighbours, naive Bayes, discriminant analysis and trees in turn. Your
+        own classifiers take turns too, and get numbers, with categories coded and gaps as NaN.
     replace : bool, default True
         Whether bags are drawn with replacement.
     max_depth : int, optional
@@ -85,6 +86,9 @@ def run(
         The share of the rows that is set aside to test. It may be 0.
     labelled_share : float, default 1.0
         The share of the training rows that keep their labels.
+    validation_share : float, default 0.0
+        The share of the training rows that is held back to score every voter, in place of
+        out-of-bag scoring. With it, ``replace=False`` trains each voter on all the other rows.
     prior : array-like, optional
         One share per voter, fixed before any row is seen. By default, uniform.
     bounds : iterable of BoundRule, optional
@@ -118,6 +122,7 @@ def run(
         test_share,
         labelled_share,
         seed,
+        validation_share,
     )
     own = own_rules(bounds)
     if not callable(progress):

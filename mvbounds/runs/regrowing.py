@@ -47,4 +47,4 @@ def with_predictions(
 
 
 def _bagger(data: Dataset, settings: Settings) -> Bagger:
-    return make_bagger(data, settings, Split.of(len(data.y), settings, data.group_codes).train)
+    return make_bagger(data, settings, Split.of(len(data.y), settings, data.group_codes).bagged)

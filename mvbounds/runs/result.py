@@ -102,6 +102,15 @@ class Result:
         """The built-in weightings and those of the user's own bounds, by id."""
         return weightings_with(self.own)
 
+    @cached_property
+    def training_rows(self) -> int:
+        """The labelled training rows or groups, with any that are held back for validation."""
+        if not self.data or not self.settings or not self.settings.validation_share:
+            return self.votes.n_rows
+        from mvbounds.runs.training import Split
+
+        return Split.of(len(self.data.y), self.settings, self.data.group_codes).n_train
+
     @property
     def has_whole_rows(self) -> bool:
         """Whether rows score every voter by design, and not as the odd out-of-bag row may."""
@@ -274,7 +283,7 @@ class Result:
         return {
             "data": {
                 **described,
-                "train_rows": votes.n_rows,
+                "train_rows": self.training_rows,
                 "test_rows": test.n_rows if test else 0,
                 "unlabelled_rows": len(votes.unlabelled_codes),
             },

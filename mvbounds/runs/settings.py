@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from numbers import Integral
+from typing import Any
 
 from mvbounds import limits
-from mvbounds.ensembles import VOTER_KINDS, Bagging
-from mvbounds.exceptions import InputError, check_share, check_whole, choose
+from mvbounds.ensembles import Bagging, OwnKind, check_kind
+from mvbounds.exceptions import InputError, check_share, check_whole
 
 NAMED_FEATURES = ("sqrt", "log2", "all")
 
@@ -15,7 +16,7 @@ class Settings:
     """The defaults are the paper's protocol. δ is not here, since it changes no voter."""
 
     n_voters: int = 100
-    kind: str = "forest"
+    kind: Any = "forest"
     bag_fraction: float = 1.0
     replace: bool = True
     max_depth: int | None = None
@@ -23,11 +24,15 @@ class Settings:
     test_share: float = 0.2
     labelled_share: float = 1.0
     seed: int = 0
+    validation_share: float = 0.0
 
     def __post_init__(self) -> None:
-        choose(VOTER_KINDS, self.kind, "kind of voter")
         depth = self.max_depth
         plain = {
+            "kind": check_kind(self.kind),
+            "validation_share": check_share(
+                self.validation_share, "The validation share", zero=True
+            ),
             "n_voters": check_whole(self.n_voters, "The number of voters", 1),
             "bag_fraction": float(self.bagging.fraction),
             "replace": bool(self.replace),
@@ -40,6 +45,10 @@ class Settings:
         for name, value in plain.items():  # NumPy's scalars would not survive JSON or a script
             object.__setattr__(self, name, value)
         limits.check_voters(self.n_voters)
+        if not self.validation_share:
+            self.bagging.check_leaves_rows()
+        if isinstance(self.kind, OwnKind) and (self.max_depth or self.max_features):
+            raise InputError("Set max_depth and max_features on your own classifiers, not here.")
 
     @property
     def bagging(self) -> Bagging:

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mvbounds.datasets import Dataset, group_keys, group_name, number_groups
-from mvbounds.ensembles import VOTER_KINDS, Bagger, Shape, Units, learners_of, shuffled_rows
+from mvbounds.ensembles import Bagger, Shape, Units, learners_of, shuffled_rows, voter_kind
 from mvbounds.exceptions import InputError
 from mvbounds.progress import Progress, ignore_progress
 from mvbounds.runs.ensemble import Ensemble
@@ -21,12 +21,16 @@ from mvbounds.theory import Codes, Votes
 class Split:
     """Row numbers from a plain random split, not a stratified one. `hidden` lose their labels.
 
-    With groups, `train` has every row of its groups, and the others one row of each group.
+    `train` is cut into `bagged`, which bags draw from, and `validation`, which may be empty. With
+    groups, `train` and `bagged` have every row of their groups, and the others one row of each.
     """
 
     train: NDArray[np.intp]
     test: NDArray[np.intp]
     hidden: NDArray[np.intp]
+    bagged: NDArray[np.intp]
+    validation: NDArray[np.intp]
+    n_train: int  # in rows or groups
 
     @classmethod
     def of(cls, rows: int, settings: Settings, groups: NDArray[np.intp] | None = None) -> "Split":
@@ -41,18 +45,29 @@ class Split:
         test, train, hidden = np.split(
             shuffled_rows(settings.seed, len(units)), [tested, tested + labelled]
         )
-        return cls(units.all_rows(train), units.scored_row[test], units.scored_row[hidden])
+        held = math.ceil(round(settings.validation_share * len(train), 6))
+        if held >= len(train):
+            raise InputError("The validation share leaves nothing to train on. Lower it.")
+        test, hidden, validation = (units.scored_row[part] for part in (test, hidden, train[:held]))
+        bagged = units.all_rows(train[held:])
+        return cls(units.all_rows(train), test, hidden, bagged, validation, len(train))
 
 
 def make_bagger(data: Dataset, settings: Settings, rows: NDArray[np.intp]) -> Bagger:
     """The source of voters for these training rows."""
-    shape = Shape(settings.max_depth, settings.max_features, data.encoder.category_positions)
-    learners = learners_of(VOTER_KINDS[settings.kind], shape)
+    shape = Shape(
+        settings.max_depth,
+        settings.max_features,
+        data.encoder.category_positions,
+        data.encoder.columns,
+    )
+    kind = voter_kind(settings.kind)
+    learners, classes = learners_of(kind, shape), data.classes if kind.estimators else None
     features, codes = data.matrix[rows], data.label_codes[rows]
     groups = None if data.group_codes is None else data.group_codes[rows]
     spellings = data.encoder.spellings
     return Bagger(
-        learners, features, codes, settings.bagging, settings.seed, None, spellings, groups
+        learners, features, codes, settings.bagging, settings.seed, classes, spellings, groups
     )
 
 
@@ -69,15 +84,19 @@ def train(
     if start and start.n_voters >= settings.n_voters:
         return start.head(settings.n_voters)
     split = Split.of(len(data.y), settings, data.group_codes)
-    bagger, tested = make_bagger(data, settings, split.train), len(split.test)
-    other_rows = [data.matrix[split.test]]
+    bagger, tested = make_bagger(data, settings, split.bagged), len(split.test)
+    other_rows = [data.matrix[split.validation], data.matrix[split.test]]
     if len(data.classes) == 2:  # no other bound than DIS can use unlabelled rows
         other_rows.append(data.matrix[split.hidden])
         if unlabelled is not None:
             other_rows.append(data.encoder.transform(_independent(unlabelled, data, settings.seed)))
     new = range(start.n_voters if start else 0, settings.n_voters)
     grown = bagger.grow(new, np.vstack(other_rows), n_jobs=n_jobs, progress=progress)
-    scored, test, spare = grown.out_of_bag.T, grown.other.T[:tested], grown.other.T[tested:]
+    held = len(split.validation)
+    scored, test, spare = np.split(grown.other.T, [held, held + tested])
+    labels = data.label_codes[split.validation]
+    if not held:
+        scored, labels = grown.out_of_bag.T, bagger.scored_codes
     if start:
         scored = _beside(start.votes.codes, scored)
         spare = _beside(start.votes.unlabelled_codes, spare)
@@ -85,7 +104,7 @@ def train(
     names = [bagger.name(index) for index in range(settings.n_voters)]
     failures = (*(start.votes.scope.failures[: start.n_voters] if start else ()), *grown.failures)
     scope = replace(data.scope, failures=failures)
-    votes = Votes.from_codes(scored, bagger.scored_codes, data.classes, names, spare, scope=scope)
+    votes = Votes.from_codes(scored, labels, data.classes, names, spare, scope=scope)
     if not tested:
         return Ensemble(votes)
     return Ensemble(
