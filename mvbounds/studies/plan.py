@@ -1,6 +1,7 @@
 """A study's settings, and the rows that one of its runs adds to the table."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -10,7 +11,9 @@ from mvbounds.datasets import Dataset
 from mvbounds.exceptions import InputError, check_delta
 from mvbounds.progress import Progress, ignore_progress
 from mvbounds.runs import CertifiedVote, Settings, run_checked
-from mvbounds.studies.results_file import FORMAT_VERSION, SETTINGS, combine
+from mvbounds.studies.results_file import COLUMNS, FORMAT_VERSION, SETTINGS, combine
+from mvbounds.text import listing
+from mvbounds.theory import BoundRule, Certificate, check_prior, own_rules
 from mvbounds.version import versions
 
 
@@ -21,9 +24,18 @@ class Plan:
     settings: Settings
     delta: float = 0.05
     cross_fit: bool = False
+    prior: tuple[float, ...] | None = None
+    own: tuple[BoundRule, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "delta", check_delta(self.delta))
+        prior = check_prior(self.prior, [str(i) for i in range(self.settings.n_voters)])
+        object.__setattr__(self, "prior", None if prior is None else tuple(prior.tolist()))
+        object.__setattr__(self, "own", own_rules(self.own))
+        if taken := [rule.id for rule in self.own if rule.id.lower() in COLUMNS]:
+            raise InputError(
+                f"A results file has a column {listing(taken)}. Give your bound another id."
+            )
         if not self.settings.test_share:
             raise InputError("A study compares bounds with test error: set a test share above 0.")
 
@@ -34,6 +46,9 @@ class Plan:
             "max_features": "" if features is None else str(features),
             "delta": self.delta,
             "cross_fit": bool(self.cross_fit),
+            "kind": str.__str__(self.settings.kind),
+            "prior": " ".join(f"{share:.9g}" for share in self.prior or ()),
+            "own_bounds": " ".join(rule.id for rule in self.own),
         }
 
     def run(
@@ -42,6 +57,7 @@ class Plan:
         """One row per weighting, and one for the cross-fit vote."""
         settings = replace(self.settings, seed=self.settings.seed + repeat)
         result = run_checked(data, settings, self.delta, self.cross_fit, None, n_jobs, progress)
+        result = replace(result, prior=self.prior, own=self.own)
         described = data.to_dict()
         shared = self.columns() | {
             "dataset": data.name,
@@ -52,25 +68,30 @@ class Plan:
             "noise": data.recipe.get("noise"),
             "target": described["target"],
             "groups": described["groups"],
-            "warnings": json.dumps(result.warnings, ensure_ascii=False),
             "versions": " ".join(map("==".join, versions().items())),
         }
+        doubts = [*result.warnings, *_failures(result.certificate("uniform"), self.own)]
+        shared["warnings"] = json.dumps(doubts, ensure_ascii=False)
         methods = [*result.weightings, *(["cross_fit"] if self.cross_fit else [])]
         rows = [shared | {"weighting": m} | _figures(result.vote(m)) for m in methods]
         return combine([pd.DataFrame(rows)])
 
 
+def _failures(certificate: Certificate, own: Sequence[BoundRule]) -> list[str]:
+    """A user's bound that failed is stored as vacuous, so the cause goes among the warnings."""
+    bounds = (certificate.bounds[rule.id] for rule in own)
+    return [f"{b.label} counts as vacuous. {b.reason}" for b in bounds if "Its formula" in b.reason]
+
+
 def _figures(vote: CertifiedVote) -> dict[str, Any]:
-    certificate, entry = vote.certificate, vote.to_dict()
+    certificate, holdout = vote.certificate, vote.holdout
     # The cross-fit bound is its row's guarantee alone, since a setting has its name.
     bounds = {i: bound for i, bound in certificate.bounds.items() if i not in SETTINGS}
-    moments = entry.get("moments", {"n": certificate.scored_rows})
     return {
-        **{key: entry[key] for key in ("test_error", "holdout_bound")},
+        "test_error": vote.test_error,
+        "holdout_bound": holdout and holdout.bound(certificate.delta),
         "guarantee": certificate.guarantee.value,
-        **{i: bound.value for i, bound in bounds.items()},
-        **{key: moments.get(key) for key in ("g", "t", "s", "kl", "n", "m")},
-        "effective_voters": getattr(certificate, "effective_voters", None),
+        **certificate.figures(),
         "baseline_error": certificate.scope.baseline_error,
         "weighting_label": vote.label.removesuffix(" weights"),
         "bound_labels": json.dumps({i: b.label for i, b in bounds.items()}, ensure_ascii=False),

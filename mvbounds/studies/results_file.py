@@ -31,9 +31,13 @@ SETTINGS = {
     "seed": "int64",
     "delta": "float64",
     "cross_fit": "bool",
+    "validation_share": "float64",
+    "prior": "str",
+    "own_bounds": "str",
 }
 _KEY = {"dataset": "str", "repeat": "int64", "weighting": "str"}
 _FIGURES = ["test_error", "holdout_bound", "guarantee", *BOUNDS, "g", "t", "s", "kl"]
+_LATER_SETTINGS = {"validation_share": 0.0, "prior": "", "own_bounds": ""}  # as older runs had them
 _TEXTS = ["target", "groups", "warnings", "weighting_label", "bound_labels", "versions"]
 _SINCE_2 = {"data_rows": "Int64", "noise": "float64", "baseline_error": "float64"}
 _SINCE_2 |= dict.fromkeys(_TEXTS, "str")
@@ -46,7 +50,7 @@ _NOT_A_STUDY = "The file is not a results file of `mvbounds study`"
 def combine(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
     """One typed table, in an order that does not depend on which run ended first."""
     table = pd.concat([pd.DataFrame(columns=list(COLUMNS)), *parts]).astype(COLUMNS)
-    table = table.fillna(dict.fromkeys(table.select_dtypes("str"), ""))
+    table = table.fillna(dict.fromkeys(table.select_dtypes("str"), "") | _LATER_SETTINGS)
     return table.sort_values(["dataset", "repeat"], kind="stable", ignore_index=True)
 
 
@@ -95,15 +99,16 @@ def read_results(path: PathOrFile) -> pd.DataFrame:
             f"The file has the format version {listing(sorted(later))}, but this release reads "
             f"up to {FORMAT_VERSION}. Upgrade mvbounds, or use the file as it was written."
         )
-    optional = {*BOUNDS, *(() if "2" in stated else _SINCE_2)}
+    optional = {*BOUNDS, *_LATER_SETTINGS, *(() if "2" in stated else _SINCE_2)}
     if absent := [name for name in COLUMNS if name not in text and name not in optional]:
         raise InputError(f"{_NOT_A_STUDY}: it lacks the columns {listing(absent)}.")
     _listed(text.get("warnings", ()), "warnings")
     bounds = _listed(text.get("bound_labels", ()), "bound_labels")
-    kinds = dict.fromkeys(map(str.lower, bounds), "float64") | COLUMNS
+    text = {next((i for i in bounds if i.lower() == name), name): text[name] for name in text}
+    kinds = dict.fromkeys(bounds, "float64") | COLUMNS
     table = pd.DataFrame({name: _parsed(text[name], kinds.get(name, "str")) for name in text})
-    _check_consistent(table)
-    return combine([table])
+    _check_consistent(table := combine([table]))
+    return table
 
 
 def study_warnings(table: pd.DataFrame) -> list[str]:

@@ -4,7 +4,7 @@ import dataclasses
 import os
 import unicodedata
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from mvbounds.studies.executors import on_cluster, on_local_cores
 from mvbounds.studies.plan import Plan
 from mvbounds.studies.results_file import combine, read_results, study_warnings
 from mvbounds.text import quoted
+from mvbounds.theory import BoundRule, own_rules
 
 
 class StudyWarning(UserWarning):
@@ -47,7 +48,7 @@ def study(
     scheduler: str | None = None,
     progress: Progress = ignore_progress,
     n_voters: int = 100,
-    kind: str = "forest",
+    kind: Any = "forest",
     bag_fraction: float = 1.0,
     replace: bool = True,
     max_depth: int | None = None,
@@ -55,6 +56,9 @@ def study(
     test_share: float = 0.2,
     labelled_share: float = 1.0,
     seed: int = 0,
+    validation_share: float = 0.0,
+    prior: Any = None,
+    bounds: Iterable[BoundRule] = (),
 ) -> pd.DataFrame:
     """Run every data set several times, and tabulate each run's test errors and bounds.
 
@@ -82,6 +86,9 @@ def study(
         As in `run`. The test share must be above 0.
     seed : int, default 0
         Repeat r runs with the seed `seed` + r.
+    validation_share, prior, bounds
+        As in `run`. A resumed study knows your own bounds by their ids alone, so give a changed
+        formula a new id.
 
     Returns
     -------
@@ -102,7 +109,8 @@ def study(
     [0, 1]
     """
     voters = (n_voters, kind, bag_fraction, replace, max_depth, max_features)
-    plan = Plan(Settings(*voters, test_share, labelled_share, seed), delta, cross_fit)
+    settings = Settings(*voters, test_share, labelled_share, seed, validation_share)
+    plan = Plan(settings, delta, cross_fit, prior, own_rules(bounds))
     repeats = check_whole(repeats, "The number of repeats", 1)
     if not isinstance(out, str | os.PathLike | None) or not isinstance(scheduler, str | None):
         raise InputError("out must be a path, and scheduler an address such as tcp://host:8786.")

@@ -1,5 +1,9 @@
 from .bound import Bound as Bound
-from .catalog import BOUNDS as BOUNDS, MAIN_BOUNDS as MAIN_BOUNDS
+from .catalog import (
+    BOUNDS as BOUNDS,
+    MAIN_BOUNDS as MAIN_BOUNDS,
+    WHOLE_ROW_BOUNDS as WHOLE_ROW_BOUNDS,
+)
 from .cctnd import best_shift as best_shift, shifted_moment as shifted_moment
 from .evidence import Evidence as Evidence
 from .first_order import gibbs_weights as gibbs_weights
@@ -8,9 +12,16 @@ from .kl import (
     best_lambda as best_lambda,
     complexity as complexity,
     kl_divergence as kl_divergence,
+    kl_lower as kl_lower,
     kl_upper as kl_upper,
     lambda_bound as lambda_bound,
 )
-from .objectives import Problem as Problem, Term as Term
+from .objectives import Problem as Problem, Term as Term, quadratic as quadratic
+from .own import own_rules as own_rules, with_own as with_own, without_formula as without_formula
 from .projection import growth_needed as growth_needed
-from .rule import MAY_BE_CHANCE as MAY_BE_CHANCE, BoundRule as BoundRule, picked as picked
+from .rule import (
+    MAY_BE_CHANCE as MAY_BE_CHANCE,
+    BoundRule as BoundRule,
+    FailedCondition as FailedCondition,
+    picked as picked,
+)
