@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvbounds.datasets import Dataset
-from mvbounds.ensembles import VOTER_KINDS, FoldTrainer
+from mvbounds.ensembles import FoldTrainer, voter_kind
 from mvbounds.progress import Progress, ignore_progress
 from mvbounds.runs.certified_vote import CertifiedVote, Regrowth
 from mvbounds.runs.settings import Settings
 from mvbounds.runs.training import Split, make_bagger
-from mvbounds.ensembles import CertifiedModel, voter_kind
 
 FOLDS = 3
 

@@ -7,8 +7,14 @@ from numpy.typing import ArrayLike
 
 from mvbounds.exceptions import InputError
 from mvbounds.runs.certified_vote import CertifiedVote, Regrowth
-from mvbounds.theory import WEIGHTINGS, HoldOutCertificate, certify_quietly, confusion_of
-from mvbounds.theory import WHOLE_ROW_BOUNDS, BoundRule, weightings_with
+from mvbounds.theory import (
+    WHOLE_ROW_BOUNDS,
+    BoundRule,
+    HoldOutCertificate,
+    certify_quietly,
+    confusion_of,
+    weightings_with,
+)
 
 if TYPE_CHECKING:
     from mvbounds.runs.result import Result
