@@ -57,13 +57,16 @@ def public_methods(owner: type) -> dict[str, Any]:
 def _call(name: str, item: Any) -> str:
     if inspect.isclass(item) and "Parameters" not in sections(item):
         return name
+    documented = {
+        n for names, *_ in entries(sections(item).get("Parameters", "")) for n in names.split(", ")
+    }
     shown = [
         p.replace(
             annotation=p.empty,
             default=None if callable(p.default) and p.default is not p.empty else p.default,
         )
         for p in inspect.signature(item).parameters.values()
-        if p.name != "self"
+        if p.name != "self" and (p.name in documented or p.default is p.empty)
     ]
     return f"{name}{inspect.Signature(shown)}".replace("progress=None", "progress=…")
 

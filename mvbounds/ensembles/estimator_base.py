@@ -8,8 +8,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin, is_regressor
-from sklearn.frozen import FrozenEstimator
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.pipeline import Pipeline
 from sklearn.utils import Tags, check_consistent_length, check_random_state, get_tags
 from sklearn.utils.multiclass import check_classification_targets
@@ -25,6 +24,7 @@ from mvbounds.datasets import (
     separate_groups,
 )
 from mvbounds.ensembles.bagger import Bagger
+from mvbounds.ensembles.learners import check_classifier, has_part
 from mvbounds.ensembles.model import CertifiedModel
 from mvbounds.ensembles.randomness import Bagging
 from mvbounds.ensembles.ranges import Ranges
@@ -117,13 +117,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
     def _training_rows(
         self, X: Any, y: Any, groups: Any, learner: Learner, bagging: Bagging
     ) -> tuple[Bagger, Scope]:
-        if self.estimator is not None and is_regressor(self.estimator):
-            raise InputError("The estimator is a regressor, but a vote needs a classifier.")
-        if self.estimator is not None and has_part(self.estimator, FrozenEstimator):
-            raise InputError(
-                "A FrozenEstimator may have trained on the rows that would score it. Fit it inside "
-                "the vote, or certify it on held-out rows with votes_from_ensemble."
-            )
+        if self.estimator is not None:
+            check_classifier(self.estimator)
         self._group_column, target = None, getattr(y, "name", None)
         y, doubts = labels_in_row_order(y, X)
         if groups is not None:
@@ -189,11 +184,6 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
             dtype=np.float32 if self.estimator is None else "numeric",
             ensure_all_finite="allow-nan",
         )
-
-
-def has_part(estimator: Any, kind: type) -> bool:
-    """Whether the estimator is, or holds at any depth, one of this kind."""
-    return any(isinstance(part, kind) for part in (estimator, *estimator.get_params().values()))
 
 
 def _is_text(X: Any) -> bool:

@@ -17,7 +17,7 @@ from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
 from mvbounds.datasets import row_warnings
-from mvbounds.ensembles.estimator_base import has_part
+from mvbounds.ensembles.learners import has_part
 from mvbounds.ensembles.members import (
     BAGGED,
     member_predictions,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sklearn.base import BaseEstimator, clone, is_regressor
+from sklearn.base import clone, is_regressor
 from sklearn.compose import ColumnTransformer
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.frozen import FrozenEstimator
@@ -29,7 +29,7 @@ def has_part(estimator: Any, kind: type) -> bool:
 
 def check_classifier(estimator: Any) -> Any:
     """An unfitted copy of a user's classifier, if voters can be grown from it."""
-    if not isinstance(estimator, BaseEstimator) or not hasattr(estimator, "predict"):
+    if isinstance(estimator, type) or not hasattr(estimator, "get_params"):
         raise InputError(
             "A voter must be a scikit-learn classifier, such as LogisticRegression(), and not "
             f"{text.quoted(repr(estimator))}."

@@ -27,12 +27,14 @@ from mvbounds.exceptions import GuaranteeWarning, InputError, own_errors
 from mvbounds.io import ColumnLayout, PathOrFile, read_bytes
 from mvbounds.theory import (
     Bound,
+    BoundRule,
     CrossFitCertificate,
     Evidence,
     HoldOutCertificate,
     Scope,
     Search,
     WeightedCertificate,
+    left_behind,
 )
 from mvbounds.version import versions
 
@@ -46,6 +48,7 @@ _KINDS: dict[str, Any] = {
     "cross-fit certificate": CrossFitCertificate,
     "hold-out certificate": HoldOutCertificate,
     "bound": Bound,
+    "own bound": BoundRule,
     "evidence": Evidence,
     "search": Search,
     "scope": Scope,
@@ -150,6 +153,7 @@ def _plain(value: Any) -> Any:
     if type(value) in _NAMES:
         state = value.__getstate__()
         keys = {field.name: field.name for field in fields(value)} | _WORKED_OUT
+        keys.pop("formula", None)  # a user's code is not stored
         found = {key: _plain(state[name]) for key, name in keys.items() if name in state}
         return {_KIND: _NAMES[type(value)], "state": found}
     return _each(_plain, value)
@@ -160,6 +164,8 @@ def _rebuilt(value: Any) -> Any:
         return _each(_rebuilt, value)
     state = _each(_rebuilt, value["state"])
     worked_out = {name: state.pop(key) for key, name in _WORKED_OUT.items() if key in state}
+    if _KINDS[value[_KIND]] is BoundRule:
+        state["formula"] = left_behind
     made = _KINDS[value[_KIND]](**state)
     vars(made).update(worked_out)
     if "weights" in state:

@@ -14,6 +14,7 @@ from .bounds import (
     kl_lower as kl_lower,
     kl_upper as kl_upper,
     lambda_bound as lambda_bound,
+    left_behind as left_behind,
     own_rules as own_rules,
     shifted_moment as shifted_moment,
     with_own as with_own,

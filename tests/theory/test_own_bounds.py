@@ -6,7 +6,7 @@ import pickle
 
 import pytest
 
-from mvbounds import BoundRule, InputError, certify, kl_upper, run
+from mvbounds import BoundRule, InputError, certify, kl_upper, load_model, run
 from tests.helpers import make_votes
 
 VOTES = make_votes(errors=(0.1, 0.12, 0.2, 0.3), scored=1)
@@ -61,3 +61,19 @@ def test_a_failing_rule_is_shown_and_breaks_nothing(formula, shown):
 def test_an_id_that_is_taken_is_refused(ids):
     with pytest.raises(InputError, match="is taken"):
         certify(VOTES, bounds=[BoundRule(i, lambda evidence, delta: 0.5) for i in ids])
+
+
+def test_a_saved_model_keeps_the_figure_and_not_the_code(tmp_path):
+    rule = BoundRule("mine", from_moments)
+    model = run("moons", 5, validation_share=0.3, prior=[1, 2, 3, 0, 1]).model(rule)
+    model.save(tmp_path / "model")
+    assert load_model(tmp_path / "model").certificate.to_dict() == model.certificate.to_dict()
+
+
+def test_the_public_matrices_are_plain_counts():
+    votes = make_votes(rows=200)
+    wrong = votes.mask & (votes.predictions != votes.labels[:, None])
+    shared = votes.mask[:, 0] & votes.mask[:, 2]
+    assert votes.pair_counts[0, 2] == shared.sum()
+    assert votes.tandem_losses[0, 2] == (wrong[:, 0] & wrong[:, 2]).sum() / shared.sum()
+    assert votes.losses[1] == wrong[:, 1].sum() / votes.mask[:, 1].sum()

@@ -17,7 +17,12 @@ from .kl import (
     lambda_bound as lambda_bound,
 )
 from .objectives import Problem as Problem, Term as Term, quadratic as quadratic
-from .own import own_rules as own_rules, with_own as with_own, without_formula as without_formula
+from .own import (
+    left_behind as left_behind,
+    own_rules as own_rules,
+    with_own as with_own,
+    without_formula as without_formula,
+)
 from .projection import growth_needed as growth_needed
 from .rule import (
     MAY_BE_CHANCE as MAY_BE_CHANCE,

@@ -67,8 +67,9 @@ def with_own(rules: Iterable[BoundRule]) -> dict[str, BoundRule]:
 
 def without_formula(rule: BoundRule) -> BoundRule:
     """The rule's name and look alone, for a certificate that is stored."""
-    return replace(rule, formula=_left_behind, obstacle=None, objective=None, best_weights=None)
+    return replace(rule, formula=left_behind, obstacle=None, objective=None, best_weights=None)
 
 
-def _left_behind(evidence: Evidence, delta: float) -> float:
+def left_behind(evidence: Evidence, delta: float) -> float:
+    """Stands for a user's formula in a stored certificate."""
     raise FailedCondition("Its formula was not stored with the certificate.")

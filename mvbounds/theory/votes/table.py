@@ -42,12 +42,20 @@ class Votes:
     ----------
     classes : ndarray
         The distinct labels and predictions, sorted.
-    codes, label_codes, unlabelled_codes : ndarray
-        The three inputs as positions in `classes`, with -1 where a voter is not scored.
+    predictions, labels, mask, names
+        The inputs, with None for a prediction that is not scored.
+    n_rows, n_voters : int
+        The table's size.
+    losses : ndarray of shape (voters,)
+        Each voter's error rate on its scored rows, or 1 if it has none.
+    tandem_losses : ndarray of shape (voters, voters)
+        How often both of a pair err on the rows that they share, or 1 if they share none.
+    pair_counts : ndarray of shape (voters, voters)
+        The rows that each pair shares. The diagonal has each voter's own.
     notes : tuple of str
         What was assumed in reading them.
-    scope : Scope
-        What a guarantee on these votes is about.
+    digest : str
+        A SHA-256 of every name, label and prediction.
 
     Examples
     --------
@@ -159,6 +167,18 @@ class Votes:
     def predictions(self) -> NDArray[np.object_]:
         """Rows × voters, with None where a voter is not scored."""
         return np.array([*self.classes.tolist(), None], dtype=object)[self.codes]
+
+    @property
+    def losses(self) -> Floats:
+        return self.statistics.errors.loss.copy()
+
+    @property
+    def tandem_losses(self) -> Floats:
+        return self.statistics.errors.tandem.copy()
+
+    @property
+    def pair_counts(self) -> NDArray[np.int64]:
+        return self.statistics.errors.shared.copy()
 
     @cached_property
     def statistics(self) -> Statistics:
