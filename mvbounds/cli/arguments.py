@@ -114,6 +114,7 @@ def _add_training(parser: argparse.ArgumentParser, nargs: Any) -> None:
     add("--max-features", metavar="F", type=_features, help="sqrt, log2, all, a count or a share")
     add("--test-share", metavar="F", type=float, help="share of rows set aside to test (0.2)")
     add("--labelled-share", metavar="F", type=float, help="share of training labels kept (1)")
+    add("--validation-share", metavar="F", type=float, help="share held back to score on (0)")
     add("--seed", metavar="S", type=int, help="decides the split and the voters (0)")
     add("--jobs", dest="n_jobs", metavar="N", type=int, default=-1, help="workers (one per core)")
     add("--cross-fit", action="store_true", help="also train the cross-fit vote")

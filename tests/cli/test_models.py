@@ -9,7 +9,7 @@ import pytest
 import mvbounds
 from mvbounds.cli.commands import main
 from mvbounds.paths import SAMPLE_DATA
-from mvbounds.reporting import rows_advice
+from mvbounds.reporting.classes import rows_advice
 
 VOTES = str(SAMPLE_DATA / "example_votes.csv")
 QUICK = ["--voters", "6", "--jobs", "1"]
