@@ -9,3 +9,4 @@ SAMPLE_DATA = SITE / "sample_data"
 
 STORED_STUDY = SAMPLE_DATA / "study.csv"
 STUDY_VARIABLE = "MVBOUNDS_STUDY"  # names a results file to open in place of the stored study
+PLUGIN_VARIABLE = "MVBOUNDS_PLUGIN"  # names a Python file with the operator's own bounds

@@ -73,6 +73,7 @@ def _in_processes(plan: Plan, tasks: Sequence[Task], workers: int) -> Iterator[O
 def on_cluster(plan: Plan, tasks: Sequence[Task], scheduler: str) -> Iterator[Outcome]:
     """Each data set is sent once, inside a task, so the scheduler can remake it on any worker."""
     try:
+        import cloudpickle  # comes with Dask, and sends a user's functions whole
         import dask
         import distributed
     except ImportError as error:
@@ -85,7 +86,7 @@ def on_cluster(plan: Plan, tasks: Sequence[Task], scheduler: str) -> Iterator[Ou
         with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
             sent = {
                 data: client.submit(
-                    bytes, pickle.dumps((plan, data)), key=f"data-{uuid.uuid4().hex}"
+                    bytes, cloudpickle.dumps((plan, data)), key=f"data-{uuid.uuid4().hex}"
                 )
                 for data in dict.fromkeys(data for data, _ in tasks)
             }

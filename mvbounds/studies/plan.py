@@ -13,7 +13,7 @@ from mvbounds.progress import Progress, ignore_progress
 from mvbounds.runs import CertifiedVote, Settings, run_checked
 from mvbounds.studies.results_file import COLUMNS, FORMAT_VERSION, SETTINGS, combine
 from mvbounds.text import listing
-from mvbounds.theory import BoundRule, Certificate, check_prior, own_rules
+from mvbounds.theory import FORMULA_FAILED, BoundRule, Certificate, check_prior, own_rules
 from mvbounds.version import versions
 
 
@@ -80,7 +80,9 @@ class Plan:
 def _failures(certificate: Certificate, own: Sequence[BoundRule]) -> list[str]:
     """A user's bound that failed is stored as vacuous, so the cause goes among the warnings."""
     bounds = (certificate.bounds[rule.id] for rule in own)
-    return [f"{b.label} counts as vacuous. {b.reason}" for b in bounds if "Its formula" in b.reason]
+    return [
+        f"{b.label} counts as vacuous. {b.reason}" for b in bounds if FORMULA_FAILED in b.reason
+    ]
 
 
 def _figures(vote: CertifiedVote) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 from .bounds import (
     BOUNDS as BOUNDS,
+    FORMULA_FAILED as FORMULA_FAILED,
     MAIN_BOUNDS as MAIN_BOUNDS,
     WHOLE_ROW_BOUNDS as WHOLE_ROW_BOUNDS,
     Bound as Bound,
@@ -15,6 +16,7 @@ from .bounds import (
     kl_upper as kl_upper,
     lambda_bound as lambda_bound,
     left_behind as left_behind,
+    load_plugin as load_plugin,
     own_rules as own_rules,
     shifted_moment as shifted_moment,
     with_own as with_own,

@@ -18,11 +18,13 @@ from .kl import (
 )
 from .objectives import Problem as Problem, Term as Term, quadratic as quadratic
 from .own import (
+    FORMULA_FAILED as FORMULA_FAILED,
     left_behind as left_behind,
     own_rules as own_rules,
     with_own as with_own,
     without_formula as without_formula,
 )
+from .plugin import load_plugin as load_plugin
 from .projection import growth_needed as growth_needed
 from .rule import (
     MAY_BE_CHANCE as MAY_BE_CHANCE,

@@ -9,6 +9,7 @@ from mvbounds.theory.bounds.catalog import BOUNDS
 from mvbounds.theory.bounds.evidence import Evidence
 from mvbounds.theory.bounds.rule import BoundRule, FailedCondition, require
 
+FORMULA_FAILED = "Its formula"  # how the reason starts
 _RESERVED = {
     *("uniform", "best", "prior", "custom", "cross_fit", "holdout", "tightest", "guarantee"),
     *(
@@ -38,8 +39,10 @@ class Guarded:
             value = float(self.formula(evidence, delta))
         except (Exception, SystemExit) as error:
             cause = text.quoted(error)
-            raise FailedCondition(f"Its formula raised {type(error).__name__}: {cause}.") from error
-        require(value >= 0, f"Its formula gave {value:g}, which is no error rate.")
+            raise FailedCondition(
+                f"{FORMULA_FAILED} raised {type(error).__name__}: {cause}."
+            ) from error
+        require(value >= 0, f"{FORMULA_FAILED} gave {value:g}, which is no error rate.")
         return value
 
 

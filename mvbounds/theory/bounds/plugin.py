@@ -1,0 +1,31 @@
+"""Read a user's bounds from a Python file. It is code, so only an operator may name it."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from mvbounds import text
+from mvbounds.exceptions import InputError
+from mvbounds.theory.bounds.own import own_rules
+from mvbounds.theory.bounds.rule import BoundRule
+
+
+def load_plugin(path: str | os.PathLike[str]) -> tuple[BoundRule, ...]:
+    """Every `BoundRule` that the file leaves at its top level.
+
+    It is run as no importable module, so that its functions are sent whole to worker processes.
+    """
+    names: dict[str, Any] = {"__name__": "mvbounds_plugin", "__file__": str(path)}
+    try:
+        exec(compile(Path(path).read_bytes(), str(path), "exec"), names)
+    except (Exception, SystemExit) as error:
+        raise InputError(
+            f"The plugin {text.quoted(path)} cannot be loaded. {type(error).__name__}: {error}"
+        ) from error
+    rules = [value for value in names.values() if isinstance(value, BoundRule)]
+    if not rules:
+        raise InputError(
+            f"The plugin {text.quoted(path)} defines no bound. Add a line such as: "
+            'rule = mvbounds.BoundRule("mine", formula)'
+        )
+    return own_rules(rules)
