@@ -1,6 +1,7 @@
 """The user's own rows, with the predicted class and its share of the vote beside each."""
 
 import io
+import re
 from collections.abc import Callable, Container
 from dataclasses import dataclass
 from itertools import count
@@ -20,6 +21,8 @@ from mvbounds.io import (
     with_columns,
 )
 from mvbounds.text import counted, quoted
+
+_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|totale?|totaal):?", re.I)
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,8 @@ def predictions_file(
             )
     if empty := int(rows[list(layout.names)].isna().all(axis=1).sum()):
         notes.append(f"Predicted {counted(empty, 'row')} in which every feature is missing.")
+    if _TOTAL.fullmatch(last := str(next(iter(sheet.columns.values())).iloc[-1]).strip()):
+        notes.append(f"The last row, {quoted(last)}, may be a total. If so, ignore its prediction.")
     if sheet.sheet_names:
         notes.append("The new workbook holds this sheet's values, without formulas or colours.")
     notes = [note for note in notes if not note.endswith(("empty row.", "empty rows."))]

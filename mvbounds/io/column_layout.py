@@ -63,9 +63,12 @@ class ColumnLayout:
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "ColumnLayout":
         try:
-            given = {k: tuple(v) if isinstance(v, list) else v for k, v in values.items()}
+            given: dict[str, Any] = {
+                k: tuple(v) if isinstance(v, list) else v for k, v in values.items()
+            }
             categories = {name: tuple(known) for name, known in values["categories"].items()}
-            layout = cls(**given | {"categories": categories})
+            given["categories"] = categories
+            layout = cls(**given)
             if len(layout.names) != len(layout.kinds) or not set(layout.kinds) <= set(_KINDS):
                 raise ValueError(layout.kinds)
         except (AttributeError, KeyError, TypeError, ValueError) as error:

@@ -113,7 +113,8 @@ def to_dataset(
     labels = read_labels(sheet.columns[target], missing_labels, notes)
     reader = ColumnReader(sheet, options)
     if features is None:
-        columns = _useful(reader.read(n for n in sheet.columns if n not in (target, groups)), notes)
+        others = reader.read(n for n in sheet.columns if n not in (target, groups))
+        columns = _useful(others, labels.index, notes)
     else:
         columns = reader.read(find_column(sheet, feature) for feature in features)
         columns.pop(groups or "", None)
@@ -227,9 +228,17 @@ def _is_empty(column: pd.Series) -> bool:
     return pd.isna(column.iloc[0]) and bool(column.isna().all())
 
 
-def _useful(columns: dict[str, pd.Series], notes: list[str]) -> dict[str, pd.Series]:
+def _useful(
+    columns: dict[str, pd.Series], labelled: pd.Index, notes: list[str]
+) -> dict[str, pd.Series]:
+    """A row without a label, such as a total, must not hide that a column is an identifier."""
     empty = [name for name, column in columns.items() if _is_empty(column)]
-    ids = [name for name, column in columns.items() if is_identifier(name, column)]
+    ids = [
+        name
+        for name, column in columns.items()
+        if is_identifier(name, column)
+        or (len(labelled) < len(column) and is_identifier(name, column.loc[labelled]))
+    ]
     if len({*empty, *ids}) == len(columns):  # then a running number is all there is to learn from
         ids = []
     if empty:

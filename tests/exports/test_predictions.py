@@ -8,7 +8,7 @@ import pytest
 import xlwt
 
 from mvbounds.exports.predictions import predictions_file
-from mvbounds.io.column_layout import ColumnLayout
+from mvbounds.io import ColumnLayout, read_table
 
 LAYOUT = ColumnLayout(("size",), ("number",))
 
@@ -127,3 +127,10 @@ def test_parquet_and_arff_keep_their_blank_rows():
     head = b"@relation r\n@attribute size numeric\n@attribute b numeric\n@data\n"
     lines = predicted(head + b"7,1\n?,?\n1,2\n", classes=[0, 1]).content.split()
     assert lines[1:] == [b"7,1,1,0.75", b",,,", b"1,2,0,1"]
+
+
+def test_a_total_row_neither_makes_an_id_a_feature_nor_passes_in_silence():
+    rows = "".join(f"{10400 + 3 * i},{i % 9},{'ab'[i % 2]}\n" for i in range(60))
+    content = f"Customer ID,size,kind\n{rows}Total,231,\n".encode()
+    assert list(read_table(io.BytesIO(content), "kind").X) == ["size"]
+    assert any("may be a total" in note for note in predicted(content).notes)
