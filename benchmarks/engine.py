@@ -32,10 +32,26 @@ def figures() -> Iterator[Figure]:
         1.5,
     )
     yield ratio("CrossFitClassifier / bare forest", estimator, forest, 1.5)
+    yield margin_against_training(data)
     (training, rest), peak = in_fresh_process(thousand_voters)
     detail = f"{rest:.2f} s against {training:.1f} s"
     yield Figure("Statistics and weights / training, 1,000 voters", rest / training, detail, 0.1)
     yield Figure("Peak memory in GB, 1,000 voters on Letter", peak, most=1)
+
+
+def margin_against_training(data: mvbounds.Dataset) -> Figure:
+    """Half of Letter trains 100 voters, and the other 10,000 rows score them."""
+
+    def train() -> mvbounds.Result:
+        return mvbounds.run(data, test_share=0, validation_share=0.5)
+
+    scored = train().votes
+
+    def margin() -> None:
+        votes = mvbounds.Votes.from_codes(scored.codes, scored.label_codes, scored.classes)
+        _ = mvbounds.certify(votes, "uniform").tightest(["margin"])
+
+    return ratio("Margin bound on 10,000 rows / training", margin, train, 0.25)
 
 
 def thousand_voters() -> tuple[float, float]:

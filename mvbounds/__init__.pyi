@@ -1,3 +1,4 @@
+from .audits import audit as audit
 from .datasets import Dataset as Dataset, load_dataset as load_dataset
 from .ensembles import (
     CertifiedModel as CertifiedModel,

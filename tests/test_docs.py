@@ -80,3 +80,9 @@ def test_the_reproduction_is_the_stored_study():
     assert runpy.run_path(ROOT / "scripts" / "reproduction_table.py")["markdown"]() in doc(
         "reproduction"
     )
+
+
+def test_the_stored_cross_fit_bounds_are_as_tight_as_promised():
+    study = mvbounds.read_study(ROOT / "sample_data" / "study.csv")
+    means = study.query("weighting == 'cross_fit'").groupby("dataset")["guarantee"].mean()
+    assert (means <= [0.086, 0.026, 0.165, 0.0012]).all()

@@ -61,7 +61,7 @@ def _taking_turns(voters: int, hard_share: float, points: int = 300) -> NDArray[
     return erring & (point < round(hard_share * points))
 
 
-def _equally_good(voters: int, error: float, points: int = 500) -> NDArray[np.bool_]:
+def equally_good(voters: int, error: float, points: int = 500) -> NDArray[np.bool_]:
     """Each voter errs on points of its own, so the one that looks best is only lucky."""
     ranks = np.tile(np.arange(points)[:, None], voters)
     return np.random.default_rng(0).permuted(ranks, axis=0) < round(error * points)
@@ -72,7 +72,7 @@ WORLDS = {
     "one of two errs, rarely": VoteWorld(_taking_turns(2, 0.02), rows=500),
     "one of two errs, out-of-bag": VoteWorld(_taking_turns(2, 0.2), rows=5000, scored_share=0.37),
     "two of three err": VoteWorld(_taking_turns(3, 0.2), rows=6000),
-    "the luckiest of 100": VoteWorld(_equally_good(100, 0.15), rows=30),
+    "the luckiest of 100": VoteWorld(equally_good(100, 0.15), rows=30),
 }
 
 

@@ -24,7 +24,7 @@ def table(people):
 
 
 @pytest.mark.parametrize(
-    ("name", "limit"), [("letter", 0.10), ("pendigits", 0.035), ("satimage", 0.19)]
+    ("name", "limit"), [("letter", 0.09), ("pendigits", 0.03), ("satimage", 0.17)]
 )
 def test_means_match_the_paper_and_cross_fit_is_tight(name, limit):
     results = [run(name, seed=seed, cross_fit=True) for seed in range(3)]

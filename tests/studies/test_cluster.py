@@ -9,7 +9,7 @@ import time
 import pandas as pd
 import pytest
 
-from mvbounds import Dataset, InputError, load_dataset, study
+from mvbounds import BoundRule, Dataset, InputError, load_dataset, study
 from mvbounds.studies import executors
 from scripts.browser_harness import free_port
 
@@ -42,7 +42,11 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_table(cluster, monkeypatc
     address, workers = cluster
     data, options = (
         [load_dataset("moons"), load_dataset("digits")],
-        {"n_voters": 10, "cross_fit": True},
+        {
+            "n_voters": 10,
+            "cross_fit": True,
+            "bounds": [BoundRule("mine", lambda e, _: 3 * e.gibbs)],
+        },
     )
     sent = []
     monkeypatch.setattr(Dataset, "__getstate__", lambda self: sent.append(self.name) or vars(self))
@@ -52,6 +56,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_table(cluster, monkeypatc
             workers[0].kill()
 
     remote = study(data, 8, scheduler=address, progress=kill_one_midway, **options)
+    assert remote["mine"].notna().any()
     assert sent == ["moons", "digits"]
     assert [worker.poll() is None for worker in workers] == [False, True]
     pd.testing.assert_frame_equal(remote, study(data, 8, n_jobs=1, **options), check_exact=True)
