@@ -16,7 +16,6 @@ from .bounds import (
     kl_upper as kl_upper,
     lambda_bound as lambda_bound,
     left_behind as left_behind,
-    load_plugin as load_plugin,
     own_rules as own_rules,
     shifted_moment as shifted_moment,
     with_own as with_own,

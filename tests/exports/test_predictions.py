@@ -8,7 +8,8 @@ import pytest
 import xlwt
 
 from mvbounds.exports.predictions import predictions_file
-from mvbounds.io import ColumnLayout, read_table
+from mvbounds.io.column_layout import ColumnLayout
+from mvbounds.io.tables import read_table
 
 LAYOUT = ColumnLayout(("size",), ("number",))
 
