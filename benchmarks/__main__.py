@@ -4,7 +4,7 @@ import argparse
 import importlib
 import sys
 
-NAMES = ("engine", "importing", "reruns", "reading", "scaling", "classroom", "validity")
+NAMES = ("engine", "importing", "reruns", "reading", "wide", "scaling", "classroom", "validity")
 
 
 def main() -> int:

@@ -68,6 +68,13 @@ def check_table_size(rows: int, columns: int) -> None:
     COLUMNS.check(columns, f"A table of {columns:,} columns", "Use fewer columns")
 
 
+def check_sparse_size(rows: int, columns: int, values: int) -> None:
+    """A sparse table's cells are its stored values, and a hundred of its columns count as one."""
+    what = f"A sparse table of {rows:,} × {columns:,} with {values:,} values"
+    CELLS.check(max(values + rows, columns), what, "Use a smaller table")
+    COLUMNS.check(columns / 100, f"A hundredth of {columns:,} sparse columns", "Use fewer columns")
+
+
 def check_voters(count: int) -> None:
     """Refuse an ensemble that is too large."""
     VOTERS.check(count, f"An ensemble of {count:,} voters", "Use fewer voters")

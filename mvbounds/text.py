@@ -1,5 +1,6 @@
 """How numbers and names read in a sentence. A guarantee is rounded up, never to nearest."""
 
+import math
 import unicodedata
 from collections.abc import Iterable
 from decimal import ROUND_CEILING, Context, Decimal
@@ -74,3 +75,11 @@ def loose_spelling(label: object) -> str:
         return repr(float(key.replace(",", ".")))
     except ValueError:
         return key
+
+
+def json_value(label: object) -> object:
+    """A class as JSON can hold it: as it is, or else as text."""
+    is_plain = isinstance(label, str | int | None) or (
+        isinstance(label, float) and math.isfinite(label)
+    )
+    return label if is_plain else str(label)

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 from cachetools import LRUCache
+from scipy import sparse
 
 from mvbounds.datasets import Dataset
 from mvbounds.runs import Ensemble
@@ -52,7 +53,9 @@ class ByteCache:
 def weigh(value: Any) -> int:
     """The bytes that a value keeps alive. Parts that two values share count in both."""
     if isinstance(value, Dataset):  # with the float32 copy that training makes
-        return weigh(value.X) + weigh(value.y) + 4 * value.X.size
+        return weigh([value.X, value.y, value.sparse_names]) + 4 * value.X.size
+    if sparse.issparse(value):
+        return 12 * int(value.nnz)
     if isinstance(value, np.ndarray | Ensemble):
         return value.nbytes
     if isinstance(value, pd.DataFrame | pd.Series):

@@ -8,13 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 
+from mvbounds import limits
 from mvbounds.datasets.equal_rows import repeats
-from mvbounds.datasets.features import Encoder
+from mvbounds.datasets.features import Encoder, as_pandas
 from mvbounds.datasets.groups import group_name, labels_in_row_order, number_groups, separate_groups
 from mvbounds.datasets.row_checks import group_warnings, row_warnings
+from mvbounds.datasets.sparse_rows import as_sparse, hashed_parts, row_keys
 from mvbounds.exceptions import InputError
-from mvbounds.text import counted, quoted
+from mvbounds.text import counted, json_value, quoted
 from mvbounds.theory import Codes, Scope, encode_labels
 
 
@@ -24,8 +27,8 @@ class Dataset:
 
     Parameters
     ----------
-    X : DataFrame or array-like of shape (rows, features)
-        The features: numbers, categories or dates, with any gaps.
+    X : DataFrame, array-like or sparse matrix of shape (rows, features)
+        The features: numbers, categories or dates, with any gaps. A sparse matrix stays sparse.
     y : Series or array-like of shape (rows,)
         Each row's class.
     name : str
@@ -54,7 +57,7 @@ class Dataset:
     (['no', 'yes'], 1)
     """
 
-    X: pd.DataFrame = field(repr=False)
+    X: Any = field(repr=False)  # a DataFrame, or a CSR matrix if it was given sparse
     y: pd.Series = field(repr=False)
     name: str = "table"
     notes: list[str] = field(default_factory=list)
@@ -68,10 +71,17 @@ class Dataset:
     doubts: tuple[str, ...] = field(default=(), repr=False)
     recipe: dict[str, Any] = field(default_factory=dict, repr=False)
     notation: dict[str, Any] | None = field(default=None, repr=False)  # of a file's numbers, dates
+    sparse_names: tuple[str, ...] = field(default=(), repr=False)  # empty unless X is sparse
 
     def __post_init__(self) -> None:
-        try:
-            features = pd.DataFrame(self.X).rename(columns=str)
+        vars(self).update(X=as_pandas(self.X), y=as_pandas(self.y))
+        matrix = self._checked_sparse()
+        try:  # for a sparse matrix, a frame without columns carries the index
+            features = (
+                pd.DataFrame(index=range(matrix.shape[0]))
+                if self.sparse_names
+                else pd.DataFrame(self.X).rename(columns=str)
+            )
         except (TypeError, ValueError) as error:
             raise InputError("X must be a DataFrame, or an array of rows × features.") from error
         if np.ndim(self.y) != 1 or len(self.y) != len(features):
@@ -88,10 +98,12 @@ class Dataset:
             features, groups = separate_groups(features, self.groups, len(features))
             object.__setattr__(self, "groups", groups)
             _ = self.group_codes
-        if not features.shape[1] or not features.columns.is_unique:
+        if not (features.shape[1] or self.sparse_names) or not features.columns.is_unique:
             raise InputError("X needs at least one column, and each column a name of its own.")
         labels = pd.Series(y, copy=False).reset_index(drop=True)
-        object.__setattr__(self, "X", features.reset_index(drop=True))
+        object.__setattr__(
+            self, "X", matrix if self.sparse_names else features.reset_index(drop=True)
+        )
         object.__setattr__(self, "y", labels.rename("label") if labels.name is None else labels)
         if len(self.classes) < 2:
             raise InputError(
@@ -102,10 +114,32 @@ class Dataset:
             plain = labels.cat.categories.array.take(labels.array.codes)
             object.__setattr__(self, "y", pd.Series(plain, name=self.y.name, copy=False))
 
+    def _checked_sparse(self) -> Any:
+        if not sparse.issparse(self.X):
+            vars(self)["sparse_names"] = ()
+            return None
+        limits.check_sparse_size(*self.X.shape, self.X.nnz)
+        if len(self.sparse_names) != self.X.shape[1]:
+            vars(self)["sparse_names"] = tuple(map(str, range(self.X.shape[1])))
+        return as_sparse(self.X)
+
+    @property
+    def feature_names(self) -> list[str]:
+        """The features' names, whether or not the table is sparse."""
+        return list(self.sparse_names or self.X.columns)
+
+    def dense(self) -> "Dataset":
+        """The same table with its zeros spelled out, if it fits the limits."""
+        if not self.sparse_names:
+            return self
+        limits.check_table_size(*self.X.shape)
+        return replace(self, X=pd.DataFrame(self.X.toarray(), columns=self.feature_names))
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Older pickles lack the later fields."""
         vars(self).update(
-            {"recipe": {}, "unused_columns": {}, "row_index": state["X"].index} | state
+            {"recipe": {}, "unused_columns": {}, "row_index": getattr(state["X"], "index", None)}
+            | state
         )
 
     @cached_property
@@ -130,19 +164,24 @@ class Dataset:
     @cached_property
     def encoder(self) -> Encoder:
         """What turns these features, and new rows like them, into numbers."""
-        return Encoder.of(self.X)
+        return (
+            Encoder(self.sparse_names, {}, is_sparse=True)
+            if self.sparse_names
+            else Encoder.of(self.X)
+        )
 
     @cached_property
-    def matrix(self) -> NDArray[np.float32]:
+    def matrix(self) -> Any:
         """The features as the numbers that voters see."""
-        return self.encoder.transform(self.X)
+        return self.X if self.sparse_names else self.encoder.transform(self.X)
 
     @cached_property
     def digest(self) -> str:
         """A SHA-256 of every value and name, whatever file they came from."""
-        layout = (list(self.X.columns), self.encoder.categories, self.y.name, self.classes.tolist())
+        layout = (self.feature_names, self.encoder.categories, self.y.name, self.classes.tolist())
         digest = hashlib.sha256(repr(layout).encode())
-        digest.update(np.where(np.isnan(self.matrix), np.float32("nan"), self.matrix + 0).data)
+        for part in hashed_parts(self.matrix):
+            digest.update(part)
         digest.update(self.label_codes.astype("<i4").data)
         if self.group_codes is not None:
             digest.update(self.group_codes.astype("<i8").data)
@@ -150,7 +189,8 @@ class Dataset:
 
     @cached_property
     def _repeats(self) -> NDArray[np.bool_]:
-        return repeats([*(self.X[name] for name in self.X), self.label_codes])
+        columns = [row_keys(self.X)] if self.sparse_names else [self.X[name] for name in self.X]
+        return repeats([*columns, self.label_codes])
 
     @property
     def equal_rows(self) -> int:
@@ -160,9 +200,13 @@ class Dataset:
     @cached_property
     def warnings(self) -> list[str]:
         """Signs that the rows break an assumption of the bounds."""
-        rows, groups = self.X.set_axis(self.row_index), self.group_codes
-        unused = {name: c for name, c in self.unused_columns.items() if len(c) == len(rows)}
+        rows, groups = self._indexed, self.group_codes
+        unused = {name: c for name, c in self.unused_columns.items() if len(c) == len(self.y)}
         return [*self.doubts, *row_warnings(rows, self.y, groups), *group_warnings(unused, groups)]
+
+    @property
+    def _indexed(self) -> Any:
+        return self.X if self.sparse_names else self.X.set_axis(self.row_index)
 
     @property
     def scope(self) -> Scope:
@@ -191,7 +235,7 @@ class Dataset:
         if groups is None or (isinstance(groups, str) and groups == group_name(self.groups)):
             return self
         notes = [note for note in self.notes if note not in self.warnings]
-        X, y = self.X.set_axis(self.row_index), self.y.set_axis(self.row_index)
+        X, y = self._indexed, self.y.set_axis(self.row_index)
         return replace(self, X=X, y=y, groups=groups, notes=notes)
 
     @property
@@ -247,7 +291,7 @@ class Dataset:
             "name": self.name,
             "rows": len(self.y),
             "features": self.X.shape[1],
-            "classes": self.classes.tolist(),
+            "classes": list(map(json_value, self.classes.tolist())),
             "target": str(self.y.name),
             "groups": group_name(self.groups),
             "dropped_equal_rows": self.dropped_equal_rows,

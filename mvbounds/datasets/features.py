@@ -11,7 +11,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from pandas.api import types
+from scipy import sparse
 
+from mvbounds.datasets.sparse_rows import as_sparse
 from mvbounds.exceptions import InputError
 from mvbounds.text import listing, loose_spelling, quoted
 from mvbounds.theory import Scope
@@ -30,6 +32,7 @@ class Encoder:
     # The share of a column's rows whose value stands once, which is about how many new rows will
     # bring a new one.
     novelty: dict[str, float] | None = None
+    is_sparse: bool = False
 
     @classmethod
     def of(cls, features: pd.DataFrame) -> "Encoder":
@@ -68,9 +71,13 @@ class Encoder:
         Scope(warnings=tuple(doubts)).warn(3)
         return matrix
 
-    def encode(self, features: Any) -> tuple[NDArray[np.float32], list[str]]:
+    def encode(self, features: Any) -> tuple[Any, list[str]]:
         """Columns are matched by name. A category that was never seen counts as missing."""
+        features = as_pandas(features)
+        if self.is_sparse:
+            return self._sparse(features), []
         if not isinstance(features, pd.DataFrame):
+            features = features.toarray() if sparse.issparse(features) else features
             features = pd.DataFrame(features)
             if features.shape[1] == len(self.columns):
                 features.columns = list(self.columns)
@@ -93,6 +100,15 @@ class Encoder:
                     "such rows."
                 )
         return matrix, doubts
+
+    def _sparse(self, features: Any) -> Any:
+        if isinstance(features, pd.DataFrame) and set(map(str, features)) >= set(self.columns):
+            features = features.rename(columns=str)[list(self.columns)]
+        if (matrix := as_sparse(features)).shape[1] != len(self.columns):
+            raise InputError(
+                f"These rows have {matrix.shape[1]:,} columns, not {len(self.columns):,}."
+            )
+        return matrix
 
     def unseen(self, name: str, column: pd.Series) -> list[str]:
         """The values of a categorical column that match no known category."""
@@ -124,6 +140,11 @@ class Encoder:
         except (TypeError, ValueError) as error:
             raise InputError(f"The column {quoted(name)} must hold numbers.") from error
         return np.clip(numbers, -_LARGEST, _LARGEST)
+
+
+def as_pandas(values: Any) -> Any:
+    """A polars or Arrow table or column as pandas' own. Anything else is left as it is."""
+    return values.to_pandas() if hasattr(type(values), "to_pandas") else values
 
 
 def _is_categorical(column: pd.Series) -> bool:

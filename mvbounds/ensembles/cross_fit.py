@@ -8,6 +8,7 @@ from sklearn.ensemble import RandomForestClassifier
 
 from mvbounds.ensembles.estimator_base import CertifiedClassifier
 from mvbounds.ensembles.folds import FoldTrainer
+from mvbounds.ensembles.memory import check_tree_memory
 from mvbounds.ensembles.randomness import Bagging
 from mvbounds.ensembles.voter import Learner
 from mvbounds.exceptions import check_delta
@@ -71,6 +72,7 @@ class CrossFitClassifier(CertifiedClassifier):
         if template is None:
             template = RandomForestClassifier(max(1, _DEFAULT_TREES // n_folds), bootstrap=False)
         source, scope = self._training_rows(X, y, groups, Learner("fold", template), Bagging())
+        check_tree_memory(source, n_folds, 1 - 1 / n_folds)
         trainer = FoldTrainer(source, self.classes_, n_folds, n_folds)
         grown = trainer.grow(check_delta(self.delta), scope, keep=True, n_jobs=self.n_jobs)
         return grown.certificate, grown.voters

@@ -17,6 +17,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d,
 from mvbounds import limits
 from mvbounds.datasets import (
     Encoder,
+    as_pandas,
     group_name,
     labels_in_row_order,
     number_groups,
@@ -119,6 +120,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
     ) -> tuple[Bagger, Scope]:
         if self.estimator is not None:
             check_classifier(self.estimator)
+        X, y, groups = map(as_pandas, (X, y, groups))
         self._group_column, target = None, getattr(y, "name", None)
         y, doubts = labels_in_row_order(y, X)
         if groups is not None:
@@ -150,6 +152,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
 
     def _new_rows(self, X: Any) -> Any:
         check_is_fitted(self)
+        X = as_pandas(X)
         if self._group_column is not None and isinstance(X, pd.DataFrame):
             X = X.drop(columns=self._group_column, errors="ignore")
         features = self._checked(X, reset=False)

@@ -1,5 +1,6 @@
 """`MajorityVoteClassifier`: bag any classifier, weight the vote, and certify it."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from mvbounds import limits
 from mvbounds.ensembles.estimator_base import CertifiedClassifier
 from mvbounds.ensembles.kinds import VOTER_KINDS, Shape
 from mvbounds.ensembles.learners import learners_of
+from mvbounds.ensembles.memory import check_tree_memory
 from mvbounds.ensembles.randomness import Bagging
 from mvbounds.ensembles.voter import Learner
 from mvbounds.exceptions import check_delta, check_whole, choose
@@ -91,6 +93,8 @@ class MajorityVoteClassifier(CertifiedClassifier):
         else:
             learner = Learner("voter", self.estimator)
         bagger, scope = self._training_rows(X, y, groups, learner, bagging)
+        drawn = 1 - math.exp(-bagging.fraction) if bagging.replace else bagging.fraction
+        check_tree_memory(bagger, self.n_estimators, drawn)
         grown = bagger.grow(range(self.n_estimators), keep=True, n_jobs=self.n_jobs)
         votes = Votes.from_codes(
             grown.out_of_bag.T, bagger.scored_codes, self.classes_, scope=scope

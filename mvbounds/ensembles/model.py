@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from mvbounds.datasets import Dataset, Encoder, labels_in_row_order, separate_groups
+from mvbounds.datasets import Dataset, Encoder, as_pandas, labels_in_row_order, separate_groups
 from mvbounds.ensembles.checking import Check, check_predictions_against
 from mvbounds.ensembles.ranges import Ranges
 from mvbounds.ensembles.threads import in_threads
@@ -105,7 +105,8 @@ class CertifiedModel:
         Check
             The error on these rows, and the verdict.
         """
-        y, doubts = labels_in_row_order(y, X)
+        X = as_pandas(X)
+        y, doubts = labels_in_row_order(as_pandas(y), X)
         Scope(warnings=doubts).warn()
         if (
             groups is None
@@ -141,7 +142,7 @@ class CertifiedModel:
     def prepared(self, X: Any) -> tuple[Any, list[str]]:
         """The rows as the voters take them, and doubts about whether the guarantee covers them."""
         doubts: list[str] = []
-        X = self.layout.typed(X) if self.layout else X
+        X = self.layout.typed(as_pandas(X)) if self.layout else X
         if self.encoder:
             X, doubts = self.encoder.encode(X)
         elif isinstance(X, pd.DataFrame) and self.certificate.scope.groups:

@@ -9,9 +9,9 @@ from .formats import (
     read_sheet as read_sheet,
 )
 from .inference import Cells as Cells, as_text as as_text, known_labels as known_labels
+from .label_choice import guess_target as guess_target
 from .tables import (
     find_column as find_column,
-    guess_target as guess_target,
     read_rows as read_rows,
     read_table as read_table,
     settle_equal_rows as settle_equal_rows,

@@ -11,10 +11,12 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from mvbounds import limits
 from mvbounds.datasets import Dataset, Encoder, group_name
 from mvbounds.exceptions import GuaranteeWarning, InputError
 from mvbounds.io.formats import MISSING, ReadOptions, Sheet, cell_text, is_text, numbered_names
 from mvbounds.io.inference import Cells, ColumnReader, as_text
+from mvbounds.io.positions import check_indexes, sparse_rows, with_trainings_numbers
 from mvbounds.text import listing, quoted
 
 _KINDS = ("number", "date", "category")
@@ -34,18 +36,30 @@ class ColumnLayout:
     from_file: bool = False
     with_gaps: tuple[str, ...] = ()
     point_grouped: tuple[str, ...] = ()  # columns of whole numbers in which 1.234 stood for 1234
+    unnamed_width: int = 0  # the columns of a training file without a header
+    is_sparse: bool = False
 
     @classmethod
     def of(cls, data: Dataset) -> "ColumnLayout":
+        if data.sparse_names:
+            kinds = ("number",) * len(data.sparse_names)
+            return cls(
+                data.sparse_names,
+                kinds,
+                {},
+                str(data.y.name),
+                group_name(data.groups),
+                is_sparse=True,
+            )
         categories, notation = data.encoder.categories, data.notation or {}
-        kinds = (
+        found = (
             "category" if name in categories else "date" if _holds_dates(column) else "number"
             for name, column in data.X.items()
         )
         grouped = (name for name in notation.get("point_grouped", ()) if name in data.X)
         return cls(
             tuple(data.X.columns),
-            tuple(kinds),
+            tuple(found),
             dict(categories),
             str(data.y.name),
             group_name(data.groups),
@@ -54,6 +68,7 @@ class ColumnLayout:
             data.notation is not None,
             tuple(name for name in categories if data.X[name].hasnans),
             tuple(name for name in grouped if not (data.X[name] % 1 > 0).any()),
+            notation.get("unnamed_width", 0),
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -75,11 +90,22 @@ class ColumnLayout:
             raise InputError("The model's list of columns is damaged. Save it again.") from error
         return layout
 
-    def rows_of(
-        self, sheet: Sheet, options: ReadOptions, file: str
-    ) -> tuple[pd.DataFrame, list[str]]:
+    def rows_of(self, sheet: Sheet, options: ReadOptions, file: str) -> tuple[Any, list[str]]:
         """A file's features, and its groups if it has them, with a note for everything assumed."""
+        notes = list(sheet.notes)
+        if sheet.absent_is_zero:
+            notes += check_indexes(sheet, self.names, file)
+        if self.is_sparse:
+            return sparse_rows(sheet, self.names, file), notes
         given = sheet.columns
+        if sheet.sparse is not None:
+            limits.check_table_size(sheet.n_rows, len(self.names))
+            dense = sparse_rows(sheet, self.names, file).toarray().T
+            given = given | dict(zip(self.names, map(pd.Series, dense), strict=True))
+        is_unnamed = list(given) == numbered_names(len(given))
+        if is_unnamed and self.unnamed_width and len(given) != len(self.names):
+            names = with_trainings_numbers(list(given), self.unnamed_width, self.target, file)
+            given = dict(zip(names, given.values(), strict=True))
         found = self._find(list(given))
         absent = [name for name in self.names if name not in found]
         if absent and not sheet.absent_is_zero:
@@ -88,7 +114,6 @@ class ColumnLayout:
         columns |= {name: pd.Series(0.0, index=range(sheet.n_rows)) for name in absent}
         reader = self._reader(replace(sheet, columns=columns), options)
         rows = pd.DataFrame({name: self._read(reader, name) for name in self.names})
-        notes = list(sheet.notes)
         for name in self.categories:
             if unseen := self._encoder.unseen(name, rows[name]):
                 notes.append(
@@ -103,7 +128,7 @@ class ColumnLayout:
 
         Other columns, features that already have their type, and arrays are left alone.
         """
-        if not isinstance(frame, pd.DataFrame):
+        if not isinstance(frame, pd.DataFrame) or self.is_sparse:
             return frame
         labels = [str(label) for label in frame.columns]
         found = self._find(labels)

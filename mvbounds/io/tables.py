@@ -1,6 +1,7 @@
 """`read_table`: from a user's file to a data set, with a note for everything assumed."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -8,16 +9,16 @@ from mvbounds.datasets import Dataset, is_identifier
 from mvbounds.exceptions import InputError, own_errors
 from mvbounds.io.column_layout import ColumnLayout, identifiers
 from mvbounds.io.formats import (
-    LABEL_NAMES,
-    MISSING,
     PathOrFile,
     ReadOptions,
     Sheet,
-    is_text,
     name_of,
+    numbered_names,
     read_sheet,
 )
 from mvbounds.io.inference import ColumnReader, read_labels
+from mvbounds.io.label_choice import guess_target, is_empty, target_doubt
+from mvbounds.io.positions import sparse_rows
 from mvbounds.text import counted, listing, percent, quoted
 
 
@@ -92,7 +93,7 @@ def to_dataset(
     missing_labels: Collection[str] | None = None,
     groups: str | None = None,
 ) -> Dataset:
-    if len(sheet.columns) < 2:
+    if len(sheet.columns) + len(sheet.sparse_names) < 2:
         raise InputError(
             f"Found only the column {listing(sheet.columns)}, but a table needs features and a "
             "label. Check the separator."
@@ -101,16 +102,34 @@ def to_dataset(
         if not isinstance(given, Iterable | None):
             raise InputError(f"“{what}” must be a list of names, not {given!r}.")
     notes = list(sheet.notes)
+    sheet, doubt = _with_dense(sheet, [target, groups]), ""
     groups = groups and find_column(sheet, groups)
     if target is None:
         target = guess_target(sheet, but=groups)
         notes.append(f"Took {quoted(target)} as the target.")
+        doubt = target_doubt(sheet, target)
     target = find_column(sheet, target)
     if target == groups:
         raise InputError(f"The target {quoted(target)} cannot be the groups too.")
     if isinstance(missing_labels, str):
         missing_labels = [missing_labels]
-    labels = read_labels(sheet.columns[target], missing_labels, notes)
+    if sheet.absent_is_zero and target == sheet.label and is_empty(sheet.columns[target]):
+        raise InputError(
+            "The lines have no labels. If they start label:weight, remove the weights."
+        )
+    try:
+        labels = read_labels(sheet.columns[target], missing_labels, notes)
+    except InputError as error:
+        raise type(error)(f"{error} {doubt}".strip()) from None
+    row_groups = identifiers(sheet.columns[groups]).loc[labels.index] if groups else None
+    if sheet.sparse is not None:
+        names = [
+            n
+            for n in (sheet.sparse_names if features is None else features)
+            if n not in (target, groups)
+        ]
+        matrix = sparse_rows(replace(sheet, absent_is_zero=False), names, name)[labels.index]
+        return Dataset(matrix, labels, name, notes, groups=row_groups, sparse_names=tuple(names))
     reader = ColumnReader(sheet, options)
     if features is None:
         others = reader.read(n for n in sheet.columns if n not in (target, groups))
@@ -137,9 +156,26 @@ def to_dataset(
         [*notes, *reader.notes, *_describe(table)],
         reader.met_decimal_comma,
         unused_columns={name: column.loc[labels.index] for name, column in unused.items()},
-        groups=identifiers(sheet.columns[groups]).loc[labels.index] if groups else None,
-        notation=reader.notation,
+        groups=row_groups,
+        doubts=(doubt,) if doubt else (),
+        notation=reader.notation | {"unnamed_width": _unnamed_width(sheet)},
     )
+
+
+def _unnamed_width(sheet: Sheet) -> int:
+    """The number of columns of a file without a header, and else 0."""
+    return len(sheet.columns) * (list(sheet.columns) == numbered_names(len(sheet.columns)))
+
+
+def _with_dense(sheet: Sheet, names: list[str | None]) -> Sheet:
+    """The sheet, with these of its sparse columns spelled out too."""
+    places = {
+        name: sheet.sparse_names.index(name)
+        for name in names
+        if name and name in sheet.sparse_names
+    }
+    dense = {n: pd.Series(sheet.sparse[:, i].toarray().ravel(), name=n) for n, i in places.items()}
+    return replace(sheet, columns=dense | sheet.columns)
 
 
 def settle_equal_rows(data: Dataset, drop: bool) -> Dataset:
@@ -197,16 +233,6 @@ def read_rows(
     return ColumnLayout.of(like).rows_of(read_sheet(path, options), options, name_of(path))
 
 
-def guess_target(sheet: Sheet, but: str | None = None) -> str:
-    """The last column that is not empty, unless exactly one other is named like a label."""
-    names = [name for name in sheet.columns if name != but]
-    last = next((name for name in reversed(names) if not _is_empty(sheet.columns[name])), names[-1])
-    named = [name for name in names if name.lower() in LABEL_NAMES]
-    if any(name.lower() == "x" for name in names):  # then y is a coordinate
-        named = [name for name in named if name.lower() != "y"]
-    return named[0] if len(named) == 1 else last
-
-
 def find_column(sheet: Sheet, wanted: str) -> str:
     """The column with this name, in any case if that is not ambiguous."""
     wanted = " ".join(str(wanted).split())
@@ -220,19 +246,11 @@ def find_column(sheet: Sheet, wanted: str) -> str:
     return alike[0]
 
 
-def _is_empty(column: pd.Series) -> bool:
-    if is_text(column):
-        return str(column.iloc[0]).strip().lower() in MISSING and all(
-            str(cell).strip().lower() in MISSING for cell in column.unique()
-        )
-    return pd.isna(column.iloc[0]) and bool(column.isna().all())
-
-
 def _useful(
     columns: dict[str, pd.Series], labelled: pd.Index, notes: list[str]
 ) -> dict[str, pd.Series]:
     """A row without a label, such as a total, must not hide that a column is an identifier."""
-    empty = [name for name, column in columns.items() if _is_empty(column)]
+    empty = [name for name, column in columns.items() if is_empty(column)]
     ids = [
         name
         for name, column in columns.items()

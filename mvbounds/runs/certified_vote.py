@@ -64,7 +64,7 @@ class CertifiedVote:
         """The model's `predict_proba`, without ever holding more than a few voters."""
         features, _ = self._model(()).prepared(rows)
         recorded = self._model(self._regrowth.voters(features, n_jobs, progress))
-        return recorded.shares(np.arange(len(features)))
+        return recorded.shares(np.arange(features.shape[0]))
 
     def row_warnings(self, rows: Any) -> list[str]:
         """Doubts about whether the guarantee covers these new rows."""

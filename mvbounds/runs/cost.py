@@ -28,8 +28,11 @@ def core_seconds(data: Dataset, settings: Settings, extra_rows: int = 0) -> floa
         voter_kind(settings.kind), Shape(settings.max_depth, settings.max_features)
     )
 
-    top = np.sort(data.encoder.transform(data.X.head(500)), axis=0)
-    distinct = float((np.diff(top, axis=0) > 0).mean())
+    if data.sparse_names:  # few values to sort at a split, but the trees grow far deeper
+        distinct = 1.0
+    else:
+        top = np.sort(data.encoder.transform(data.X.head(500)), axis=0)
+        distinct = float((np.diff(top, axis=0) > 0).mean())
     per_value = _PER_SORTED_VALUE * (1 + (_CONTINUOUS - 1) * distinct)
 
     def one(family: str, template: Any) -> float:

@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from mvbounds.datasets import DATASETS, Dataset, load_dataset
+from mvbounds.ensembles import voter_kind
 from mvbounds.exceptions import GuaranteeWarning, InputError, check_delta, own_errors
 from mvbounds.io import read_rows, read_table
 from mvbounds.progress import Progress, ignore_progress, part_of
@@ -157,6 +158,7 @@ def run_checked(
     progress: Progress,
 ) -> Result:
     """`run`, for input that has been loaded, checked and warned of."""
+    data = data.dense() if voter_kind(settings.kind).is_mixed else data
     middle = 0.5 if cross_fit else 1.0
     growing = part_of(progress, 0, middle)
     ensemble = train(data, settings, unlabelled, n_jobs=n_jobs, progress=growing)

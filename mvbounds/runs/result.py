@@ -15,6 +15,7 @@ from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.ensemble import Ensemble
 from mvbounds.runs.methods import METHODS, Method, weighted_vote
 from mvbounds.runs.settings import Settings
+from mvbounds.text import json_value
 from mvbounds.theory import (
     BoundRule,
     Certificate,
@@ -309,7 +310,7 @@ class Result:
         votes = self.votes
         return {
             "rows": votes.n_rows,
-            "classes": votes.classes.tolist(),
+            "classes": list(map(json_value, votes.classes.tolist())),
             "notes": self.ensemble.notes,
             "sha256": votes.digest,
         }

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mvbounds.datasets import Dataset, group_keys, group_name, number_groups
+from mvbounds.datasets import Dataset, group_keys, group_name, number_groups, stack
 from mvbounds.ensembles import Bagger, Shape, Units, learners_of, shuffled_rows, voter_kind
 from mvbounds.exceptions import InputError
 from mvbounds.progress import Progress, ignore_progress
@@ -62,6 +62,8 @@ def make_bagger(data: Dataset, settings: Settings, rows: NDArray[np.intp]) -> Ba
         data.encoder.columns,
     )
     kind = voter_kind(settings.kind)
+    if kind.is_mixed and data.sparse_names:
+        raise InputError("Mixed learners cannot take a table this sparse. Choose trees.")
     learners, classes = learners_of(kind, shape), data.classes if kind.estimators else None
     features, codes = data.matrix[rows], data.label_codes[rows]
     groups = None if data.group_codes is None else data.group_codes[rows]
@@ -91,7 +93,7 @@ def train(
         if unlabelled is not None:
             other_rows.append(data.encoder.transform(_independent(unlabelled, data, settings.seed)))
     new = range(start.n_voters if start else 0, settings.n_voters)
-    grown = bagger.grow(new, np.vstack(other_rows), n_jobs=n_jobs, progress=progress)
+    grown = bagger.grow(new, stack(other_rows), n_jobs=n_jobs, progress=progress)
     held = len(split.validation)
     scored, test, spare = np.split(grown.other.T, [held, held + tested])
     labels = data.label_codes[split.validation]

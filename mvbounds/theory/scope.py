@@ -76,7 +76,10 @@ class Scope:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""
-        values = asdict(self) | {"warnings": list(self.warnings)}
+        values = asdict(self) | {
+            "warnings": list(self.warnings),
+            "commonest_class": text.json_value(self.commonest_class),
+        }
         del values["failures"], values["predictor"]
         return values
 

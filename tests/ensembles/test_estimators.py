@@ -134,3 +134,11 @@ def test_the_default_cross_fit_classifier_agrees_with_a_run():
 def test_bad_parameters(model, cause):
     with pytest.raises(InputError, match=cause):
         model.fit(MOONS.X, MOONS.y)
+
+
+@BOTH
+def test_trees_that_many_classes_make_too_large_are_refused_first(wrap, monkeypatch):
+    monkeypatch.setenv("MVBOUNDS_MAX_MODEL_MIB", "20")
+    X, y = np.random.default_rng(0).random((1000, 2)), np.arange(1000) % 100
+    with pytest.raises(InputError, match="trees on 100 classes"):
+        wrap().fit(X, y)

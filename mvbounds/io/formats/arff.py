@@ -1,15 +1,48 @@
-"""Weka's ARFF, dense or sparse, through liac-arff."""
+"""ARFF, dense or sparse, as Weka reads it: commas and white space both separate."""
 
+import io
 import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import partial
+from typing import Any
 
-import arff
+import numpy as np
 import pandas as pd
 
 from mvbounds import limits
+from mvbounds.exceptions import InputError, LimitError
 from mvbounds.io.formats.sheet import ReadOptions, Sheet
+from mvbounds.io.formats.sparse_cells import WEIGHTS_LEFT_OUT, SparseCells, sheet_of, stays_sparse
+from mvbounds.text import quoted
 
 _START = re.compile(rb"(?:[ \t]*(?:%.*)?\n)*+[ \t]*@relation\s", re.I)
-_ATTRIBUTE = r"""^[ \t]*@attribute[ \t]+('.*?'|".*?"|\S+)[ \t]+"""
+_TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}]|[^\s,{}%]+""")
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+# The letters of Java's date formats, and how many of them make a name or a long year.
+_JAVA = re.compile(r"'[^']*'|([A-Za-z])\1*|%")
+_DATE_CODES = {"yy": "%y", "MMM": "%b", "MMMM": "%B", "EEEE": "%A", "%": "%%"}
+_DATE_CODES |= dict(zip("yMdHhmsSaEDZXz", ("%" + code for code in "YmdHIMSfpajzzZ"), strict=True))
+
+
+@dataclass(frozen=True)
+class _Attribute:
+    """`read` turns a token into a cell, and `absent` is the cell that a sparse row leaves out."""
+
+    name: str
+    dtype: Any
+    read: Callable[[str], Any]
+    absent: Any
+    is_number: bool = False
+
+    def cell(self, token: str) -> Any:
+        if token == "?":
+            return "" if self.dtype == "str" else None
+        try:
+            return self.read(_unquoted(token))
+        except (KeyError, ValueError):
+            raise ValueError(f"{quoted(token)} is no value of {quoted(self.name)}") from None
 
 
 def is_arff(text: bytes) -> bool:
@@ -17,23 +50,100 @@ def is_arff(text: bytes) -> bool:
 
 
 def read_arff(text: bytes, options: ReadOptions) -> Sheet:
-    head, *body = re.split(rb"(?im)^[ \t]*@data[ \t]*$", text, maxsplit=1)
-    rows = b"".join(body).decode()
-    # A sparse row is a few bytes however many columns it stands for.
-    limits.check_table_size(rows.strip().count("\n") + 1, head.lower().count(b"@attribute"))
-    # liac-arff has no dates, and cuts the fraction off a value that was declared an integer.
-    declarations = head.decode().replace("\t", " ")
-    for declared, read_as in (("date", "string"), ("integer|real", "numeric")):
-        pattern = rf"(?im){_ATTRIBUTE}({declared})\b.*$"
-        declarations = re.sub(pattern, rf"@attribute \1 {read_as}", declarations)
-    table = arff.loads(f"{declarations}@data{rows}")
-    columns = []
-    for position, (_, kind) in enumerate(table["attributes"]):
-        cells = [row[position] for row in table["data"]]
-        if kind == "NUMERIC":
-            columns.append(pd.Series(cells, dtype=float))
-        elif kind == "STRING":
-            columns.append(pd.Series([cell or "" for cell in cells], dtype="str"))
-        else:
-            columns.append(pd.Series(cells, dtype="category"))
-    return Sheet.of([name for name, _ in table["attributes"]], columns, [])
+    attributes: list[_Attribute] = []
+    rows: list[dict[int, Any] | list[Any]] | None = None
+    is_weighted, stored, most_cells = False, 0, limits.CELLS.value
+    for number, line in enumerate(io.BytesIO(text), start=1):
+        tokens = [token for token in _TOKEN.findall(line.decode()) if token[0] != "%"]
+        try:
+            if tokens and rows is not None:
+                if len(tokens) > 3 and tokens[-3] == "{":
+                    is_weighted, tokens = True, tokens[:-3]
+                rows.append(_row(tokens, attributes))
+                if (stored := stored + len(rows[-1]) + 1) > most_cells:
+                    limits.check_sparse_size(len(rows), len(attributes), stored)
+            elif tokens and tokens[0].lower() == "@attribute":
+                attributes.append(_attribute(*tokens[1:]))
+            elif tokens and tokens[0].lower() == "@data":
+                rows = []
+        except LimitError:
+            raise
+        except ValueError as error:
+            raise InputError(f"Cannot read line {number:,} of the ARFF file: {error}.") from error
+    if not rows or not attributes:
+        raise InputError("The ARFF file has no @attribute lines, or no rows after @data.")
+    return _sheet(attributes, rows, [WEIGHTS_LEFT_OUT] * is_weighted)
+
+
+def _sheet(attributes: list[_Attribute], rows: list[Any], notes: list[str]) -> Sheet:
+    def column(position: int) -> pd.Series:
+        attribute = attributes[position]
+        cells = [
+            r[position] if isinstance(r, list) else r.get(position, attribute.absent) for r in rows
+        ]
+        return pd.Series(cells, dtype=attribute.dtype, name=attribute.name)
+
+    names, last = [attribute.name for attribute in attributes], len(attributes) - 1
+    if all(isinstance(row, dict) for row in rows) and all(a.is_number for a in attributes[:last]):
+        cells = SparseCells()
+        for row in rows:
+            kept = [position for position in row if position < last]
+            cells.add_row(kept, (np.nan if row[i] is None else float(row[i]) for i in kept))
+        if stays_sparse(matrix := cells.matrix(last)) and len(set(names)) == len(names):
+            return sheet_of(
+                matrix, names[:last], {names[last]: column(last)}, notes, label=names[last]
+            )
+    limits.check_table_size(len(rows), len(attributes))
+    sheet = Sheet.of(names, list(map(column, range(len(names)))), notes)
+    return replace(sheet, label=list(sheet.columns)[-1])
+
+
+def _row(tokens: list[str], attributes: list[_Attribute]) -> dict[int, Any] | list[Any]:
+    if tokens[0] != "{":
+        if len(tokens) != len(attributes):
+            raise ValueError(f"it has {len(tokens):,} values for {len(attributes):,} attributes")
+        return [attribute.cell(token) for attribute, token in zip(attributes, tokens, strict=True)]
+    places, values = tokens[1:-1:2], tokens[2:-1:2]
+    if tokens[-1] != "}" or len(places) != len(values):
+        raise ValueError("a sparse row is pairs of an index and a value, between { and }")
+    if strange := [p for p in places if not (p.isdecimal() and int(p) < len(attributes))]:
+        raise ValueError(f"there is no attribute with the index {quoted(strange[0])}")
+    return {int(p): attributes[int(p)].cell(value) for p, value in zip(places, values, strict=True)}
+
+
+def _attribute(name: str = "", kind: str = "", *more: str) -> _Attribute:
+    name, kind, words = _unquoted(name), kind.lower(), list(map(_unquoted, more))
+    if kind in ("numeric", "real", "integer"):
+        return _Attribute(name, float, float, 0.0, is_number=True)
+    if kind == "{" and more[-1:] == ("}",):
+        known = {value: value for value in words[:-1]}
+        return _Attribute(name, "category", known.__getitem__, words[0], words[:-1] == ["0", "1"])
+    if kind == "date" and words:
+        return _Attribute(
+            name, "datetime64[us]", partial(_date, _date_format(words[0])), datetime(1970, 1, 1)
+        )
+    if kind in ("string", "date"):  # dates in Weka's default format are typed like any text
+        return _Attribute(name, "str", str, "")
+    raise ValueError(f"the type {quoted(kind)} is none of numeric, nominal, string and date")
+
+
+def _date_format(java: str) -> str:
+    def code(match: re.Match[str]) -> str:
+        if match[0][0] == "'":
+            return match[0][1:-1].replace("%", "%%") or "'"
+        if not (found := _DATE_CODES.get(match[0]) or _DATE_CODES.get(match[0][0])):
+            raise ValueError(f"the date format has the unknown part {quoted(match[0])}")
+        return found
+
+    return _JAVA.sub(code, java)
+
+
+def _date(form: str, cell: str) -> datetime:
+    moment = datetime.strptime(cell, form)
+    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+
+
+def _unquoted(token: str) -> str:
+    if len(token) < 2 or token[0] not in "'\"" or token[-1] != token[0]:
+        return token
+    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), token[1:-1])

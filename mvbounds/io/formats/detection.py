@@ -35,11 +35,12 @@ def read_sheet(source: PathOrFile, options: ReadOptions) -> Sheet:
         raise
     except Exception as error:  # each parser fails in its own ways on a damaged file
         raise InputError(
-            f"The file looks like {kind} but cannot be read: {quoted(_describe(error))}. Check "
+            f"The file looks like {kind} but cannot be read: {quoted(error)}. Check "
             "that it is whole and has no password."
         ) from error
     sheet.notes[:0] = notes
-    _drop_blank_rows(sheet)
+    if sheet.sparse is None:
+        _drop_blank_rows(sheet)
     if not sheet.n_rows:
         raise InputError("The file has no rows of data.")
     return sheet
@@ -51,13 +52,6 @@ def _text_format(text: bytes) -> tuple[str, Reader]:
     if libsvm.is_libsvm(text):
         return "LIBSVM", libsvm.read_libsvm
     return "CSV", delimited.read_delimited
-
-
-def _describe(error: Exception) -> str:
-    try:
-        return str(error)
-    except (TypeError, ValueError):  # liac-arff formats the user's text as a template
-        return f"{type(error).__name__} on line {getattr(error, 'line', '?')}"
 
 
 def _drop_blank_rows(sheet: Sheet) -> None:

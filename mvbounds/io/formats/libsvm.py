@@ -1,39 +1,78 @@
-"""LIBSVM's sparse `label index:value …` lines, through scikit-learn."""
+"""LIBSVM's sparse `label index:value …` lines."""
 
 import io
 import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
 
 import pandas as pd
 
 from mvbounds import limits
+from mvbounds.exceptions import InputError
 from mvbounds.io.formats.sheet import ReadOptions, Sheet
+from mvbounds.io.formats.sparse_cells import WEIGHTS_LEFT_OUT, SparseCells, sheet_of
+from mvbounds.io.formats.tokens import is_quantity
+from mvbounds.text import loose_spelling, quoted
 
-_NUMBER = rb"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-_LABEL = re.compile(rb"(?m)^[ \t]*([^\s#]+)")
-_LINE = re.compile(rb"\s*%b(?:\s+qid:\d+)?(?:\s+\d+:(?:%b|nan))*+\s*" % (_NUMBER, _NUMBER))
+_PAIR = r"[0-9]+:[^\s:,;]+"
+_LINE = re.compile(
+    r"(?:(?P<label>[^\s:,;]+(?::[0-9.]+(?=\s))??|[0-9]+(?:,[0-9]+)+)(?:\s+|$)"
+    r"(?P<weight>(?:cost:)?[0-9.]+\s+(?=\S))?)??(?:qid:[0-9]+\s*)?"
+    rf"(?P<pairs>(?:{_PAIR}\s*)*+)"
+)
+
+
+def _lines(text: bytes) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(io.BytesIO(text), start=1):
+        if content := line.partition(b"#")[0].decode(errors="replace").strip():
+            yield number, content
 
 
 def is_libsvm(text: bytes) -> bool:
+    """The first line fits, and so do most of the next. The others are named when it is read."""
     top = text[: text.find(b"\n", 2**16) + 1 or len(text)]
-    lines = [line.partition(b"#")[0] for line in top.split(b"\n", 20)[:20]]
-    return any(b":" in line for line in lines) and all(
-        _LINE.fullmatch(line) for line in lines if line.strip()
-    )
+    found = [_LINE.fullmatch(line) for _, line in islice(_lines(top), 20)]
+    fitting = [match for match in found if match]
+    is_mostly = bool(found and found[0]) and 2 * len(fitting) > len(found)
+    return is_mostly and any(match["pairs"] for match in fitting)
 
 
 def read_libsvm(text: bytes, options: ReadOptions) -> Sheet:
-    from sklearn.datasets import load_svmlight_file  # slow to import
+    limits.check_sparse_size(text.rstrip().count(b"\n") + 1, 1, text.count(b":"))
+    cells, labels, is_weighted = SparseCells(), [], False
+    for number, line in _lines(text):
+        match = _LINE.fullmatch(line)
+        label, _, weight = ((match and match["label"]) or "").partition(":")
+        try:
+            if not match:
+                raise ValueError("it is not a label followed by index:value pairs")
+            if "," in label:
+                raise ValueError("it has several labels, but a vote needs one label a row")
+            words = match["pairs"].replace(":", " ").split()
+            indexes = list(map(int, words[::2]))
+            if len(set(indexes)) < len(indexes):
+                raise ValueError("an index stands twice, as it may after a start of label:weight")
+            cells.add_row(indexes, map(float, words[1::2]))
+        except (ValueError, OverflowError) as error:
+            raise InputError(
+                f"Cannot read line {number:,} of the LIBSVM file, {quoted(line)}: {error}."
+            ) from error
+        labels.append(label)
+        is_weighted |= bool(weight or match["weight"])
+    first, last = int(0 not in cells.indexes), max(cells.indexes, default=0)
+    matrix = cells.matrix(last - first + 1, first)
+    names = [f"x{index}" for index in range(first, last + 1)]
+    column = {"label": pd.Series(_one_spelling(labels), dtype="str", name="label")}
+    return sheet_of(
+        matrix, names, column, [WEIGHTS_LEFT_OUT] * is_weighted, absent_is_zero=True, label="label"
+    )
 
-    rows = text.rstrip().count(b"\n") + 1
-    limits.check_table_size(rows, 1)
-    limits.CELLS.check(text.count(b":"), "The number of values", "Use a smaller table")
-    if enormous := re.search(rb"(?m)^[^#\n]*?\s(\d{9,30}):", text):  # would overflow the parser
-        limits.check_table_size(rows, int(enormous[1]))
-    matrix, _ = load_svmlight_file(io.BytesIO(text), zero_based=True)
-    first = 0 if 0 in matrix.indices else 1
-    limits.check_table_size(matrix.shape[0], matrix.shape[1] - first + 1)
-    dense = matrix[:, first:].toarray(order="F")
-    labels = pd.Series([label.decode() for label in _LABEL.findall(text)], dtype="str")
-    names = [f"x{index}" for index in range(first, matrix.shape[1])]
-    columns = [pd.Series(column) for column in dense.T]
-    return Sheet.of([*names, "label"], [*columns, labels], [], absent_is_zero=True)
+
+def _one_spelling(labels: list[str]) -> list[str]:
+    """A label is a number here, so +1 is 1. Each keeps the shortest spelling that the file has."""
+    spellings = defaultdict(list)
+    for label in dict.fromkeys(labels):
+        spellings[loose_spelling(label) if is_quantity(label) else label].append(label)
+    shortest = {label: min(alike, key=len) for alike in spellings.values() for label in alike}
+    return [shortest[label] for label in labels]

@@ -60,6 +60,10 @@ class Sheet:
     absent_is_zero: bool = False  # LIBSVM does not write a column that is all zero
     placement: Placement | None = None
     blank_rows: tuple[int, ...] = ()  # the positions of those that were taken out
+    label: str | None = None  # the column that the format itself means as the label
+    # Further columns of numbers, where there are too many cells to spell the zeros out.
+    sparse: Any = None
+    sparse_names: tuple[str, ...] = ()
 
     @classmethod
     def of(

@@ -271,7 +271,9 @@ class Certificate(ABC):
     def _classes_dict(self) -> dict[str, Any]:
         if self.classes is None:
             return {}
-        table = self.per_class()
+        table = self.per_class().assign(
+            **{"class": pd.Series(map(text.json_value, self.classes.tolist()), dtype=object)}
+        )
         records = table.astype(object).where(table.notna(), None).to_dict("records")
         return {"per_class": records, "confusion": self._counts.tolist()}
 
