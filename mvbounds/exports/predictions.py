@@ -1,7 +1,6 @@
 """The user's own rows, with the predicted class and its share of the vote beside each."""
 
 import io
-import re
 from collections.abc import Callable, Container
 from dataclasses import dataclass
 from itertools import count
@@ -12,6 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from mvbounds.io import (
+    TOTAL,
     ColumnLayout,
     PathOrFile,
     ReadOptions,
@@ -21,8 +21,6 @@ from mvbounds.io import (
     with_columns,
 )
 from mvbounds.text import counted, quoted
-
-_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|totale?|totaal):?", re.I)
 
 
 @dataclass(frozen=True)
@@ -59,7 +57,7 @@ def predictions_file(
             )
     if not layout.is_sparse and (empty := int(rows[list(layout.names)].isna().all(axis=1).sum())):
         notes.append(f"Predicted {counted(empty, 'row')} in which every feature is missing.")
-    if _TOTAL.fullmatch(last := str(next(iter(sheet.columns.values())).iloc[-1]).strip()):
+    if TOTAL.fullmatch(last := str(next(iter(sheet.columns.values())).iloc[-1]).strip()):
         notes.append(f"The last row, {quoted(last)}, may be a total. If so, ignore its prediction.")
     if sheet.sheet_names:
         notes.append("The new workbook holds this sheet's values, without formulas or colours.")

@@ -1,6 +1,7 @@
 from .column_layout import ColumnLayout as ColumnLayout, identifiers as identifiers
 from .extending import with_columns as with_columns
 from .formats import (
+    TOTAL as TOTAL,
     PathOrFile as PathOrFile,
     ReadOptions as ReadOptions,
     Sheet as Sheet,

@@ -50,7 +50,10 @@ def with_columns(
     everywhere = pd.RangeIndex(sheet.n_rows + len(sheet.blank_rows))
     kept = everywhere.difference(list(sheet.blank_rows))
     if content.startswith(b"PAR1"):
-        table, out = pq.read_table(pa.BufferReader(content)), io.BytesIO()
+        table, out = (
+            pq.read_table(pa.BufferReader(content), coerce_int96_timestamp_unit="us"),
+            io.BytesIO(),
+        )
         for name, column in added.set_axis(kept).reindex(everywhere).items():
             table = table.append_column(name, pa.array(column))
         pq.write_table(table, out)
@@ -81,7 +84,8 @@ class _Pairing:
         if position == self.place.header:
             return self.names
         is_remark = self.place.separator and len(row) < self.place.width
-        if position < self.place.start or is_remark:
+        is_footer = self.place.stop is not None and position >= self.place.stop
+        if position < self.place.start or is_remark or is_footer:
             return []
         if (cells := next(self.rows, None)) is None:
             raise _mismatch()

@@ -19,9 +19,10 @@ def guess_target(sheet: Sheet, but: str | None = None) -> str:
     """The format's own label, the one column named like a label, or the last with any values."""
     if sheet.label and sheet.label != but:
         return sheet.label
-    skipped = {but, *getattr(sheet, "index_columns", ())}
+    skipped = {but, *sheet.index_columns}
     names = [name for name in sheet.columns if name not in skipped] or list(sheet.columns)
-    last = next((name for name in reversed(names) if not is_empty(sheet.columns[name])), names[-1])
+    used = (n for n in names[::-1] if n in sheet.unsaved_columns or not is_empty(sheet.columns[n]))
+    last = next(used, names[-1])
     named = [
         name for name in names if name.lower() in LABEL_NAMES and _may_name_a_label(sheet, name)
     ]

@@ -109,6 +109,7 @@ def to_dataset(
         notes.append(f"Took {quoted(target)} as the target.")
         doubt = target_doubt(sheet, target)
     target = find_column(sheet, target)
+    sheet.check_saved(target)
     if target == groups:
         raise InputError(f"The target {quoted(target)} cannot be the groups too.")
     if isinstance(missing_labels, str):

@@ -21,4 +21,4 @@ from .tokens import (
     UNIT as UNIT,
     is_quantity as is_quantity,
 )
-from .workbook import cell_text as cell_text, styled_rows as styled_rows
+from .workbook import TOTAL as TOTAL, cell_text as cell_text, styled_rows as styled_rows

@@ -13,8 +13,8 @@ from mvbounds.text import counted, quoted
 Reader = Callable[[bytes, ReadOptions], Sheet]
 
 _SIGNATURES: dict[bytes, tuple[str, Reader]] = {
-    b"PK\x03\x04": ("an Excel workbook", workbook.read_xlsx),
-    b"\xd0\xcf\x11\xe0": ("an Excel workbook", workbook.read_xls),
+    b"PK\x03\x04": ("an Excel workbook", workbook.read_workbook),
+    b"\xd0\xcf\x11\xe0": ("an Excel workbook", workbook.read_workbook),
     b"PAR1": ("Parquet", parquet.read_parquet),
 }
 
@@ -34,9 +34,11 @@ def read_sheet(source: PathOrFile, options: ReadOptions) -> Sheet:
     except (InputError, MemoryError):
         raise
     except Exception as error:  # each parser fails in its own ways on a damaged file
+        if content[:4] in _SIGNATURES and _is_encrypted(content, error):
+            raise InputError("The file is encrypted. Save a copy without its password.") from error
         raise InputError(
             f"The file looks like {kind} but cannot be read: {quoted(error)}. Check "
-            "that it is whole and has no password."
+            "that it is whole."
         ) from error
     sheet.notes[:0] = notes
     if sheet.sparse is None:
@@ -52,6 +54,12 @@ def _text_format(text: bytes) -> tuple[str, Reader]:
     if libsvm.is_libsvm(text):
         return "LIBSVM", libsvm.read_libsvm
     return "CSV", delimited.read_delimited
+
+
+def _is_encrypted(content: bytes, error: Exception) -> bool:
+    """An encrypted .xlsx is a stream of this name in an .xls container. Other readers say so."""
+    said = any(word in str(error).lower() for word in ("encrypted", "decrypt"))
+    return said or "EncryptedPackage".encode("utf-16-le") in content
 
 
 def _drop_blank_rows(sheet: Sheet) -> None:

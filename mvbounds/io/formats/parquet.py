@@ -22,7 +22,10 @@ def read_parquet(content: bytes, options: ReadOptions) -> Sheet:
     wanted = [name for name in dict.fromkeys(schema.names) if name not in unusable + saved_index]
     # As a dictionary, a long text that fills a million rows is held once until it is measured.
     texts = [field.name for field in schema if _is_text(field.type)]
-    table = pq.ParquetFile(pa.BufferReader(content), read_dictionary=texts).read(wanted)
+    # In nanoseconds, Spark's int96 dates would wrap around after the year 2262.
+    table = pq.ParquetFile(
+        pa.BufferReader(content), read_dictionary=texts, coerce_int96_timestamp_unit="us"
+    ).read(wanted)
     limits.check_file_size(sum(map(_spelled_out_bytes, table.columns)))
     notes = []
     if saved_index:
@@ -33,7 +36,10 @@ def read_parquet(content: bytes, options: ReadOptions) -> Sheet:
         _series(column, name in texts)
         for name, column in zip(table.column_names, table.columns, strict=True)
     ]
-    return Sheet.of(table.column_names, columns, notes)
+    sheet = Sheet.of(table.column_names, columns, notes)
+    names = zip(sheet.columns, table.column_names, strict=True)
+    sheet.index_columns = tuple(name for name, stored in names if stored in index)
+    return sheet
 
 
 def _is_text(kind: pa.DataType) -> bool:

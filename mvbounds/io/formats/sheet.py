@@ -8,7 +8,12 @@ from typing import Any
 import pandas as pd
 
 from mvbounds.exceptions import InputError
-from mvbounds.text import listing
+from mvbounds.text import listing, quoted
+
+UNSAVED_FORMULAS = (
+    "{} holds formulas saved without their values. Open the workbook in a spreadsheet program, and "
+    "save it again."
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,7 @@ class Placement:
     has_row_names: bool = False  # then the header may lack its first cell
     separator: str | None = None
     sheet: str | None = None
+    stop: int | None = None  # where a total or a footer begins
 
 
 @dataclass
@@ -64,6 +70,8 @@ class Sheet:
     # Further columns of numbers, where there are too many cells to spell the zeros out.
     sparse: Any = None
     sparse_names: tuple[str, ...] = ()
+    index_columns: tuple[str, ...] = ()  # a data frame's saved index, never guessed as the label
+    unsaved_columns: tuple[str, ...] = ()  # those with formulas saved without their values
 
     @classmethod
     def of(
@@ -83,6 +91,11 @@ class Sheet:
                 unique = f"{base} ({copy})"
             named[unique] = column.reset_index(drop=True).rename(unique)
         return cls(named, notes, **details)
+
+    def check_saved(self, name: str) -> None:
+        """Refuse a column whose formulas have no values."""
+        if name in self.unsaved_columns:
+            raise InputError(UNSAVED_FORMULAS.format(f"The column {quoted(name)}"))
 
     @property
     def n_rows(self) -> int:

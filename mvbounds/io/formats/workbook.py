@@ -1,134 +1,200 @@
-"""Excel workbooks: .xlsx through openpyxl, a row at a time, and .xls through xlrd."""
+"""Find the table in an Excel workbook: its sheet, its last row, and what its cells mean."""
 
 import datetime
-import io
 import re
 import warnings
-import zipfile
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from mvbounds import limits
 from mvbounds.exceptions import InputError
 from mvbounds.io.formats.delimited import text_columns
 from mvbounds.io.formats.header import TOP_ROWS, Row, find_layout
-from mvbounds.io.formats.sheet import ReadOptions, Sheet
-from mvbounds.text import listing, quoted
+from mvbounds.io.formats.sheet import UNSAVED_FORMULAS, ReadOptions, Sheet
+from mvbounds.io.formats.tokens import is_missing, is_quantity
+from mvbounds.io.formats.worksheets import UNSAVED, Merge, Worksheet, worksheets
+from mvbounds.text import counted, listing, quoted
 
-Sheets = dict[str, Callable[[], Iterable[Iterable[Any]]]]
-
-
-def read_xlsx(content: bytes, options: ReadOptions) -> Sheet:
-    import openpyxl  # slow to import, and most files do not need it
-
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        # zipfile never unpacks more than a member declares, so the declared sizes can be trusted.
-        limits.check_file_size(sum(member.file_size for member in archive.infolist()))
-        if "xl/workbook.xml" not in archive.namelist():
-            raise InputError("This zip file is not an .xlsx workbook. Unpack it, or save as CSV.")
-
-    def rows(sheet: Any) -> Iterable[Iterable[Any]]:
-        sheet.reset_dimensions()  # the stated extent is often wrong
-        return sheet.iter_rows(values_only=True)
-
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # about styles
-        book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-        visible_first = sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
-        return _read({sheet.title: partial(rows, sheet) for sheet in visible_first}, options)
+TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|totale?|totaal):?", re.I)
+_MOST_FOOTER_ROWS = 10
 
 
-def read_xls(content: bytes, options: ReadOptions) -> Sheet:
-    import xlrd
+class _Grid:
+    """A sheet's rows that are not blank, as text, padded to one width."""
 
-    book = xlrd.open_workbook(
-        file_contents=content, on_demand=True, ragged_rows=True, logfile=io.StringIO()
-    )
+    def __init__(self, sheet: Worksheet) -> None:
+        self.rows: list[Row] = []
+        self.numbers: list[int] = []  # where each row stands on the sheet
+        self.merges: list[Merge] = []
+        self.unsaved: dict[int, list[int]] = defaultdict(list)  # row numbers, by column
+        self.hours: dict[int, dict[str, str]] = defaultdict(dict)  # of each time, by column
+        self.width = self.characters = 0
+        most_cells, most_characters = limits.CELLS.value, limits.FILE_MIB.value * limits.MIB
+        for number, cells in sheet.rows(self.merges):
+            texts = {}
+            for column, value, _ in cells:
+                if value is UNSAVED:
+                    self.unsaved[column].append(number)
+                    texts[column] = ""
+                elif text := cell_text(value):
+                    texts[column] = text
+                    if isinstance(value, datetime.time | datetime.timedelta):
+                        self.hours[column][text] = cell_text(_hours(value))
+            if not texts:
+                continue
+            height = max(number, len(self.rows)) + 1
+            if max(texts) >= self.width or height * self.width > most_cells:
+                self.width = max(self.width, max(texts) + 1)
+                limits.check_table_size(height, self.width)
+            if any(texts.values()):
+                self.rows.append([texts.get(column, "") for column in range(self.width)])
+                self.numbers.append(number)
+                self.characters += sum(map(len, texts.values()))  # cells can share one string
+                if self.characters > most_characters:
+                    limits.check_file_size(self.characters)
+        for row in self.rows:
+            row += [""] * (self.width - len(row))
 
-    value = partial(_xls_value, book)
+    def is_words_only(self) -> bool:
+        """No column holds numbers, and the last holds no value twice, as a label would."""
+        columns = [list(filter(None, column)) for column in zip(*self.rows[1:], strict=True)]
+        columns = [[cell for cell in column if not is_missing(cell)] for column in columns]
+        columns = [column for column in columns if column] or [[]]
+        has_numbers = any(len(c) > 1 and all(map(is_quantity, c)) for c in columns)
+        return not has_numbers and len(set(columns[-1])) == len(columns[-1])
 
-    def rows(name: str) -> Iterator[Iterable[Any]]:
-        return (map(value, row) for row in book.sheet_by_name(name).get_rows())
+    def footer_start(self, start: int) -> int:
+        """A footer begins with a total, or with a remark below a blank row, and holds only such."""
+        stop = len(self.rows)
+        for position in range(stop - 1, max(start, stop - 1 - _MOST_FOOTER_ROWS), -1):
+            (column, first), *rest = ((i, c) for i, c in enumerate(self.rows[position]) if c)
+            is_total = (
+                TOTAL.fullmatch(first)
+                and all(is_quantity(cell) or is_missing(cell) for _, cell in rest)
+                and all(row[column] != first for row in self.rows[start:position])
+            )
+            is_remark = not rest and " " in first and not is_quantity(first)
+            if not (is_total or is_remark):
+                break
+            is_apart = self.numbers[position] > self.numbers[position - 1] + 1
+            if is_total or (is_apart and sum(map(bool, self.rows[position - 1])) > 1):
+                stop = position
+        return stop
 
-    return _read({name: partial(rows, name) for name in book.sheet_names()}, options)
+    def fill_merged(self, start: int, stop: int) -> set[int]:
+        """Repeat a merged cell's value in each row that it spans. Returns the columns changed."""
+        changed, count = set(), 0
+        for top, bottom, column in self.merges:
+            first, end = bisect_left(self.numbers, top), bisect_right(self.numbers, bottom, hi=stop)
+            if start <= first < end - 1 and column < self.width:
+                value = self.rows[first][column]
+                count += end - first  # ranges may overlap in a damaged file
+                self.characters += (end - first - 1) * len(value)
+                limits.check_table_size(count, 1)
+                limits.check_file_size(self.characters)
+                for row in self.rows[first + 1 : end]:
+                    if value and not row[column]:
+                        row[column] = value
+                        changed.add(column)
+        return changed
+
+    def convert_times(self, start: int, stop: int) -> set[int]:
+        """Write as hours each column that is mostly times. Returns the columns changed."""
+        changed, rows = set(), self.rows[start:stop]
+        for column, hours in self.hours.items():
+            are_times = [row[column] in hours for row in rows if not is_missing(row[column])]
+            if sum(are_times) > len(are_times) / 2:
+                changed.add(column)
+                for row in rows:
+                    row[column] = hours.get(row[column], row[column])
+        return changed
 
 
-def styled_rows(content: bytes, name: str) -> Iterator[list[tuple[Any, str]]]:
-    """Every row of a sheet that has been read before, as each cell's value and number format."""
-    if content.startswith(b"PK"):
-        import openpyxl
-
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            sheet = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)[
-                name
-            ]
-        sheet.reset_dimensions()
-        for row in sheet.iter_rows():
-            yield [(cell.value, cell.number_format or "General") for cell in row]
-        return
-    import xlrd
-
-    book = xlrd.open_workbook(
-        file_contents=content,
-        on_demand=True,
-        ragged_rows=True,
-        formatting_info=True,
-        logfile=io.StringIO(),
-    )
-    styles = [book.format_map[style.format_key].format_str or "General" for style in book.xf_list]
-    for row in book.sheet_by_name(name).get_rows():
-        yield [(_xls_value(book, cell), styles[cell.xf_index]) for cell in row]
-
-
-def _xls_value(book: Any, cell: Any) -> Any:
-    import xlrd
-
-    if cell.ctype == xlrd.XL_CELL_DATE:
-        return xlrd.xldate_as_datetime(cell.value, book.datemode)
-    if cell.ctype == xlrd.XL_CELL_ERROR:
-        return xlrd.error_text_from_code[cell.value]
-    if cell.ctype == xlrd.XL_CELL_BOOLEAN:
-        return bool(cell.value)
-    return None if cell.value == "" else cell.value
-
-
-def _read(sheets: Sheets, options: ReadOptions) -> Sheet:
+def read_workbook(content: bytes, options: ReadOptions) -> Sheet:
+    sheets = worksheets(content)
     if options.sheet is not None and options.sheet not in sheets:
         raise InputError(
             f"There is no sheet {quoted(options.sheet)}. Choose one of: {listing(sheets, 20)}."
         )
-    for name in sheets if options.sheet is None else [options.sheet]:
-        grid = _grid(sheets[name]())
-        if len(grid) > 1 and len(grid[0]) > 1:
-            break
-    else:
-        raise InputError(f"Found no table on the sheets {listing([options.sheet or name])}.")
-    layout = find_layout(grid[:TOP_ROWS], options.header)
-    notes = layout.notes
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # about styles
+        name, grid = _choose({n: s for n, s in sheets.items() if options.sheet in (None, n)})
+    layout = find_layout(grid.rows[:TOP_ROWS], options.header)
+    start, notes = layout.start, layout.notes
     if len(sheets) > 1:
-        notes.insert(0, f"Read the sheet {quoted(name)}, one of {listing(sheets)}.")
-    columns = text_columns(grid[layout.start :], len(layout.names))
-    return Sheet.of(
-        layout.names, columns, notes, sheet_names=tuple(sheets), placement=layout.placed(sheet=name)
+        kind = "hidden sheet" if sheets[name].is_hidden else "sheet"
+        notes.insert(0, f"Read the {kind} {quoted(name)}, one of {listing(sheets)}.")
+    stop = grid.footer_start(start)
+    if footer := grid.rows[stop:]:
+        shown = quoted(" ".join(filter(None, footer[0])))
+        notes.append(f"Skipped {counted(len(footer), 'line')} below the table, from {shown}.")
+    merged, times = grid.fill_merged(start, stop), grid.convert_times(start, stop)
+    sheet = Sheet.of(
+        layout.names,
+        text_columns(grid.rows[start:stop], len(layout.names)),
+        notes,
+        sheet_names=tuple(sheets),
+        placement=replace(layout.placed(sheet=name), stop=stop),
     )
+    names, top, bottom = (
+        list(sheet.columns),
+        grid.numbers[max(start - 1, 0)],
+        grid.numbers[stop - 1],
+    )
+    unsaved = [c for c, rows in grid.unsaved.items() if any(top < row <= bottom for row in rows)]
+    sheet.unsaved_columns = tuple(names[column] for column in sorted(unsaved))
+    for columns, finding in (
+        (merged, "Repeated the value of merged cells in each of their rows in"),
+        (times, "Read times as hours in"),
+        (unsaved, "Read formulas saved without their values as missing in"),
+    ):
+        if columns:
+            sheet.notes.append(f"{finding}: {listing([names[c] for c in sorted(columns)])}.")
+    return sheet
 
 
-def _grid(rows: Iterable[Iterable[Any]]) -> list[Row]:
-    """The rows that are not blank, as text, padded to one width."""
-    grid: list[Row] = []
-    width = characters = 0
-    most_cells, most_characters = limits.CELLS.value, limits.FILE_MIB.value * limits.MIB
-    for number, values in enumerate(rows, start=1):
-        values = list(values)
-        if len(values) > width or number * max(width, 1) > most_cells:
-            width = max(width, len(values))
-            limits.check_table_size(number, max(width, 1))
-        if any(row := [cell_text(value) for value in values]):
-            grid.append(row)
-            characters += sum(map(len, row))  # one stored string can fill any number of cells
-            if characters > most_characters:
-                limits.check_file_size(characters)
-    return [row + [""] * (width - len(row)) for row in grid]
+def _choose(sheets: dict[str, Worksheet]) -> tuple[str, _Grid]:
+    """The first sheet with a table, unless it is a cover: words only, before a longer table."""
+    cover: tuple[str, _Grid] | None = None
+    uncalculated: list[str] = []
+    for name, sheet in sheets.items():
+        if cover and sheet.is_hidden:
+            break
+        grid = _Grid(sheet)
+        if len(grid.rows) < 2 or grid.width < 2:
+            uncalculated += [name] if grid.unsaved else []
+        elif len(grid.rows) <= TOP_ROWS and grid.is_words_only():
+            cover = cover or (name, grid)
+        elif not cover:
+            return name, grid
+        elif len(grid.rows) > len(cover[1].rows):
+            # A few new rows beside the training rows share their header, and are no cover.
+            is_alike = set(cover[1].rows[0]) <= {"", *grid.rows[0]}
+            return cover if is_alike and all(cover[1].rows[0]) else (name, grid)
+    if cover is None and uncalculated:
+        raise InputError(UNSAVED_FORMULAS.format(f"The sheet {quoted(uncalculated[0])}"))
+    if cover is None:
+        raise InputError(f"Found no table on the sheets {listing(sheets)}.")
+    return cover
+
+
+def styled_rows(content: bytes, name: str) -> Iterator[list[tuple[Any, str]]]:
+    """Every row of a sheet that has been read before, as each cell's value and number format."""
+    done = 0
+    for number, cells in worksheets(content)[name].rows([]):
+        filled = {c: (v, style) for c, v, style in cells if v is not UNSAVED and cell_text(v)}
+        if filled:
+            yield from ([] for _ in range(done, number))
+            yield [filled.get(column, (None, "General")) for column in range(max(filled) + 1)]
+            done = number + 1
+
+
+def _hours(value: datetime.time | datetime.timedelta) -> float:
+    if isinstance(value, datetime.time):
+        value = datetime.datetime.combine(datetime.date.min, value, None) - datetime.datetime.min
+    return value / datetime.timedelta(hours=1)
 
 
 def cell_text(value: Any) -> str:
