@@ -15,13 +15,27 @@ from .exceptions import (
     InputError as InputError,
     LimitError as LimitError,
 )
+from .exports import study_to_latex as study_to_latex
 from .io import (
     read_rows as read_rows,
     read_table as read_table,
     read_votes as read_votes,
     write_votes as write_votes,
 )
-from .runs import Result as Result, result_from_votes as result_from_votes, run as run
+from .plots import (
+    plot_bounds as plot_bounds,
+    plot_errors as plot_errors,
+    plot_margins as plot_margins,
+    plot_study as plot_study,
+    plot_sweep as plot_sweep,
+    plot_weights as plot_weights,
+)
+from .runs import (
+    Result as Result,
+    result_from_votes as result_from_votes,
+    run as run,
+    sweep as sweep,
+)
 from .studies import StudyWarning as StudyWarning, read_study as read_study, study as study
 from .theory import (
     Bound as Bound,

@@ -26,6 +26,7 @@ _TOPICS = {
     "studies": "Studies",
     "audits": "Audits",
     "plots": "Figures",
+    "exports": "Tables for papers",
     "exceptions": "Errors and warnings",
 }
 

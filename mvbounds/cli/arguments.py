@@ -65,8 +65,14 @@ def build_parser(words: Container[str] = _COMMANDS) -> argparse.ArgumentParser:
     add("--missing-labels", metavar="TEXT", nargs="*", help="the labels that mean “no label”")
     for add in (run.add_argument, certify.add_argument, study.add_argument):
         add("--delta", metavar="D", type=float, default=0.05, help="chance a bound fails (0.05)")
-    for each in (run, certify):
-        each.add_argument("--json", action="store_true", help="print JSON instead of a table")
+        add("--prior", metavar="SHARES", help="one share a voter, such as 2,1,1, or a weights.csv")
+    for each in (app, run, certify, study):
+        each.add_argument("--plugin", metavar="FILE", help="a Python file with your own bounds")
+    for each in (run, certify, study):
+        add = each.add_mutually_exclusive_group().add_argument
+        add("--latex", action="store_true", help="print the table for LaTeX, with booktabs")
+        if each is not study:
+            add("--json", action="store_true", help="print JSON instead of a table")
     return parser
 
 

@@ -6,26 +6,27 @@ from mvbounds.cli import arguments, choosing, printing
 from mvbounds.exports import certificate_json
 from mvbounds.io import read_votes
 from mvbounds.runs import Ensemble, Result
-from mvbounds.theory import BOUNDS, WEIGHTINGS
 
 
 def certify_command(args: argparse.Namespace) -> int:
     arguments.check_outputs([args.report], [args.votes, args.test, args.method])
-    choice = choosing.choice_of(args)
+    choice = choosing.choice_of(args, own := choosing.plugin_of(args))
     options = arguments.file_options_of(args)
     ensemble = Ensemble(read_votes(args.votes, args.target, **options))
     if args.test:
         ensemble = Ensemble.with_test(ensemble.votes, read_votes(args.test, args.target, **options))
-    result = Result(ensemble, args.delta)
+    result = Result(ensemble, args.delta, prior=choosing.prior_of(args), own=own)
     method = choosing.method_of(choice, result.votes.names)
     vote = result.vote(method)
     printing.say(ensemble.notes, but=result.warnings)
     if args.json:
         print(certificate_json(result, method))
         printing.say(printing.advice(vote, args.target_error))
+    elif args.latex:
+        print(result.to_latex(), end="")
     else:
-        shown = [vote.method if vote.method in WEIGHTINGS else "tnd"]
-        print(printing.result_text(result, vote, shown, list(BOUNDS), args.target_error))
+        shown = [vote.method if vote.method in result.all_weightings else "tnd"]
+        print(printing.result_text(result, vote, shown, list(result.rules), args.target_error))
     if args.report:
         result.report(args.report, method)
         printing.say([f"Wrote the report to {args.report}."])

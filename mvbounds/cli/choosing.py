@@ -1,32 +1,53 @@
-"""The vote that `--method` names."""
+"""What `--method`, `--prior` and `--plugin` name."""
 
 import argparse
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from mvbounds.exceptions import InputError
 from mvbounds.io import ColumnLayout, ReadOptions, as_text, read_sheet, unguard
 from mvbounds.runs import METHODS
 from mvbounds.text import listing, quoted
-from mvbounds.theory import WEIGHTINGS
+from mvbounds.theory import BoundRule, load_plugin, weightings_with
 
 Choice = str | list[float] | dict[str, float]  # an id, weights in order, or weights by voter
 
 
-def choice_of(args: argparse.Namespace) -> Choice:
+def plugin_of(args: argparse.Namespace) -> tuple[BoundRule, ...]:
+    return load_plugin(args.plugin) if args.plugin else ()
+
+
+def choice_of(args: argparse.Namespace, own: Sequence[BoundRule]) -> Choice:
     """Read before any training, so that a slip costs no time."""
     given = args.method or getattr(args, "weighting", None) or "tnd"
-    if given in WEIGHTINGS or given in METHODS:
+    ids = [*weightings_with(own), *METHODS]
+    if given in ids:
         return str(given)
-    if Path(given).is_file():
+    if (weights := _shares(given)) is not None:
+        return weights
+    raise InputError(
+        f"There is no method or file {quoted(given)}. Give weights with commas between them, a "
+        f"weights.csv, or one of: {listing(ids, 30)}."
+    )
+
+
+def prior_of(args: argparse.Namespace) -> Any:
+    if args.prior is None:
+        return None
+    if (shares := _shares(args.prior)) is None:
+        raise InputError("--prior takes shares with commas between them, or a weights.csv.")
+    return shares
+
+
+def _shares(given: str) -> Choice | None:
+    if os.path.isfile(given):  # noqa: PTH113 (unlike Path's, it takes a long list of numbers)
         return _read_weights(given)
     with suppress(ValueError):
         return [float(weight) for weight in given.split(",")]
-    raise InputError(
-        f"There is no method or file {quoted(given)}. Give weights with commas between them, a "
-        f"weights.csv, or one of: {listing([*WEIGHTINGS, *METHODS], 30)}."
-    )
+    return None
 
 
 def method_of(choice: Choice, voters: Sequence[str]) -> str | list[float]:

@@ -11,7 +11,7 @@ from pkgutil import resolve_name
 
 from mvbounds.cli import arguments
 from mvbounds.exceptions import GuaranteeWarning, InputError
-from mvbounds.paths import SITE, STUDY_VARIABLE
+from mvbounds.paths import PLUGIN_VARIABLE, SITE, STUDY_VARIABLE
 
 _MODULES = {  # imported on use
     "run": "training",
@@ -52,9 +52,13 @@ def _app(args: argparse.Namespace, options: list[str]) -> int:
     from streamlit.web.cli import main as streamlit
 
     from mvbounds.studies import read_results, study_warnings
+    from mvbounds.theory import load_plugin
 
     if args.study:
         for doubt in study_warnings(read_results(args.study)):
             print(f"Warning: {doubt}")
         os.environ[STUDY_VARIABLE] = str(Path(args.study).resolve())
+    if args.plugin:
+        load_plugin(args.plugin)
+        os.environ[PLUGIN_VARIABLE] = str(Path(args.plugin).resolve())
     return int(streamlit(["run", str(SITE / "app.py"), *options], prog_name="streamlit") or 0)

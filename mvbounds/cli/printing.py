@@ -17,7 +17,7 @@ from mvbounds.reporting import (
     vacuous_reasons,
 )
 from mvbounds.runs import CertifiedVote, Result
-from mvbounds.theory import BOUNDS, WEIGHTINGS, Certificate, WeightedCertificate
+from mvbounds.theory import Certificate, WeightedCertificate
 
 _MOST_CLASSES = 10  # to print in full
 
@@ -31,7 +31,7 @@ def result_text(
 ) -> str:
     """The weightings' bounds, and then the chosen vote: its classes and its guarantee."""
     certificate = vote.certificate
-    tested = "" if vote.method in WEIGHTINGS else _tested(vote)
+    tested = "" if vote.method in result.all_weightings else _tested(vote)
     lines = [
         describe(result),
         "",
@@ -47,7 +47,7 @@ def result_text(
         *advice(vote, target_error),
     ]
     is_weighting = isinstance(certificate, WeightedCertificate) and certificate.shares == 1
-    if len(bounds) == len(BOUNDS) and is_weighting:
+    if len(bounds) == len(result.rules) and is_weighting:
         tightest = cast(WeightedCertificate, certificate).tightest()
         lines.append(f"By {tightest.label}: {certificate.scope.statement(tightest, result.delta)}")
     if (crossed := result.cross_fit) and vote.method != crossed.method:

@@ -12,25 +12,24 @@ from tqdm import tqdm
 from mvbounds.cli import arguments, choosing, printing
 from mvbounds.datasets import DATASETS, Dataset, load_dataset
 from mvbounds.exceptions import GuaranteeWarning, InputError
-from mvbounds.exports import certificate_json
+from mvbounds.exports import certificate_json, study_to_latex
 from mvbounds.io import read_rows
 from mvbounds.progress import Progress
-from mvbounds.reporting import describe_study, study_table
+from mvbounds.reporting import default_bounds, default_weightings, describe_study, study_table
 from mvbounds.runs import DataLike, as_dataset, run
 from mvbounds.studies import StudyWarning, study
-from mvbounds.theory import BOUNDS, MAIN_BOUNDS, MAIN_WEIGHTINGS, WEIGHTINGS
 
 
 def run_command(args: argparse.Namespace) -> int:
     arguments.check_outputs([args.save, args.report], [args.data, args.unlabelled, args.method])
-    choice = choosing.choice_of(args)
+    choice = choosing.choice_of(args, own := choosing.plugin_of(args))
     data, unlabelled = _load(args.data, args), None
     if args.unlabelled:
         shared = {"decimal": args.decimal, "day_first": args.day_first, "encoding": args.encoding}
         unlabelled, notes = read_rows(args.unlabelled, data, **shared)
         printing.say(notes)
     with _progress_bar("Training") as progress:
-        settings = arguments.settings_of(args)
+        settings = arguments.settings_of(args) | {"prior": choosing.prior_of(args), "bounds": own}
         settings["cross_fit"] |= choice in ("cross_fit", "tightest")
         result = run(data, unlabelled=unlabelled, progress=progress, **settings)
     method = choosing.method_of(choice, result.votes.names)
@@ -42,11 +41,14 @@ def run_command(args: argparse.Namespace) -> int:
         print(json.dumps(result.to_dict() | chosen, indent=2, allow_nan=False))
         printing.say(printing.advice(vote, args.target_error))
     else:
-        shown = list(result.weightings if args.all else MAIN_WEIGHTINGS)
-        if vote.method in WEIGHTINGS and vote.method not in shown:
+        shown = list(result.weightings if args.all else default_weightings(result))
+        if vote.method in result.all_weightings and vote.method not in shown:
             shown.append(vote.method)
-        bounds = list(BOUNDS if args.all else MAIN_BOUNDS)
-        print(printing.result_text(result, vote, shown, bounds, args.target_error))
+        bounds = list(result.rules if args.all else default_bounds(result))
+        if args.latex:
+            print(result.to_latex(shown, bounds), end="")
+        else:
+            print(printing.result_text(result, vote, shown, bounds, args.target_error))
     if args.report:
         result.report(args.report, method)
         printing.say([f"Wrote the report to {args.report}."])
@@ -63,10 +65,14 @@ def study_command(args: argparse.Namespace) -> int:
         warnings.simplefilter("always", StudyWarning)
         warnings.simplefilter("always", GuaranteeWarning)
         options = arguments.settings_of(args) | {"scheduler": args.scheduler}
+        options |= {"prior": choosing.prior_of(args), "bounds": choosing.plugin_of(args)}
         table = study(tables, args.repeats, args.out, progress=progress, **options)
     doubts = dict.fromkeys(str(w.message) for w in caught if w.category is GuaranteeWarning)
     printing.say((str(warning.message) for warning in caught), but=doubts)
-    if len(table):
+    if len(table) and args.latex:
+        print(study_to_latex(table), end="")
+        doubts = {}  # they are its comments
+    elif len(table):
         print(describe_study(table), end="\n\n")
         print(study_table(table).to_string(index=False))
     sys.stdout.writelines(f"Warning: {doubt}\n" for doubt in doubts)

@@ -67,7 +67,9 @@ DATASETS = {
 
 
 @own_errors
-def load_dataset(name: str, *, rows: int | None = None, noise: float | None = None) -> Dataset:
+def load_dataset(
+    name: str, *, rows: int | None = None, noise: float | None = None, seed: int | None = None
+) -> Dataset:
     """Load a data set that comes with mvbounds.
 
     Parameters
@@ -79,6 +81,8 @@ def load_dataset(name: str, *, rows: int | None = None, noise: float | None = No
         The size of a synthetic set.
     noise : float, optional
         The chance that a synthetic set's label is flipped, 0.05 by default.
+    seed : int, optional
+        Decides a synthetic set's rows, 0 by default. Another gives fresh rows from the same source.
 
     Returns
     -------
@@ -97,10 +101,11 @@ def load_dataset(name: str, *, rows: int | None = None, noise: float | None = No
         rows = check_whole(entry.rows if rows is None else rows, "The number of rows", 10)
         noise = SYNTHETIC_NOISE if noise is None else noise
         noise = check_share(noise, "The label noise", zero=True, one=True)
-        recipe = {"rows": rows, "noise": noise}
-        return Dataset(*_generate(entry, rows, noise, _VISITS, seed=0), name, recipe=recipe)
-    if rows is not None or noise is not None:
-        raise InputError(f"Only synthetic sets take a size and label noise, and {name} is real.")
+        recipe = {"rows": rows, "noise": noise} | ({"seed": seed} if seed else {})
+        seed = check_whole(0 if seed is None else seed, "The seed", 0)
+        return Dataset(*_generate(entry, rows, noise, _VISITS, seed), name, recipe=recipe)
+    if rows is not None or noise is not None or seed is not None:
+        raise InputError(f"Only synthetic sets take a size, noise and a seed, and {name} is real.")
     return Dataset(*_stored(name), name)
 
 

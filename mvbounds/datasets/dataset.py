@@ -10,19 +10,20 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from mvbounds import limits
+from mvbounds import limits, text
 from mvbounds.datasets.equal_rows import repeats
 from mvbounds.datasets.features import Encoder, as_pandas
 from mvbounds.datasets.groups import group_name, labels_in_row_order, number_groups, separate_groups
 from mvbounds.datasets.row_checks import group_warnings, row_warnings
 from mvbounds.datasets.sparse_rows import as_sparse, hashed_parts, row_keys
+from mvbounds.display import Described, as_warnings
 from mvbounds.exceptions import InputError
 from mvbounds.text import counted, json_value, quoted
 from mvbounds.theory import Codes, Scope, encode_labels
 
 
-@dataclass(frozen=True, eq=False)
-class Dataset:
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset(Described):
     """A labelled table, as `read_table` and `load_dataset` return it and `run` takes it.
 
     Parameters
@@ -134,6 +135,15 @@ class Dataset:
             return self
         limits.check_table_size(*self.X.shape)
         return replace(self, X=pd.DataFrame(self.X.toarray(), columns=self.feature_names))
+
+    def _description(self) -> tuple[list[str], Any]:
+        size = f"{counted(len(self.y), 'row')}, {counted(self.X.shape[1], 'feature')}"
+        label = f"The label {quoted(self.y.name)} has the classes {text.listing(self.classes, 10)}."
+        return [
+            f"Dataset {quoted(self.name)}: {size}. {label}",
+            *self.notes,
+            *as_warnings(self.warnings),
+        ], None
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Older pickles lack the later fields."""

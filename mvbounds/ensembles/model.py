@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from mvbounds.datasets import Dataset, Encoder, as_pandas, labels_in_row_order, separate_groups
+from mvbounds.display import Described, as_warnings
 from mvbounds.ensembles.checking import Check, check_predictions_against
 from mvbounds.ensembles.ranges import Ranges
 from mvbounds.ensembles.threads import in_threads
@@ -21,8 +22,8 @@ from mvbounds.theory import Certificate, Codes, Floats, Scope, class_weights, eq
 _TIE_BREAK = 1e-9  # added to the winner of a tie, so that its share is the greatest
 
 
-@dataclass(frozen=True, eq=False)
-class CertifiedModel:
+@dataclass(frozen=True, eq=False, repr=False)
+class CertifiedModel(Described):
     """Fitted voters, and the certificate of their vote.
 
     Attributes
@@ -138,6 +139,9 @@ class CertifiedModel:
             path.write(model_bytes(self))
         else:
             raise InputError(f"Give a path or an open file, not a {type(path).__name__}.")
+
+    def _description(self) -> tuple[list[str], Any]:
+        return [self.certificate.statement, *as_warnings(self.certificate.warnings)], None
 
     def prepared(self, X: Any) -> tuple[Any, list[str]]:
         """The rows as the voters take them, and doubts about whether the guarantee covers them."""

@@ -24,5 +24,13 @@ from .palette import (
     faded as faded,
     label as label,
 )
+from .public import (
+    plot_bounds as plot_bounds,
+    plot_errors as plot_errors,
+    plot_margins as plot_margins,
+    plot_study as plot_study,
+    plot_sweep as plot_sweep,
+    plot_weights as plot_weights,
+)
 from .studies import bound_points as bound_points
 from .weights import weight_bars as weight_bars

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from mvbounds.plots.canvas import Spec, axis, bars, figure, rate_axis, series, whiskers
+from mvbounds.plots import palette
+from mvbounds.plots.canvas import Spec, axis, bars, escape_html, figure, rate_axis, series, whiskers
 from mvbounds.plots.palette import COLOURS, PARTS, faded, label
 from mvbounds.text import bound_words, percent
 
@@ -18,6 +19,7 @@ _PART_NAMES = {
 }
 
 
+@palette.knows_own_bounds
 def bounds_against_error(frame: pd.DataFrame) -> go.Figure:
     """A group of bars per weighting, from `bounds_frame`."""
     tested = frame.drop_duplicates("weighting").dropna(subset="test_error")
@@ -32,9 +34,10 @@ def bounds_against_error(frame: pd.DataFrame) -> go.Figure:
     return figure(traces, axis("Weights", type="category"), y, 380, **layout)
 
 
+@palette.knows_own_bounds
 def guarantees_against_error(frame: pd.DataFrame, names: Sequence[str], title: str) -> go.Figure:
     """A row per vote: its own bound in that bound's colour, and its test error."""
-    frame, traces = frame.assign(name=list(names)), []
+    frame, traces = frame.assign(name=escape_html(names)), []
     for bound, rows in frame.groupby("bound", sort=False):
         trace = bars(bound, rows["value"], rows["name"], orientation="h", offsetgroup="bound")
         traces += _with_plain_legend(bound, trace | _values(bound, rows["value"]))
@@ -42,10 +45,11 @@ def guarantees_against_error(frame: pd.DataFrame, names: Sequence[str], title: s
         look = {"orientation": "h", "offsetgroup": "test_error", **_OUTSIDE}
         traces.append(bars("test_error", errors, frame["name"], text=errors.map(percent), **look))
     x = rate_axis("Error rate", range=[0, frame[["value", "test_error"]].max(axis=None) * 1.2])
-    y = axis(title, type="category", autorange="reversed", categoryarray=list(names))
+    y = axis(title, type="category", autorange="reversed", categoryarray=list(frame["name"]))
     return figure(traces, x, y, 110 + 56 * len(frame), barmode="group", showlegend=True)
 
 
+@palette.knows_own_bounds
 def parts_of_bounds(frame: pd.DataFrame) -> go.Figure:
     """A stacked bar per bound, from `parts_frame`."""
     names = frame["bound"].map(label)
@@ -72,11 +76,11 @@ def parts_of_bounds(frame: pd.DataFrame) -> go.Figure:
 
 def _values(idea: str, values: pd.Series) -> Spec:
     """A vacuous bar is hollow and hatched, and says so."""
-    colour = COLOURS[idea]
+    hue = palette.colour(idea)
     shapes = ["/" if value >= 1 else "" for value in values]
     marker = {
-        "color": [faded(colour, 0.12) if shape else colour for shape in shapes],
-        "pattern": {"shape": shapes, "fillmode": "overlay", "fgcolor": colour, "solidity": 0.15},
+        "color": [faded(hue, 0.12) if shape else hue for shape in shapes],
+        "pattern": {"shape": shapes, "fillmode": "overlay", "fgcolor": hue, "solidity": 0.15},
     }
     return {"marker": marker, "text": [bound_words(value) for value in values], **_OUTSIDE}
 

@@ -7,7 +7,8 @@ from typing import Any
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
-from mvbounds.plots.palette import COLOURS, MARKERS, NEUTRAL, label
+from mvbounds.plots import palette
+from mvbounds.plots.palette import NEUTRAL, label
 
 Spec = dict[str, Any]
 
@@ -59,8 +60,8 @@ def series(idea: str, x: ArrayLike, y: ArrayLike, mode: str = "lines+markers", *
         "y": y,
         "mode": mode,
         "name": label(idea),
-        "line": {"color": COLOURS[idea], "width": 2.5},
-        "marker": {"color": COLOURS[idea], "symbol": MARKERS.get(idea, "circle"), "size": 8},
+        "line": {"color": palette.colour(idea), "width": 2.5},
+        "marker": {"color": palette.colour(idea), "symbol": palette.marker(idea), "size": 8},
         **more,
     }
 
@@ -71,7 +72,7 @@ def bars(idea: str, x: ArrayLike, y: ArrayLike, **more: Any) -> Spec:
         "x": x,
         "y": y,
         "name": label(idea),
-        "marker": {"color": COLOURS[idea]},
+        "marker": {"color": palette.colour(idea)},
         **more,
     }
 

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import pandas as pd
 import plotly.graph_objects as go
 
+from mvbounds.plots import palette
 from mvbounds.plots.canvas import Spec, axis, figure, log_axis, rate_axis, rule, series
-from mvbounds.plots.palette import COLOURS, faded
+from mvbounds.plots.palette import faded
 
 
+@palette.knows_own_bounds
 def bounds_along(
     frame: pd.DataFrame,
     column: str,
@@ -27,7 +29,11 @@ def bounds_along(
     for idea in ideas:
         if len(frame) > len(means):
             outline = [*most[idea], *least[idea][::-1]]
-            look = {"fill": "toself", "fillcolor": faded(COLOURS[idea], 0.2), "hoverinfo": "skip"}
+            look = {
+                "fill": "toself",
+                "fillcolor": faded(palette.colour(idea), 0.2),
+                "hoverinfo": "skip",
+            }
             traces.append(
                 series(
                     idea, x + x[::-1], outline, "none", showlegend=False, legendgroup=idea, **look

@@ -4,7 +4,19 @@ The hues are Okabe and Ito's colour-blind-safe set, in mid tones that read on wh
 Lines and points also differ in their markers, so colour is never the only cue.
 """
 
+import html
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import pandas as pd
+
+from mvbounds.reporting import name_in
 from mvbounds.theory import BOUNDS, WEIGHTINGS
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 NEUTRAL = "#8A919C"
 
@@ -19,17 +31,48 @@ PARTS = {"empirical": "#5F6B7D", "finite_data": "#AEB8C7", "moved_weights": "#B5
 WRONG = "#B5446E"
 HEAT = "Viridis"
 
-_LABELS = {
-    **{i: weighting.label for i, weighting in WEIGHTINGS.items()},
-    **{i: bound.label for i, bound in BOUNDS.items()},
-    "cross_fit": "Cross-fit",
-    "holdout": "Hold-out bound",
-    "test_error": "Test error",
-}
+_FRAME: ContextVar[pd.DataFrame | None] = ContextVar("the frame being drawn", default=None)
+_OWN_COLOURS = ("#7A5C3E", "#5B8C2A", "#B05FC0", "#4F6D8F")
+
+
+def knows_own_bounds(
+    draw: Callable[Concatenate[pd.DataFrame, P], T],
+) -> Callable[Concatenate[pd.DataFrame, P], T]:
+    """While `draw` runs, `label`, `colour` and `marker` also know its frame's own bounds."""
+
+    @wraps(draw)
+    def drawn(frame: pd.DataFrame, /, *args: P.args, **keywords: P.kwargs) -> T:
+        mark = _FRAME.set(frame)
+        try:
+            return draw(frame, *args, **keywords)
+        finally:
+            _FRAME.reset(mark)
+
+    return drawn
 
 
 def label(idea: str) -> str:
-    return _LABELS[idea]
+    return html.escape(name_in(_FRAME.get(), idea), quote=False).replace("%{", "% {")
+
+
+def colour(idea: str) -> str:
+    """Users' bounds that name no colour of their own take one each."""
+    if idea not in (own := _own()):
+        return COLOURS.get(idea, NEUTRAL)
+    given = own[idea].get("colour", _OWN_COLOURS[0])
+    return (
+        _OWN_COLOURS[list(own).index(idea) % len(_OWN_COLOURS)]
+        if given == _OWN_COLOURS[0]
+        else str(given)
+    )
+
+
+def marker(idea: str) -> str:
+    return str(_own().get(idea, {}).get("marker") or MARKERS.get(idea, "circle"))
+
+
+def _own() -> dict[str, Any]:
+    return {} if (frame := _FRAME.get()) is None else frame.attrs.get("own", {})
 
 
 def faded(colour: str, opacity: float) -> str:

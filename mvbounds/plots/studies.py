@@ -5,6 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from mvbounds.datasets import label_of
+from mvbounds.plots import palette
 from mvbounds.plots.canvas import (
     axis,
     bars,
@@ -16,11 +17,12 @@ from mvbounds.plots.canvas import (
     series,
     whiskers,
 )
-from mvbounds.plots.palette import COLOURS, label
+from mvbounds.plots.palette import label
 
 _RATIOS = (0.01, 0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 20, 50, 100)
 
 
+@palette.knows_own_bounds
 def ratio_boxes(frame: pd.DataFrame) -> go.Figure:
     """A box per data set and weighting, on a log axis. A few runs are all drawn."""
     points = {"boxpoints": "all", "pointpos": 0} if frame["repeat"].nunique() <= 10 else {}
@@ -31,7 +33,7 @@ def ratio_boxes(frame: pd.DataFrame) -> go.Figure:
             "y": runs["ratio"],
             "name": f"{label(weighting)} {'vote' if weighting == 'cross_fit' else 'weights'}",
         }
-        | {"marker": {"color": COLOURS[weighting], "size": 5}, **points}
+        | {"marker": {"color": palette.colour(weighting), "size": 5}, **points}
         for weighting, runs in frame.groupby("weighting", sort=False)
     ]
     ticks = {"tickvals": _RATIOS, "ticktext": [f"{ratio:g}×" for ratio in _RATIOS]}
@@ -40,6 +42,7 @@ def ratio_boxes(frame: pd.DataFrame) -> go.Figure:
     return figure(traces, x, y, 400, boxmode="group", shapes=[rule(y=1)], showlegend=True)
 
 
+@palette.knows_own_bounds
 def bound_points(frame: pd.DataFrame, error: str, title: str) -> go.Figure:
     """A point per run and bound, against the column `error`, with the diagonal."""
     traces = []
@@ -52,6 +55,7 @@ def bound_points(frame: pd.DataFrame, error: str, title: str) -> go.Figure:
     return figure(traces, rate_axis(title, rangemode="normal"), rate_axis("Bound"), 400)
 
 
+@palette.knows_own_bounds
 def mean_bars(frame: pd.DataFrame) -> go.Figure:
     traces = [
         bars(quantity, _names(rows), rows["mean"], error_y=whiskers(rows["sd"]))

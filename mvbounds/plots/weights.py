@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 import plotly.graph_objects as go
 
+from mvbounds.plots import palette
 from mvbounds.plots.canvas import axis, bars, escape_html, figure, guide, rate_axis, series
 from mvbounds.plots.palette import COLOURS, label
 from mvbounds.text import percent
@@ -12,6 +13,7 @@ from mvbounds.text import percent
 _MOST_NAMED = 30
 
 
+@palette.knows_own_bounds
 def weight_bars(frame: pd.DataFrame, weighting: str) -> go.Figure:
     """One bar per voter, least loss first, against the uniform weight."""
     frame = frame.sort_values("loss", kind="stable")
@@ -21,13 +23,17 @@ def weight_bars(frame: pd.DataFrame, weighting: str) -> go.Figure:
     trace = bars(weighting, ranks, frame[weighting], customdata=names, hovertemplate=hover)
     trace["name"] = f"{label(weighting)} weights"
     # An outline keeps one bar among a thousand from vanishing.
-    trace["marker"]["line"] = {"color": COLOURS[weighting], "width": 1 if voters > 200 else 0}
+    trace["marker"]["line"] = {
+        "color": palette.colour(weighting),
+        "width": 1 if voters > 200 else 0,
+    }
     uniform = guide([0.5, voters + 0.5], [1 / voters] * 2, "Uniform", COLOURS["uniform"])
     ticks = {"tickvals": ranks, "ticktext": names} if voters <= _MOST_NAMED else {}
     x = axis("Voters, from least to most loss", **ticks)
     return figure([trace, uniform], x, rate_axis("Weight ρ*"), 300 + 80 * bool(ticks), bargap=0.1)
 
 
+@palette.knows_own_bounds
 def weight_against_loss(frame: pd.DataFrame, weightings: Sequence[str]) -> go.Figure:
     """On a log axis, with the weights too small for it drawn at its foot."""
     names, foot = escape_html(frame["voter"]), 0.01 / len(frame)
@@ -45,6 +51,7 @@ def weight_against_loss(frame: pd.DataFrame, weightings: Sequence[str]) -> go.Fi
     )
 
 
+@palette.knows_own_bounds
 def search_traces(frame: pd.DataFrame) -> go.Figure:
     traces = [
         series(

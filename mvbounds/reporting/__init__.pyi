@@ -5,6 +5,14 @@ from .classes import (
     per_class_table as per_class_table,
     rows_advice as rows_advice,
 )
+from .margins import margins_frame as margins_frame
+from .names import (
+    default_bounds as default_bounds,
+    default_weightings as default_weightings,
+    name_in as name_in,
+    study_bounds as study_bounds,
+    with_stored_names as with_stored_names,
+)
 from .pair_frames import (
     MEASURES as MEASURES,
     ORDERS as ORDERS,
@@ -12,7 +20,14 @@ from .pair_frames import (
     error_table as error_table,
     voter_order as voter_order,
 )
-from .study_frames import comparison_frame as comparison_frame, guarantees_frame as guarantees_frame
+from .study_frames import (
+    check_study as check_study,
+    comparison_frame as comparison_frame,
+    guarantees_frame as guarantees_frame,
+    means_frame as means_frame,
+    points_frame as points_frame,
+    ratios_frame as ratios_frame,
+)
 from .study_tables import describe_study as describe_study, study_table as study_table
 from .tables import (
     bounds_table as bounds_table,

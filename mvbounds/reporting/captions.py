@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtr
 
+from mvbounds.reporting.names import name_in
 from mvbounds.reporting.pair_frames import MEASURES, PairView
 from mvbounds.runs import Result
 from mvbounds.text import at_most, bound_words, counted, percent
-from mvbounds.theory import BOUNDS, WEIGHTINGS, Bound, HoldOut
+from mvbounds.theory import Bound, HoldOut
 
 _CLEAR = 0.01
 
@@ -19,7 +20,7 @@ def effect_of(result: Result, weighting: str) -> str:
     ours, uniform = result.holdout(weighting), result.holdout("uniform")
     if not ours or not uniform:
         return "There are no separate test rows, so the bounds cannot be set against a test error."
-    label = WEIGHTINGS[weighting].label
+    label = result.all_weightings[weighting].label
     wrong, base = result.vote(weighting).test_mistakes, result.vote("uniform").test_mistakes
     lost, won = int((wrong & ~base).sum()), int((base & ~wrong).sum())
     if 2 * bdtr(min(lost, won), lost + won, 0.5) < _CLEAR:
@@ -45,8 +46,8 @@ def bounds(result: Result, frame: pd.DataFrame) -> str:
         return "Every bound shown is vacuous: none of them guarantees anything here."
     best = informative.loc[informative["value"].idxmin()]
     return (
-        f"The lowest bound is {BOUNDS[best['bound']].label} at "
-        f"{WEIGHTINGS[best['weighting']].label} weights, "
+        f"The lowest bound is {name_in(frame, best['bound'])} at "
+        f"{name_in(frame, best['weighting'])} weights, "
         f"{at_most(best['value'])}. {effects(result)}"
     )
 
@@ -72,8 +73,8 @@ def parts(frame: pd.DataFrame, weighting: str) -> str:
     row = informative.loc[informative["finite_data"].idxmax()]
     moved = informative["moved_weights"].max()
     return (
-        f"At {WEIGHTINGS[weighting].label} weights, finite data costs "
-        f"{BOUNDS[row['bound']].label} the most: {_points(row['finite_data'])} "
+        f"At {name_in(frame, weighting)} weights, finite data costs "
+        f"{name_in(frame, row['bound'])} the most: {_points(row['finite_data'])} "
         f"of its {at_most(row['value'])}. "
         + (
             f"Moving from uniform weights costs at most {_points(moved)}."
@@ -118,7 +119,7 @@ def pair(table: pd.DataFrame) -> str:
 
 def spread(result: Result, weightings: Sequence[str]) -> str:
     return " ".join(
-        f"{WEIGHTINGS[w].label} weights act like {c.effective_voters:,.1f} of the "
+        f"{result.all_weightings[w].label} weights act like {c.effective_voters:,.1f} of the "
         f"{counted(len(c.weights), 'voter')}, and give the heaviest {percent(c.weights.max())}."
         for w, c in ((w, result.weighted(w)) for w in weightings)
     )
@@ -129,7 +130,7 @@ def weight_and_loss(frame: pd.DataFrame, weightings: Sequence[str]) -> str:
     if scored["loss"].nunique() < 2:
         return "The voters' losses do not differ, so loss cannot decide their weights."
     best = scored.head(max(1, len(scored) // 10))
-    shares = ", ".join(f"{percent(best[w].sum())} under {WEIGHTINGS[w].label}" for w in weightings)
+    shares = ", ".join(f"{percent(best[w].sum())} under {name_in(frame, w)}" for w in weightings)
     return (
         f"Losses run from {percent(scored['loss'].min())} to {percent(scored['loss'].max())}. "
         f"The weight on the best {counted(len(best), 'voter')} is {shares}."
@@ -140,7 +141,7 @@ def traces(frame: pd.DataFrame) -> str:
     if frame.empty:
         return "No search ran, because some voters have no scored rows."
     return " ".join(
-        f"{WEIGHTINGS[weighting].label} goes from {percent(steps['value'].iloc[0])} to "
+        f"{name_in(frame, weighting)} goes from {percent(steps['value'].iloc[0])} to "
         f"{percent(steps['value'].iloc[-1])} in {counted(len(steps) - 1, 'step')}"
         + ("." if steps["converged"].all() else ", and stops before converging.")
         for weighting, steps in frame.groupby("weighting", sort=False)
@@ -150,7 +151,7 @@ def traces(frame: pd.DataFrame) -> str:
 def pruning(frame: pd.DataFrame, kept: int, bound: str) -> str:
     pruned, whole = frame[frame["kept"] == kept].iloc[0], frame.iloc[-1]
     sentence = (
-        f"With the heaviest {counted(kept, 'voter')}, {BOUNDS[bound].label} is "
+        f"With the heaviest {counted(kept, 'voter')}, {name_in(frame, bound)} is "
         f"{bound_words(pruned[bound])}, against {bound_words(whole[bound])} with all of them."
     )
     if np.isnan(whole["test_error"]):
@@ -163,7 +164,7 @@ def sweep(frame: pd.DataFrame, bounds: Sequence[str]) -> str:
     means = frame.groupby("value").mean()
     first, last = means.iloc[0], means.iloc[-1]
     moves = [
-        f"{BOUNDS[i].label} goes from {bound_words(first[i])} to {bound_words(last[i])}"
+        f"{name_in(frame, i)} goes from {bound_words(first[i])} to {bound_words(last[i])}"
         for i in ("fo", "tnd")
     ]
     if not np.isnan(first["test_error"]):

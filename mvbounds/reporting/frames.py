@@ -6,8 +6,9 @@ from dataclasses import asdict
 import numpy as np
 import pandas as pd
 
+from mvbounds.reporting.names import with_own_names
 from mvbounds.runs import Result, sizes_up_to, weights_row
-from mvbounds.theory import BOUNDS, keep_heaviest
+from mvbounds.theory import keep_heaviest
 
 
 def bounds_frame(result: Result, weightings: Sequence[str], bounds: Sequence[str]) -> pd.DataFrame:
@@ -26,7 +27,7 @@ def bounds_frame(result: Result, weightings: Sequence[str], bounds: Sequence[str
             if bound.value is not None:
                 row = {"weighting": weighting, "bound": bound.id, "value": bound.value}
                 rows.append(row | {"status": bound.status, "reason": bound.reason} | tested)
-    return pd.DataFrame(rows)
+    return with_own_names(pd.DataFrame(rows), result)
 
 
 def own_bounds_frame(result: Result, weightings: Sequence[str]) -> pd.DataFrame:
@@ -38,14 +39,17 @@ def own_bounds_frame(result: Result, weightings: Sequence[str]) -> pd.DataFrame:
 def parts_frame(result: Result, weighting: str, bounds: Sequence[str]) -> pd.DataFrame:
     """One row per bound: the three terms that add up to it."""
     certificate = result.weighted(weighting)
-    return pd.DataFrame(
-        {
-            "bound": i,
-            **asdict(BOUNDS[i].parts(certificate.moments, result.delta)),
-            "value": certificate.bounds[i].value,
-        }
-        for i in bounds
-        if certificate.bounds[i].value is not None
+    return with_own_names(
+        pd.DataFrame(
+            {
+                "bound": i,
+                **asdict(result.rules[i].parts(certificate.moments, result.delta)),
+                "value": certificate.bounds[i].value,
+            }
+            for i in bounds
+            if certificate.bounds[i].value is not None
+        ),
+        result,
     )
 
 
@@ -53,13 +57,16 @@ def weights_frame(result: Result, weightings: Sequence[str]) -> pd.DataFrame:
     """One row per voter: its loss, its scored rows, and a column of weights per weighting."""
     errors = result.votes.statistics.errors
     rows = errors.shared.diagonal()
-    return pd.DataFrame(
-        {
-            "voter": result.votes.names,
-            "loss": np.where(rows > 0, errors.loss, np.nan),
-            "scored_rows": rows,
-            **{weighting: result.weighted(weighting).weights for weighting in weightings},
-        }
+    return with_own_names(
+        pd.DataFrame(
+            {
+                "voter": result.votes.names,
+                "loss": np.where(rows > 0, errors.loss, np.nan),
+                "scored_rows": rows,
+                **{weighting: result.weighted(weighting).weights for weighting in weightings},
+            }
+        ),
+        result,
     )
 
 
@@ -72,13 +79,18 @@ def trace_frame(result: Result, weightings: Sequence[str]) -> pd.DataFrame:
         if search
         for step, value in enumerate(search.trace)
     ]
-    return pd.DataFrame(rows, columns=["weighting", "step", "value", "converged"])
+    return with_own_names(
+        pd.DataFrame(rows, columns=["weighting", "step", "value", "converged"]), result
+    )
 
 
 def pruning_frame(result: Result, weighting: str, bounds: Sequence[str], kept: int) -> pd.DataFrame:
     """One row per number of heaviest voters kept, which pay KL against the full prior."""
     weights = result.weighted(weighting).weights
-    return pd.DataFrame(
-        {"kept": k, **weights_row(result, keep_heaviest(weights, k), bounds)}
-        for k in sorted({*sizes_up_to(len(weights)), kept})
+    return with_own_names(
+        pd.DataFrame(
+            {"kept": k, **weights_row(result, keep_heaviest(weights, k), bounds)}
+            for k in sorted({*sizes_up_to(len(weights)), kept})
+        ),
+        result,
     )

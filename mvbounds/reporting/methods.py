@@ -6,17 +6,21 @@ from dataclasses import replace
 import pandas as pd
 
 from mvbounds.reporting.frames import weights_frame
+from mvbounds.reporting.names import with_own_names
 from mvbounds.runs import CertifiedVote, Result, Settings, contenders
 from mvbounds.text import bound_words, counted, percent
-from mvbounds.theory import WEIGHTINGS
+from mvbounds.theory import BOUNDS, WHOLE_ROW_BOUNDS
 
 _COLUMNS = "method predictor bound value delta test_error trained_rows scored_rows set_aside_rows"
 _NAMES = {"holdout": "Hold-out", "cross_fit": "Cross-fit", "tnd": "TND"}
+_NAMES |= {i: BOUNDS[i].label for i in WHOLE_ROW_BOUNDS}
 
 
 def tighten_frame(result: Result) -> pd.DataFrame:
     """One row per vote that "tightest" picks from, each at its share of δ."""
-    return _frame((_NAMES[vote.method], result, vote) for vote in contenders(result))
+    return _frame(
+        (_NAMES[vote.certificate.guarantee.id], result, vote) for vote in contenders(result)
+    )
 
 
 def tighten_caption(frame: pd.DataFrame, unit: str = "row") -> str:
@@ -67,10 +71,14 @@ def full_and_half_bags(settings: Settings) -> tuple[Settings, Settings]:
 def bags_frame(full: Result, half: Result, weightings: Sequence[str], shares: int) -> pd.DataFrame:
     """One row per size of bag and weighting that minimises a bound, each at δ/`shares`."""
     return _frame(
-        (f"{bags}, {WEIGHTINGS[w].label}", result, result.vote(w).recertified(shares=shares))
+        (
+            f"{bags}, {result.all_weightings[w].label}",
+            result,
+            result.vote(w).recertified(shares=shares),
+        )
         for bags, result in (("Full bags", full), ("Half bags", half))
         for w in weightings
-        if WEIGHTINGS[w].bound == w
+        if result.all_weightings[w].bound == w
     )
 
 
@@ -97,8 +105,11 @@ def _frame(votes: Iterable[tuple[str, Result, CertifiedVote]]) -> pd.DataFrame:
     for name, result, vote in votes:
         certificate, bound = vote.certificate, vote.certificate.guarantee
         figures = (bound.value, certificate.delta / certificate.shares, vote.test_error)
-        trained = result.votes.n_rows if result.data else None
+        trained = result.training_rows if result.data else None
+        if result.settings and result.settings.validation_share and vote.method != "cross_fit":
+            trained = result.training_rows - result.votes.n_rows
         given_up = certificate.n_rows if bound.id == "holdout" else 0
         counts = (trained, certificate.scored_rows, given_up)
         rows.append((name, vote.label, bound.id, *figures, *counts))
-    return pd.DataFrame(rows, columns=_COLUMNS.split()).astype({"test_error": float})
+    frame = pd.DataFrame(rows, columns=_COLUMNS.split()).astype({"test_error": float})
+    return with_own_names(frame, result)

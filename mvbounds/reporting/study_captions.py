@@ -3,8 +3,8 @@
 import pandas as pd
 
 from mvbounds.datasets import label_of
+from mvbounds.reporting.names import name_in
 from mvbounds.text import counted, percent
-from mvbounds.theory import BOUNDS
 
 
 def ratios(frame: pd.DataFrame) -> str:
@@ -46,8 +46,7 @@ def means(frame: pd.DataFrame) -> str:
         return "Every bound shown is vacuous or absent in every run."
     lowest = bounds.loc[bounds.groupby("dataset")["mean"].idxmin()]
     wins = [
-        f"{BOUNDS[bound].label if bound in BOUNDS else 'cross-fit'} on "
-        f"{', '.join(map(label_of, rows['dataset']))}"
+        f"{name_in(frame, bound)} on {', '.join(map(label_of, rows['dataset']))}"
         for bound, rows in lowest.groupby("quantity")
     ]
     other = " The cross-fit bound is on another vote." * ("cross_fit" in set(frame["quantity"]))

@@ -2,15 +2,23 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mvbounds.datasets import load_dataset
+from mvbounds.exceptions import InputError
+from mvbounds.reporting.names import with_stored_names
 from mvbounds.runs import Settings
 from mvbounds.studies import PUBLISHED_RUNS, QUANTITIES, Plan, published_frame
 
 _RUN = ["dataset", "repeat"]
+
+
+def check_study(table: Any) -> None:
+    if not isinstance(table, pd.DataFrame) or "bound_labels" not in table or table.empty:
+        raise InputError("Give a table from mvbounds.study or read_study, with at least one run.")
 
 
 def ratios_frame(table: pd.DataFrame, weightings: Sequence[str]) -> pd.DataFrame:
@@ -27,7 +35,7 @@ def ratios_frame(table: pd.DataFrame, weightings: Sequence[str]) -> pd.DataFrame
     ours, base = frame["test_error"], frame["uniform_test_error"]
     frame["ratio"] = (ours.where(ours > 0) / base.where(base > 0)).mask(ours == base, 1.0)
     frame["off_axis"] = np.where(frame["ratio"].notna(), "", np.where(ours > 0, "worse", "better"))
-    return frame
+    return with_stored_names(frame, table)
 
 
 def points_frame(table: pd.DataFrame, weighting: str, bounds: Sequence[str]) -> pd.DataFrame:
@@ -36,7 +44,9 @@ def points_frame(table: pd.DataFrame, weighting: str, bounds: Sequence[str]) -> 
     points = rows.melt([*_RUN, "test_error"], list(bounds), "bound", "value")
     crossed = _crossed(table).melt([*_RUN, "test_error"], ["cross_fit"], "bound", "value")
     points = pd.concat([points, crossed], ignore_index=True).dropna()
-    return points.assign(below_test_error=points["value"] < points["test_error"])
+    return with_stored_names(
+        points.assign(below_test_error=points["value"] < points["test_error"]), table
+    )
 
 
 def means_frame(table: pd.DataFrame, weighting: str, bounds: Sequence[str]) -> pd.DataFrame:
@@ -44,7 +54,7 @@ def means_frame(table: pd.DataFrame, weighting: str, bounds: Sequence[str]) -> p
     rows = table[table["weighting"] == weighting]
     long = rows.melt("dataset", ["test_error", *bounds], "quantity")
     long = pd.concat([long, _crossed(table).melt("dataset", ["cross_fit"], "quantity")]).dropna()
-    return _summarise(long, ["dataset", "quantity"])
+    return with_stored_names(_summarise(long, ["dataset", "quantity"]), table)
 
 
 def guarantees_frame(table: pd.DataFrame) -> pd.DataFrame:
@@ -59,7 +69,7 @@ def comparison_frame(table: pd.DataFrame) -> pd.DataFrame:
     `z` is the difference in standard errors of the difference between the two means.
     """
     paper = Plan(Settings()).columns()
-    del paper["seed"], paper["cross_fit"]
+    del paper["seed"], paper["cross_fit"], paper["own_bounds"]
     published = published_frame()
     rows = table[table["dataset"].isin(published["dataset"])]
     stored = rows.iloc[:1].replace({"max_features": {"sqrt": ""}}).to_dict("records")

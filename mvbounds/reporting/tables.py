@@ -9,7 +9,7 @@ from mvbounds import datasets
 from mvbounds.ensembles import voter_kind
 from mvbounds.runs import Result
 from mvbounds.text import at_most, bound_words, counted, percent
-from mvbounds.theory import BOUNDS, WEIGHTINGS, Bound
+from mvbounds.theory import Bound
 
 
 def unit_of(result: Result) -> str:
@@ -47,11 +47,11 @@ def bounds_table(result: Result, weightings: Sequence[str], bounds: Sequence[str
     """One row of text per weighting."""
     rows = []
     for weighting in weightings:
-        row = {"Weights": WEIGHTINGS[weighting].label}
+        row = {"Weights": result.all_weightings[weighting].label}
         holdout = result.holdout(weighting)
         if holdout:
             row["Test error"] = percent(holdout.error)
-        row |= {BOUNDS[i].label: shown(result.weighted(weighting).bounds[i]) for i in bounds}
+        row |= {result.rules[i].label: shown(result.weighted(weighting).bounds[i]) for i in bounds}
         if holdout:
             row["Hold-out bound"] = at_most(holdout.bound(result.delta))
         rows.append(row)
@@ -64,7 +64,7 @@ def vacuous_reasons(result: Result, weightings: Sequence[str], bounds: Sequence[
     for weighting in weightings:
         for bound in (result.weighted(weighting).bounds[i] for i in bounds):
             if bound.status == "vacuous":
-                cases[bound.reason][bound.label].append(WEIGHTINGS[weighting].label)
+                cases[bound.reason][bound.label].append(result.all_weightings[weighting].label)
     return [
         "Vacuous: "
         + "; ".join(f"{label} at {', '.join(names)} weights" for label, names in where.items())

@@ -9,6 +9,7 @@ from .one_run import (
     run as run,
     run_checked as run_checked,
 )
+from .one_sweep import sweep as sweep
 from .regrowing import votes_on as votes_on
 from .result import Result as Result, result_from_votes as result_from_votes
 from .settings import NAMED_FEATURES as NAMED_FEATURES, Settings as Settings

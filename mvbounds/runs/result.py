@@ -1,7 +1,7 @@
 """`Result`: an ensemble at one δ, from which weights, bounds and test errors are read."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from mvbounds.datasets import Dataset
+from mvbounds.display import Described, as_warnings
 from mvbounds.exceptions import InputError, check_delta, choose, own_errors
 from mvbounds.io import write_atomically
 from mvbounds.runs.certified_vote import CertifiedVote
@@ -34,8 +35,8 @@ if TYPE_CHECKING:
     from mvbounds.ensembles import CertifiedModel
 
 
-@dataclass(frozen=True, eq=False)
-class Result:
+@dataclass(frozen=True, eq=False, repr=False)
+class Result(Described):
     """A trained ensemble, from which certificates, test errors and models are read.
 
     Each method is worked out when it is first asked for.
@@ -97,6 +98,11 @@ class Result:
     def rules(self) -> dict[str, BoundRule]:
         """The built-in bounds and the user's own, by id."""
         return with_own(self.own)
+
+    @property
+    def own_looks(self) -> dict[str, dict[str, str]]:
+        """How the user's own bounds are shown, for a frame to carry."""
+        return {r.id: {"label": r.label, "colour": r.colour, "marker": r.marker} for r in self.own}
 
     @property
     def all_weightings(self) -> dict[str, Weighting]:
@@ -208,6 +214,38 @@ class Result:
         if not isinstance(path, str | os.PathLike):
             raise InputError(f"The report needs a path, not a {type(path).__name__}.")
         write_atomically(path, report_html(self, method, quote=quote).encode())
+
+    def to_latex(
+        self, weightings: Sequence[str] | None = None, bounds: Sequence[str] | None = None
+    ) -> str:
+        """Set the bounds as a booktabs table. They are rounded up, and vacuous ones are marked.
+
+        Parameters
+        ----------
+        weightings, bounds : sequence of str, optional
+            Their ids. By default the paper's, any that whole rows allow, and your own bounds.
+
+        Returns
+        -------
+        str
+            A ``tabular``, with the settings and any warnings as comments above it.
+        """
+        from mvbounds.exports import result_latex
+
+        for ids, known, what in (
+            (weightings, self.all_weightings, "weighting"),
+            (bounds, self.rules, "bound"),
+        ):
+            for one in ids or ():
+                choose(known, one, what)
+        return result_latex(self, weightings, bounds)
+
+    def _description(self) -> tuple[list[str], Any]:
+        from mvbounds.reporting import bounds_table, default_bounds, default_weightings, describe
+
+        lines = [self.certificate().statement, f"TND weights · {describe(self)}"]
+        table = bounds_table(self, default_weightings(self), default_bounds(self))
+        return [*lines, *as_warnings(self.warnings)], table
 
     def vote(self, method: Method = "tnd", quote: Iterable[str] | None = None) -> CertifiedVote:
         """The certified vote of any method."""

@@ -12,7 +12,7 @@ from mvbounds.progress import Progress, ignore_progress, part_of
 from mvbounds.runs.ensemble import Ensemble
 from mvbounds.runs.result import Result
 from mvbounds.runs.settings import Settings
-from mvbounds.theory import BOUNDS, Floats, Votes, certify_quietly
+from mvbounds.theory import Floats, Votes, certify_quietly
 
 Obtain = Callable[[Settings], Result]
 Point = tuple[float, Result]  # where it stands on the axis, and its run
@@ -33,9 +33,9 @@ def sizes_up_to(voters: int) -> list[int]:
 
 def weights_row(result: Result, weights: Floats, bounds: Sequence[str]) -> dict[str, float]:
     """The test error, the bounds and the KL of any weights."""
-    certificate = certify_quietly(result.votes, weights, result.delta)
+    certificate = certify_quietly(result.votes, weights, result.delta, result.prior)
     test = result.test_votes
-    values = {i: BOUNDS[i].value(certificate.moments, result.delta) for i in bounds}
+    values = {i: result.rules[i].value(certificate.moments, result.delta) for i in bounds}
     return {
         "test_error": test.mistakes(certificate.weights).mean() if test else np.nan,
         **{i: value for i, value in values.items() if value is not None},
@@ -86,7 +86,7 @@ def _at_rows(base: Result, share: float, obtain: Obtain) -> Point:
     votes = result.votes
     if len(votes.unlabelled_codes):
         votes = Votes.from_codes(votes.codes, votes.label_codes, votes.classes, votes.names)
-    return votes.n_rows, replace(result, ensemble=Ensemble(votes, result.test_votes))
+    return result.training_rows, replace(result, ensemble=Ensemble(votes, result.test_votes))
 
 
 SWEEPS = {
@@ -138,12 +138,19 @@ def sweep_frame(
         start, stretch = base, next(stretches)
         if repeat:
             start = run(stretch, replace(_settings(base), seed=_settings(base).seed + repeat))
+            start = replace(start, prior=base.prior, own=base.own)
         for value, stretch in zip(values, stretches, strict=False):
             position, result = sweep.point(start, value, partial(run, stretch))
+            if (
+                base.prior is not None or base.own
+            ) and result.votes.n_voters == base.votes.n_voters:
+                result = replace(result, prior=base.prior, own=base.own)
             figures = weights_row(result, result.certificate(weighting).weights, bounds)
             rows.append({"repeat": repeat, "value": position, **figures})
             stretch(1)
-    return pd.DataFrame(rows)
+    frame = pd.DataFrame(rows)
+    frame.attrs["own"] = base.own_looks
+    return frame
 
 
 def _settings(result: Result) -> Settings:

@@ -16,6 +16,7 @@ from .bounds import (
     kl_upper as kl_upper,
     lambda_bound as lambda_bound,
     left_behind as left_behind,
+    load_plugin as load_plugin,
     own_rules as own_rules,
     shifted_moment as shifted_moment,
     with_own as with_own,
@@ -47,6 +48,7 @@ from .votes import (
     encode_labels as encode_labels,
     equal_vote as equal_vote,
     hard_vote as hard_vote,
+    leaders as leaders,
     recode as recode,
     sorted_classes as sorted_classes,
 )

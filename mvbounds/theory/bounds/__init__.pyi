@@ -24,6 +24,7 @@ from .own import (
     with_own as with_own,
     without_formula as without_formula,
 )
+from .plugin import load_plugin as load_plugin
 from .projection import growth_needed as growth_needed
 from .rule import (
     MAY_BE_CHANCE as MAY_BE_CHANCE,

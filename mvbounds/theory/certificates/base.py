@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from mvbounds import text
+from mvbounds.display import Described, as_warnings
 from mvbounds.exceptions import InputError, check_share
 from mvbounds.theory.bounds import Bound, growth_needed, picked
 from mvbounds.theory.scope import Scope
@@ -18,7 +19,7 @@ from mvbounds.theory.votes import Floats, by_voter, check_predictions, encode_pr
 _TELLING_ROWS = 5
 
 
-class Certificate(ABC):
+class Certificate(Described, ABC):
     """What can be guaranteed about one vote.
 
     Attributes
@@ -267,6 +268,14 @@ class Certificate(ABC):
     def figures(self) -> dict[str, float | None]:
         """What a row of a table of methods holds, beyond the guarantee."""
         return {"n": self.scored_rows}
+
+    def _description(self) -> tuple[list[str], Any]:
+        shown = {
+            b.label: text.bound_words(b.value) for b in self.bounds.values() if b.value is not None
+        }
+        table = pd.DataFrame({"Bound": list(shown), "On its own": list(shown.values())})
+        lines = [self.statement, f"Bound: {self.guarantee.label}.", *as_warnings(self.warnings)]
+        return lines, table if len(shown) > 1 else None
 
     def _classes_dict(self) -> dict[str, Any]:
         if self.classes is None:

@@ -24,7 +24,7 @@ def check_folds(n_folds: Any) -> int:
     return folds
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class CrossFitCertificate(Certificate):
     """The errors of K voters, each on the one fold that it did not train on.
 

@@ -13,7 +13,7 @@ from mvbounds.theory.scope import Scope
 from mvbounds.theory.votes import Floats, check_weights
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class HoldOutCertificate(Certificate):
     """The exact Clopper–Pearson limit on a predictor's error.
 

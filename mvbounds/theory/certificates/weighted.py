@@ -35,7 +35,7 @@ from mvbounds.theory.weights import Search, check_prior, find_weights, weighting
 CUSTOM = "custom"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class WeightedCertificate(Certificate):
     """Weights, and the PAC-Bayes bounds on the hard vote that uses them.
 

@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from mvbounds import limits
+from mvbounds.display import Described, as_warnings
 from mvbounds.exceptions import InputError
 from mvbounds.theory.scope import Scope, failure_warnings
 from mvbounds.theory.votes import checks, codes as coding
@@ -19,7 +20,7 @@ from mvbounds.theory.votes.pairs import Floats, PairCounts, Statistics
 from mvbounds.theory.votes.tally import hard_vote
 
 
-class Votes:
+class Votes(Described):
     """Predicted classes (rows × voters) beside the true labels.
 
     The masked cells of a masked array are not scored. Pandas objects are matched by the voters'
@@ -140,8 +141,9 @@ class Votes:
         self.unlabelled_codes = np.empty((0, voters), codes.dtype) if spare is None else spare
         self.notes = tuple(notes)
 
-    def __repr__(self) -> str:
-        return f"Votes({self.n_rows} rows, {self.n_voters} voters, {len(self.classes)} classes)"
+    def _description(self) -> tuple[list[str], Any]:
+        size = f"Votes({self.n_rows} rows, {self.n_voters} voters, {len(self.classes)} classes)"
+        return [size, *self.notes, *as_warnings(self.warnings)], None
 
     @property
     def n_rows(self) -> int:

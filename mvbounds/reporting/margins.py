@@ -1,0 +1,45 @@
+"""How far the right class leads, row by row."""
+
+import numpy as np
+import pandas as pd
+
+from mvbounds.exceptions import InputError
+from mvbounds.runs import Result
+from mvbounds.text import counted, percent
+from mvbounds.theory import class_weights, leaders
+
+_MOST_ROWS = 100_000
+_CLEAR_LEAD = 0.5
+
+
+def margins_frame(result: Result, weighting: str = "uniform") -> pd.DataFrame:
+    """One row per whole row, or else per test row: the right class's lead over its best rival."""
+    votes = result.votes if result.has_whole_rows else result.test_votes
+    if votes is None:
+        raise InputError(
+            "Margins need rows on which every voter is scored. Set a validation share or a test "
+            "share above 0, or give test votes."
+        )
+    weights = result.certificate(weighting).weights
+    rows, voters = votes.whole_rows(result.prior)[:_MOST_ROWS], np.flatnonzero(weights)
+    codes, labels = votes.codes[rows][:, voters], votes.label_codes[rows]
+    mass, each = class_weights(codes, weights[voters], len(votes.classes)), np.arange(len(rows))
+    wrong, right = leaders(mass).argmax(axis=1) != labels, mass[each, labels]
+    mass[each, labels] = 0
+    frame = pd.DataFrame({"margin": right - mass.max(axis=1), "wrong": wrong, "w": 1 - right})
+    return frame.assign(rows="scored" if result.has_whole_rows else "test")
+
+
+def margins_caption(frame: pd.DataFrame) -> str:
+    rows = counted(len(frame), f"{frame['rows'].iloc[0]} row")
+    rescued = ((frame["w"] >= 0.5) & ~frame["wrong"]).mean()
+    sentence = (
+        f"The vote errs on {percent(frame['wrong'].mean())} of the {rows}. The right class leads "
+        f"by over half of all weight on {percent((frame['margin'] > _CLEAR_LEAD).mean())}."
+    )
+    if not rescued:
+        return sentence
+    return (
+        f"{sentence} On {percent(rescued)} it wins although half of the weight or more is wrong. "
+        "FO and TND count those as lost, and the margin bound need not."
+    )

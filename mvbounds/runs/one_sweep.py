@@ -1,0 +1,102 @@
+"""`sweep`: from a data set to its bounds against one setting, in one call."""
+
+import dataclasses
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mvbounds import text
+from mvbounds.exceptions import InputError, check_whole, choose, own_errors
+from mvbounds.progress import Progress
+from mvbounds.runs.one_run import DataLike, run, run_checked
+from mvbounds.runs.result import Result
+from mvbounds.runs.settings import Settings
+from mvbounds.runs.sweeps import SWEEPS, sweep_frame
+from mvbounds.theory import MAIN_BOUNDS, WHOLE_ROW_BOUNDS, BoundRule, Scope
+
+
+@own_errors
+def sweep(
+    data: DataLike | Result,
+    vary: str,
+    values: Sequence[float] | None = None,
+    *,
+    weighting: str = "tnd",
+    repeats: int = 1,
+    n_voters: int = 100,
+    kind: Any = "forest",
+    validation_share: float = 0.0,
+    groups: Any = None,
+    delta: float = 0.05,
+    seed: int = 0,
+    bounds: Iterable[BoundRule] = (),
+    n_jobs: int | None = -1,
+) -> pd.DataFrame:
+    """Tabulate the bounds and the test error as one setting moves.
+
+    Parameters
+    ----------
+    data : str, path, Dataset, (X, y) or Result
+        What `run` takes. For any further settings pass a result, whose own then hold.
+    vary : {"size", "rows", "bags", "depth", "delta", "labelled"}
+        The number of voters, the share of training rows used, the bag fraction, the trees' depth,
+        δ, or the share of training rows that keep their labels.
+    values : sequence of float, optional
+        The values to try. By default, those of the Sweeps page.
+    weighting : str, default "tnd"
+        The weights, which are optimised anew at each point.
+    repeats : int, default 1
+        Repeat r trains on another split, with the seed `seed` + r.
+    n_voters, kind, validation_share, groups, delta, seed, bounds, n_jobs
+        As in `run`.
+
+    Returns
+    -------
+    DataFrame
+        One row per `repeat` and `value`, which for "rows" is their count. `plot_sweep` draws it.
+
+    Examples
+    --------
+    >>> mvbounds.sweep("moons", "size", [1, 3, 9])["value"].tolist()
+    [1, 3, 9]
+    """
+    varied, repeats = (
+        choose(SWEEPS, vary, "sweep"),
+        check_whole(repeats, "The number of repeats", 1),
+    )
+    if values is not None:
+        if np.ndim(values) != 1 or not len(values):
+            raise InputError("values must be a list of numbers.")
+        varied = dataclasses.replace(varied, values=lambda _: list(values))
+        if vary == "size":
+            n_voters = max(check_whole(size, "The number of voters", 1) for size in values)
+    base = data
+    if not isinstance(base, Result):
+        more = {
+            "groups": groups,
+            "kind": kind,
+            "validation_share": validation_share,
+            "bounds": bounds,
+        }
+        base = run(base, n_voters, delta=delta, seed=seed, n_jobs=n_jobs, **more)
+    elif vary == "size" and values is not None and n_voters > base.votes.n_voters:
+        raise InputError(f"The result has only {text.counted(base.votes.n_voters, 'voter')}.")
+    if base.data is None and (varied.retrains or repeats > 1):
+        raise InputError("This sweep trains again, and a result of votes has no table to train on.")
+
+    def retrained(progress: Progress, settings: Settings) -> Result:
+        assert base.data
+        found = run_checked(base.data, settings, base.delta, False, None, n_jobs, progress)
+        Scope(warnings=tuple(w for w in found.warnings if w not in base.warnings)).warn()
+        return found
+
+    whole = WHOLE_ROW_BOUNDS if base.has_whole_rows else ()
+    shown = [
+        *MAIN_BOUNDS,
+        *whole,
+        *(["dis"] * (vary == "labelled")),
+        *(rule.id for rule in base.own),
+    ]
+    return sweep_frame(varied, base, retrained, weighting, shown, repeats).assign(vary=vary)

@@ -1,0 +1,97 @@
+"""The public figures, tables and reprs hold the result's numbers, and users' text stays text."""
+
+import os
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+import mvbounds
+from mvbounds.cli.commands import main
+from mvbounds.reporting.margins import margins_frame
+from mvbounds.text import at_most
+from tests.helpers import HOSTILE
+
+LABEL = " ".join([*HOSTILE, "\\input{x} 50% ~_^# Köln 東京"])
+RULES = [
+    mvbounds.BoundRule("Mine", lambda evidence, delta: 3 * evidence.gibbs, label=LABEL),
+    mvbounds.BoundRule("empty", lambda evidence, delta: 2.0),
+]
+
+
+@pytest.fixture(scope="module")
+def result():
+    return mvbounds.run("moons", 6, validation_share=0.3, bounds=RULES)
+
+
+@pytest.fixture(scope="module")
+def table():
+    return mvbounds.study("moons", 2, n_voters=4, n_jobs=1, bounds=RULES)
+
+
+def own_trace(figure):
+    [*_, trace] = (t for t in figure.data if "(your own)" in (t.name or "") and "bold" in t.name)
+    assert "<" not in trace.name
+    return trace
+
+
+def test_the_figures_draw_a_users_bound(result, table):
+    gibbs = [result.certificate(w).moments.gibbs for w in ("uniform", "fo", "tnd")]
+    figure = mvbounds.plot_bounds(result)
+    assert list(own_trace(figure).y) == pytest.approx(3 * np.array(gibbs))
+    assert {"FO", "TND", "Margin", "Direct"} <= {trace.name for trace in figure.data}
+    sizes = mvbounds.sweep(result, "size", [2, 6], weighting="uniform")
+    assert own_trace(mvbounds.plot_sweep(sizes)).y[-1] == pytest.approx(3 * gibbs[0])
+    mean = 3 * table.query("weighting == 'tnd'")["g"].mean()
+    assert own_trace(mvbounds.plot_study(table)).y[0] == pytest.approx(mean)
+    assert len(own_trace(mvbounds.plot_study(table, "points")).y) == 2
+    assert sum(own_trace(mvbounds.plot_weights(result, ["fo", "Mine"])).y) == pytest.approx(1)
+    assert mvbounds.plot_errors(result).data[0].z.shape == (6, 6)
+
+
+def test_margins_are_a_plain_count(result):
+    votes, frame = result.votes, margins_frame(result)
+    right = (votes.predictions == votes.labels[:, None]).mean(axis=1)
+    assert frame["margin"].tolist() == pytest.approx(2 * right - 1)
+    wrong = (result.certificate("uniform").predict(votes.predictions) != votes.labels).mean()
+    assert sum(mvbounds.plot_margins(result).data[1].y) == pytest.approx(wrong)
+
+
+def test_a_point_of_a_sweep_is_that_run():
+    point = mvbounds.sweep("moons", "depth", [3], n_voters=4, repeats=2, bounds=RULES).iloc[1]
+    direct = mvbounds.run("moons", 4, max_depth=3, seed=1, bounds=RULES).certificate().bounds
+    assert (point["tnd"], point["Mine"]) == pytest.approx(
+        (direct["tnd"].value, direct["Mine"].value)
+    )
+
+
+def test_a_seed_gives_fresh_synthetic_rows():
+    digests = [mvbounds.load_dataset("moons", seed=seed).digest for seed in (None, 0, 1)]
+    assert digests[0] == digests[1] != digests[2]
+
+
+def test_reprs_lead_with_the_guarantee(result):
+    for shown in (result, result.certificate(), result.model()):
+        assert repr(shown).startswith(result.certificate().statement)
+    for shown in (result, result.certificate(), mvbounds.Dataset([[0], [1]], HOSTILE[:2])):
+        assert "&lt;img" in shown._repr_html_()
+        assert "<img" not in shown._repr_html_()
+
+
+def test_the_tables_compile(result, table, tmp_path, capsys):
+    assert main(["run", "moons", "--voters", "3", "--latex", "--all"]) == 0
+    tables = [result.to_latex(), mvbounds.study_to_latex(table), capsys.readouterr().out]
+    assert at_most(result.certificate().guarantee.value).replace("%", r"\%") in tables[0]
+    assert all(r"\emph{vacuous}" in one and r"\input" not in one for one in tables[:2])
+    if not shutil.which("pdflatex") and not os.environ.get("CI"):
+        pytest.skip("needs pdflatex")
+    document = [
+        r"\documentclass{article}\usepackage{booktabs}\begin{document}",
+        *tables,
+        r"\end{document}",
+    ]
+    (tmp_path / "t.tex").write_text("\n".join(document), "utf-8")
+    subprocess.run(
+        ["pdflatex", "-interaction=batchmode", "-halt-on-error", "t"], cwd=tmp_path, check=True
+    )
