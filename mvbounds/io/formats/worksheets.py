@@ -79,7 +79,7 @@ def _xlsx_rows(book: Any, sheet: Any, merges: list[Merge]) -> Rows:
     from openpyxl.cell.read_only import ReadOnlyCell
     from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
-    class Parser(WorkSheetParser):  # type: ignore[misc]
+    class Parser(WorkSheetParser):
         def parse_cell(self, element: Any) -> Any:
             cell = super().parse_cell(element)
             is_blank = cell["value"] is None and element.get("t") != "str"  # "str" is a saved ""
