@@ -37,7 +37,7 @@ def _luckiest(votes: Votes) -> Floats:
 def _luckiest_in_a_tie(votes: Votes) -> Floats:
     """Voter 0 never errs, and loses every tie, so the vote errs exactly where its partner does."""
     weights = np.zeros(votes.n_voters)
-    weights[[0, 1 + votes.losses[1:].argmin()]] = 1
+    weights[[0, 1 + int(votes.losses[1:].argmin())]] = 1
     return weights
 
 

@@ -38,18 +38,20 @@ def build_parser(words: Container[str] = _COMMANDS) -> argparse.ArgumentParser:
     if "run" in words:
         _add_training(run, None)
         run.add_argument("--unlabelled", metavar="FILE", help="unlabelled rows, for the DIS bound")
+        run.add_argument("--test", metavar="FILE", help="labelled rows, in place of a test share")
         run.add_argument("--all", action="store_true", help="print every bound and weighting")
         _add_method(run, run)
         run.add_argument("--save", metavar="FILE", help="save the method's model here")
     if "certify" in words:
         add = certify.add_argument
-        add("votes", metavar="VOTES_FILE", help="a label column and one per voter")
+        add("votes", metavar="VOTES_FILE", help="a label column and one per voter, .npy or .npz")
         either = certify.add_mutually_exclusive_group()
         either.add_argument(
             "--weighting", choices=theory.WEIGHTINGS, default="tnd", help="default: tnd"
         )
         _add_method(certify, either)
         add("--test", metavar="FILE", help="a votes table of separate test rows")
+        add("--labels", metavar="FILE.npy", help="the labels, for outputs that were saved without")
         _add_file(certify)
     if "study" in words:
         _add_training(study, "+")

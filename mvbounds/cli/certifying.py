@@ -12,7 +12,7 @@ def certify_command(args: argparse.Namespace) -> int:
     arguments.check_outputs([args.report], [args.votes, args.test, args.method])
     choice = choosing.choice_of(args, own := choosing.plugin_of(args))
     options = arguments.file_options_of(args)
-    ensemble = Ensemble(read_votes(args.votes, args.target, **options))
+    ensemble = Ensemble(read_votes(args.votes, args.target, labels=args.labels, **options))
     if args.test:
         ensemble = Ensemble.with_test(ensemble.votes, read_votes(args.test, args.target, **options))
     result = Result(ensemble, args.delta, prior=choosing.prior_of(args), own=own)

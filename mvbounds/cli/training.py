@@ -13,23 +13,34 @@ from mvbounds.cli import arguments, choosing, printing
 from mvbounds.datasets import DATASETS, Dataset, load_dataset
 from mvbounds.exceptions import GuaranteeWarning, InputError
 from mvbounds.exports import certificate_json, study_to_latex
-from mvbounds.io import read_rows
+from mvbounds.io import ReadOptions, read_rows
 from mvbounds.progress import Progress
 from mvbounds.reporting import default_bounds, default_weightings, describe_study, study_table
-from mvbounds.runs import DataLike, as_dataset, run
+from mvbounds.runs import DataLike, as_dataset, run, with_test
 from mvbounds.studies import StudyWarning, study
 
 
 def run_command(args: argparse.Namespace) -> int:
-    arguments.check_outputs([args.save, args.report], [args.data, args.unlabelled, args.method])
+    arguments.check_outputs(
+        [args.save, args.report], [args.data, args.unlabelled, args.test, args.method]
+    )
     choice = choosing.choice_of(args, own := choosing.plugin_of(args))
     data, unlabelled = _load(args.data, args), None
+    # A second file is read like the first, but for the sheet and the header, which are its own.
+    shared = {
+        k: v for k, v in arguments.file_options_of(args).items() if k not in ("sheet", "header")
+    }
+    if args.test:
+        if args.test_share is not None:
+            raise InputError("--test takes the place of --test-share. Give only one of them.")
+        known, data = len(data.notes), with_test(data, args.test, ReadOptions(**shared))
+        printing.say(data.notes[known:])
     if args.unlabelled:
-        shared = {"decimal": args.decimal, "day_first": args.day_first, "encoding": args.encoding}
         unlabelled, notes = read_rows(args.unlabelled, data, **shared)
-        printing.say(notes)
+        printing.say(f"Unlabelled rows: {note}" for note in notes)
     with _progress_bar("Training") as progress:
-        settings = arguments.settings_of(args) | {"prior": choosing.prior_of(args), "bounds": own}
+        settings = arguments.settings_of(args)
+        settings.update(prior=choosing.prior_of(args), bounds=own)
         settings["cross_fit"] |= choice in ("cross_fit", "tightest")
         result = run(data, unlabelled=unlabelled, progress=progress, **settings)
     method = choosing.method_of(choice, result.votes.names)
@@ -81,6 +92,17 @@ def study_command(args: argparse.Namespace) -> int:
 
 def _load(name: str, args: argparse.Namespace) -> Dataset:
     source: str | Dataset = name
+    usable = ("groups", "drop_equal_rows")
+    if name in DATASETS and (
+        idle := [k for k in arguments.table_options_of(args) if k not in usable]
+    ):
+        flag = "--" + idle[0].replace("_", "-")
+        if not (
+            args.command == "run"
+            and (args.test or args.unlabelled)
+            and idle[0] not in ("features", "missing_labels")
+        ):
+            raise InputError(f"{flag} is for reading a file, and {name} is a bundled set.")
     if args.rows is not None or args.noise is not None:
         if name not in DATASETS:
             raise InputError("--rows and --noise are for the synthetic sets, not for a file.")

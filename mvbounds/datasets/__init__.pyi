@@ -8,6 +8,7 @@ from .catalog import (
 )
 from .dataset import Dataset as Dataset
 from .features import Encoder as Encoder, as_pandas as as_pandas
+from .given_test import GivenTest as GivenTest, places_among as places_among
 from .groups import (
     group_keys as group_keys,
     group_name as group_name,
@@ -17,4 +18,4 @@ from .groups import (
 )
 from .identifiers import is_identifier as is_identifier, is_row_index as is_row_index
 from .row_checks import row_warnings as row_warnings
-from .sparse_rows import as_sparse as as_sparse, stack as stack
+from .sparse_rows import as_sparse as as_sparse, row_keys as row_keys, stack as stack

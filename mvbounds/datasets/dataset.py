@@ -13,6 +13,7 @@ from scipy import sparse
 from mvbounds import limits, text
 from mvbounds.datasets.equal_rows import repeats
 from mvbounds.datasets.features import Encoder, as_pandas
+from mvbounds.datasets.given_test import GivenTest
 from mvbounds.datasets.groups import group_name, labels_in_row_order, number_groups, separate_groups
 from mvbounds.datasets.row_checks import group_warnings, row_warnings
 from mvbounds.datasets.sparse_rows import as_sparse, hashed_parts, row_keys
@@ -73,6 +74,7 @@ class Dataset(Described):
     recipe: dict[str, Any] = field(default_factory=dict, repr=False)
     notation: dict[str, Any] | None = field(default=None, repr=False)  # of a file's numbers, dates
     sparse_names: tuple[str, ...] = field(default=(), repr=False)  # empty unless X is sparse
+    test: GivenTest | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         vars(self).update(X=as_pandas(self.X), y=as_pandas(self.y))
@@ -119,7 +121,7 @@ class Dataset(Described):
         if not sparse.issparse(self.X):
             vars(self)["sparse_names"] = ()
             return None
-        limits.check_sparse_size(*self.X.shape, self.X.nnz)
+        limits.check_sparse_size(self.X.shape[0], self.X.shape[1], self.X.nnz)
         if len(self.sparse_names) != self.X.shape[1]:
             vars(self)["sparse_names"] = tuple(map(str, range(self.X.shape[1])))
         return as_sparse(self.X)
@@ -134,7 +136,11 @@ class Dataset(Described):
         if not self.sparse_names:
             return self
         limits.check_table_size(*self.X.shape)
-        return replace(self, X=pd.DataFrame(self.X.toarray(), columns=self.feature_names))
+        return replace(
+            self,
+            X=pd.DataFrame(self.X.toarray(), columns=self.feature_names),
+            test=self.test and replace(self.test, matrix=self.test.matrix.toarray()),
+        )
 
     def _description(self) -> tuple[list[str], Any]:
         size = f"{counted(len(self.y), 'row')}, {counted(self.X.shape[1], 'feature')}"
@@ -195,6 +201,9 @@ class Dataset(Described):
         digest.update(self.label_codes.astype("<i4").data)
         if self.group_codes is not None:
             digest.update(self.group_codes.astype("<i8").data)
+        if self.test:
+            for part in (*hashed_parts(self.test.matrix), self.test.label_codes.astype("<i4").data):
+                digest.update(part)
         return digest.hexdigest()
 
     @cached_property

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import bdtrc
 
 from mvbounds import text
-from mvbounds.datasets import number_groups
+from mvbounds.datasets import number_groups, places_among
 from mvbounds.ensembles.units import Units
 from mvbounds.exceptions import InputError
 from mvbounds.theory import Certificate, HoldOut
@@ -54,7 +54,7 @@ def check_predictions_against(
     if np.ndim(y) != 1 or len(y) != len(predicted):
         raise InputError(f"y must hold one label for each of the {len(predicted):,} rows of X.")
     codes, labels = pd.factorize(pd.Series(y).replace("", None))
-    places = _places(list(labels), classes)
+    places = places_among(list(labels), classes)
     rows = np.flatnonzero(codes >= 0)
     notes = [f"Left out {text.counted(len(y) - len(rows), 'row')} without a label."] * (
         len(rows) < len(y)
@@ -83,21 +83,3 @@ def check_predictions_against(
         f"{text.percent(counted.error)} ({text.percent(low)} to {text.percent(high)})."
     )
     return Check(counted.error, (low, high), contradicted, " ".join([found, verdict, *notes]))
-
-
-def _places(labels: list[Any], classes: NDArray[Any]) -> NDArray[np.intp]:
-    """Each label's position in `classes`, or −1. 1.0 is "1", and True is "TRUE"."""
-    spellings = pd.Series(map(text.loose_spelling, classes)).drop_duplicates(keep=False)
-    loose = dict(zip(spellings, spellings.index, strict=True))
-    exact = {str(label): place for place, label in enumerate(classes)}
-    if classes.dtype.kind in "biuf":  # True is 1 here
-        exact |= {str(x): int(np.argmax(classes == x)) for x in labels if x in classes.tolist()}
-    places = np.array(
-        [exact.get(str(x), loose.get(text.loose_spelling(x), -1)) for x in labels], np.intp
-    )
-    if not (places >= 0).any():
-        raise InputError(
-            f"No row is labelled with one of the model's classes, {text.listing(classes)}. The "
-            f"labels are: {text.listing(labels) or 'all missing'}."
-        )
-    return places

@@ -7,9 +7,10 @@ drawn without regard to labels. Whatever cannot be verified here is refused.
 from typing import Any, NoReturn
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import clone
-from sklearn.ensemble import BaggingClassifier
+from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
@@ -22,6 +23,7 @@ from mvbounds.ensembles.members import (
     BAGGED,
     member_predictions,
     members_with_rows,
+    named_members,
     without_earlier_steps,
 )
 from mvbounds.ensembles.seen_rows import seen_row_warnings
@@ -35,12 +37,13 @@ _OTHER_ROWS = "X and y are not the rows that it was fitted on, in the order that
 
 @own_errors
 def votes_from_ensemble(fitted: Any, X: Any, y: ArrayLike, held_out: bool = False) -> Votes:
-    """The votes of a fitted RandomForest, ExtraTrees or Bagging classifier.
+    """The votes of a fitted scikit-learn ensemble's members.
 
     Parameters
     ----------
-    fitted : estimator or list of estimators
-        The ensemble. With `held_out`, it may also be a list of any fitted classifiers.
+    fitted : estimator, list or dict
+        A RandomForest, ExtraTrees or Bagging classifier. With `held_out`, also a Voting, Stacking
+        or AdaBoost classifier, or any fitted classifiers in a list or by name.
     X : array-like, sparse matrix or DataFrame of shape (rows, features)
         Its training rows, in the order of `fit`. Each member is scored out-of-bag.
     y : array-like of shape (rows,)
@@ -66,11 +69,20 @@ def votes_from_ensemble(fitted: Any, X: Any, y: ArrayLike, held_out: bool = Fals
     classes, codes = encode_labels(y)
     if count_rows(X) != len(codes):
         raise InputError(f"X has {count_rows(X):,} rows, but y has {len(codes):,} labels.")
+    names = None
     if held_out:
         ensemble, rows = without_earlier_steps(fitted, X)
         predictions, mask = member_predictions(ensemble, rows), None
         _check_not_positions(ensemble, classes)
-        doubts = seen_row_warnings(ensemble, rows, y)
+        examined, truth = ensemble, y
+        if not isinstance(ensemble, BAGGED):
+            members = named_members(ensemble)
+            names, examined = list(members), list(members.values())
+            if isinstance(ensemble, AdaBoostClassifier) and hasattr(rows, "to_numpy"):
+                rows = rows.to_numpy()
+            if hasattr(ensemble, "named_estimators_") and getattr(ensemble, "cv", None) != "prefit":
+                truth = pd.Index(ensemble.classes_).get_indexer(classes)[codes]
+        doubts = seen_row_warnings(examined, rows, truth)
     else:
         _check_draw(fitted)
         predictions = member_predictions(fitted, X)
@@ -79,7 +91,7 @@ def votes_from_ensemble(fitted: Any, X: Any, y: ArrayLike, held_out: bool = Fals
         if classes.tolist() != fitted.classes_.tolist():
             _refuse(f"{_OTHER_ROWS}: the classes differ")
         mask, doubts = _out_of_bag(fitted, X, codes), []
-    votes = Votes(predictions, y, mask)
+    votes = Votes(predictions, y, mask, names=names)
     votes.is_imported = held_out
     votes.scope = votes.scope.with_warnings([*doubts, *row_warnings(X, classes[codes])])
     votes.scope.warn(3)

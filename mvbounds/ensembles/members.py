@@ -1,12 +1,20 @@
 """Ask the members of an ensemble that someone else fitted for their predictions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import is_regressor
-from sklearn.ensemble import BaggingClassifier, ExtraTreesClassifier, RandomForestClassifier
+from sklearn.ensemble import (
+    AdaBoostClassifier,
+    BaggingClassifier,
+    ExtraTreesClassifier,
+    RandomForestClassifier,
+    StackingClassifier,
+    VotingClassifier,
+)
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import validate_data
 
@@ -14,6 +22,7 @@ from mvbounds.exceptions import InputError, own_errors
 from mvbounds.theory import WeightedCertificate
 
 BAGGED = (RandomForestClassifier, ExtraTreesClassifier, BaggingClassifier)
+_CODED = (VotingClassifier, StackingClassifier)
 
 
 @own_errors
@@ -48,7 +57,10 @@ def predict_with_ensemble(fitted: Any, X: Any, certificate: WeightedCertificate)
     """
     if not isinstance(certificate, WeightedCertificate):
         raise InputError(f"Pass the certificate from certify, not a {type(certificate).__name__}.")
-    return certificate.predict(member_predictions(fitted, X))
+    predictions = member_predictions(fitted, X)
+    if isinstance(fitted, Mapping):  # matched by name, in whatever order it now is
+        return certificate.predict(pd.DataFrame(predictions, columns=list(named_members(fitted))))
+    return certificate.predict(predictions)
 
 
 def member_predictions(fitted: Any, X: Any) -> NDArray[Any]:
@@ -61,18 +73,44 @@ def member_predictions(fitted: Any, X: Any) -> NDArray[Any]:
         return (classes.astype(object) if classes.dtype.kind == "U" else classes)[
             np.array(positions).T
         ]
-    if not isinstance(fitted, list | tuple) or not fitted:
-        raise InputError(
-            f"Cannot find the voters in a {type(fitted).__name__}. Pass a RandomForestClassifier, "
-            "ExtraTreesClassifier or BaggingClassifier, or a list of fitted classifiers with "
-            "held-out rows (held_out=True)."
+    members = named_members(fitted)
+    X = X.to_numpy() if isinstance(fitted, AdaBoostClassifier) and hasattr(X, "to_numpy") else X
+    answers = np.array(
+        [np.asarray(_predict(member, X), dtype=object) for member in members.values()]
+    ).T
+    # Voting and Stacking fit their members on positions too, unless those came fitted.
+    if isinstance(fitted, _CODED) and getattr(fitted, "cv", None) != "prefit":
+        return np.array(fitted.classes_.tolist(), dtype=object)[answers.astype(np.intp)]
+    return answers
+
+
+def named_members(fitted: Any) -> dict[str, Any]:
+    """The members of anything but a bagged ensemble."""
+    if isinstance(fitted, (*_CODED, AdaBoostClassifier)):
+        if not hasattr(fitted, "estimators_"):
+            raise InputError(
+                f"The {type(fitted).__name__} is not fitted. Call its fit method first."
+            )
+        named = getattr(fitted, "named_estimators_", None)
+        fitted = (
+            {name: m for name, m in named.items() if m != "drop"} if named else fitted.estimators_
         )
-    return np.array([np.asarray(_predict(member, X), dtype=object) for member in fitted]).T
+    if isinstance(fitted, list | tuple):
+        fitted = {f"voter {i + 1}": member for i, member in enumerate(fitted)}
+    if not isinstance(fitted, Mapping) or not fitted:
+        raise InputError(
+            f"Cannot find the voters in a {type(fitted).__name__}. Pass a RandomForest, "
+            "ExtraTrees, Bagging, Voting, Stacking or AdaBoost classifier, or a list or "
+            "dictionary of fitted classifiers. For one model as a whole, use certify_model."
+        )
+    return {str(name): member for name, member in fitted.items()}
 
 
 def without_earlier_steps(fitted: Any, X: Any) -> tuple[Any, Any]:
-    """The bagged ensemble that ends a pipeline, and X as it gets it. Anything else is unchanged."""
-    if isinstance(fitted, Pipeline) and isinstance(fitted[-1], BAGGED):
+    """The ensemble that ends a pipeline, and X as it gets it. Anything else is unchanged."""
+    if isinstance(fitted, Pipeline) and isinstance(
+        fitted[-1], (*BAGGED, *_CODED, AdaBoostClassifier)
+    ):
         return fitted[-1], fitted[:-1].transform(X) if len(fitted) > 1 else X
     return fitted, X
 

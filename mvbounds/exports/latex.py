@@ -34,7 +34,7 @@ def escape_latex(words: object) -> str:
     """Text that pdfLaTeX sets as it reads. A sign that it lacks is written as its code point."""
 
     def escaped(sign: str) -> str:
-        base, *marks = unicodedata.normalize("NFD", sign)
+        base, *marks = list(unicodedata.normalize("NFD", sign))
         is_set = sign in _SET_BY_LATEX or (
             base.isascii() and set(marks) <= _ACCENTS and sign < "\u0180"
         )

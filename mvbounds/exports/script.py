@@ -1,9 +1,10 @@
 """A short Python script that rebuilds a result. Users' text enters it only as string literals."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from mvbounds.datasets import group_name
 from mvbounds.runs import Method, Result, Settings
 from mvbounds.version import versions
 
@@ -31,6 +32,7 @@ class Origin:
     main: Call
     unlabelled: Call | None = None
     test: Call | None = None
+    labels: Call | None = None  # for outputs that were saved without them
     groups: str | None = None  # for a bundled set, whose loader takes none
 
 
@@ -45,9 +47,10 @@ def rebuild_script(
         use = f"model = result.model({asked})  # model.predict(rows) is the certified vote"
     doubts = dict.fromkeys([*result.warnings, *result.certificate(method).warnings])
     checks = []
-    if (second := origin.unlabelled or origin.test) and second.sha256:
-        found = f"hashlib.sha256(Path({second.source!r}).read_bytes()).hexdigest()"
-        checks = _check(found, second.sha256, second.source)
+    for second in (origin.unlabelled, origin.test):
+        if second and second.sha256:
+            found = f"hashlib.sha256(Path({second.source!r}).read_bytes()).hexdigest()"
+            checks += _check(found, second.sha256, second.source)
     lines = [
         '"""Rebuilds a certified vote. Run it in the folder that holds any files that it names.',
         "",
@@ -58,6 +61,7 @@ def rebuild_script(
         *(["import hashlib", "from pathlib import Path", ""] if checks else []),
         "import mvbounds",
         "",
+        *(["OWN_BOUNDS = []  # put the BoundRules of the plugin here", ""] if result.own else []),
         *checks,
         *(_training if result.data else _votes)(result, origin),
         f"certificate = result.certificate({asked})",
@@ -76,12 +80,24 @@ def _training(result: Result, origin: Origin) -> list[str]:
     defaults = asdict(Settings())
     changed = {k: v for k, v in asdict(result.settings).items() if v != defaults[k]}
     always = {"n_voters": result.settings.n_voters, "seed": result.settings.seed}
-    arguments = ["data", *_keywords(always | changed | {"delta": result.delta})]
+    arguments = ["data", *_keywords(always | changed | {"delta": result.delta}), *_extras(result)]
     lines = [
         f"data = {origin.main.spelled()}"
         + (f".with_groups({origin.groups!r})" if origin.groups else ""),
-        *_check("data.digest", result.data.digest, origin.main.source),
+        *_check(
+            "data.digest",
+            replace(result.data, test=None).digest if result.data.test else result.data.digest,
+            origin.main.source,
+        ),
     ]
+    if origin.test:
+        lines.append(f"test = {origin.test.source!r}")
+        if options := {k: v for k, v in origin.test.options.items() if v is not None}:
+            chosen: dict[str, Any] = {"target": result.data.y.name}
+            chosen["features"] = result.data.feature_names
+            chosen["groups"] = group_name(result.data.groups)
+            lines[-1] = f"test = {replace(origin.test, options=options | chosen).spelled()}"
+        arguments.append("test=test")
     if origin.unlabelled:
         lines.append(f"unlabelled, notes = {origin.unlabelled.spelled('like=data')}")
         arguments.append("unlabelled=unlabelled")
@@ -89,13 +105,20 @@ def _training(result: Result, origin: Origin) -> list[str]:
 
 
 def _votes(result: Result, origin: Origin) -> list[str]:
+    labels = [f"labels={origin.labels.source!r}"] if origin.labels else []
+    arguments = ["votes", "test", f"delta={result.delta!r}", *_extras(result)]
     return [
-        f"votes = {origin.main.spelled()}",
+        f"votes = {origin.main.spelled(*labels)}",
         *_check("votes.digest", result.votes.digest, origin.main.source),
         f"test = {origin.test.spelled() if origin.test else None}",
         "",
-        f"result = mvbounds.result_from_votes(votes, test, delta={result.delta!r})",
+        f"result = mvbounds.result_from_votes({', '.join(arguments)})",
     ]
+
+
+def _extras(result: Result) -> list[str]:
+    prior = [] if result.prior is None else [f"prior={result.prior.tolist()!r}"]
+    return prior + ["bounds=OWN_BOUNDS"] * bool(result.own)
 
 
 def _check(found: str, digest: str, source: str) -> list[str]:

@@ -10,7 +10,8 @@ from .formats import (
     read_sheet as read_sheet,
 )
 from .inference import Cells as Cells, as_text as as_text, known_labels as known_labels
-from .label_choice import guess_target as guess_target
+from .label_choice import guess_target as guess_target, likelier_targets as likelier_targets
+from .network_outputs import is_arrays as is_arrays
 from .tables import (
     find_column as find_column,
     read_rows as read_rows,
@@ -23,7 +24,7 @@ from .votes_tables import (
     to_votes as to_votes,
     unlabelled_note as unlabelled_note,
     votes_csv as votes_csv,
-    votes_options as votes_options,
+    votes_sheet as votes_sheet,
     write_votes as write_votes,
 )
 from .writing import to_csv as to_csv, unguard as unguard, write_atomically as write_atomically

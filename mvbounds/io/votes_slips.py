@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 
 from mvbounds.exceptions import InputError
 from mvbounds.io.formats import LABEL_NAMES, MISSING, Sheet, is_quantity
@@ -29,6 +30,27 @@ def refuse_transposed(sheet: Sheet) -> None:
             f"The table looks transposed: the column {quoted(first_name)} seems to name voters. "
             "Give one row per example, with a label column and one column per voter."
         )
+
+
+def refuse_shifted(voters: dict[str, Cells], labels: Cells) -> None:
+    """Refuse voters that count the classes from 0 where the labels count from 1, or the reverse."""
+
+    def numbers(column: Cells) -> np.ndarray:
+        return pd.to_numeric(column.values, errors="coerce").to_numpy(float)[column.codes]
+
+    truth = numbers(labels)
+    for shift, start in ((1, "0"), (-1, "1")) if np.isfinite(truth).any() else ():
+        edge = np.nanmin(truth) - 1 if shift == 1 else np.nanmax(truth) + 1
+        said = {name: numbers(column) for name, column in voters.items()}
+        if shifted := [
+            n
+            for n, v in said.items()
+            if (v == edge).any() and (v + shift == truth).sum() > 2 * (v == truth).sum() + 5
+        ]:
+            raise InputError(
+                f"The voters {listing(shifted)} seem to count the classes from {start}, unlike the "
+                "labels. Number both the same way."
+            )
 
 
 def refuse_non_classes(voters: dict[str, Cells], known: set[str]) -> None:

@@ -4,10 +4,12 @@ An empty prediction means that the voter trained on that row. An empty label mak
 unlabelled one, which only the DIS bound uses.
 """
 
+import io
 import os
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,8 +18,17 @@ from mvbounds import limits
 from mvbounds.datasets import is_row_index
 from mvbounds.exceptions import InputError, own_errors
 from mvbounds.io import votes_slips as slips
-from mvbounds.io.formats import MISSING, PathOrFile, ReadOptions, Sheet, is_quantity, read_sheet
+from mvbounds.io.formats import (
+    MISSING,
+    PathOrFile,
+    ReadOptions,
+    Sheet,
+    is_quantity,
+    read_bytes,
+    read_sheet,
+)
 from mvbounds.io.inference import Cells, as_text, lookalike_notes, typed_classes
+from mvbounds.io.network_outputs import is_arrays, outputs_sheet
 from mvbounds.io.tables import find_column
 from mvbounds.io.writing import to_csv, unguard, write_atomically
 from mvbounds.text import counted, listing, loose_spelling, quoted
@@ -32,6 +43,7 @@ def read_votes(
     path: PathOrFile,
     target: str | None = None,
     *,
+    labels: Any = None,
     sheet: str | None = None,
     separator: str | None = None,
     encoding: str | None = None,
@@ -45,9 +57,13 @@ def read_votes(
     ----------
     path : str, path or open file
         The table, in any format that `read_table` reads. An empty prediction means that the
-        voter trained on that row, and an empty label makes the row an unlabelled one.
+        voter trained on that row, and an empty label makes the row an unlabelled one. Or
+        networks' outputs as .npy or .npz: classes, probabilities or logits. Each voter's top class
+        is what votes.
     target : str, optional
         The label column, if its name does not show it.
+    labels : array-like or path, optional
+        The labels, or a .npy file of them, for outputs that were saved without.
     sheet, separator, encoding, header, decimal, day_first : optional
         How to read the file, as in `read_table`.
 
@@ -64,7 +80,17 @@ def read_votes(
     ['net', 'tree']
     """
     options = ReadOptions(sheet, separator, encoding, header, decimal, day_first)
-    return to_votes(read_sheet(path, votes_options(options)), target)
+    return to_votes(votes_sheet(path, options, target, labels), target)
+
+
+def votes_sheet(
+    path: PathOrFile, options: ReadOptions, target: str | None = None, labels: Any = None
+) -> Sheet:
+    if is_arrays(content := read_bytes(path)):
+        return outputs_sheet(content, target, labels)
+    if labels is not None:
+        raise InputError("Only .npy and .npz files take labels apart. A table has a label column.")
+    return read_sheet(io.BytesIO(content), votes_options(options))
 
 
 def votes_options(options: ReadOptions) -> ReadOptions:
@@ -74,7 +100,10 @@ def votes_options(options: ReadOptions) -> ReadOptions:
 
 def to_votes(sheet: Sheet, target: str | None) -> Votes:
     notes = list(sheet.notes)
-    slips.refuse_transposed(sheet)
+    if sheet.label is None:
+        slips.refuse_transposed(sheet)
+    elif sheet.label == next(iter(sheet.columns)):
+        target = sheet.label
     limits.check_voters(len(sheet.columns) - 2)  # a row index may be among them
     cells = {name: _cells(column) for name, column in sheet.columns.items()}
     target = find_column(sheet, target) if target is not None else _find_labels(cells, notes)
@@ -83,6 +112,7 @@ def to_votes(sheet: Sheet, target: str | None) -> Votes:
     if not known:
         raise InputError(f"The label column {quoted(target)} is empty.")
     voters = _voter_columns(cells, known, notes)
+    slips.refuse_shifted(voters, labels)
     slips.refuse_non_classes(voters, known)
     notes += [*slips.check_markers(labels, voters), *lookalike_notes(sorted(known))]
     predicted = {value for column in voters.values() for value in column.values} - known - {""}
@@ -195,10 +225,13 @@ def _voter_columns(cells: dict[str, Cells], known: set[str], notes: list[str]) -
         values = set(column.values)
         if name.startswith("Unnamed: ") and values == {""}:
             return True
-        return not values <= known and is_row_index(name, column.spread(column.values))
+        cells = column.spread(column.values)
+        if len(values - known) > max(len(known), 0.9 * len(cells)):  # nearly a name a row
+            return not any(is_quantity(v) and not v.isdecimal() for v in column.values[:20])
+        return not values <= known and is_row_index(name, cells)
 
     if extra := [name for name, column in cells.items() if is_extra(name, column)]:
-        notes.append(f"Left out columns that are empty or a row index: {listing(extra)}.")
+        notes.append(f"Left out columns that are empty, a row index or an id: {listing(extra)}.")
     voters = {name: column for name, column in cells.items() if name not in extra}
     if not voters:
         raise InputError("A votes table needs a label column and at least one voter's column.")

@@ -15,6 +15,7 @@ from .canvas import (
 )
 from .classes import class_limits as class_limits, confusion_heatmap as confusion_heatmap
 from .curves import bounds_along as bounds_along
+from .margins import margins_chart as margins_chart
 from .pairs import heatmap as heatmap
 from .palette import (
     COLOURS as COLOURS,

@@ -5,7 +5,7 @@ from .classes import (
     per_class_table as per_class_table,
     rows_advice as rows_advice,
 )
-from .margins import margins_frame as margins_frame
+from .margins import margins_caption as margins_caption, margins_frame as margins_frame
 from .names import (
     default_bounds as default_bounds,
     default_weightings as default_weightings,

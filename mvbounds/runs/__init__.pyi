@@ -2,6 +2,7 @@ from .certified_vote import CertifiedVote as CertifiedVote
 from .cost import core_seconds as core_seconds
 from .cross_fitting import FOLDS as FOLDS, run_cross_fit as run_cross_fit
 from .ensemble import Ensemble as Ensemble
+from .given_test import with_test as with_test
 from .methods import METHODS as METHODS, Method as Method, contenders as contenders
 from .one_run import (
     DataLike as DataLike,

@@ -4,15 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from mvbounds.datasets import Dataset
+from mvbounds.datasets import Dataset, GivenTest
 from mvbounds.ensembles import FoldTrainer, voter_kind
 from mvbounds.progress import Progress, ignore_progress
 from mvbounds.runs.certified_vote import CertifiedVote, Regrowth
 from mvbounds.runs.settings import Settings
-from mvbounds.runs.training import Split, make_bagger
+from mvbounds.runs.training import make_bagger, rows_to_test, split_of
 
 FOLDS = 3
 
@@ -26,8 +23,8 @@ def run_cross_fit(
 ) -> CertifiedVote:
     """Train the cross-fit vote on the run's training rows, and try it on its test rows."""
     trainer, test = _trainer(data, settings)
-    grown = trainer.grow(delta, data.scope, data.matrix[test], n_jobs=n_jobs, progress=progress)
-    labels = data.label_codes[test] if len(test) else None
+    grown = trainer.grow(delta, data.scope, test.matrix, n_jobs=n_jobs, progress=progress)
+    labels = test.label_codes if len(test.label_codes) else None
     grow = Regrowth(data, settings, _voters)
     return CertifiedVote(
         "cross_fit", "Cross-fit vote", grown.certificate, labels, grown.other, grow
@@ -43,8 +40,8 @@ def _voters(
     return grow(keep=True).voters if rows is None else grow(rows).recorded
 
 
-def _trainer(data: Dataset, settings: Settings) -> tuple[FoldTrainer, NDArray[np.intp]]:
-    split = Split.of(len(data.y), settings, data.group_codes)
+def _trainer(data: Dataset, settings: Settings) -> tuple[FoldTrainer, GivenTest]:
+    split = split_of(data, settings)
     source, members = make_bagger(data, settings, split.train), max(settings.n_voters, FOLDS)
     draws_bags = voter_kind(settings.kind).needs_bags
-    return FoldTrainer(source, data.classes, FOLDS, members, draws_bags), split.test
+    return FoldTrainer(source, data.classes, FOLDS, members, draws_bags), rows_to_test(data, split)

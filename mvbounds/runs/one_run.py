@@ -17,6 +17,7 @@ from mvbounds.exceptions import GuaranteeWarning, InputError, check_delta, own_e
 from mvbounds.io import read_rows, read_table
 from mvbounds.progress import Progress, ignore_progress, part_of
 from mvbounds.runs.cross_fitting import run_cross_fit
+from mvbounds.runs.given_test import with_test
 from mvbounds.runs.result import Result
 from mvbounds.runs.settings import Settings
 from mvbounds.runs.training import train
@@ -36,6 +37,7 @@ def run(
     *,
     target: str | None = None,
     groups: Any = None,
+    test: Any = None,
     cross_fit: bool = False,
     unlabelled: str | os.PathLike[str] | pd.DataFrame | None = None,
     kind: Any = "forest",
@@ -69,6 +71,8 @@ def run(
         A file's label column.
     groups : str or array-like, optional
         A column's name, or one value a row. Splits, bags and folds then draw whole groups.
+    test : path, Dataset or (X, y), optional
+        Test rows to use in place of `test_share`. Columns and classes are matched by name.
     cross_fit : bool, default False
         Train the cross-fit vote now and put it in `to_dict`. Otherwise it waits to be asked for.
     unlabelled : DataFrame or path, optional
@@ -129,6 +133,10 @@ def run(
     if not callable(progress):
         raise InputError("progress must be a function that takes the share of work done.")
     delta, dataset = check_delta(delta), as_dataset(data, target, groups=groups)
+    if test is not None:
+        dataset = with_test(dataset, test)
+    if dataset.test:
+        chosen = dataclasses.replace(chosen, test_share=0.0)
     dataset.scope.warn(3)
     if (
         unlabelled is not None
@@ -139,7 +147,8 @@ def run(
     if unlabelled is not None and len(dataset.classes) != 2:
         raise InputError("Only DIS uses unlabelled rows, and it needs exactly two classes.")
     if isinstance(unlabelled, str | os.PathLike):
-        unlabelled, _ = read_rows(unlabelled, dataset)
+        unlabelled, notes = read_rows(unlabelled, dataset)
+        vars(dataset)["notes"] = [*dataset.notes, *(f"Unlabelled rows: {note}" for note in notes)]
     result = run_checked(dataset, chosen, delta, cross_fit, unlabelled, n_jobs, progress)
     result = dataclasses.replace(result, prior=prior, own=own)
     for warning in result.warnings:

@@ -9,7 +9,7 @@ from mvbounds.datasets import Dataset
 from mvbounds.ensembles import Bagger, RecordedVoter
 from mvbounds.progress import Progress, ignore_progress
 from mvbounds.runs.settings import Settings
-from mvbounds.runs.training import Split, make_bagger
+from mvbounds.runs.training import make_bagger, split_of
 from mvbounds.theory import Certificate, Codes, hard_vote
 
 
@@ -47,4 +47,4 @@ def with_predictions(
 
 
 def _bagger(data: Dataset, settings: Settings) -> Bagger:
-    return make_bagger(data, settings, Split.of(len(data.y), settings, data.group_codes).bagged)
+    return make_bagger(data, settings, split_of(data, settings).bagged)

@@ -35,6 +35,9 @@ if TYPE_CHECKING:
     from mvbounds.ensembles import CertifiedModel
 
 
+_ENOUGH_WHOLE_ROWS = 30  # to be worth a share of δ, in a votes table with empty cells
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Result(Described):
     """A trained ensemble, from which certificates, test errors and models are read.
@@ -114,15 +117,15 @@ class Result(Described):
         """The labelled training rows or groups, with any that are held back for validation."""
         if not self.data or not self.settings or not self.settings.validation_share:
             return self.votes.n_rows
-        from mvbounds.runs.training import Split
+        from mvbounds.runs.training import split_of
 
-        return Split.of(len(self.data.y), self.settings, self.data.group_codes).n_train
+        return split_of(self.data, self.settings).n_train
 
     @property
     def has_whole_rows(self) -> bool:
         """Whether rows score every voter by design, and not as the odd out-of-bag row may."""
         whole = self.weighted("uniform").moments.whole_rows
-        return whole > 0 and (self.settings is None or whole == self.votes.n_rows)
+        return whole == self.votes.n_rows or (self.settings is None and whole >= _ENOUGH_WHOLE_ROWS)
 
     @property
     def warnings(self) -> list[str]:
@@ -355,7 +358,14 @@ class Result(Described):
 
 
 @own_errors
-def result_from_votes(votes: Votes, test: Votes | None = None, delta: float = 0.05) -> Result:
+def result_from_votes(
+    votes: Votes,
+    test: Votes | None = None,
+    delta: float = 0.05,
+    *,
+    prior: Any = None,
+    bounds: Iterable[BoundRule] = (),
+) -> Result:
     """Make a result of predictions from anywhere, with every method that needs no training.
 
     Parameters
@@ -366,6 +376,8 @@ def result_from_votes(votes: Votes, test: Votes | None = None, delta: float = 0.
         The same voters on separate rows, for test errors and the hold-out bound.
     delta : float, default 0.05
         The chance that a bound fails.
+    prior, bounds
+        As in `certify`.
 
     Returns
     -------
@@ -382,6 +394,11 @@ def result_from_votes(votes: Votes, test: Votes | None = None, delta: float = 0.
         raise InputError(
             "result_from_votes takes Votes: make them with Votes(predictions, labels)."
         )
-    result = Result(Ensemble(votes) if test is None else Ensemble.with_test(votes, test), delta)
+    result = Result(
+        Ensemble(votes) if test is None else Ensemble.with_test(votes, test),
+        delta,
+        prior=prior,
+        own=own_rules(bounds),
+    )
     Scope(warnings=tuple(result.warnings)).warn(3)
     return result

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mvbounds.datasets import Dataset, group_keys, group_name, number_groups, stack
+from mvbounds.datasets import Dataset, GivenTest, group_keys, group_name, number_groups, stack
 from mvbounds.ensembles import Bagger, Shape, Units, learners_of, shuffled_rows, voter_kind
 from mvbounds.exceptions import InputError
 from mvbounds.progress import Progress, ignore_progress
@@ -53,6 +53,18 @@ class Split:
         return cls(units.all_rows(train), test, hidden, bagged, validation, len(train))
 
 
+def split_of(data: Dataset, settings: Settings) -> Split:
+    """A table with test rows of its own sets none aside."""
+    settings = replace(settings, test_share=0.0) if data.test else settings
+    return Split.of(len(data.y), settings, data.group_codes)
+
+
+def rows_to_test(data: Dataset, split: Split) -> GivenTest:
+    return data.test or GivenTest(
+        data.matrix[split.test], data.label_codes[split.test], data.classes
+    )
+
+
 def make_bagger(data: Dataset, settings: Settings, rows: NDArray[np.intp]) -> Bagger:
     """The source of voters for these training rows."""
     shape = Shape(
@@ -85,9 +97,9 @@ def train(
     """Grow the ensemble. `start` is one of another size, whose voters are not grown again."""
     if start and start.n_voters >= settings.n_voters:
         return start.head(settings.n_voters)
-    split = Split.of(len(data.y), settings, data.group_codes)
-    bagger, tested = make_bagger(data, settings, split.bagged), len(split.test)
-    other_rows = [data.matrix[split.validation], data.matrix[split.test]]
+    given = rows_to_test(data, split := split_of(data, settings))
+    bagger, tested = make_bagger(data, settings, split.bagged), len(given.label_codes)
+    other_rows = [data.matrix[split.validation], given.matrix]
     if len(data.classes) == 2:  # no other bound than DIS can use unlabelled rows
         other_rows.append(data.matrix[split.hidden])
         if unlabelled is not None:
@@ -109,9 +121,7 @@ def train(
     votes = Votes.from_codes(scored, labels, data.classes, names, spare, scope=scope)
     if not tested:
         return Ensemble(votes)
-    return Ensemble(
-        votes, Votes.from_codes(test, data.label_codes[split.test], data.classes, names)
-    )
+    return Ensemble(votes, Votes.from_codes(test, given.label_codes, given.classes, names))
 
 
 def _independent(unlabelled: pd.DataFrame, data: Dataset, seed: int) -> pd.DataFrame:
