@@ -5,8 +5,17 @@ import streamlit as st
 from mvbounds.dashboard import safe_text, shell
 from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.widgets import chart, pick, pick_weighting
-from mvbounds.plots import heatmap
-from mvbounds.reporting import MEASURES, ORDERS, PairView, captions, error_table, voter_order
+from mvbounds.plots import heatmap, margins_chart
+from mvbounds.reporting import (
+    MEASURES,
+    ORDERS,
+    PairView,
+    captions,
+    error_table,
+    margins_caption,
+    margins_frame,
+    voter_order,
+)
 
 TERMS = ("Error correlation", "Tandem loss t", "Exactly one errs")
 COLUMNS = {
@@ -63,3 +72,17 @@ with st.card("One pair, row by row", height="content"):
     counts = error_table(votes, votes.names.index(first), votes.names.index(second))
     st.markdown(safe_text.escape_markdown(captions.pair(counts)))
     st.table(counts, width="content")
+
+if view.result.has_whole_rows or view.result.test_votes:
+    margins = margins_frame(view.result, "uniform" if view.result.prior is None else "prior")
+    chart(
+        "How far the right class leads",
+        margins_chart(margins),
+        margins_caption(margins),
+        margins,
+        ("Lead", "margin"),
+    )
+    basis = "equal weights" if view.result.prior is None else "the prior's weights"
+    could = view.result.data and not view.result.has_whole_rows
+    more = " A validation share, in the sidebar, turns such leads into the margin bound."
+    st.caption(f"The vote has {basis}.{more if could else ''}")

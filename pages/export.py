@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from mvbounds.dashboard import chosen_vote, safe_text, shell, takeaways
+from mvbounds.dashboard import chosen_vote, safe_text, shell, sources, takeaways
 from mvbounds.dashboard.file_form import FileForm, show_notes
 from mvbounds.dashboard.uploads import uploader
 from mvbounds.dashboard.widgets import download, download_csv, trains
@@ -58,7 +58,7 @@ with st.expander("Read the script"):
 if model_card:
     with model_card:
         # Growing a model is heavy, so it waits for a click, and another vote needs another click.
-        this = (view.source.key, result.settings, result.delta, method, quote)
+        this = (view.key, method, quote)
         if st.session_state.get("_model_of") != this:
             ask = partial(st.session_state.update, _model_of=this)
             st.button("Make the model file", on_click=ask, icon=":material/build:")
@@ -75,8 +75,9 @@ if model_card:
 st.subheader("Predict new rows", anchor=False)
 if trains(view) and (upload := uploader("predict", "A table with the same feature columns")):
     form = FileForm(upload, "predict")
-    form.sheet(form.options())
-    predicted, doubts = takeaways.predictions(chosen, upload, form.reading.options)
+    form.sheet()
+    with sources.naming(upload, "above"):
+        predicted, doubts = takeaways.predictions(chosen, upload, form.reading.options)
     for doubt in doubts:
         safe_text.warning(doubt)
     show_notes(predicted.notes)

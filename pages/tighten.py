@@ -46,9 +46,9 @@ with st.card("How much data?", height="content"):
 
 by_class.show(certificate)
 
-if result.data:
+if result.data and not choices.settings.validation_share:
     full, half = (
-        results.result_of(view.source, bags, result.delta)
+        results.result_of(view.source, bags, result.delta, choices.prior(bags.n_voters))
         for bags in methods.full_and_half_bags(choices.settings)
     )
     for warning in dict.fromkeys([*full.warnings, *half.warnings]):

@@ -4,15 +4,18 @@ import streamlit as st
 
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.glossary import explain
+from mvbounds.dashboard.safe_text import escape_markdown
 from mvbounds.dashboard.widgets import chart, metric, pick_weighting
-from mvbounds.plots import bounds_along, guarantees_against_error, label, weights as plots
-from mvbounds.reporting import captions, frames
+from mvbounds.plots import bounds_along, guarantees_against_error, weights as plots
+from mvbounds.reporting import captions, frames, name_in
 
 shell.enter()
 st.title("Where the weight goes")
 view = shell.current_view()
 result, voters = view.result, view.result.votes.n_voters
-searched = [weighting for weighting in view.weightings if weighting not in ("uniform", "best")]
+searched = [
+    weighting for weighting in view.weightings if weighting not in ("uniform", "best", "prior")
+]
 
 weights = frames.weights_frame(result, view.weightings)
 chart(
@@ -25,12 +28,16 @@ chart(
 with st.grid(len(view.weightings), min_column_width=150):
     for weighting in view.weightings:
         effective = result.weighted(weighting).effective_voters
-        metric("Effective voters", f"{effective:,.1f}", f"Effective voters: {label(weighting)}")
+        metric(
+            "Effective voters",
+            f"{effective:,.1f}",
+            f"Effective voters: {escape_markdown(name_in(weights, weighting))}",
+        )
 
 own = frames.own_bounds_frame(result, view.weightings)
 chart(
     "Own bound and test error",
-    guarantees_against_error(own, [label(w) for w in own["weighting"]], "Weights"),
+    guarantees_against_error(own, [name_in(own, w) for w in own["weighting"]], "Weights"),
     captions.effects(result),
     own,
     terms=("Bound", "Test error"),

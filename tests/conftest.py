@@ -21,6 +21,7 @@ MARKED = {
     "slow": (
         "tests/audits/test_end_to_end.py",
         "tests/audits/test_validity.py",
+        "tests/dashboard/test_data_page.py",
         "tests/dashboard/test_pages.py",
         "tests/studies/test_cluster.py",
         "tests/test_docs.py::test_examples_run",

@@ -53,7 +53,7 @@ def pick_weighted(view: View) -> tuple[str, tuple[str, ...] | None]:
         "This does that, for the bounds on the Bounds page.",
         **(chooses | IN_URL),
     )
-    return weighting, view.bounds if quotes else None
+    return weighting, view.quotable if quotes else None
 
 
 def pick_any(view: View) -> tuple[str, tuple[str, ...] | None]:

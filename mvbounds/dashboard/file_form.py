@@ -1,16 +1,18 @@
 """Controls for how an uploaded file is read, and the notes on what was assumed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from mvbounds.dashboard import safe_text, sources
-from mvbounds.dashboard.sources import Reading
+from mvbounds.dashboard import readings, safe_text, shell, sources
 from mvbounds.dashboard.uploads import Upload
+from mvbounds.exceptions import InputError
 from mvbounds.io import ReadOptions, Sheet, as_text
+from mvbounds.text import counted
 
 _AUTOMATIC = "Automatic"
 _OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -46,41 +48,51 @@ class FileForm:
     """Each choice is stored as it is made, so other pages see it even if reading then fails."""
 
     def __init__(self, upload: Upload, slot: str) -> None:
-        self._upload, self._slot = upload, slot
-        self.reading = Reading(ReadOptions())
+        self.upload, self._slot = upload, slot
+        self.reading = readings.reading_of(upload, slot)
 
-    def state(self, name: str, *depends_on: object) -> dict[str, Any]:
-        """A widget's state: kept across pages, and fresh when the file or its options change."""
-        key = f"{self._slot}-{name}-{self._upload.digest[:16]}-{hash(depends_on)}"
-        return {"key": key, "persist_state": "session"}
+    def control(
+        self, name: str, store: Callable[[Any], None] | None = None, shown: Sequence[Hashable] = ()
+    ) -> dict[str, Any]:
+        """A widget's key and callback. It starts from the stored choice when `shown` changes."""
+        key = f"{self._slot}-{name}-{hash((self.upload.identity, *shown))}"
 
-    def choose(self, **choices: Any) -> None:
-        self.reading = replace(self.reading, **choices)
-        sources.remember(self._upload, self._slot, self.reading)
+        def changed() -> None:
+            value = st.session_state[key]
+            value = (tuple(value) or None) if isinstance(value, list) else value
+            store(value) if store else self._choose(**{name: value})
 
-    def options(self) -> ReadOptions:
-        chosen = {}
-        with st.expander("How to read the file", icon=":material/tune:"), st.grid(3):
+        return {"key": key, "on_change": changed}
+
+    def sheet(self, read: Callable[[Upload, ReadOptions], Sheet] = readings.sheet_of) -> Sheet:
+        """Offer the reading options and a workbook's sheets, and read the file."""
+        options = self.reading.options
+        chosen = sum(getattr(options, name) is not None for name in _OPTIONS)
+        title = "How to read the file" + (f": {counted(chosen, 'option')} set" if chosen else "")
+        with st.expander(title, bool(chosen), icon=":material/tune:"), st.grid(3):
             for name, (label, values) in _OPTIONS.items():
-                shown = st.selectbox(label, [_AUTOMATIC, *values], **self.state(name))
-                chosen[name] = values.get(shown)
-        self.choose(options=ReadOptions(**chosen))
-        return self.reading.options
+                self._option(name, label, {_AUTOMATIC: None} | values)
+        is_second = self._slot not in (sources.TABLE, sources.VOTES)
+        with sources.naming(self.upload, "above") if is_second else nullcontext():
+            names: tuple[str, ...] = ()
+            with suppress(InputError):  # the reading below reports it
+                names = read(self.upload, replace(options, sheet=None)).sheet_names
+            if len(names) > 1 or options.sheet:
+                sheets = {name: name for name in (*names, options.sheet) if name}
+                self._option("sheet", "Sheet", {"The first that holds a table": None} | sheets)
+            return read(self.upload, options)
 
-    def sheet(self, options: ReadOptions) -> Sheet:
-        """Read the file, offering a workbook's other sheets."""
-        sheet = sources.sheet_of(self._upload, options)
-        if len(sheet.sheet_names) < 2:
-            return sheet
-        name = st.selectbox(
-            "Sheet",
-            sheet.sheet_names,
-            None,
-            placeholder="The first that holds a table",
-            **self.state("sheet"),
-        )
-        self.choose(options=replace(self.reading.options, sheet=name))
-        return sources.sheet_of(self._upload, replace(options, sheet=name))
+    def _option(self, name: str, label: str, values: dict[str, Any]) -> None:
+        def store(shown: str) -> None:
+            options = readings.reading_of(self.upload, self._slot).options
+            self._choose(options=replace(options, **{name: values[shown]}))
+
+        position = list(values.values()).index(getattr(self.reading.options, name))
+        st.selectbox(label, values, position, **self.control(name, store))
+
+    def _choose(self, **choices: Any) -> None:
+        reading = readings.reading_of(self.upload, self._slot)
+        readings.remember(self.upload, self._slot, replace(reading, **choices))
 
 
 def preview(sheet: Sheet) -> None:
@@ -89,7 +101,8 @@ def preview(sheet: Sheet) -> None:
     top = pd.DataFrame(
         {name: as_text(column.head(_PREVIEW_ROWS)).astype("str") for name, column in columns}
     )
-    st.caption(f"The file has {sheet.n_rows:,} rows and {len(sheet.columns):,} columns. It starts:")
+    width = counted(len(sheet.columns) + len(sheet.sparse_names), "column")
+    st.caption(f"The file has {counted(sheet.n_rows, 'row')} and {width}. It starts:")
     st.dataframe(top, hide_index=True, height=min(250, 38 + 35 * len(top)))
 
 
@@ -97,3 +110,12 @@ def show_notes(notes: Sequence[str]) -> None:
     if notes:
         st.markdown("**What was assumed**")
         safe_text.bullets(notes)
+
+
+def onward(source: str) -> None:
+    """Lead to the bounds, once the sidebar is set to this upload."""
+    if st.session_state["data"] == source:
+        shell.link("bounds", "See its bounds")
+    else:
+        use = {"data": source}
+        st.button("Use this file", type="primary", on_click=st.session_state.update, args=(use,))

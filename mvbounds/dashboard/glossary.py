@@ -1,5 +1,6 @@
 """Every term, defined once, for the tooltips and for the lesson's last page."""
 
+from mvbounds.dashboard.plugin import own_bounds
 from mvbounds.theory import BOUNDS
 
 GLOSSARY = {
@@ -30,8 +31,8 @@ GLOSSARY = {
     "classes it is their disagreement.",
     "Error correlation": "Pearson's correlation of two voters' mistakes on the rows that they "
     "share: 0 if they are independent, and 1 if they are the same.",
-    "KL": "How far the weights are from uniform: 0 for uniform weights, and ln M for one of M "
-    "voters alone. A bound pays for it.",
+    "KL": "How far the weights are from the prior, by default uniform: 0 for uniform "
+    "weights, and ln M for one of M voters alone. A bound pays for it.",
     "n": "The fewest rows, or groups if there are any, that any one voter is scored on.",
     "m": "The fewest rows, or groups if there are any, that any pair of voters is scored on.",
     "Effective voters": "How many equally weighted voters would spread the weight as widely: the "
@@ -41,13 +42,20 @@ GLOSSARY = {
     "minimises. The tighter kl form is the one reported.",
     **{rule.label: rule.summary for rule in BOUNDS.values()},
     "C-bound": "A bound from the mean and the variance of W. Without a qualifier, it is C2.",
+    "Validation set": "Training rows that are held back to score every voter, in place of "
+    "out-of-bag scoring. Bounds can then see the whole vote, but voters learn from fewer rows.",
+    "Prior": "How the weight is shared before any row is seen. Type shares such as 2, 1, which "
+    "repeat over the voters; 0 removes a voter. Mixed learners come in fives, so 0, 0, 0, 0, 1 "
+    "keeps the trees. Choosing it after seeing the bounds costs confidence.",
+    "Lead": "The weight on a row's right class, less the most weight on any other class.",
     "Vacuous": "A bound of 100%, which is true and says nothing.",
     "Hold-out bound": "A bound from the test rows alone. It is usually the tightest, but it costs "
     "rows that no voter may train on, and it holds only while those rows choose nothing.",
     "Cross-fit vote": "An equal vote of three strong voters, each trained without one third of "
     "the rows and scored on that third.",
-    "Tightest": "The least of the hold-out, cross-fit and TND guarantees. Each of the k that apply "
-    "gets δ/k, so the least may be picked after seeing them.",
+    "Tightest": "The least of the hold-out, cross-fit and TND guarantees, and with a validation "
+    "set the margin and direct ones. Each of the k that apply gets δ/k, so the least may be "
+    "picked after seeing them.",
     "Limit by class": "A bound on the share of one class that the vote misses. δ is split among "
     "the classes, so all their limits hold at once.",
     "Pruning": "Keeping only the heaviest voters. The weights still pay their KL against the "
@@ -57,5 +65,9 @@ GLOSSARY = {
 
 def explain(*terms: str) -> str:
     """A tooltip that defines these terms. A bound may be given by its id."""
-    names = (BOUNDS[term].label if term in BOUNDS else term for term in terms)
+    names = (
+        BOUNDS[term].label if term in BOUNDS else term
+        for term in terms
+        if term not in {rule.id for rule in own_bounds()}
+    )
     return "\n\n".join(f"**{name}.** {GLOSSARY[name]}" for name in names)

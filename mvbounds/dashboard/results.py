@@ -13,10 +13,12 @@ import streamlit as st
 from mvbounds import limits
 from mvbounds.dashboard import jobs
 from mvbounds.dashboard.cache import ByteCache, Key
+from mvbounds.dashboard.plugin import own_bounds
 from mvbounds.dashboard.sources import ChosenData
 from mvbounds.datasets import new_groups
 from mvbounds.exceptions import check_delta
 from mvbounds.progress import Progress
+from mvbounds.reporting import default_bounds, default_weightings
 from mvbounds.runs import (
     SWEEPS,
     Ensemble,
@@ -29,7 +31,7 @@ from mvbounds.runs import (
     votes_on,
 )
 from mvbounds.text import counted
-from mvbounds.theory import BOUNDS, MAIN_BOUNDS, MAIN_WEIGHTINGS, HoldOut
+from mvbounds.theory import BOUNDS, HoldOut
 
 T = TypeVar("T")
 
@@ -47,16 +49,28 @@ class View:
 
     @property
     def weightings(self) -> tuple[str, ...]:
-        return self.result.weightings if self.show_all else MAIN_WEIGHTINGS
+        return self.result.weightings if self.show_all else default_weightings(self.result)
 
     @property
     def bounds(self) -> tuple[str, ...]:
         applicable = self.result.weighted("uniform").bounds
         return (
-            tuple(i for i in BOUNDS if applicable[i].value is not None)
+            tuple(i for i in self.result.rules if applicable[i].value is not None)
             if self.show_all
-            else MAIN_BOUNDS
+            else default_bounds(self.result)
         )
+
+    @property
+    def quotable(self) -> tuple[str, ...]:
+        """The bounds that "Quote the tightest bound" picks from: never the operator's own."""
+        return tuple(i for i in self.bounds if i in BOUNDS)
+
+    @property
+    def key(self) -> Hashable:
+        """All that decides the result."""
+        result = self.result
+        prior = None if result.prior is None else result.prior.tobytes()
+        return self.source.key, result.settings, result.delta, prior
 
     def solve(self) -> "View":
         """Find the weights under a lock, so that visitors who share a result search only once."""
@@ -67,8 +81,7 @@ class View:
 
     def derive(self, name: Hashable, work: Callable[[Progress], T], title: str) -> T:
         """Further work on this result, cached for those who may see the result."""
-        key = (name, self.source.key, self.result.settings, self.result.delta)
-        return jobs.compute(self.source.owner, key, work, title)
+        return jobs.compute(self.source.owner, (name, self.key), work, title)
 
 
 def check_work(seconds: float) -> None:
@@ -79,22 +92,30 @@ def check_work(seconds: float) -> None:
     )
 
 
-def result_of(source: ChosenData, settings: Settings | None, delta: float) -> Result:
+def result_of(
+    source: ChosenData,
+    settings: Settings | None,
+    delta: float,
+    prior: tuple[float, ...] | None = None,
+) -> Result:
     """The cached or newly trained result. `settings` is None for a votes table."""
-    key = (source.owner, ("result", source.key, settings, check_delta(delta)))
+    own = own_bounds()
+    key = (source.owner, ("result", source.key, settings, check_delta(delta), prior, own))
     slot = st.empty()  # made on a hit too, so that the page's elements keep their places
     if (result := jobs.cache().get(key)) is not None:
         return result
     ensemble = _at_hand(jobs.cache(), source, settings) if settings else source.ensemble
     if ensemble is None:
         assert source.data and settings
-        extra_rows = 0 if source.unlabelled is None else len(source.unlabelled)
+        extra_rows = 0 if source.unlabelled is None else source.unlabelled.shape[0]
         check_work(core_seconds(source.data, settings, extra_rows))
         job = (source.owner, ("grow", source.key, settings))
         grow = partial(_grow, jobs.cache(), source, settings)
         ensemble = jobs.wait_for(job, grow, f"Training {counted(settings.n_voters, 'voter')}", slot)
     # Those who waited for the same training share one result too.
-    return jobs.cache().first(key, Result(ensemble, delta, source.data, settings))
+    return jobs.cache().first(
+        key, Result(ensemble, delta, source.data, settings, prior=prior, own=own)
+    )
 
 
 def ready_for(view: View, method: str) -> View:
@@ -105,7 +126,10 @@ def ready_for(view: View, method: str) -> View:
     source, result = view.source, view.result
     if method not in ("cross_fit", "tightest") or not result.data or not result.settings:
         return view
-    data, settings = result.data, replace(result.settings, bag_fraction=1.0, replace=True)
+    data, settings = (
+        result.data,
+        replace(result.settings, bag_fraction=1.0, replace=True, validation_share=0),
+    )
     check_work(core_seconds(data, settings))
     crossed = jobs.compute(
         source.owner,
@@ -113,7 +137,7 @@ def ready_for(view: View, method: str) -> View:
         partial(run_cross_fit, data, settings, result.delta, ALL_CORES),
         "Training the cross-fit vote",
     )
-    key = (source.owner, ("result with cross-fit", source.key, result.settings, result.delta))
+    key = (source.owner, ("result with cross-fit", view.key))
     return replace(view, result=jobs.cache().first(key, replace(result, cross_fit=crossed)))
 
 

@@ -1,9 +1,12 @@
 """Show users' text literally where Streamlit would read it as Markdown."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 import streamlit as st
+
+from mvbounds.exceptions import InputError
 
 # Streamlit finds links, emoji and arrows after it has undone escapes. Only code is left alone.
 _ONLY_SAFE_AS_CODE = re.compile(r"://|www\.|\S@\S|:[\w+/-]+:|^(<->|->|<-|--|>=|<=|~=)$", re.I)
@@ -17,6 +20,15 @@ def escape_markdown(text: object) -> str:
 
 def error(message: object) -> None:
     st.error(escape_markdown(message), icon=":material/error:")
+
+
+@contextmanager
+def errors_in_place() -> Iterator[None]:
+    """Show bad input's error here, and go on with the rest of the page."""
+    try:
+        yield
+    except InputError as cause:
+        error(cause)
 
 
 def warning(message: object) -> None:

@@ -44,6 +44,10 @@ def run() -> None:
     except sources.FileNeeded as need:
         st.info(str(need), icon=":material/upload_file:")
         link("data", "Go to the Data page")
+    except sources.SecondFileError as error:
+        safe_text.error(error)
+        if page.url_path not in ("data", "export"):
+            link("data", "Go to the Data page")
     except InputError as error:
         safe_text.error(error)
     finally:
@@ -65,20 +69,20 @@ def enter() -> Choices:
 
 def current_source() -> sources.ChosenData:
     choices = _choices.get()
-    own = {
-        sources.TABLE: sources.uploaded_table,
-        sources.VOTES: sources.uploaded_votes,
-        sources.EXAMPLE_VOTES: sources.example_votes,
-    }
+    if choices.data in sources.EXAMPLES:
+        return sources.example(choices.data)
+    own = {sources.TABLE: sources.uploaded_table, sources.VOTES: sources.uploaded_votes}
     if choices.data in own:
         return own[choices.data]()
     return sources.bundled(choices.data, **choices.synthetic)
 
 
 def current_view(*, introduce: bool = True) -> View:
-    """The result that the sidebar asks for. Warnings about its data are never left out."""
+    """The sidebar's result, under a line that says what it is and any doubts about it."""
     choices, source = _choices.get(), current_source()
-    result = results.result_of(source, choices.settings if source.data else None, choices.delta)
+    settings = choices.settings if source.data else None
+    voters = source.ensemble.n_voters if source.ensemble else choices.settings.n_voters
+    result = results.result_of(source, settings, choices.delta, choices.prior(voters))
     if introduce:
         st.caption(safe_text.escape_markdown(describe(result)))
     for warning in result.warnings:

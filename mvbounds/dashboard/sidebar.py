@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
-from mvbounds.dashboard import sources
+from mvbounds.dashboard import sources, uploads
 from mvbounds.dashboard.glossary import GLOSSARY, explain
 from mvbounds.datasets import DATASETS, SYNTHETIC_NOISE, Entry
 from mvbounds.ensembles import VOTER_KINDS
+from mvbounds.exceptions import InputError
 from mvbounds.runs import Settings
 from mvbounds.theory import BOUNDS, MAIN_BOUNDS
 
@@ -28,34 +30,61 @@ class Choices:
     training: dict[str, Any]
     delta: float
     show_all: bool
+    prior_pattern: str = ""
 
     @property
     def settings(self) -> Settings:
         return Settings(**self.training)
 
+    def prior(self, voters: int) -> tuple[float, ...] | None:
+        """The typed shares, repeated over the voters."""
+        try:
+            shares = [float(word) for word in self.prior_pattern.replace(",", " ").split()]
+        except ValueError:
+            raise InputError(
+                "The prior must be numbers with commas between them, such as 2, 1."
+            ) from None
+        return tuple(np.resize(shares, voters).tolist()) if shares else None
+
 
 def draw() -> Choices:
     with st.sidebar:
         data = st.selectbox("Data set", _DATA, format_func=_DATA.__getitem__, key="data", **IN_URL)
-        entry, is_votes = DATASETS.get(data), data in (sources.VOTES, sources.EXAMPLE_VOTES)
+        entry, is_votes = DATASETS.get(data), data in (sources.VOTES, *sources.EXAMPLES)
         if entry:
             st.caption(entry.summary)
         elif is_votes:
-            st.caption("These voters are already trained, so only δ applies.")
+            st.caption("These voters are already trained, so only δ and the prior apply.")
         synthetic = _synthetic(entry) if entry and entry.generate else {}
         training = _ensemble(is_votes)
         show_all = st.toggle(
             "All bounds and weightings",
             key="all",
-            help=f"Adds {_OTHER_BOUNDS}, and the best single voter.",
+            help=f"Adds {_OTHER_BOUNDS}, and more weightings.",
             **IN_URL,
         )
         with st.expander("More settings", icon=":material/tune:"):
             delta = st.number_input(
                 "δ", value=0.05, step=0.01, format="%g", key="delta", help=GLOSSARY["δ"], **IN_URL
             )
-            training |= _details(is_votes)
-    return Choices(data, synthetic, training, delta, show_all)
+            has_test = data == sources.TABLE and uploads.kept("test_rows") is not None
+            training |= _details(is_votes, has_test)
+            prior = st.text_input(
+                "Prior",
+                key="prior",
+                max_chars=200,
+                placeholder="Uniform",
+                help=explain("Prior"),
+                **IN_URL,
+            )
+            st.selectbox(
+                "Charts download as",
+                ("PNG", "SVG"),
+                key="image",
+                help="The camera at the top right of each chart saves it.",
+                persist_state="session",
+            )
+    return Choices(data, synthetic, training, delta, show_all, prior)
 
 
 def _synthetic(entry: Entry) -> dict[str, Any]:
@@ -92,7 +121,7 @@ def _ensemble(disabled: bool) -> dict[str, Any]:
     }
 
 
-def _details(disabled: bool) -> dict[str, Any]:
+def _details(disabled: bool, has_test: bool) -> dict[str, Any]:
     shared = {"disabled": disabled, **IN_URL}
     seed = st.number_input(
         "Seed", 0, 2**31, 0, key="seed", help="Decides the split and the voters.", **shared
@@ -104,7 +133,7 @@ def _details(disabled: bool) -> dict[str, Any]:
         "Draw with replacement",
         True,
         key="replace",
-        help="Without it, the bag fraction must be below 1.",
+        help="Without it, the bag fraction must be below 1, unless there is a validation share.",
         **shared,
     )
     depth = st.number_input(
@@ -118,7 +147,24 @@ def _details(disabled: bool) -> dict[str, Any]:
         **shared,
     )
     test = st.slider(
-        "Test share", 0.0, 0.5, 0.2, 0.05, key="test", help=explain("Test error"), **shared
+        "Test share",
+        0.0,
+        0.5,
+        0.2,
+        0.05,
+        key="test",
+        help=explain("Test error"),
+        disabled=disabled or has_test,
+        **IN_URL,
+    )
+    validation = st.slider(
+        "Validation share",
+        0.0,
+        0.9,
+        0.0,
+        key="validation",
+        help=explain("Validation set"),
+        **shared,
     )
     labelled = st.slider(
         "Labelled share",
@@ -136,5 +182,6 @@ def _details(disabled: bool) -> dict[str, Any]:
         "max_depth": depth,
         "max_features": _FEATURES[features],
         "test_share": round(test, 6),
+        "validation_share": round(validation, 6),
         "labelled_share": round(labelled, 6),
     }

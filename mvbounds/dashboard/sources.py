@@ -1,13 +1,14 @@
 """What the sidebar's "Data set" stands for: a bundled set, an uploaded table, or votes."""
 
 import hashlib
-from collections.abc import Hashable
-from dataclasses import asdict, dataclass
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
 
 import pandas as pd
-import streamlit as st
 
-from mvbounds.dashboard import jobs, uploads
+from mvbounds.dashboard import jobs, readings, uploads
+from mvbounds.dashboard.readings import Reading, reading_of, sheet_of
 from mvbounds.dashboard.uploads import Upload
 from mvbounds.datasets import Dataset, load_dataset
 from mvbounds.exceptions import InputError
@@ -16,43 +17,36 @@ from mvbounds.io import (
     ReadOptions,
     Sheet,
     read_rows,
-    read_sheet,
     read_votes,
     settle_equal_rows,
     to_dataset,
     to_votes,
-    votes_options,
+    votes_sheet,
 )
 from mvbounds.paths import SAMPLE_DATA
 from mvbounds.progress import Progress
-from mvbounds.runs import Ensemble
+from mvbounds.runs import Ensemble, with_test
+from mvbounds.text import quoted
 
-TABLE, VOTES, EXAMPLE_VOTES = "table", "votes", "example_votes"
-OWN_SOURCES = {TABLE: "Your table", VOTES: "Your votes", EXAMPLE_VOTES: "Example votes"}
-EXAMPLE_FILES = (SAMPLE_DATA / "example_votes.csv", SAMPLE_DATA / "example_test_votes.csv")
+TABLE, VOTES = "table", "votes"
+EXAMPLES = {
+    "example_votes": (SAMPLE_DATA / "example_votes.csv", SAMPLE_DATA / "example_test_votes.csv"),
+    "example_networks": (SAMPLE_DATA / "example_networks.npz",),
+}
+OWN_SOURCES = {
+    TABLE: "Your table",
+    VOTES: "Your votes",
+    "example_votes": "Example votes",
+    "example_networks": "Example networks",
+}
 
 
 class FileNeeded(InputError):
-    """The link or the sidebar names an upload that this visitor has not made."""
+    """The view needs something that the visitor has yet to do on the Data page."""
 
 
-@dataclass(frozen=True)
-class Reading:
-    """What the user chose on the Data page about one file."""
-
-    options: ReadOptions
-    target: str | None = None
-    features: tuple[str, ...] | None = None
-    missing_labels: tuple[str, ...] | None = None
-    drop_equal_rows: bool = False
-    groups: str | None = None
-
-    def call(self, function: str, upload: Upload) -> Call:
-        """The library call that reads the file in this way."""
-        chosen = asdict(self.options) | asdict(self)
-        del chosen["options"]
-        chosen["drop_equal_rows"] = self.drop_equal_rows or None
-        return Call(function, upload.name, chosen, upload.digest)
+class SecondFileError(InputError):
+    """A file that goes with the table or the votes cannot be used."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,16 +59,18 @@ class ChosenData:
     data: Dataset | None = None
     unlabelled: pd.DataFrame | None = None
     ensemble: Ensemble | None = None
+    unlabelled_notes: tuple[str, ...] = ()
 
 
-def reading_of(upload: Upload, slot: str) -> Reading:
-    """How the user chose to read this upload, or the defaults if it is a new file."""
-    digest, reading = st.session_state.get(f"_reading_{slot}", (None, None))
-    return reading if digest == upload.digest else Reading(ReadOptions())
-
-
-def remember(upload: Upload, slot: str, reading: Reading) -> None:
-    st.session_state[f"_reading_{slot}"] = (upload.digest, reading)
+@contextmanager
+def naming(upload: Upload, where: str = "on the Data page") -> Iterator[None]:
+    """Let an error about a second file say which file it is, and where to remove it."""
+    try:
+        yield
+    except InputError as error:
+        name = quoted(upload.name)
+        cause = str(error) if name in str(error) else f"In {name}: {error}"
+        raise SecondFileError(f"{cause} You can replace or remove {name} {where}.") from error
 
 
 def bundled(
@@ -90,14 +86,8 @@ def bundled(
     return ChosenData(jobs.PUBLIC, key, origin, data)
 
 
-def sheet_of(upload: Upload, options: ReadOptions) -> Sheet:
-    name = ("sheet", upload.identity, options)
-    return jobs.compute(
-        jobs.visitor(), name, lambda _: read_sheet(upload.open(), options), "Reading the file"
-    )
-
-
-def table_of(upload: Upload, reading: Reading) -> Dataset:
+def table_of(upload: Upload, reading: Reading) -> ChosenData:
+    """The table alone, without the files that go with it."""
     sheet = sheet_of(upload, reading.options)
 
     def build(progress: Progress) -> Dataset:
@@ -105,63 +95,106 @@ def table_of(upload: Upload, reading: Reading) -> Dataset:
         data = to_dataset(sheet, upload.name, reading.options, *chosen, groups=reading.groups)
         return settle_equal_rows(data, reading.drop_equal_rows)
 
-    return jobs.compute(
-        jobs.visitor(), ("table", upload.identity, reading), build, "Reading the columns"
-    )
+    key = (upload.identity, reading)
+    data = jobs.compute(jobs.visitor(), ("table", key), build, "Reading the columns")
+    return ChosenData(jobs.visitor(), key, Origin(reading.call("read_table", upload)), data)
 
 
-def rows_of(upload: Upload, like: Dataset, options: ReadOptions) -> tuple[pd.DataFrame, list[str]]:
-    def read(progress: Progress) -> tuple[pd.DataFrame, list[str]]:
-        return read_rows(upload.open(), like, **asdict(options))
+def with_test_rows(table: ChosenData) -> ChosenData:
+    if not (upload := uploads.kept("test_rows")) or not (data := table.data):
+        return table
+    reading = reading_of(upload, "test_rows")
+    key = (table.key, "test", upload.identity, reading)
+    with naming(upload):
+        tested = jobs.compute(
+            table.owner,
+            ("table", key),
+            lambda _: with_test(data, upload.open(), reading.options),
+            "Reading the test rows",
+        )
+    origin = replace(table.origin, test=reading.call("read_table", upload))
+    return replace(table, key=key, origin=origin, data=tested)
 
-    name = ("rows", upload.identity, like.digest, options)
-    return jobs.compute(jobs.visitor(), name, read, "Reading the rows")
+
+def with_unlabelled_rows(table: ChosenData) -> ChosenData:
+    upload, data = uploads.kept("unlabelled"), table.data
+    if not upload or not data or len(data.classes) != 2:
+        return table
+    reading = reading_of(upload, "unlabelled")
+    key = (table.key, "unlabelled", upload.identity, reading)
+    with naming(upload):
+        rows, notes = jobs.compute(
+            table.owner,
+            ("rows", key),
+            lambda _: read_rows(upload.open(), data, **asdict(reading.options)),
+            "Reading the rows",
+        )
+    origin = replace(table.origin, unlabelled=reading.call("read_rows", upload))
+    return replace(table, key=key, origin=origin, unlabelled=rows, unlabelled_notes=tuple(notes))
 
 
 def uploaded_table() -> ChosenData:
     upload = _needed(TABLE, "a table")
     reading = reading_of(upload, TABLE)
-    data, call = table_of(upload, reading), reading.call("read_table", upload)
-    extra = uploads.kept("unlabelled")
-    if extra is None or len(data.classes) != 2:
-        return ChosenData(jobs.visitor(), (upload.identity, reading), Origin(call), data)
-    extra_reading = reading_of(extra, "unlabelled")
-    rows, _ = rows_of(extra, data, extra_reading.options)
-    key = (upload.identity, reading, extra.identity, extra_reading)
-    origin = Origin(call, unlabelled=extra_reading.call("read_rows", extra))
-    return ChosenData(jobs.visitor(), key, origin, data, rows)
+    sheet = sheet_of(upload, reading.options)
+    if not readings.is_settled(TABLE, reading, sheet):
+        raise FileNeeded(
+            "A guarantee is about one column. Confirm on the Data page which column is the label."
+        )
+    return with_unlabelled_rows(with_test_rows(table_of(upload, reading.within(sheet))))
+
+
+def votes_sheet_of(upload: Upload, options: ReadOptions, labels: Upload | None = None) -> Sheet:
+    return jobs.compute(
+        jobs.visitor(),
+        ("votes sheet", upload.identity, options, labels and labels.identity),
+        lambda _: votes_sheet(upload.open(), options, labels=labels and labels.open()),
+        "Reading the file",
+    )
 
 
 def uploaded_votes() -> ChosenData:
     upload, test = _needed(VOTES, "a votes table"), uploads.kept("test_votes")
-    reading = reading_of(upload, VOTES)
-    sheet = sheet_of(upload, votes_options(reading.options))
-    test_reading = Reading(reading_of(test, "test_votes").options, reading.target) if test else None
-
-    def build(progress: Progress) -> Ensemble:
-        votes = to_votes(sheet, reading.target)
-        if not test or not test_reading:
-            return Ensemble(votes)
-        options = asdict(test_reading.options)
-        return Ensemble.with_test(votes, read_votes(test.open(), reading.target, **options))
-
-    key = (upload.identity, reading, test and test.identity, test_reading)
-    ensemble = jobs.compute(jobs.visitor(), ("votes", key), build, "Reading the votes")
-    test_call = test_reading.call("read_votes", test) if test and test_reading else None
-    origin = Origin(reading.call("read_votes", upload), test=test_call)
-    return ChosenData(jobs.visitor(), key, origin, ensemble=ensemble)
-
-
-def example_votes() -> ChosenData:
-    def build(progress: Progress) -> Ensemble:
-        return Ensemble.with_test(*map(read_votes, EXAMPLE_FILES))
-
-    ensemble = jobs.compute(jobs.PUBLIC, EXAMPLE_VOTES, build, "Reading the votes")
-    main, test = (
-        Call("read_votes", path.name, sha256=hashlib.sha256(path.read_bytes()).hexdigest())
-        for path in EXAMPLE_FILES
+    reading, labels = reading_of(upload, VOTES), uploads.kept("labels")
+    sheet = votes_sheet_of(upload, reading.options, labels)
+    key: Hashable = (upload.identity, reading, labels and labels.identity)
+    ensemble = jobs.compute(
+        jobs.visitor(),
+        ("votes", key),
+        lambda _: Ensemble(to_votes(sheet, reading.target)),
+        "Reading the votes",
     )
-    return ChosenData(jobs.PUBLIC, EXAMPLE_VOTES, Origin(main, test=test), ensemble=ensemble)
+    apart = Call("", labels.name) if labels else None
+    origin = Origin(reading.call("read_votes", upload), labels=apart)
+    if not test:
+        return ChosenData(jobs.visitor(), key, origin, ensemble=ensemble)
+    test_reading = Reading(reading_of(test, "test_votes").options, reading.target)
+
+    def pair(progress: Progress) -> Ensemble:
+        options = asdict(test_reading.options)
+        return Ensemble.with_test(
+            ensemble.votes, read_votes(test.open(), reading.target, **options)
+        )
+
+    key = (key, test.identity, test_reading)
+    with naming(test):
+        paired = jobs.compute(jobs.visitor(), ("votes", key), pair, "Reading the test votes")
+    origin = replace(origin, test=test_reading.call("read_votes", test))
+    return ChosenData(jobs.visitor(), key, origin, ensemble=paired)
+
+
+def example(name: str) -> ChosenData:
+    def build(progress: Progress) -> Ensemble:
+        votes, *test = map(read_votes, EXAMPLES[name])
+        return Ensemble.with_test(votes, test[0]) if test else Ensemble(votes)
+
+    ensemble = jobs.compute(jobs.PUBLIC, name, build, "Reading the votes")
+    main, *test = (
+        Call("read_votes", path.name, sha256=hashlib.sha256(path.read_bytes()).hexdigest())
+        for path in EXAMPLES[name]
+    )
+    origin = Origin(main, test=test[0] if test else None)
+    return ChosenData(jobs.PUBLIC, name, origin, ensemble=ensemble)
 
 
 def _needed(slot: str, what: str) -> Upload:

@@ -85,6 +85,6 @@ def predictions(
         layout = ColumnLayout.of(data)
         return predictions_file(upload.open(), layout, data.classes, shares_of, options), doubts
 
-    voters = (view.source.key, settings, view.result.delta, vote.method)
+    voters = (view.key, chosen.method, vote.method)
     name = ("predictions", voters, upload.identity, options)
     return jobs.compute(jobs.visitor(), name, predict, "Growing the voters again, to predict")

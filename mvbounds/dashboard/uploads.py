@@ -8,8 +8,8 @@ import streamlit as st
 
 from mvbounds.dashboard.safe_text import escape_markdown
 
-# A second file that belongs to the first, and goes when the first changes.
-_COMPANIONS = {"table": "unlabelled", "votes": "test_votes"}
+# Further files that belong to the first, and go when the first changes.
+_COMPANIONS = {"table": ("test_rows", "unlabelled", "predict"), "votes": ("labels", "test_votes")}
 
 
 @dataclass(frozen=True)
@@ -35,25 +35,28 @@ def kept(slot: str) -> Upload | None:
     return st.session_state.get(f"_kept_{slot}")
 
 
+def keep(slot: str, name: str, content: bytes, selects: str | None = None) -> None:
+    """Hold a file. `selects` is the sidebar's data set to switch to."""
+    _discard(slot)
+    st.session_state[f"_kept_{slot}"] = Upload(name, hashlib.sha256(content).hexdigest(), content)
+    if selects:
+        st.session_state["data"] = selects
+
+
 def uploader(
     slot: str, label: str, *, help: str | None = None, selects: str | None = None
 ) -> Upload | None:
-    """A file picker. `selects` is the sidebar's data set to switch to once a file arrives."""
-    owner = next((kept(main) for main, companion in _COMPANIONS.items() if companion == slot), None)
+    """A file picker, and the file that it last got."""
+    owner = next((kept(main) for main, others in _COMPANIONS.items() if slot in others), None)
     key = f"upload_{slot}_{owner.digest}" if owner else f"upload_{slot}"
 
-    def keep() -> None:
-        _discard(slot)
+    def changed() -> None:
         if (file := st.session_state[key]) is None:
-            return
-        content = file.getvalue()
-        st.session_state[f"_kept_{slot}"] = Upload(
-            file.name, hashlib.sha256(content).hexdigest(), content
-        )
-        if selects:
-            st.session_state["data"] = selects
+            _discard(slot)
+        else:
+            keep(slot, file.name, file.getvalue(), selects)
 
-    shown = st.file_uploader(label, key=key, help=help, on_change=keep)
+    shown = st.file_uploader(label, key=key, help=help, on_change=changed)
     upload = kept(slot)
     if upload and shown is None:  # the picker itself forgets its file on a page switch
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -65,6 +68,5 @@ def uploader(
 
 
 def _discard(slot: str) -> None:
-    st.session_state.pop(f"_kept_{slot}", None)
-    if slot in _COMPANIONS:
-        _discard(_COMPANIONS[slot])
+    for each in (slot, *_COMPANIONS.get(slot, ())):
+        st.session_state.pop(f"_kept_{each}", None)

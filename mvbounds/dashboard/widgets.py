@@ -9,13 +9,12 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from mvbounds.dashboard.glossary import explain
+from mvbounds.dashboard.plugin import own_bounds
 from mvbounds.dashboard.results import View
 from mvbounds.dashboard.safe_text import escape_markdown
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.io import to_csv
-from mvbounds.theory import WEIGHTINGS
-
-_PLOTLY = {"displayModeBar": False, "responsive": True}
+from mvbounds.theory import WEIGHTINGS, weightings_with
 
 
 def chart(
@@ -34,7 +33,15 @@ def chart(
     several = [figures] if isinstance(figures, go.Figure) else figures
     place = card.grid(min(len(several), 3), min_column_width=250) if len(several) > 1 else card
     for position, figure in enumerate(several):
-        place.plotly_chart(figure, key=f"chart-{name}-{position}", config=_PLOTLY, alt=title)
+        figure.update_layout(dragmode=False)  # so that a swipe scrolls the page
+        place.plotly_chart(figure, key=f"chart-{name}-{position}", config=_config(name), alt=title)
+
+
+def _config(name: str) -> dict[str, Any]:
+    """Plotly's toolbar has one button, which saves the chart in the sidebar's format."""
+    image = {"format": st.session_state.get("image", "PNG").lower(), "filename": name, "scale": 2}
+    toolbar = {"modeBarButtons": [["toImage"]], "displayModeBar": True, "displaylogo": False}
+    return toolbar | {"toImageButtonOptions": image, "responsive": True, "doubleClick": False}
 
 
 def download_csv(
@@ -66,8 +73,14 @@ def pick(label: str, options: dict[Any, str], key: str, default: Any = None, **m
 
 def pick_weighting(weightings: Sequence[str], **more: Any) -> str:
     """The weighting, which every page shares."""
-    options = {weighting: WEIGHTINGS[weighting].label for weighting in weightings}
-    summaries = "\n\n".join(f"**{WEIGHTINGS[w].label}.** {WEIGHTINGS[w].summary}" for w in options)
+    known = {w: idea for w, idea in weightings_with(own_bounds()).items() if w in weightings}
+    options = {
+        w: known[w].label if w in WEIGHTINGS else escape_markdown(known[w].label)
+        for w in weightings
+    }
+    summaries = "\n\n".join(
+        f"**{options[w]}.** {escape_markdown(known[w].summary)}" for w in options
+    )
     return str(pick("Weights", options, "weighting", "tnd", help=summaries, **more))
 
 

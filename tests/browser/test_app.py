@@ -37,6 +37,10 @@ def upload(page, content, name="mine.csv"):
     )
 
 
+def confirm(page):
+    page.get_by_role("button", name="Yes, this is the label").click()
+
+
 def download(page, name, folder):
     with page.expect_download() as started:
         page.get_by_role("button", name=name).first.click()
@@ -85,6 +89,7 @@ def test_a_european_file_gets_the_clean_files_bounds_and_its_script_runs(
     clean = mvbounds.run(mvbounds.read_table(file(people.to_csv(index=False))), 20)
     page.goto(f"{url}/data?voters=20")
     upload(page, saved)
+    confirm(page)
     expect(main(page)).to_contain_text("“petit”, “élevé”")
     open_page(page, "Bounds")
     expect(main(page)).to_contain_text(sentence(clean))
@@ -135,6 +140,7 @@ def test_names_of_sheets_and_columns_stay_text(page, url):
             table.to_excel(book, sheet_name=sheet, index=False)
     page.goto(f"{url}/data")
     upload(page, buffer.getvalue(), "book.xlsx")
+    confirm(page)
     expect(main(page)).to_contain_text("Read the sheet “$a$ <i>_b_”")
     for name in sorted(marks)[:10]:
         expect(page.get_by_test_id("stAlert").first).to_contain_text(name)
@@ -194,6 +200,7 @@ def test_a_large_upload_never_touches_the_disk_and_the_server_calls_nobody(page,
         settle(page)
         before = (tmp_path / "log").read_text().count("TOUCHED DISK")
         upload(page, pd.concat([people] * 150).to_csv().encode())
+        confirm(page)
         expect(main(page)).to_contain_text("90,000 rows")
         open_page(page, "Bounds")
     assert (tmp_path / "log").read_text().count("TOUCHED DISK") == before

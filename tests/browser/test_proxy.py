@@ -58,6 +58,7 @@ def test_sign_in_deep_link_upload_and_download_under_a_prefix(browser, proxy, pe
         page.locator("input[type=file]").set_input_files(
             {"name": "t.csv", "mimeType": "text/csv", "buffer": table}
         )
+        page.get_by_role("button", name="Yes, this is the label").click()
         page.get_by_role("link", name="See its bounds").click()
         expect(page.locator(CHART).first).to_be_visible(timeout=60_000)
         with page.expect_download() as download:

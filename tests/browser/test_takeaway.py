@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 import mvbounds
 from scripts.browser_harness import settle
-from tests.browser.test_app import download, main, open_page, upload
+from tests.browser.test_app import confirm, download, main, open_page, upload
 
 FRESH = """
 import json, sys, mvbounds, pandas
@@ -44,6 +44,7 @@ def test_from_a_workbook_to_the_model_the_report_and_predictions(page, url, peop
 
     page.goto(f"{url}/data?voters=12")
     upload(page, workbook(people[:500]), "people.xlsx")
+    confirm(page)
     expect(main(page)).to_contain_text("500 rows")
     open_page(page, "Tighten")
     sentence = promise(page)

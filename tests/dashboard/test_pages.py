@@ -48,9 +48,17 @@ def charts(app):
     return len(app.get("plotly_chart"))
 
 
-def upload(app, content, name="mine.csv", position=0):
+def upload(app, content, name="mine.csv", position=0, confirms=True):
     app.file_uploader[position].set_value((name, content, "text/csv")).run()
     assert not app.exception
+    return confirm(app) if confirms else app
+
+
+def confirm(app):
+    """Accept the guessed label, if the page asks."""
+    for button in app.button:
+        if button.label == "Yes, this is the label":
+            return button.click().run()
     return app
 
 
@@ -76,7 +84,7 @@ def test_the_first_page_needs_no_click():
     ("page", "figures"),
     {
         "bounds": 4,
-        "errors": 1,
+        "errors": 2,
         "weights": 6,
         "sweeps": 1,
         "tighten": 4,
@@ -100,6 +108,8 @@ HARD = {
     "no test rows": {"test": "0.0", "voters": "4"},
     "no errors": {"data": "Mushroom", "kind": "Bagged trees", "voters": "3"},
     "many classes": {"data": "Digits", "voters": "3", "all": "true", "weighting": "DIS"},
+    "validation": {"validation": "0.3", "prior": "2, 0, 1", "all": "true", "voters": "6"},
+    "networks": {"data": "Example networks", "tightest": "true"},
     "votes": {"data": "Example votes", "all": "true"},
 }
 
@@ -215,7 +225,7 @@ def test_an_ambiguous_file_gets_the_choice():
     app = upload(visit("data"), f"x;kind\n{rows}".encode())
     assert "ambiguous" in app.error[0].value
     widget(app.selectbox, "Decimal mark").select("Comma, as in 1,5").run()
-    assert "decimal comma" in words(app)
+    assert "decimal comma" in words(confirm(app))
     assert charts(go(app, "bounds")) == 4
     assert not go(app, "data").error
 
@@ -242,7 +252,7 @@ def test_uploaded_votes_work_without_test_rows():
     for page in ("bounds", "errors", "weights", "sweeps"):
         assert ("no test rows" in words(go(app, page)), charts(app) > 0) == (True, True)
     assert "Test error" not in go(app, "bounds").dataframe[0].value
-    assert "Only one method applies" in words(go(app, "tighten"))
+    assert "Without test rows there is no hold-out bound" in words(go(app, "tighten"))
     assert "needs a table to train on" in words(go(app, "export"))
 
 
@@ -268,7 +278,7 @@ def test_large_downloads_that_differ_in_one_cell_are_kept_apart():
 
 def test_unlabelled_rows_can_be_uploaded(people):
     app = upload(visit("data"), people[:300].to_csv().encode())
-    upload(app, people.iloc[300:, :-1].to_csv().encode(), "more.csv", position=1)
+    upload(app, people.iloc[300:, :-1].to_csv().encode(), "more.csv", position=2)
     assert "300 unlabelled rows" in words(go(app, "bounds"))
 
 

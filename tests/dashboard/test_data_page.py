@@ -1,0 +1,150 @@
+import io
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import mvbounds
+from tests.dashboard.test_pages import charts, confirm, go, upload, visit, widget, words
+from tests.helpers import file, sentence
+
+INPUTS = Path(__file__).parents[1] / "fixtures" / "inputs"
+
+
+def csv(table):
+    return table.to_csv(index=False).encode()
+
+
+def workbook(**sheets):
+    with pd.ExcelWriter(buffer := io.BytesIO()) as book:
+        for name, table in sheets.items():
+            table.to_excel(book, sheet_name=name, index=False)
+    return buffer.getvalue()
+
+
+def target(app):
+    return widget(app.selectbox, "Target").value
+
+
+@pytest.mark.parametrize("page", ["bounds", "tighten", "export", "errors"])
+def test_no_guarantee_shows_for_a_guessed_label(page):
+    app = upload(visit("data"), (INPUTS / "survived.csv").read_bytes(), confirms=False)
+    assert "“Survived” may be likelier" in words(app)
+    assert "Confirm on the Data page" in words(go(app, page))
+    assert ("% confidence" in words(app), charts(app)) == (False, 0)
+    widget(go(app, "data").selectbox, "Target").select("Survived").run()
+    assert "“Survived”" in words(go(app, "bounds"))
+
+
+def test_a_label_that_the_format_declares_needs_no_click():
+    app = upload(visit("data"), (INPUTS / "arff_outcome.arff").read_bytes(), confirms=False)
+    assert charts(go(app, "bounds"))
+
+
+def test_choices_survive_a_corrected_upload_another_sheet_and_another_date_order(people):
+    app = upload(visit("data"), workbook(a=people, b=people[:400], c=people.iloc[:, :2]), "t.xlsx")
+    widget(app.selectbox, "Target").select("town").run()
+    widget(app.multiselect, "Features").select("height").select("größe").run()
+    widget(app.selectbox, "Date order").select("Day first").run()
+    assert "600 rows, 2 features and 3 classes" in words(app)
+    widget(app.selectbox, "Sheet").select("c").run()
+    assert "You chose “town”, “größe”" in words(app)
+    assert "Confirm on the Data page" in words(go(app, "bounds"))
+    widget(go(app, "data").selectbox, "Sheet").select("b").run()
+    assert "400 rows, 2 features and 3 classes" in words(app)
+    upload(app, workbook(a=people, b=people[:300]), "t (1).xlsx", confirms=False)
+    assert "300 rows, 2 features and 3 classes" in words(app)
+    assert "day_first=True, target='town'" in go(app, "export").code[0].value
+
+
+def test_an_unrelated_file_starts_afresh(people, moons):
+    app = upload(visit("data"), people.to_csv(sep=";", index=False).encode())
+    widget(app.selectbox, "Separator").select("Semicolon").run()
+    upload(app, csv(moons.data.X.join(moons.data.y)), "other.csv", confirms=False)
+    assert (target(app), "the column to predict?" in words(app)) == (moons.data.y.name, True)
+
+
+def test_groups_that_a_corrected_file_lacks_are_not_dropped_in_silence(people):
+    app = upload(visit("data"), csv(people.assign(who=people.index // 3).iloc[:, ::-1]))
+    widget(app.selectbox, "Target").select("größe").run()
+    widget(app.selectbox, "Groups").select("who").run()
+    upload(app, csv(people), confirms=False)
+    assert "You chose “who”" in words(app)
+    assert not charts(go(app, "bounds"))
+    assert "600 rows, 3 features" in words(confirm(go(app, "data")))
+
+
+def test_every_column_is_listed_with_its_use(people):
+    wide = pd.DataFrame(np.random.default_rng(0).normal(size=(600, 30))).add_prefix("x")
+    app = upload(visit("data"), csv(wide.assign(id=range(600)).join(people)))
+    roles = app.dataframe[1].value.set_index("Column")
+    assert roles["Used as"].value_counts().to_dict() == {
+        "Feature: numbers": 32,
+        "Feature: categories": 1,
+        "Left out": 1,
+        "Label": 1,
+    }
+    assert roles.loc["income", "Missing"] == people["income"].isna().sum()
+
+
+def test_the_sample_file_leads_to_a_guarantee():
+    app = confirm(widget(visit("data").button, "Try a sample file").click().run())
+    assert "2,400 training rows" in words(go(app, "bounds"))
+
+
+def test_a_given_test_file_is_used_and_its_script_runs(people, tmp_path, monkeypatch):
+    train, test = csv(people[:400]), workbook(other=people[:30], new=people[400:].iloc[:, ::-1])
+    app = upload(upload(visit("data"), train), test, "test.xlsx", position=1)
+    assert ("“test.xlsx”" in words(app), "separate ones" in words(app)) == (True, True)
+    widget(app.selectbox, "Sheet").select("new").run()
+    expected = mvbounds.run(
+        mvbounds.read_table(file(train)), 15, test=mvbounds.read_table(file(csv(people[400:])))
+    )
+    assert "400 training rows · 200 test rows" in words(go(app, "bounds"))
+    assert sentence(expected) in words(app)
+    monkeypatch.chdir(tmp_path)
+    Path("mine.csv").write_bytes(train)
+    Path("test.xlsx").write_bytes(test)
+    Path("rebuild.py").write_text(go(app, "export").code[0].value, "utf-8")
+    assert runpy.run_path("rebuild.py")["result"].test_error() == expected.test_error()
+
+
+@pytest.mark.parametrize("position", [1, 2])
+def test_a_bad_second_file_is_named_and_goes_with_its_table(people, position):
+    app = upload(upload(visit("data"), csv(people)), b"a,b\n1,2\n3,4", "odd.csv", position)
+    assert "remove “odd.csv” on the Data page" in words(go(app, "bounds"))
+    upload(go(app, "data"), csv(people[:500]))
+    assert charts(go(app, "bounds"))
+
+
+def test_rows_to_predict_go_with_their_table(people):
+    app = upload(go(upload(visit("data"), csv(people)), "export"), b"a,b\n1,2\n3,4", "odd.csv")
+    assert "remove “odd.csv” above" in words(app)
+    upload(go(app, "data"), csv(people[:500]))
+    assert "odd.csv" not in words(go(app, "export"))
+
+
+def test_sparse_rows_reach_every_page():
+    rng = np.random.default_rng(0)
+    lines = (f"{i % 2} {1 + i % 2}:1 {rng.integers(3, 30_000)}:1\n" for i in range(200))
+    app = upload(visit("data", voters="3"), "".join(lines).encode(), "wide.svm", confirms=False)
+    assert "200 rows" in words(app)
+    for page in ("bounds", "errors", "tighten", "export"):
+        assert not go(app, page).error
+
+
+def test_networks_outputs_and_their_labels_can_be_uploaded():
+    rng = np.random.default_rng(0)
+    labels = rng.integers(3, size=500)
+    logits = rng.normal(size=(4, 500, 3)) + 2 * np.eye(3)[labels]
+    np.save(outputs := io.BytesIO(), logits)
+    np.save(truth := io.BytesIO(), labels)
+    app = upload(visit("data", have="Predictions"), outputs.getvalue(), "logits.npy")
+    assert "exactly one set of labels" in words(app)
+    upload(app, truth.getvalue(), "y.npy", position=1)
+    assert "top class is what votes. The bounds" in words(app)
+    expected = mvbounds.result_from_votes(mvbounds.Votes(logits.argmax(axis=2).T, labels))
+    assert sentence(expected) in words(go(app, "bounds"))
+    assert "labels='y.npy'" in go(app, "export").code[0].value

@@ -1,0 +1,49 @@
+import pytest
+
+import mvbounds
+from mvbounds.paths import PLUGIN_VARIABLE
+from tests.dashboard.test_pages import charts, visit, words
+from tests.helpers import sentence
+
+PLUGIN = """
+import mvbounds
+tiny = mvbounds.BoundRule("tiny", lambda e, delta: e.gibbs / 100, label="**Tiny**")
+broken = mvbounds.BoundRule("broken", lambda e, delta: 1 / 0)
+"""
+
+
+def columns(app):
+    return list(app.dataframe[0].value.columns)
+
+
+def test_whole_rows_bring_their_bounds_and_a_forest_keeps_the_papers():
+    assert not {"Margin", "Direct"} & set(columns(visit()))
+    for link in ({"validation": "0.3"}, {"data": "Example networks"}):
+        assert {"FO", "TND", "Margin", "Direct"} <= set(columns(visit(**link)))
+
+
+def test_the_sidebars_prior_and_validation_share_are_the_librarys(moons):
+    expected = mvbounds.run(moons.data, 15, validation_share=0.3, prior=[5, 0, 1] * 5)
+    assert sentence(expected) in words(visit(validation="0.3", prior="5, 0, 1"))
+    assert sentence(expected) not in words(visit(validation="0.3"))
+
+
+@pytest.mark.parametrize("prior", ["a", "0", "-1, 2", "nan", "inf"])
+def test_a_bad_prior_is_refused_in_place(prior):
+    assert "prior" in visit(prior=prior).error[0].value
+
+
+@pytest.mark.parametrize("page", ["bounds", "errors", "weights", "sweeps", "tighten", "export"])
+def test_the_operators_bounds_break_nothing_and_are_never_quoted_unasked(
+    page, tmp_path, monkeypatch, moons
+):
+    (tmp_path / "mine.py").write_text(PLUGIN)
+    plain = visit(page, tightest="true", voters="5")
+    monkeypatch.setenv(PLUGIN_VARIABLE, str(tmp_path / "mine.py"))
+    app = visit(page, tightest="true", voters="5")
+    promises = [[m.value for m in a.markdown if "errs on at most" in m.value] for a in (plain, app)]
+    assert (promises[0], charts(plain)) == (promises[1], charts(app))
+    assert not visit(page, all="true", voters="5").error
+    if page == "bounds":
+        assert any("**Tiny**" in name and "own" in name for name in columns(app))
+        assert "ZeroDivisionError" in words(app)
