@@ -72,22 +72,33 @@ def run_command(args: argparse.Namespace) -> int:
 
 def study_command(args: argparse.Namespace) -> int:
     tables: list[DataLike] = [_load(name, args) for name in args.data]
-    with warnings.catch_warnings(record=True) as caught, _progress_bar("Running") as progress:
+    doubts: dict[str, None] = {}
+    categories = set()
+
+    def show(message: Warning | str, category: type[Warning], *_: object, **__: object) -> None:
+        """Doubts go below the table. The rest is said at once, since a study may take hours."""
+        categories.add(category)
+        if category is GuaranteeWarning:
+            doubts[str(message)] = None
+        else:
+            with tqdm.external_write_mode(sys.stderr):
+                printing.say([str(message)])
+
+    with warnings.catch_warnings(), _progress_bar("Running") as progress:
         warnings.simplefilter("always", StudyWarning)
         warnings.simplefilter("always", GuaranteeWarning)
+        warnings.showwarning = show
         options = arguments.settings_of(args) | {"scheduler": args.scheduler}
         options |= {"prior": choosing.prior_of(args), "bounds": choosing.plugin_of(args)}
         table = study(tables, args.repeats, args.out, progress=progress, **options)
-    doubts = dict.fromkeys(str(w.message) for w in caught if w.category is GuaranteeWarning)
-    printing.say((str(warning.message) for warning in caught), but=doubts)
     if len(table) and args.latex:
         print(study_to_latex(table), end="")
-        doubts = {}  # they are its comments
+        doubts.clear()  # they are its comments
     elif len(table):
         print(describe_study(table), end="\n\n")
         print(study_table(table).to_string(index=False))
     sys.stdout.writelines(f"Warning: {doubt}\n" for doubt in doubts)
-    return int(any(warning.category is StudyWarning for warning in caught))
+    return int(StudyWarning in categories)
 
 
 def _load(name: str, args: argparse.Namespace) -> Dataset:

@@ -5,6 +5,7 @@ import pandas as pd
 from mvbounds.datasets import label_of
 from mvbounds.ensembles import VOTER_KINDS
 from mvbounds.reporting.study_frames import guarantees_frame
+from mvbounds.studies import whole_runs
 from mvbounds.text import counted
 from mvbounds.theory import WEIGHTINGS
 
@@ -18,6 +19,8 @@ def describe_study(table: pd.DataFrame) -> str:
         f"{counted(first['n_voters'], 'voter')} ({kind}) · "
         f"bag fraction {first['bag_fraction']:g} · δ = {first['delta']:g}"
     )
+    if partial := runs - len(whole_runs(table)):
+        line += f" · rows are missing from {counted(partial, 'run')}"
     if (table["format_version"] == 1).any():
         line += " · runs of format 1 recorded no warnings"
     if table["versions"].nunique() > 1:

@@ -9,5 +9,6 @@ from .results_file import (
     read_results as read_results,
     read_study as read_study,
     study_warnings as study_warnings,
+    whole_runs as whole_runs,
 )
 from .running import StudyWarning as StudyWarning, study as study

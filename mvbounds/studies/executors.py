@@ -2,12 +2,15 @@
 
 import os
 import pickle
+import queue
 import threading
 import time
 import uuid
-from collections.abc import Iterator, Sequence
+import warnings
+from collections.abc import Generator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import joblib
 import pandas as pd
@@ -17,10 +20,14 @@ from mvbounds.datasets import Dataset
 from mvbounds.ensembles import count_workers
 from mvbounds.exceptions import InputError
 from mvbounds.studies.plan import Plan
+from mvbounds.version import __version__, versions
 
 Task = tuple[Dataset, int]
 
 _CONNECT_SECONDS = 10
+_WORKER_SECONDS = 20  # long enough for a worker to start, or to be restarted
+_RESUME = "Then start the study again: a results file keeps the finished runs."
+_GONE = "The Dask scheduler at “{}” has gone or dropped the runs. See that it is up. " + _RESUME
 
 
 class Outcome(NamedTuple):
@@ -36,10 +43,10 @@ def attempt(plan: Plan, data: Dataset, repeat: int) -> Outcome:
     try:
         return Outcome(data.name, repeat, plan.run(data, repeat))
     except Exception as error:  # one run's failure must not end the others
-        return Outcome(data.name, repeat, None, f"{type(error).__name__}: {error}")
+        return Outcome(data.name, repeat, None, _cause(error))
 
 
-def on_local_cores(plan: Plan, tasks: Sequence[Task], n_jobs: int | None) -> Iterator[Outcome]:
+def on_local_cores(plan: Plan, tasks: Sequence[Task], n_jobs: int | None) -> Generator[Outcome]:
     """One process per core, with BLAS and OpenMP held to a thread each."""
     workers = min(count_workers(n_jobs), len(tasks))
     if workers <= 1:
@@ -60,17 +67,23 @@ def on_local_cores(plan: Plan, tasks: Sequence[Task], n_jobs: int | None) -> Ite
                 yield Outcome(name, repeat, None, "Its process died, perhaps out of memory.")
 
 
-def _in_processes(plan: Plan, tasks: Sequence[Task], workers: int) -> Iterator[Outcome]:
+def _in_processes(plan: Plan, tasks: Sequence[Task], workers: int) -> Generator[Outcome]:
     with joblib.parallel_config(
         "loky", inner_max_num_threads=1, initializer=_die_with, initargs=(os.getpid(),)
     ):
         parallel = joblib.Parallel(
             workers, return_as="generator_unordered", batch_size=1, max_nbytes=None
         )
-    return parallel(joblib.delayed(attempt)(plan, *task) for task in tasks)
+    outcomes = parallel(joblib.delayed(attempt)(plan, *task) for task in tasks)
+    try:
+        for outcome in outcomes:  # noqa: UP028, since `yield from` would close it with a warning
+            yield outcome
+    finally:
+        with warnings.catch_warnings(action="ignore"):  # joblib's advice on the cancelled runs
+            outcomes.close()
 
 
-def on_cluster(plan: Plan, tasks: Sequence[Task], scheduler: str) -> Iterator[Outcome]:
+def on_cluster(plan: Plan, tasks: Sequence[Task], scheduler: str) -> Generator[Outcome]:
     """Each data set is sent once, inside a task, so the scheduler can remake it on any worker."""
     try:
         import cloudpickle  # comes with Dask, and sends a user's functions whole
@@ -91,21 +104,75 @@ def on_cluster(plan: Plan, tasks: Sequence[Task], scheduler: str) -> Iterator[Ou
                 for data in dict.fromkeys(data for data, _ in tasks)
             }
         runs = {
-            client.submit(_attempt_packed, sent[data], repeat, pure=False): (data.name, repeat)
-            for data, repeat in tasks
+            client.submit(_attempt_on_worker, sent[d], d.name, r, pure=False): (d.name, r)
+            for d, r in tasks
         }
-        for future in distributed.as_completed(runs, loop=client.loop):
+        said = set()
+        for future in _as_they_end(client, list(runs), scheduler):
             try:
-                yield future.result()
-            except (Exception, CancelledError) as error:  # such as a run that kills its workers
-                yield Outcome(*runs[future], None, f"{type(error).__name__}: {error}")
+                theirs, outcome = future.result()
+            except CancelledError as error:
+                raise InputError(_GONE.format(scheduler)) from error
+            except distributed.KilledWorker as error:
+                yield Outcome(*runs[future], None, _cause(error))
+            except Exception as error:  # the run did not even begin
+                advice = f"Install mvbounds {__version__} and the same libraries on every machine."
+                yield Outcome(*runs[future], None, f"{advice} {_cause(error)}")
+            else:
+                if (message := _other_releases(theirs)) and message not in said:
+                    said.add(message)
+                    warnings.warn(message, stacklevel=4)
+                yield outcome
 
 
-def _attempt_packed(packed: bytes, repeat: int) -> Outcome:
-    """Unpickle inside the task. Dask would otherwise do it on another thread, and two threads
-    that import this package's modules at once can deadlock."""
-    plan, data = pickle.loads(packed)
-    return attempt(plan, data, repeat)
+def _as_they_end(client: Any, futures: list[Any], scheduler: str) -> Generator[Any]:
+    """Dask itself would wait for ever, in silence, on a cluster that has no workers."""
+    ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    for future in futures:
+        future.add_done_callback(ended.put)
+    left = len(futures)
+    while left:
+        with suppress(queue.Empty):
+            yield ended.get(timeout=1)
+            left -= 1
+            continue
+        try:
+            client.wait_for_workers(1, _WORKER_SECONDS)
+        except TimeoutError as error:
+            raise InputError(
+                f"The Dask cluster at “{scheduler}” has had no workers for {_WORKER_SECONDS} "
+                f"seconds. Start some with `dask worker {scheduler}`. {_RESUME}"
+            ) from error
+        except Exception as error:  # Dask has no one type for a connection that has closed
+            raise InputError(_GONE.format(scheduler)) from error
+
+
+def _other_releases(theirs: dict[str, str]) -> str:
+    """What to say of a worker with these releases, or "" if they are this process's own."""
+    other = [
+        f"{name} {theirs.get(name)} ({ours} here)"
+        for name, ours in versions().items()
+        if theirs.get(name) != ours
+    ]
+    advice = "Its runs may differ from local ones. Install the same releases on every machine."
+    return f"A Dask worker has {', '.join(other)}. {advice}" if other else ""
+
+
+def _attempt_on_worker(packed: bytes, name: str, repeat: int) -> tuple[dict[str, str], Outcome]:
+    """The worker's releases, and the run.
+
+    Unpickle inside the task. Dask would otherwise do it on another thread, and two threads that
+    import this package's modules at once can deadlock.
+    """
+    try:
+        plan, data = pickle.loads(packed)
+    except Exception as error:  # other releases, or a module of the user's that is not there
+        return versions(), Outcome(name, repeat, None, f"A worker cannot load it. {_cause(error)}")
+    return versions(), attempt(plan, data, repeat)
+
+
+def _cause(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"
 
 
 def _die_with(parent: int) -> None:

@@ -15,7 +15,7 @@ import pandas as pd
 from mvbounds.exceptions import GuaranteeWarning, InputError, own_errors
 from mvbounds.io import Cells, PathOrFile, ReadOptions, as_text, read_bytes, read_sheet, unguard
 from mvbounds.text import listing, quoted
-from mvbounds.theory import BOUNDS
+from mvbounds.theory import BOUNDS, WEIGHTINGS
 
 FORMAT_VERSION = 2
 
@@ -44,6 +44,8 @@ _SINCE_2 |= dict.fromkeys(_TEXTS, "str")
 COLUMNS = _KEY | dict.fromkeys(_FIGURES, "float64")
 COLUMNS |= {"n": "Int64", "m": "Int64", "effective_voters": "float64", **SETTINGS}
 COLUMNS |= {"data_sha256": "str", "format_version": "int64", **_SINCE_2}
+_FIRST_WEIGHTINGS = ("uniform", "fo", "tnd", "cctnd", "dis", "best")
+_HEADER = rb'"?dataset"?,"?repeat"?,"?weighting"?,'
 _NOT_A_STUDY = "The file is not a results file of `mvbounds study`"
 
 
@@ -87,8 +89,8 @@ def read_study(path: PathOrFile) -> pd.DataFrame:
 
 def read_results(path: PathOrFile) -> pd.DataFrame:
     """`read_study`, for callers that show the warnings themselves."""
-    content = read_bytes(path)
-    if not content.strip() or re.fullmatch(rb"dataset,repeat,weighting,[\w,]+\s*", content):
+    content = _without_cut_line(read_bytes(path))
+    if not content.strip() or re.fullmatch(_HEADER + rb'[\w,"]*\s*', content):
         return combine([])  # stopped before its first run ended
     sheet = read_sheet(io.BytesIO(content), ReadOptions(header=True))
     cells = {name.lower(): Cells(as_text(column)) for name, column in sheet.columns.items()}
@@ -117,6 +119,39 @@ def study_warnings(table: pd.DataFrame) -> list[str]:
         name: _listed(cells, "warnings") for name, cells in table.groupby("dataset")["warnings"]
     }
     return [f"{quoted(name)}: {warning}" for name in found for warning in found[name]]
+
+
+def whole_runs(table: pd.DataFrame) -> set[tuple[str, int]]:
+    """The data set and repeat of each run that has all of its rows.
+
+    A run has a row for each weighting whose bound applied to it, which its first row tells. A
+    run that names fewer bounds is from an older release, which had fewer weightings too.
+    """
+    held = table.groupby(["dataset", "repeat"])["weighting"].agg(set).to_dict()
+    whole = set()
+    for row in table[table["weighting"] == "uniform"].to_dict("records"):
+        is_current = set(BOUNDS) <= set(_listed([row["bound_labels"]], "bound_labels"))
+        known = WEIGHTINGS if is_current else _FIRST_WEIGHTINGS
+        bounds = {i: WEIGHTINGS[i].bound for i in known if i != "prior" or row["prior"]}
+        bounds |= {i: i for i in row["own_bounds"].split()}
+        due = {i for i, bound in bounds.items() if pd.notna(row.get(bound))}
+        due |= {"cross_fit"} if row["cross_fit"] else set()
+        if due <= held[run := (row["dataset"], row["repeat"])]:
+            whole.add(run)
+    return whole
+
+
+def _without_cut_line(content: bytes) -> bytes:
+    """Leave out a last line that was cut short: half a number would read as another number.
+
+    One that lacks only its line break has all of its cells, and ends as the line before it does.
+    """
+    if content.endswith(b"\n") or b"\n" not in content or not re.match(_HEADER, content):
+        return content
+    lines = content.rsplit(b"\n", 2)[-2:]
+    counts = {re.sub(rb'"[^"]*"', b"", line).count(b",") for line in lines}
+    endings = {line.rstrip().rpartition(b",")[2] for line in lines}
+    return content if len(counts) == len(endings) == 1 else content.removesuffix(lines[-1])
 
 
 def _listed(cells: Iterable[str], column: str) -> list[str]:

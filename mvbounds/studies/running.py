@@ -5,6 +5,7 @@ import os
 import unicodedata
 import warnings
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,12 @@ import pandas as pd
 
 from mvbounds.datasets import Dataset
 from mvbounds.exceptions import GuaranteeWarning, InputError, check_whole, own_errors
-from mvbounds.io import to_csv, write_atomically
 from mvbounds.progress import Progress, ignore_progress
 from mvbounds.runs import DataLike, Settings, as_dataset
-from mvbounds.studies.executors import on_cluster, on_local_cores
+from mvbounds.studies.executors import Outcome, Task, on_cluster, on_local_cores
 from mvbounds.studies.plan import Plan
-from mvbounds.studies.results_file import combine, read_results, study_warnings
+from mvbounds.studies.results_file import combine, read_results, study_warnings, whole_runs
+from mvbounds.studies.saving import locked, results_path, save
 from mvbounds.text import quoted
 from mvbounds.theory import BoundRule, own_rules
 
@@ -70,6 +71,7 @@ def study(
         The number of runs on each data set.
     out : str or path, optional
         The results file, saved after every run. If it exists, only the runs that it lacks are done.
+        A second study on the same file is refused while the first goes on.
     groups : str or array-like, optional
         A column's name, or one value a row, as in `run`.
     delta : float, default 0.05
@@ -116,28 +118,31 @@ def study(
         raise InputError("out must be a path, and scheduler an address such as tcp://host:8786.")
     if not callable(progress):
         raise InputError("progress must be a function that takes the share of work done.")
-    datasets, table = _datasets(data, groups), combine([])
+    path, datasets = None if out is None else results_path(out), _datasets(data, groups)
     foreseen = [f"{quoted(d.name)}: {warning}" for d in datasets for warning in d.warnings]
     for message in foreseen:
         warnings.warn(message, GuaranteeWarning, stacklevel=3)
-    if out is not None and Path(out).is_file():
-        _refuse_to_mix(table := read_results(out), plan, datasets, out)
-    done = set(zip(table["dataset"], table["repeat"], strict=True))
-    tasks = [(d, r) for r in range(repeats) for d in datasets if (d.name, r) not in done]
-    if tasks:
-        _save(table, out)  # a path that cannot be written fails now, and not after the first run
-    outcomes = (
-        on_cluster(plan, tasks, scheduler)
-        if scheduler and tasks
-        else on_local_cores(plan, tasks, n_jobs)
-    )
-    failures = []
-    for finished, outcome in enumerate(outcomes, start=1):
-        if outcome.rows is None:
-            failures.append(outcome)
-        else:
-            _save(table := combine([table, outcome.rows]), out)
-        progress(finished / len(tasks))
+    table, tasks = _resume(path, plan, datasets, repeats)
+    failures: list[Outcome] = []
+    with ExitStack() as held:
+        if path and tasks:  # a finished study needs no right to write
+            held.enter_context(locked(path))
+            table, tasks = _resume(path, plan, datasets, repeats)  # another may just have ended
+            save(table, path)  # a path that cannot be written fails now, and not after a run
+        outcomes = (
+            on_cluster(plan, tasks, scheduler)
+            if scheduler and tasks
+            else on_local_cores(plan, tasks, n_jobs)
+        )
+        for finished, outcome in enumerate(held.enter_context(closing(outcomes)), start=1):
+            if outcome.rows is None:
+                failures.append(outcome)
+            else:
+                is_cut = (table["dataset"] == outcome.dataset) & (table["repeat"] == outcome.repeat)
+                table = combine([table[~is_cut], outcome.rows])
+                if path:
+                    save(table, path)
+            progress(finished / len(tasks))
     for name, repeat, _, failure in failures:
         message = f"Repeat {repeat} on {quoted(name)} failed. {failure}"
         warnings.warn(message, StudyWarning, stacklevel=3)
@@ -162,9 +167,18 @@ def _datasets(data: DataLike | list[DataLike], groups: Any) -> list[Dataset]:
     return datasets
 
 
-def _refuse_to_mix(
-    table: pd.DataFrame, plan: Plan, datasets: Sequence[Dataset], out: str | os.PathLike[str]
-) -> None:
+def _resume(
+    path: Path | None, plan: Plan, datasets: Sequence[Dataset], repeats: int
+) -> tuple[pd.DataFrame, list[Task]]:
+    """The file's rows, and the runs that it lacks in whole or in part."""
+    table = combine([])
+    if path and path.is_file():
+        _refuse_to_mix(table := read_results(path), plan, datasets, path)
+    done = whole_runs(table)
+    return table, [(d, r) for r in range(repeats) for d in datasets if (d.name, r) not in done]
+
+
+def _refuse_to_mix(table: pd.DataFrame, plan: Plan, datasets: Sequence[Dataset], out: Path) -> None:
     if table.empty:
         return
     stored = table.iloc[:1].to_dict("records")[0]
@@ -181,8 +195,3 @@ def _refuse_to_mix(
             f"“{out}” was made with other settings: {'; '.join(differences)}. Use the same "
             "settings, or write to another file."
         )
-
-
-def _save(table: pd.DataFrame, out: str | os.PathLike[str] | None) -> None:
-    if out is not None:
-        write_atomically(out, to_csv(table).encode())

@@ -169,6 +169,7 @@ def test_ratios_when_an_error_is_zero():
             "repeat": [0, 1, 2, 3] * 2,
             "weighting": ["uniform"] * 4 + ["fo"] * 4,
             "test_error": [0.1, 0, 0, 0.1, 0.3, 0, 0.2, 0],
+            "bound_labels": "",
         }
     )
     ratios = views.ratios_frame(table, ["uniform", "fo"])
