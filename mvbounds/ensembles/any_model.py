@@ -57,6 +57,8 @@ def certify_model(
     True
     """
     delta = check_delta(delta)
+    if isinstance(model, type):
+        raise InputError(f"{model.__name__} is a class. Pass a fitted model.")
     if not callable(getattr(model, "predict", None)):
         raise InputError(f"A {type(model).__name__} has no predict method. Pass a fitted model.")
     if hasattr(model, "__sklearn_tags__") and is_regressor(model):

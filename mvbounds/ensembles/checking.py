@@ -53,7 +53,8 @@ def check_predictions_against(
     """Rows without a label are left out, and a group counts once."""
     if np.ndim(y) != 1 or len(y) != len(predicted):
         raise InputError(f"y must hold one label for each of the {len(predicted):,} rows of X.")
-    codes, labels = pd.factorize(pd.Series(y).replace("", None))
+    given = pd.Series(y)
+    codes, labels = pd.factorize(given.mask(given.astype(str).str.strip() == ""))
     places = places_among(list(labels), classes)
     rows = np.flatnonzero(codes >= 0)
     notes = [f"Left out {text.counted(len(y) - len(rows), 'row')} without a label."] * (
@@ -71,12 +72,15 @@ def check_predictions_against(
     )
     contradicted = bool(bdtrc(counted.mistakes - 1, counted.rows, bound) < certificate.delta)
     low, high = counted.interval(certificate.delta)
-    verdict = (
-        f"That contradicts the guarantee of at most {text.at_most(bound)}: these rows are probably "
-        "unlike those that it was made on."
-        if contradicted
-        else f"That does not contradict the guarantee of at most {text.at_most(bound)}."
-    )
+    if contradicted:
+        verdict = (
+            f"That contradicts the guarantee of at most {text.at_most(bound)}: these rows are "
+            "probably unlike those that it was made on."
+        )
+    elif bound < 1:
+        verdict = f"That does not contradict the guarantee of at most {text.at_most(bound)}."
+    else:
+        verdict = "The certificate guarantees nothing, so no rows could ever contradict it."
     found = (
         f"The model errs on {counted.mistakes:,} of "
         f"{text.counted(counted.rows, 'row' if groups is None else 'group')}: "

@@ -1,5 +1,6 @@
 """`CertifiedModel`: the one model class, for runs and both estimators alike."""
 
+import io
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -135,6 +136,8 @@ class CertifiedModel(Described):
 
         if isinstance(path, str | os.PathLike):
             write_atomically(path, model_bytes(self))
+        elif isinstance(path, io.TextIOBase):
+            raise InputError('A model is no text. Open the file with "wb".')
         elif hasattr(path, "write"):
             path.write(model_bytes(self))
         else:
@@ -145,6 +148,11 @@ class CertifiedModel(Described):
 
     def prepared(self, X: Any) -> tuple[Any, list[str]]:
         """The rows as the voters take them, and doubts about whether the guarantee covers them."""
+        if isinstance(X, str | os.PathLike):
+            raise InputError(
+                "Give the rows themselves, as pandas.read_csv returns them. For a file, use "
+                "`mvbounds predict`."
+            )
         doubts: list[str] = []
         X = self.layout.typed(as_pandas(X)) if self.layout else X
         if self.encoder:

@@ -13,11 +13,10 @@ _MOST_CLASSES = 60
 
 def class_limits(frame: pd.DataFrame) -> go.Figure:
     """Each class's limit as a pale bar, and its missed share inside it, from `per_class`."""
-    frame = (
-        frame.nlargest(_MOST_CLASSES, "missed").sort_index()
-        if len(frame) > _MOST_CLASSES
-        else frame
-    )
+    title = "Class"
+    if len(frame) > _MOST_CLASSES:
+        title = f"The {_MOST_CLASSES} of {len(frame):,} classes missed most"
+        frame = frame.nlargest(_MOST_CLASSES, "missed").sort_index()
     names, across = escape_html(frame["class"]), {"type": "bar", "orientation": "h"}
     limits = {"x": frame["bound"], "name": "Limit", "text": frame["bound"].map(bound_words)}
     limits |= {
@@ -28,7 +27,7 @@ def class_limits(frame: pd.DataFrame) -> go.Figure:
     missed = {"x": frame["missed"], "name": "Missed", "marker": {"color": WRONG}, "width": 0.4}
     traces = [across | {"y": names} | trace for trace in (limits, missed)]
     x = rate_axis("Share of the class", range=[0, frame[["bound", "missed"]].max(axis=None) * 1.18])
-    y = axis("Class", type="category", autorange="reversed", dtick=1)
+    y = axis(title, type="category", autorange="reversed", dtick=1)
     return figure(
         traces, x, y, 130 + len(frame) * (40 if len(frame) < 8 else 24), barmode="overlay"
     )

@@ -35,7 +35,7 @@ def per_class_caption(certificate: Certificate) -> str:
     frame = certificate.per_class()
     measured, worst = frame.dropna(subset="missed"), ""
     if len(measured) and measured["missed"].max() > 0:
-        row = measured.loc[measured["missed"].idxmax()]
+        row = measured.astype(object).loc[measured["missed"].idxmax()]  # or class 1 turns 1.0
         limit = f"of at most {at_most(row['bound'])}" if row["bound"] < 1 else "that is vacuous"
         worst = f"{quoted(row['class'])} is missed most often: {percent(row['missed'])}, with a "
         worst += f"limit {limit}. "
@@ -58,9 +58,15 @@ def rows_advice(certificate: Certificate, target: float) -> str:
             f"times the {now:,} now. That is a projection from the measured rates, not a guarantee."
         )
     if certificate.floor >= target:
+        # A bound that counts the vote's own mistakes leaves no tighter one to turn to.
+        other = (
+            ""
+            if certificate.guarantee.id in ("holdout", "direct")
+            else ", or the hold-out bound, whose floor is the vote's own error"
+        )
         return (
             f"No number of scored {unit}s would reach {aim} at the measured rates: the floor is "
-            f"{percent(certificate.floor)}. It takes a vote that errs less, or a tighter method."
+            f"{percent(certificate.floor)}. It takes a vote that errs less{other}."
         )
     return (
         f"These {unit}s cannot tell whether any number would reach {aim}: the rates may be chance."

@@ -140,3 +140,38 @@ def test_rows_far_outside_draw_a_warning_and_heavy_tails_do_not():
         GuaranteeWarning, match="“b” lie far outside the training range in 1 of 1 row"
     ):
         model.predict(X[:1].assign(b=1e9))
+
+
+def test_a_column_that_lost_its_values_draws_a_warning_and_usual_gaps_do_not():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"a": rng.random(900), "b": rng.choice(["x", "y"], 900), "c": rng.random(900)})
+    X["c"] = X["c"].mask(rng.random(900) < 0.6)
+    model = load_model(file(saved(run((X[:500], X["a"][:500] > 0.5), 3).model())))
+    for usual in (X[500:], X[500:].reindex(range(900)), X[:1].assign(a=np.nan)):
+        assert model.prepared(usual)[1] == []
+    for name in X:
+        with pytest.warns(GuaranteeWarning, match=f"“{name}” are missing .* of [0-9]+ rows"):
+            model.predict(X[500:].assign(**{name: np.nan}))
+
+
+def test_check_takes_spaces_for_no_label(model):
+    fresh = load_dataset("moons", rows=100)
+    labels = fresh.y.astype(str).mask(fresh.y.index < 10, " ")
+    assert model.check(fresh.X, labels).error == (model.predict(fresh.X) != fresh.y)[10:].mean()
+
+
+def test_check_says_that_a_vacuous_guarantee_guards_nothing():
+    X, y = np.random.default_rng(0).random((60, 2)), np.arange(60) % 2
+    model = run((X, y), 5).model()
+    found = model.check(X, 1 - model.predict(X))
+    assert (found.error, found.contradicted) == (1, False)
+    assert "guarantees nothing" in found.statement
+
+
+def test_a_path_for_rows_a_text_file_and_a_class_for_a_model_are_named(model):
+    with pytest.raises(InputError, match="read_csv"):
+        model.predict("new.csv")
+    with pytest.raises(InputError, match="wb"):
+        model.save(io.StringIO())
+    with pytest.raises(InputError, match="is a class"):
+        mvbounds.certify_model(GaussianNB, [[0], [1]], [0, 1])

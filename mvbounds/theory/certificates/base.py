@@ -97,6 +97,11 @@ class Certificate(Described, ABC):
         return False
 
     @property
+    def counts_whole_vote(self) -> bool:
+        """Whether `confusion` counts the vote's own answers, not those of some of its voters."""
+        return False
+
+    @property
     def bounds(self) -> dict[str, Bound]:
         """Every bound on this vote, by id. Each holds on its own."""
         return {self.guarantee.id: self.guarantee}
@@ -146,7 +151,7 @@ class Certificate(Described, ABC):
         """Count the scored rows by their true and their predicted class.
 
         Out-of-bag, a row gets the vote of the voters that never saw it. For the cross-fit vote it
-        gets the answer of its fold's voter. Both tend to err a little more than the whole vote.
+        gets the answer of its fold's voter. Both tend to err more than the whole vote.
 
         Returns
         -------
@@ -181,7 +186,8 @@ class Certificate(Described, ABC):
         True
         """
         target = check_share(target, "The target error")
-        if self.floor >= target or self.may_be_chance:
+        is_met = (self.guarantee.value or 0) <= target
+        if self.floor >= target or (self.may_be_chance and not is_met):
             return None
         limit = partial(self._projected, delta=self.delta / self.shares)
         growth = growth_needed(limit, target, 0.1 / self.n_rows)
@@ -228,9 +234,14 @@ class Certificate(Described, ABC):
             return ""
         missed = missed[np.argsort(-rows[missed], kind="stable")]
         first, names = missed[0], self.classes[missed]
+        opening, finder = (
+            ("The", "it finds")
+            if self.counts_whole_vote
+            else ("Judged by the voters that never saw each example, the", "they find")
+        )
         return (
-            f"The {self.scope.predictor} misses most of the "
-            f"{'class' if len(missed) == 1 else 'classes'} {text.listing(names, 3)}: it finds "
+            f"{opening} {self.scope.predictor} misses most of the "
+            f"{'class' if len(missed) == 1 else 'classes'} {text.listing(names, 3)}: {finder} "
             f"{found[first]:,} of the {rows[first]:,} scored examples of {text.quoted(names[0])}."
         )
 

@@ -52,7 +52,7 @@ class CrossFitCertificate(Certificate):
     counts: Any = field(default=None, repr=False, compare=False)
     shares: int = field(default=1, repr=False)
     breaks_ties_by_probability = True
-    measured_on = "the training rows, each by the one of the voters that never saw it"
+    measured_on = "the training rows, each by the one voter that never saw it"
 
     @property
     def weights(self) -> Floats:  # type: ignore[override]

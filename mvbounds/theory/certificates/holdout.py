@@ -51,6 +51,15 @@ class HoldOutCertificate(Certificate):
         return self._mistakes / self.n_rows
 
     @property
+    def may_be_chance(self) -> bool:
+        """Whether the true error may be that of guessing among the classes."""
+        return self._projected(1, self.delta) >= 1 - 1 / max(len(self.classes), 2)
+
+    @property
+    def counts_whole_vote(self) -> bool:
+        return True
+
+    @property
     def _mistakes(self) -> int:
         return self.n_rows - int(self.counts.trace())
 

@@ -90,6 +90,10 @@ class WeightedCertificate(Certificate):
     def may_be_chance(self) -> bool:
         return self._rule.may_be_chance(self.moments, self.delta)
 
+    @property
+    def counts_whole_vote(self) -> bool:
+        return self.moments.whole_rows >= self.n_rows
+
     def quoting(self, bound_ids: Iterable[str]) -> "WeightedCertificate":
         """The same vote, whose guarantee is the least of these bounds."""
         named = self._rules(bound_ids)
