@@ -1,4 +1,4 @@
-"""`read_table` against `pandas.read_csv`, on UTF-8 files of about 100 MB, read as any file is."""
+"""`read_table` against `pandas.read_csv`, on long and wide UTF-8 files, read as any file is."""
 
 import tempfile
 from collections.abc import Iterator
@@ -26,3 +26,8 @@ def figures() -> Iterator[Figure]:
             table.to_csv(path := Path(folder) / "table.csv", index=False)
             title = f"Reading {path.stat().st_size / 1e6:.0f} MB of {name} / pandas.read_csv"
             yield ratio(title, partial(mvbounds.read_table, path), partial(pd.read_csv, path), 2.5)
+        wide = pd.DataFrame(rng.normal(size=(200, 20_000)).round(4)).add_prefix("x")
+        wide = pd.concat([wide, tables["numbers"]["label"].head(200)], axis=1)
+        wide.to_csv(path, index=False)
+        title = "Reading 200 × 20,000 numbers / pandas.read_csv"
+        yield ratio(title, partial(mvbounds.read_table, path), partial(pd.read_csv, path), 5, 3)

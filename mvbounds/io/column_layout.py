@@ -2,6 +2,7 @@
 
 import json
 import warnings
+from collections import Counter
 from dataclasses import asdict, dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -38,6 +39,8 @@ class ColumnLayout:
     point_grouped: tuple[str, ...] = ()  # columns of whole numbers in which 1.234 stood for 1234
     unnamed_width: int = 0  # the columns of a training file without a header
     is_sparse: bool = False
+    given: tuple[str, ...] = ()  # which of decimal and day_first the user set, and so still hold
+    separator: str | None = None
 
     @classmethod
     def of(cls, data: Dataset) -> "ColumnLayout":
@@ -69,6 +72,8 @@ class ColumnLayout:
             tuple(name for name in categories if data.X[name].hasnans),
             tuple(name for name in grouped if not (data.X[name] % 1 > 0).any()),
             notation.get("unnamed_width", 0),
+            given=tuple(notation.get("given", ())),
+            separator=notation.get("separator"),
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -86,6 +91,8 @@ class ColumnLayout:
             layout = cls(**given)
             if len(layout.names) != len(layout.kinds) or not set(layout.kinds) <= set(_KINDS):
                 raise ValueError(layout.kinds)
+            if not set(layout.given) <= {"decimal", "day_first"}:
+                raise ValueError(layout.given)
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise InputError("The model's list of columns is damaged. Save it again.") from error
         return layout
@@ -134,7 +141,8 @@ class ColumnLayout:
         found = self._find(labels)
         if absent := [name for name in self.names if name not in found]:
             raise InputError(f"These rows lack the feature columns {listing(absent)}.")
-        if twice := [name for name in found.values() if labels.count(name) > 1]:
+        counts = Counter(labels)
+        if twice := [name for name in found.values() if counts[name] > 1]:
             raise InputError(f"These rows have the columns {listing(twice)} twice. Keep one.")
         rows = frame.set_axis(labels, axis=1).rename(columns={v: k for k, v in found.items()})
         texts = {
@@ -166,26 +174,31 @@ class ColumnLayout:
         if is_unnamed and not exact >= set(self.names):
             return dict(zip(self.names, given, strict=True))
         loose = {" ".join(name.split()).casefold(): name for name in given}
-        loose = {key: name for key, name in loose.items() if name not in self.names}
+        ours = set(self.names)
+        loose = {key: name for key, name in loose.items() if name not in ours}
         found = {n: n if n in exact else loose.get(n.casefold()) for n in self.names}
         return {name: theirs for name, theirs in found.items() if theirs is not None}
 
     def _reader(self, sheet: Sheet, options: ReadOptions) -> ColumnReader:
-        """What the user sets, and what the new rows show, come before what training showed."""
+        """What the user sets, now or for training, comes before what either file shows."""
         # A file with another separator may come from a place with another decimal mark.
-        is_alike = not sheet.placement or sheet.may_group_with_points == (self.decimal == ",")
+        is_alike = sheet.separator == self.separator or not sheet.placement
+        is_alike |= sheet.may_group_with_points == (self.decimal == ",")
         if self.decimal == ",":
             sheet = replace(sheet, may_group_with_points=True)
-        if options.day_first is None:
-            options = replace(options, day_first=self.day_first)
-        return ColumnReader(sheet, options, usual_decimal=self.decimal if is_alike else None)
+        usual = ReadOptions(decimal=self.decimal if is_alike else None, day_first=self.day_first)
+        kept = {name: getattr(usual, name) for name in self.given if getattr(options, name) is None}
+        return ColumnReader(sheet, replace(options, **kept), usual)
+
+    @cached_property
+    def _dates(self) -> set[str]:
+        return {name for name, kind in zip(self.names, self.kinds, strict=True) if kind == "date"}
 
     def _read(self, reader: ColumnReader, name: str) -> pd.Series:
         if name in self.categories:
             return reader.categories(name)
         column = reader.column(name, expect_quantity=True)
-        is_date = self.kinds[self.names.index(name)] == "date"
-        if column.notna().any() and _holds_dates(column) != is_date:
+        if _holds_dates(column) != (name in self._dates) and column.notna().any():
             raise InputError(
                 f"The column {quoted(name)} holds dates in one table and numbers in the other. "
                 "Write both the same way."

@@ -84,4 +84,4 @@ def is_empty(column: pd.Series) -> bool:
         return str(column.iloc[0]).strip().lower() in MISSING and all(
             str(cell).strip().lower() in MISSING for cell in column.unique()
         )
-    return pd.isna(column.iloc[0]) and bool(column.isna().all())
+    return pd.isna(column.array[0]) and bool(column.isna().all())

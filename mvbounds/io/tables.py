@@ -119,7 +119,8 @@ def to_dataset(
             "The lines have no labels. If they start label:weight, remove the weights."
         )
     try:
-        labels = read_labels(sheet.columns[target], missing_labels, notes)
+        column = sheet.labels(target) if missing_labels is None else sheet.columns[target]
+        labels = read_labels(column, missing_labels, notes)
     except InputError as error:
         raise type(error)(f"{error} {doubt}".strip()) from None
     row_groups = identifiers(sheet.columns[groups]).loc[labels.index] if groups else None
@@ -142,19 +143,18 @@ def to_dataset(
         raise InputError(f"The target {quoted(target)} cannot be a feature too.")
     if not columns:
         raise InputError("No feature column is left. Choose at least one besides the target.")
-    table = pd.DataFrame(columns, copy=False)
-    if len(labels) < len(table):
-        table = table.loc[labels.index]
+    if len(labels) < sheet.n_rows:
+        columns = {name: column.take(labels.index) for name, column in columns.items()}
     unused = {
         n: identifiers(sheet.columns[n])
         for n in sheet.columns
-        if n not in (target, groups, *columns)
+        if n not in columns and n not in (target, groups)
     }
     return Dataset(
-        table,
+        pd.DataFrame(columns, copy=False),
         labels,
         name,
-        [*notes, *reader.notes, *_describe(table)],
+        [*notes, *reader.notes, *_describe(columns)],
         reader.met_decimal_comma,
         unused_columns={name: column.loc[labels.index] for name, column in unused.items()},
         groups=row_groups,
@@ -268,13 +268,13 @@ def _useful(
     return {name: column for name, column in columns.items() if name not in left_out}
 
 
-def _describe(table: pd.DataFrame) -> list[str]:
+def _describe(columns: dict[str, pd.Series]) -> list[str]:
     notes = []
-    if categories := list(table.select_dtypes("category").columns):
+    if categories := [n for n, c in columns.items() if isinstance(c.dtype, pd.CategoricalDtype)]:
         notes.append(f"Read as categories: {listing(categories)}.")
-    gaps = table.isna().sum()
-    if gaps.any():
+    gaps = {name: int(column.array.isna().sum()) for name, column in columns.items()}
+    if total := sum(gaps.values()):
         notes.append(
-            f"Kept {counted(int(gaps.sum()), 'missing value')}, in {listing(gaps.index[gaps > 0])}."
+            f"Kept {counted(total, 'missing value')}, in {listing(n for n in gaps if gaps[n])}."
         )
     return notes

@@ -71,9 +71,9 @@ BOMBS = {
     "parquet": (parquet_bomb, "FILE_MIB"),
     "libsvm": (lambda: b"1 1:1 99999999999:1\n-1 2:1\n", "CELLS"),
     "wide libsvm": (lambda: b"1 1:1 90000000:1\n-1 2:1\n", "COLUMNS"),
-    "sparse arff": (
+    "sparse arff that a string makes dense": (
         lambda: (
-            b"@relation r\n"
+            b"@relation r\n@attribute s string\n"
             + b"".join(b"@attribute a%d numeric\n" % i for i in range(30_000))
             + b"@data\n"
             + b"{0 1}\n" * 30_000

@@ -18,7 +18,9 @@ from .tokens import (
     LABEL_NAMES as LABEL_NAMES,
     MISSING as MISSING,
     MISSING_AMONG_NUMBERS as MISSING_AMONG_NUMBERS,
+    NO_NUMBER as NO_NUMBER,
     UNIT as UNIT,
+    is_missing as is_missing,
     is_quantity as is_quantity,
 )
 from .workbook import TOTAL as TOTAL, cell_text as cell_text, styled_rows as styled_rows

@@ -7,7 +7,6 @@ import os
 import re
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -45,9 +44,15 @@ def read_bytes(source: PathOrFile) -> bytes:
 def as_utf8(content: bytes, encoding: str | None, notes: list[str]) -> bytes:
     """Text in any usual encoding as UTF-8, with \\n for every line end."""
     text: object = None
+    where = ""
     if encoding:
-        with suppress(UnicodeError, LookupError):
+        try:
             text = content.decode(encoding)
+        except UnicodeDecodeError as error:
+            line = content[: error.start].count(b"\n") + 1
+            where = f": line {line:,} has the byte {error.object[error.start]:#04x}"
+        except (UnicodeError, LookupError):
+            pass
     else:  # a sample of one character: judging more takes some valid UTF-8 for Windows-1252
         text = charset_normalizer.from_bytes(
             content,
@@ -59,8 +64,8 @@ def as_utf8(content: bytes, encoding: str | None, notes: list[str]) -> bytes:
         ).best()
     if text is None or str(text).startswith(("ÿþ", "þÿ")):  # the mark of UTF-16 that is damaged
         raise InputError(
-            f"The file is not text in the encoding {quoted(encoding or 'UTF-8')}. Set the "
-            "encoding, or save the table as CSV in UTF-8."
+            f"The file is not text in the encoding {quoted(encoding or 'UTF-8')}{where}. Set "
+            "the encoding, or save the table as CSV in UTF-8."
         )
     if getattr(text, "encoding", None) in _WESTERN:
         notes.append("The file is not UTF-8, so it was read as Windows-1252. Check the accents.")

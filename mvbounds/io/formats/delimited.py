@@ -5,31 +5,40 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import islice
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
+from pandas.arrays import ArrowStringArray
 from pyarrow import csv as arrow_csv
 
 from mvbounds import limits
 from mvbounds.exceptions import InputError, LimitError
 from mvbounds.io.formats.header import TOP_ROWS, Row, find_layout
+from mvbounds.io.formats.quoting import Dialect, quotes_every_word
 from mvbounds.io.formats.sheet import ReadOptions, Sheet
+from mvbounds.io.formats.tokens import is_missing, is_quantity
 from mvbounds.text import counted, listing, quoted
 
 # In order of preference: commas also stand inside numbers, and spaces inside anything.
 _SEPARATORS = "\t;|, "
 _NAMED_SEPARATOR = re.compile(rb"(?i)sep=.\n")  # as Excel understands it
+_TEXT = pd.StringDtype("pyarrow", float("nan"))
 _SAMPLE_BYTES = 2**16
 _CHUNK_CELLS = 500_000
+_TOP_CHARACTERS = 2**19
+_FEWEST_TOP_ROWS = 24
 
 
 def read_delimited(text: bytes, options: ReadOptions) -> Sheet:
     separator = options.separator
     if _NAMED_SEPARATOR.match(text):
-        separator, text = separator or chr(text[4]), text[6:]
-    separator = separator or _detect_separator(text)
-    top = list(islice(_records(text, separator), TOP_ROWS))
+        separator, text = separator or chr(text[4]), text[5:]  # the line still counts
+    dialect = Dialect.of(text, separator) if separator else _detect_dialect(text)
+    top = _top(text, dialect)
     layout = find_layout([row for _, row in top], options.header)
     if layout.start == len(top):
         raise InputError("The file has a header but no rows of data.")
@@ -37,42 +46,76 @@ def read_delimited(text: bytes, options: ReadOptions) -> Sheet:
     line = top[layout.start][0]
     could_be_too_many = len(text) > limits.CELLS.value  # each cell takes at least a byte
     limits.check_table_size(text.count(b"\n") - line + 1 if could_be_too_many else 1, width)
-    columns = _read_regular(text, separator, line, width)
-    if columns is None:
-        records = islice(_records(text, separator), layout.start, None)
-        columns = text_columns(_fitting(records, width, separator, notes), width)
-    if b'"' in text:
-        _check_quotes(text, separator, columns, notes)
-    return Sheet.of(
+    if dialect.quote == "'":
+        notes.append("Read single quotation marks around cells as quoting.")
+    columns = _columns(text, dialect, line, width, notes)
+    if dialect.quote.encode() in text:
+        _check_quotes(text, dialect, columns, notes)
+    sheet = Sheet.of(
         layout.names,
         columns,
         notes,
-        may_group_with_points=separator == ";",
-        placement=layout.placed(separator),
+        may_group_with_points=dialect.separator == ";",
+        placement=layout.placed(dialect.separator),
+        line_of=partial(_line_of, text, dialect, line, width),
     )
+    if b'"' in text and b"NA" in text and quotes_every_word(text, _offset(text, line)):
+        if b'"NA"' in text:  # such as North America, which is no gap
+            columns = _columns(text.replace(b'"NA"', b'"-"'), dialect, line, width, [])
+        names = list(sheet.columns)
+        for i in _word_columns([row for _, row in top[layout.start :]], width):
+            sheet.bare_na[names[i]] = (pd.Series(columns[i]).str.strip() == "NA").to_numpy()
+    return sheet
 
 
-def text_columns(rows: Iterable[Row], width: int) -> list[pd.Series]:
+def _columns(
+    text: bytes, dialect: Dialect, line: int, width: int, notes: list[str]
+) -> list[ArrowStringArray]:
+    """The columns from `line` on."""
+    if (columns := _read_regular(text, dialect, line, width)) is not None:
+        return columns
+    records = (record for record in _records(text, dialect) if record[0] >= line)
+    return text_columns(_fitting(records, width, dialect.separator, notes), width)
+
+
+def _line_of(text: bytes, dialect: Dialect, first: int, width: int, row: int) -> int:
+    """The line on which a row of data starts. Only a message needs it, so it is looked up late."""
+    lines = (n for n, cells in _records(text, dialect) if n >= first and len(cells) >= width)
+    return next(islice(lines, row, None), first + row)
+
+
+def _word_columns(rows: list[Row], width: int) -> set[int]:
+    """The columns that are not all numbers in these rows."""
+    columns = enumerate(zip(*(row[:width] for row in rows if len(row) >= width), strict=True))
+    present = ((i, [cell for cell in set(cells) if not is_missing(cell)]) for i, cells in columns)
+    return {i for i, cells in present if not cells or not all(map(is_quantity, cells))}
+
+
+def text_columns(rows: Iterable[Row], width: int) -> list[ArrowStringArray]:
     """Rows of equal length as columns, a chunk at a time to spare memory."""
     rows = iter(rows)
     chunks: list[list[pa.Array]] = [[] for _ in range(width)]
     while chunk := list(islice(rows, max(1, _CHUNK_CELLS // width))):
         for parts, cells in zip(chunks, zip(*chunk, strict=True), strict=True):
             parts.append(pa.array(cells, pa.large_string()))
-    return [pd.Series(pa.chunked_array(parts, pa.large_string()), dtype="str") for parts in chunks]
+    return [
+        ArrowStringArray(pa.chunked_array(parts, pa.large_string()), dtype=_TEXT)
+        for parts in chunks
+    ]
 
 
 def records_as_written(text: bytes, separator: str) -> Iterator[tuple[str, Row]]:
     """Every row, blank ones too, as its own text and as cells."""
+    text = text[6:] if _NAMED_SEPARATOR.match(text) else text
     taken: list[str] = []
 
     def lines() -> Iterator[str]:
-        for line in _lines(text[6:] if _NAMED_SEPARATOR.match(text) else text, separator):
+        for line in _lines(text, separator):
             taken.append(line)
             yield line
 
     try:
-        for row in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
+        for row in _reader(lines(), Dialect.of(text, separator)):
             yield "".join(taken).removesuffix("\n"), row
             taken.clear()
     except csv.Error as error:
@@ -86,9 +129,36 @@ def _lines(text: bytes, separator: str) -> Iterable[str]:
     return _bounded(lines, separator)
 
 
-def _records(text: bytes, separator: str) -> Iterator[tuple[int, Row]]:
+def _reader(lines: Iterable[str], dialect: Dialect) -> Any:
+    return csv.reader(
+        map(dialect.doubled, lines) if dialect.is_escaped else lines,
+        delimiter=dialect.separator,
+        quotechar=dialect.quote,
+        skipinitialspace=True,
+    )
+
+
+def _top(text: bytes, dialect: Dialect) -> list[tuple[int, Row]]:
+    """The first records. The longer they are, the fewer it takes to see the layout."""
+    top, size = [], 0
+    for line, row in islice(_records(text, dialect), TOP_ROWS):
+        top.append((line, row))
+        size += min(len(row) + sum(map(len, row)), _TOP_CHARACTERS // _FEWEST_TOP_ROWS)
+        if size > _TOP_CHARACTERS:
+            break
+    return top
+
+
+def _offset(text: bytes, line: int) -> int:
+    start = 0
+    for _ in range(line - 1):
+        start = text.find(b"\n", start) + 1
+    return start
+
+
+def _records(text: bytes, dialect: Dialect) -> Iterator[tuple[int, Row]]:
     """Each row that is not blank, with the number of the line on which it starts."""
-    reader = csv.reader(_lines(text, separator), delimiter=separator, skipinitialspace=True)
+    reader = _reader(_lines(text, dialect.separator), dialect)
     line = 1
     try:
         for row in reader:
@@ -110,21 +180,22 @@ def _bounded(lines: Iterable[str], separator: str) -> Iterator[str]:
         yield line
 
 
-def _detect_separator(text: bytes) -> str:
-    """The separator that splits the most rows into one and the same number of cells."""
-    scores = {separator: _regularity(text, separator) for separator in _SEPARATORS}
-    lines = text[:_SAMPLE_BYTES].split(b"\n")[:TOP_ROWS]
+def _detect_dialect(text: bytes) -> Dialect:
+    """With the separator that splits the most rows into one and the same number of cells."""
+    sample = text[: text.find(b"\n", _TOP_CHARACTERS) + 1 or None]
+    scores = {mark: _regularity(text, Dialect.of(sample, mark)) for mark in _SEPARATORS}
+    lines = [line for line in text[:_SAMPLE_BYTES].split(b"\n")[:TOP_ROWS] if b"," in line]
     # Spaces also stand in dates and names, so they must fit more rows than commas do.
     has_rival = max(scores[mark] for mark in "\t;|") > 0.8 or scores[" "] > scores[","]
     if has_rival and sum(map(_has_only_decimal_commas, lines)) > len(lines) / 2:
         scores[","] = 0
     scores[" "] *= 0.4
-    return max(scores, key=scores.__getitem__) if any(scores.values()) else ","
+    return Dialect.of(text, max(scores, key=scores.__getitem__) if any(scores.values()) else ",")
 
 
-def _regularity(text: bytes, separator: str) -> float:
+def _regularity(text: bytes, dialect: Dialect) -> float:
     try:
-        rows = [row for _, row in islice(_records(text, separator), TOP_ROWS)]
+        rows = [row for _, row in _top(text, dialect)]
     except LimitError:
         raise
     except InputError:
@@ -141,25 +212,29 @@ def _has_only_decimal_commas(line: bytes) -> bool:
     )
 
 
-def _read_regular(text: bytes, separator: str, line: int, width: int) -> list[pd.Series] | None:
-    """The columns from `line` on. None for padded quotes and ragged rows, which Arrow lacks."""
-    has_quotes = b'"' in text
-    if separator == " " or not separator.isascii() or (has_quotes and b' "' in text):
+def _read_regular(
+    text: bytes, dialect: Dialect, line: int, width: int
+) -> list[ArrowStringArray] | None:
+    """None for padded or escaped quotes and ragged rows, which Arrow lacks."""
+    separator, quote = dialect.separator, dialect.quote
+    has_quotes = quote.encode() in text
+    is_padded = has_quotes and f" {quote}".encode() in text
+    if separator == " " or not separator.isascii() or is_padded or dialect.is_escaped:
         return None
-    start = 0
-    for _ in range(line - 1):
-        start = text.find(b"\n", start) + 1
     kinds = dict.fromkeys(map(str, range(width)), pa.large_string())
+    block = max(4 * limits.MIB, 2048 * width)  # each block costs a little for every column
     try:
         table = arrow_csv.read_csv(
-            pa.py_buffer(text)[start:],
-            arrow_csv.ReadOptions(column_names=list(kinds), block_size=4 * limits.MIB),
-            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=has_quotes),
+            pa.py_buffer(text)[_offset(text, line) :],
+            arrow_csv.ReadOptions(column_names=list(kinds), block_size=block),
+            arrow_csv.ParseOptions(
+                delimiter=separator, quote_char=quote, newlines_in_values=has_quotes
+            ),
             arrow_csv.ConvertOptions(column_types=kinds, check_utf8=False),
         )
     except pa.ArrowInvalid:
         return None
-    return [pd.Series(column, dtype="str") for column in table.columns]
+    return [ArrowStringArray(column, dtype=_TEXT) for column in table.columns]
 
 
 def _fitting(
@@ -181,19 +256,27 @@ def _fitting(
         notes.append(f"Skipped {counted(len(remarks), 'line')} of one cell: {listing(remarks, 3)}.")
 
 
-def _check_quotes(text: bytes, separator: str, columns: list[pd.Series], notes: list[str]) -> None:
+def _check_quotes(
+    text: bytes, dialect: Dialect, columns: list[ArrowStringArray], notes: list[str]
+) -> None:
     """A stray quotation mark swallows the rows after it into one cell."""
-    last = columns[-1].iloc[-1] if len(columns[-1]) else ""
-    if "\n" in last.strip() and not text.rstrip().endswith(b'"'):
-        raise InputError(f"The quotation mark before {quoted(last)} is never closed.")
+
+    def opening(cell: str) -> str:
+        line = next((n for n, row in _records(text, dialect) if cell.strip() in row), 1)
+        return f"quotation mark on line {line:,}, before {quoted(cell)},"
+
+    last = columns[-1][-1] if len(columns[-1]) else ""
+    if "\n" in last.strip() and not text.rstrip().endswith(dialect.quote.encode()):
+        raise InputError(f"The {opening(last)} is never closed.")
     if text.count(b"\n") <= len(columns[0]) + 1:
         return
-    spanning = [cell for c in columns for cell in c[c.str.contains("\n", regex=False)]]
+    broken = (cells.filter(pc.match_substring(cells, "\n")) for cells in map(pa.array, columns))
+    spanning = [cell for cells in broken for cell in cells.to_pylist()]
     for cell in spanning:
         inner = cell.split("\n")[1:-1]
-        if inner and all(line.count(separator) == len(columns) - 1 for line in inner):
+        if inner and all(line.count(dialect.separator) == len(columns) - 1 for line in inner):
             raise InputError(
-                f"A stray quotation mark before {quoted(cell)} swallows "
+                f"A stray {opening(cell)} swallows "
                 f"{counted(len(inner) + 1, 'row')}. Remove it, or double it inside a quoted cell."
             )
     if spanning:

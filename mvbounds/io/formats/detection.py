@@ -28,7 +28,7 @@ def read_sheet(source: PathOrFile, options: ReadOptions) -> Sheet:
         kind, read = _SIGNATURES[content[:4]]
     else:
         content = as_utf8(content, options.encoding, notes)
-        kind, read = _text_format(content)
+        kind, read = _text_format(content, options)
     try:
         sheet = read(content, options)
     except (InputError, MemoryError):
@@ -48,10 +48,12 @@ def read_sheet(source: PathOrFile, options: ReadOptions) -> Sheet:
     return sheet
 
 
-def _text_format(text: bytes) -> tuple[str, Reader]:
+def _text_format(text: bytes, options: ReadOptions) -> tuple[str, Reader]:
     if arff.is_arff(text):
         return "ARFF", arff.read_arff
-    if libsvm.is_libsvm(text):
+    # Times such as 12:30 can pass for LIBSVM's pairs, which stand between spaces.
+    is_table = options.separator not in (None, " ") and str(options.separator).encode() in text
+    if not is_table and libsvm.is_libsvm(text):
         return "LIBSVM", libsvm.read_libsvm
     return "CSV", delimited.read_delimited
 

@@ -55,9 +55,15 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
         is_fuller = _filled(rows[i]) > max(map(_filled, rows[:i]))
         if (is_comment or is_fuller) and _is_names(rows[i], rows[i + 1 :], numeric):
             first = i
-    if header is None:
-        header = _is_header(rows[first], rows[first + 1 :], numeric)
     notes = []
+    if header is None:
+        row, below = rows[first], rows[first + 1 :]
+        header = _is_header(row, below, numeric)
+        if header and _may_be_data(row, below, numeric):
+            notes.append(
+                f"Took {_shown(row)} as the header, though it could be a row of data. If it is, "
+                "say that there is no header (header)."
+            )
     if first:
         notes.append(f"Skipped {counted(first, 'line')} above the table, from {_shown(rows[0])}.")
     if not header:
@@ -126,7 +132,9 @@ def _is_header(row: Row, below: list[Row], numeric: Numeric) -> bool:
     # Columns can be named by numbers: 0, 1, 2 from pandas, or years, or wavelengths.
     once = [cell for cell, again in zip(filter(None, row), recurs, strict=True) if not again]
     words = {cell.lower() for cell in once if not is_quantity(cell)}
-    if words & LABEL_NAMES - {"y"}:
+    strangers = _strangers(row, below, numeric)
+    has_known_word = any(not is_quantity(c) and not is_missing(c) for c in set(row) - set(once))
+    if words & LABEL_NAMES - {"y"} or (strangers > 1 and not has_known_word):
         return True
     numbers = [float(cell) for cell in row if re.fullmatch(r"\d+(\.\d+)?", cell, re.ASCII)]
     steps = {round(b - a, 6) for a, b in pairwise(numbers)}
@@ -136,7 +144,27 @@ def _is_header(row: Row, below: list[Row], numeric: Numeric) -> bool:
     are_years = numbers[0] >= 1900 and numbers[-1] <= 2100
     if is_even and numbers[:2] == [0, 1]:
         return True
-    return bool(words) and len(below) >= _ENOUGH_ROWS and (is_even or are_years)
+    are_bands = strangers > 0 and len(numbers) >= 4 and not has_known_word
+    return bool(words) and len(below) >= _ENOUGH_ROWS and (is_even or are_years or are_bands)
+
+
+def _strangers(row: Row, below: list[Row], numeric: Numeric) -> int:
+    """How many cells are words above numbers, or new words above a few that keep repeating."""
+    count = _words(row, numeric)
+    for i, cell in enumerate(row):
+        if i not in numeric and not is_missing(cell):
+            values = {other[i] for other in below if i < len(other)}
+            count += cell not in values and len(values) <= len(below) / 4
+    return count
+
+
+def _may_be_data(row: Row, below: list[Row], numeric: Numeric) -> bool:
+    """A header with numbers above numbers, or with words that the data uses and no others."""
+    if _words(row, numeric) > _numbers(row, numeric):
+        return False
+    return bool(_numbers(row, numeric)) or (
+        any(_recurs(row, below)) and not _strangers(row, below, numeric)
+    )
 
 
 def _fit(names: Row, width: int, last_is_used: bool) -> Row:

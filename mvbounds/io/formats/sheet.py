@@ -1,10 +1,11 @@
 """What goes into a file reader, and what comes out."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from mvbounds.exceptions import InputError
@@ -72,30 +73,54 @@ class Sheet:
     sparse_names: tuple[str, ...] = ()
     index_columns: tuple[str, ...] = ()  # a data frame's saved index, never guessed as the label
     unsaved_columns: tuple[str, ...] = ()  # those with formulas saved without their values
+    line_of: Callable[[int], int] | None = None  # from a row's position to its line in the file
+    bare_na: dict[str, Any] = field(default_factory=dict)  # where R left NA among quoted words
 
     @classmethod
     def of(
-        cls, names: Sequence[str], columns: Sequence[pd.Series], notes: list[str], **details: Any
+        cls, names: Sequence[str], columns: Sequence[Any], notes: list[str], **details: Any
     ) -> "Sheet":
-        """Give every column a name of its own."""
+        """Give every column, a Series or a pandas array, a name of its own."""
         names = [" ".join(name.split()) for name in names]
         repeated = [name for name, count in Counter(names).items() if name and count > 1]
         if repeated:
             notes = [*notes, f"Numbered the repeated column names {listing(repeated)}."]
         taken, named = set(names), {}
+        rows = pd.RangeIndex(len(columns[0]) if columns else 0)
         for position, (name, column) in enumerate(zip(names, columns, strict=True), start=1):
             base = unique = name or f"Unnamed: {position - 1}"
             copy = 1
             while unique in named or (unique != name and unique in taken):
                 copy += 1
                 unique = f"{base} ({copy})"
-            named[unique] = column.reset_index(drop=True).rename(unique)
+            cells = column.array if isinstance(column, pd.Series) else column
+            named[unique] = pd.Series(cells, rows, cells.dtype, unique, copy=False)
         return cls(named, notes, **details)
 
     def check_saved(self, name: str) -> None:
         """Refuse a column whose formulas have no values."""
         if name in self.unsaved_columns:
             raise InputError(UNSAVED_FORMULAS.format(f"The column {quoted(name)}"))
+
+    def place(self, row: int) -> str:
+        """Where the user finds a row, such as “line 12”."""
+        if self.line_of is None:
+            return f"row {row + 1:,}"
+        return f"{'row' if self.is_workbook else 'line'} {self.line_of(row):,}"
+
+    def labels(self, name: str) -> pd.Series:
+        """A column, with empty cells where the file's quoting shows that NA is no word."""
+        if name not in self.bare_na:
+            return self.columns[name]
+        return self.columns[name].mask(np.delete(self.bare_na[name], list(self.blank_rows)), "")
+
+    @property
+    def separator(self) -> str | None:
+        return self.placement.separator if self.placement else None
+
+    @property
+    def is_workbook(self) -> bool:
+        return bool(self.placement and self.placement.sheet is not None)
 
     @property
     def n_rows(self) -> int:

@@ -1,6 +1,7 @@
 """What a single cell of text can stand for."""
 
 import re
+from string import ascii_lowercase
 
 # These mean "missing" in any feature column. The rest do so only among numbers or dates, since
 # "none" or "-" is often a real category.
@@ -8,8 +9,12 @@ MISSING = frozenset(
     {"", "?", "na", "n/a", "n.a.", "nan", "-nan", "null", "nat", "<na>", "\\n"}
     | {"#n/a", "#na", "#nv", "#value!", "#div/0!", "#ref!", "#name?", "#num!", "#null!"}
 )
+# Stata and SAS write ".", ".a" to ".z", and Excel hashes for a number too wide for its column.
+NO_NUMBER = frozenset(
+    {".", "._", *(f".{letter}" for letter in ascii_lowercase), *("#" * n for n in range(2, 33))}
+)
 MISSING_AMONG_NUMBERS = (
-    MISSING | {"none", "nil", "missing", "unknown"} | {".", "..", "-", "--", "–", "—"}
+    MISSING | NO_NUMBER | {"none", "nil", "missing", "unknown"} | {"..", "-", "--", "–", "—"}
 )
 
 LABEL_NAMES = frozenset(

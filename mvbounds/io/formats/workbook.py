@@ -137,6 +137,7 @@ def read_workbook(content: bytes, options: ReadOptions) -> Sheet:
         notes,
         sheet_names=tuple(sheets),
         placement=replace(layout.placed(sheet=name), stop=stop),
+        line_of=[number + 1 for number in grid.numbers[start:stop]].__getitem__,
     )
     names, top, bottom = (
         list(sheet.columns),

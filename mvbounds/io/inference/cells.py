@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from mvbounds.io.formats import MISSING_AMONG_NUMBERS
@@ -24,7 +25,7 @@ class Cells:
         return np.bincount(self.codes, minlength=len(self.values))
 
     def among(self, spellings: frozenset[str]) -> NDArray[np.bool_]:
-        return self.values.str.lower().isin(spellings).to_numpy()
+        return np.array(numbers.among(pa.array(self.values.array), spellings), dtype=bool)
 
     def spread(self, values: pd.Series | NDArray[np.float64]) -> pd.Series:
         """One value per distinct cell as one value per row."""

@@ -1,9 +1,9 @@
 """Work out whether each column of text holds numbers, dates or categories, and say so."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from mvbounds.exceptions import InputError
 from mvbounds.io.formats import DATE, MISSING, UNIT, ReadOptions, Sheet, is_text
 from mvbounds.io.inference import numbers
 from mvbounds.io.inference.cells import Cells
-from mvbounds.io.inference.dates import parse_dates
+from mvbounds.io.inference.dates import CENTURY, date_order, has_short_years, parse_dates
 from mvbounds.text import counted, listing, quoted
 
 # Words in a column of numbers are stray while they are this rare and the numbers this varied.
@@ -24,21 +24,34 @@ _STRAY_SHARE = 0.1
 _FEW_VALUES = 10
 
 _TOP_ROWS = 500
+_LONG_COLUMN = 10_000
 _DECIMAL_COMMA = "Read with a decimal comma"
 _THOUSANDS = "Read with thousands marks"
 
+_OTHER: dict[Any, Any] = {".": ",", ",": ".", True: False, False: True}
+_NOTATIONS = {
+    ".": "a number with a decimal point",
+    ",": "a number with a decimal comma",
+    True: "a date with the day first",
+    False: "a date with the month first",
+}
+
 
 class ColumnReader:
-    """Types the columns of one sheet, and collects notes on what it assumed."""
+    """Types the columns of one sheet, and collects notes on what it assumed.
+
+    `options` always hold. `usual` is what training showed, which new rows can overrule.
+    """
 
     def __init__(
-        self, sheet: Sheet, options: ReadOptions, usual_decimal: str | None = None
+        self, sheet: Sheet, options: ReadOptions, usual: ReadOptions | None = None
     ) -> None:
-        self._sheet, self._options, self._usual_decimal = sheet, options, usual_decimal
+        self._sheet, self._options, self._usual = sheet, options, usual or ReadOptions()
+        self._rows = pd.RangeIndex(sheet.n_rows)
         self._date_orders: set[bool | None] = set()
         self._cells: dict[str, Cells] = {}
         self._findings: dict[str, list[str]] = {name: [] for name in sheet.columns}
-        self._remarks: dict[str, str] = {}
+        self._remarks: dict[str, list[str]] = defaultdict(list)
 
     @property
     def notes(self) -> list[str]:
@@ -52,7 +65,7 @@ class ColumnReader:
     @property
     def remarks(self) -> list[str]:
         """The notes on cells that do not fit their column."""
-        return [self._remarks[name] for name in self._findings if name in self._remarks]
+        return [remark for name in self._findings for remark in self._remarks.get(name, ())]
 
     @property
     def notation(self) -> dict[str, Any]:
@@ -61,12 +74,16 @@ class ColumnReader:
         grouped = {name: found for name, found in self._findings.items() if _THOUSANDS in found}
         return {
             "decimal": "," if self.met_decimal_comma else "." if grouped else self._options.decimal,
-            "day_first": orders.pop() if len(orders) == 1 else None,
+            "day_first": orders.pop() if len(orders) == 1 else self._options.day_first,
+            "given": [o for o in ("decimal", "day_first") if getattr(self._options, o) is not None],
+            "separator": self._sheet.separator,
             "point_grouped": [name for name, found in grouped.items() if _DECIMAL_COMMA in found],
         }
 
     def read(self, names: Iterable[str]) -> dict[str, pd.Series]:
         names = list(names)
+        if self._sheet.n_rows < _LONG_COLUMN:
+            return {name: self.column(name) for name in names}
         with ThreadPoolExecutor(pa.cpu_count()) as threads:  # Arrow and NumPy work outside the GIL
             return dict(zip(names, threads.map(self.column, names), strict=True))
 
@@ -74,7 +91,7 @@ class ColumnReader:
         column = self._sheet.columns[name]
         if is_text(column):
             column = self._from_text(name, expect_quantity)
-        if pd.api.types.is_float_dtype(column) and np.isinf(column.to_numpy()).any():
+        if column.dtype.kind == "f" and np.isinf(column.to_numpy()).any():
             self._findings[name].append("Read infinite values as missing in")
             column = column.mask(np.isinf(column))
         return column
@@ -97,9 +114,12 @@ class ColumnReader:
         return self._cells[name]
 
     def _from_text(self, name: str, expect_quantity: bool) -> pd.Series:
-        plain = None if self._points_may_group else numbers.parse_plain(self._sheet.columns[name])
-        if plain is not None:
-            return pd.Series(plain, copy=False)
+        plain = numbers.parse_plain(self._sheet.columns[name])
+        if plain is not None and self._is_settled(name, plain):
+            if plain.mark == ",":
+                self._findings[name].append(_DECIMAL_COMMA)
+            self._note_missing(name, plain.gaps)
+            return pd.Series(plain.values, self._rows, copy=False)
         cells = self._cells_of(name)
         if not cells.present.any() and (expect_quantity or cells.among(MISSING).all()):
             return pd.Series(np.full(len(cells.codes), np.nan))
@@ -107,35 +127,108 @@ class ColumnReader:
             return self.categories(name)
         is_date = cells.values.str.fullmatch(DATE).to_numpy(dtype=bool)
         if cells.share(is_date) > 0.5:
-            self._findings[name].append("Read as dates")
-            parsed, order = parse_dates(
-                cells.values.where(is_date, ""), name, self._options.day_first
-            )
-            self._date_orders.add(order)
+            parsed, against = self._dates(name, cells, cells.values.where(is_date, ""))
         elif cells.share(cells.readable["."] | cells.readable[","]) > 0.5 or expect_quantity:
-            parsed = self._without_units(
-                name, cells, numbers.parse(cells.bare, self._decimal(name, cells))
-            )
+            parsed, against = self._numbers(name, cells)
         else:
             return self.categories(name)
-        stray = cells.present & parsed.isna().to_numpy()
+        stray = cells.present & parsed.isna().to_numpy() & ~against
         if stray.any() and not self._accept_strays(name, cells, stray, expect_quantity):
             return self.categories(name)
         self._note_missing(name, cells.values[~cells.present])
         return cells.spread(parsed)
 
+    def _is_settled(self, name: str, plain: numbers.Plain) -> bool:
+        """Whether the mark in a column of plain numbers can only be the decimal mark."""
+        if plain.mark == "," or self._options.decimal == "," or self._usual.decimal == ",":
+            expected = self._options.decimal or self._usual.decimal
+            if plain.mark == expected or (plain.is_proven and not expected):
+                return True
+        elif plain.is_proven or not self._points_may_group:
+            return True
+        return not numbers.contains(pa.array(self._sheet.columns[name].array), plain.mark)
+
+    def _dates(self, name: str, cells: Cells, values: pd.Series) -> tuple[pd.Series, Any]:
+        self._findings[name].append("Read as dates")
+        if has_short_years(values):
+            self._findings[name].append(CENTURY)
+        parse = partial(parse_dates, values)
+        if self._options.day_first is None and self._usual.day_first is None:
+            day_first, is_proven = date_order(values, name)
+            self._date_orders.add(day_first if is_proven else None)
+            return parse(day_first), np.zeros(len(values), bool)
+        return self._as_expected(name, cells, "day_first", parse)[1:]
+
+    def _numbers(self, name: str, cells: Cells) -> tuple[pd.Series, Any]:
+        def parse(mark: str) -> pd.Series:
+            parsed = numbers.parse(cells.bare, mark)
+            if self._sheet.is_workbook and mark == ",":  # its cells of numbers have no notation
+                parsed = np.where(np.isnan(parsed), numbers.parse(cells.bare, "."), parsed)
+            return pd.Series(parsed)
+
+        if self._options.decimal or self._usual.decimal:
+            mark, parsed, against = self._as_expected(name, cells, "decimal", parse)
+        else:
+            mark = self._decimal(name, cells)
+            parsed, against = parse(mark), np.zeros(len(cells.values), bool)
+        read = cells.bare[cells.readable[mark]]
+        is_grouped = read.str.contains(_OTHER[mark], regex=False).any()
+        if mark == "," and (is_grouped or read.str.contains(",", regex=False).any()):
+            self._findings[name].append(_DECIMAL_COMMA)
+        if is_grouped:
+            self._findings[name].append(_THOUSANDS)
+        return self._without_units(name, cells, parsed.to_numpy()), against
+
+    def _as_expected(
+        self, name: str, cells: Cells, option: str, parse: Callable[[Any], pd.Series]
+    ) -> tuple[Any, pd.Series, NDArray[np.bool_]]:
+        """Read as the user or training says: the notation, the values, and the cells against it."""
+        given = getattr(self._options, option)
+        expected = getattr(self._usual, option) if given is None else given
+        parsed = parse(expected)
+        against = cells.present & parsed.isna().to_numpy()
+        if against.any():
+            other = parse(_OTHER[expected])
+            against &= other.notna().to_numpy()
+        if not against.any():
+            return expected, parsed, against
+        count, row = int(cells.counts[against].sum()), int(against[cells.codes].argmax())
+        found = (
+            f"In {quoted(name)}, {quoted(cells.values[cells.codes[row]])} on "
+            f"{self._sheet.place(row)} is not {_NOTATIONS[expected]}"
+        )
+        if given is None and not (parsed.notna() & other.isna()).any():
+            changed = cells.counts[(other.notna() & (parsed != other)).to_numpy()].sum()
+            if count == changed or count > max(1, _STRAY_SHARE * changed):
+                self._findings[name].append(
+                    f"Unlike in training, read each cell as {_NOTATIONS[_OTHER[expected]]} in"
+                )
+                return _OTHER[expected], other, np.zeros_like(against)
+        if cells.share(against) > _STRAY_SHARE:
+            raise InputError(
+                f"{found}, as {'in training' if given is None else 'was set'}. Correct "
+                f"{counted(count, 'such cell')}, or read the file with another setting ({option})."
+            )
+        self._remarks[name].append(f"{found}. Read {counted(count, 'such cell')} as missing.")
+        return expected, parsed, against
+
     def _accept_strays(self, name: str, cells: Cells, stray: NDArray[np.bool_], must: bool) -> bool:
         count, shown = int(cells.counts[stray].sum()), listing(cells.values[stray], 3)
         varied = (cells.present & ~stray).sum() > min(_FEW_VALUES, len(cells.codes) / 2)
         if must and cells.share(stray) > 0.5:
-            raise InputError(f"The column {quoted(name)} must hold numbers or dates, not {shown}.")
+            place = self._sheet.place(int(stray[cells.codes].argmax()))
+            raise InputError(
+                f"The column {quoted(name)} must hold numbers or dates, not {shown}. See {place}."
+            )
         if must or (varied and (count == 1 or cells.share(stray) <= _STRAY_SHARE)):
-            self._remarks[name] = (
+            self._remarks[name].append(
                 f"In {quoted(name)}, read {counted(count, 'cell')} as missing for not being a "
                 f"number or date like the rest: {shown}."
             )
             return True
-        self._remarks[name] = f"Read {quoted(name)} as categories, since it also holds {shown}."
+        self._remarks[name].append(
+            f"Read {quoted(name)} as categories, since it also holds {shown}."
+        )
         return False
 
     def _without_units(self, name: str, cells: Cells, parsed: NDArray[np.float64]) -> pd.Series:
@@ -156,28 +249,26 @@ class ColumnReader:
         """Whether 1.234 may be a thousand and more. A decimal comma near the top shows that."""
         if self._options.decimal or self._sheet.may_group_with_points:
             return self._options.decimal != "."
-        tops = (c.head(_TOP_ROWS) for c in self._sheet.columns.values() if is_text(c))
+        texts = (c for c in self._sheet.columns.values() if is_text(c))
         return any(
-            Cells(top).decimal == "," for top in tops if top.str.contains(",", regex=False).any()
+            Cells(column.head(_TOP_ROWS)).decimal == ","
+            for column in texts
+            if numbers.contains(pa.array(column.array)[:_TOP_ROWS], ",")
         )
 
     def _decimal(self, name: str, cells: Cells) -> str:
-        """The decimal mark that the column shows, or else the user's, or the other columns'."""
+        """The decimal mark that the column shows, or else the other columns'."""
         marked = cells.bare[cells.readable["."] & cells.bare.str.contains("[.,]")]
         decimal = cells.decimal
         if decimal is None and not (marked.str.contains(",") | self._points_may_group).any():
             return "."
-        decimal = decimal or self._options.decimal or self._decimal_of_file or self._usual_decimal
+        decimal = decimal or self._decimal_of_file
         if decimal is None:
             raise InputError(
                 f"The numbers in the column {quoted(name)}, such as {quoted(marked.iloc[0])}, are "
                 "ambiguous: the mark may be a decimal mark or a thousands mark. Set the decimal "
                 "mark (decimal)."
             )
-        if decimal == ",":
-            self._findings[name].append(_DECIMAL_COMMA)
-        if cells.bare.str.contains("," if decimal == "." else ".", regex=False).any():
-            self._findings[name].append(_THOUSANDS)
         return decimal
 
     @cached_property
@@ -186,6 +277,6 @@ class ColumnReader:
         marks = {self._cells_of(n).decimal for n in columns if is_text(columns[n])} - {None}
         return marks.pop() if len(marks) == 1 else None
 
-    def _note_missing(self, name: str, spellings: pd.Series) -> None:
+    def _note_missing(self, name: str, spellings: Iterable[str]) -> None:
         if spelled := sorted(set(spellings) - {""}):
             self._findings[name].append(f"Read {listing(spelled)} as missing in")

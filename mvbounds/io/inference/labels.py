@@ -10,7 +10,7 @@ import pandas as pd
 
 from mvbounds import limits
 from mvbounds.exceptions import InputError
-from mvbounds.io.formats import MISSING, is_quantity, is_text
+from mvbounds.io.formats import MISSING, NO_NUMBER, is_quantity, is_text
 from mvbounds.io.inference import numbers
 from mvbounds.io.inference.cells import Cells
 from mvbounds.text import counted, listing, loose_spelling, quoted
@@ -77,7 +77,7 @@ def known_labels(
 ) -> pd.Series:
     """Each row's label as text, or missing. What training kept as a class is no missing label."""
     cells = Cells(as_text(column))
-    missing = cells.among(MISSING) & ~cells.values.isin(list(map(str, classes)))
+    missing = cells.among(MISSING | NO_NUMBER) & ~cells.values.isin(list(map(str, classes)))
     if missing_labels is not None:
         missing = cells.values.isin({"", *missing_labels})
     return cells.spread(cells.values.mask(missing)).rename(column.name)
@@ -86,12 +86,14 @@ def known_labels(
 def _markers(spellings: set[str]) -> set[str]:
     """The spellings that mean "no label". Among words, NA is kept: it may be North America."""
     markers = {s for s in spellings if s.lower() in MISSING}
+    gaps = {s for s in spellings if s.lower() in NO_NUMBER}
+    if len(numeric := spellings - markers - gaps) > 1 and all(map(is_quantity, numeric)):
+        return markers | gaps
+    markers |= spellings & {"."}
     others = spellings - markers
-    if len(others) > 1 and all(map(is_quantity, others)):
-        return markers
     if len(others) < 2 or any(not re.search(r"\w", other) for other in others):
         return {marker for marker in markers if marker.startswith("#")}
-    return {marker for marker in markers if marker[:1] in "?#<\\"}
+    return {marker for marker in markers if marker[:1] in "?#<\\."}
 
 
 def _refuse_measurements(name: str, counts: pd.Series) -> None:
@@ -118,17 +120,19 @@ def _refuse_measurements(name: str, counts: pd.Series) -> None:
 def lookalike_notes(labels: Iterable[str]) -> Iterable[str]:
     lookalikes = defaultdict(list)
     for label in labels:
-        lookalikes[loose_spelling(label)].append(label)
+        lookalikes[loose_spelling(label.removesuffix(".") or label)].append(label)
     for group in [group for group in lookalikes.values() if len(group) > 1][:10]:
         yield (
-            f"The labels {listing(group)} differ only in case, spacing or number format. They "
-            "were kept as separate classes."
+            f"The labels {listing(group)} differ only in case, spacing, number format or a final "
+            "period. They were kept as separate classes."
         )
 
 
 def _doubts(counts: pd.Series, declared: bool) -> Iterable[str]:
     yield from lookalike_notes(counts.index)
-    if not declared and (markers := [s for s in counts.index if s.lower() in MISSING | {"none"}]):
+    if not declared and (
+        markers := [s for s in counts.index if s.lower() in MISSING | {"none", "."}]
+    ):
         yield (
             f"Kept {listing(markers)} as a class. If it means “no label”, name it among the "
             "missing labels."

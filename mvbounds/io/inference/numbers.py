@@ -1,36 +1,87 @@
 """Numbers as people write them: decimal commas, thousands marks, currency and percent signs."""
 
+import re
+from functools import cache
+from typing import Any, NamedTuple
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from mvbounds.io.formats import UNIT
+from mvbounds.io.formats import MISSING_AMONG_NUMBERS, UNIT, is_missing
 
 _SPACE = "[ '’]"
+_NULL = pa.scalar(None, pa.large_string())
 
 
 def _pattern(decimal: str, group: str) -> str:
     lead = "[1-9][0-9]{0,2}"
     grouped = f"{lead}(?:{group}[0-9]{{2,3}})*{group}[0-9]{{3}}|{lead}(?:{_SPACE}[0-9]{{3}})+"
-    body = f"(?:{grouped}|[0-9]+)(?:{decimal}[0-9]*)?|{decimal}[0-9]+"
-    return f"[-+]?(?:(?:{body})(?:[eE][-+]?[0-9]+)?|(?i:inf|infinity))"
+    plain = f"(?:[0-9]+(?:{decimal}[0-9]*)?|{decimal}[0-9]+)(?:[eE][-+]?[0-9]+)?"
+    return f"[-+]?(?:(?:{grouped})(?:{decimal}[0-9]*)?|{plain}|(?i:inf|infinity))"
 
 
 _PATTERNS = {".": _pattern(r"\.", ","), ",": _pattern(",", r"\.")}
 
 
-def parse_plain(column: pd.Series) -> NDArray[np.float64] | None:
-    """The fast way, for a column of plain numbers and empty cells. None for any other column."""
-    cells = pa.array(column)
+_PLAIN = re.compile(r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
+_MAY_BE_GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_TOP_ROWS = 20
+
+
+class Plain(NamedTuple):
+    """A column of numbers without thousands marks or units."""
+
+    values: NDArray[np.float64]
+    gaps: list[str]  # how the missing ones were spelled
+    mark: str
+    is_proven: bool  # a cell near the top shows that the mark is no thousands mark
+
+
+def parse_plain(column: pd.Series) -> Plain | None:
+    """The fast way, for a column of plain numbers and gaps. None for any other column."""
+    cells, gaps = pa.array(column.array), []
+    top = cells[:_TOP_ROWS].to_pylist()
+    present = [cell for cell in top if not is_missing(cell)]
+    if not all(map(_PLAIN.fullmatch, present)):
+        return None
+    mark = "," if "," in "".join(present) else "."
+    values = _floats(cells, mark) if len(present) == len(top) else None
+    if values is None:
+        missing = among(cells, MISSING_AMONG_NUMBERS)
+        gaps = pc.unique(cells.filter(missing)).to_pylist()
+        values = _floats(pc.if_else(missing, _NULL, cells), mark) if gaps else None
+    if values is None or (not present and np.isnan(values).all()):
+        return None
+    is_proven = any(mark in cell and not _MAY_BE_GROUPED.fullmatch(cell) for cell in present)
+    return Plain(values, gaps, mark, is_proven)
+
+
+def _floats(cells: Any, mark: str) -> NDArray[np.float64] | None:
+    if mark == ",":
+        if contains(cells, "."):
+            return None
+        cells = pc.replace_substring(cells, ",", ".")
     try:
-        cells[:50].filter(pc.not_equal(cells[:50], "")).cast(pa.float64())  # fail early
-        if not pc.min(pc.binary_length(cells)).as_py():
-            cells = pc.if_else(pc.equal(cells, ""), None, cells)
-        return np.asarray(cells.cast(pa.float64()), dtype=float)
+        return np.asarray(cells.cast(pa.float64()).to_numpy(zero_copy_only=False))
     except pa.ArrowInvalid:
         return None
+
+
+def contains(cells: Any, mark: str) -> bool:
+    return bool(pc.any(pc.match_substring(cells, mark)).as_py())
+
+
+def among(cells: Any, spellings: frozenset[str]) -> Any:
+    """Which cells of an Arrow array have one of these spellings, in any case."""
+    return pc.is_in(pc.ascii_lower(cells), options=_lookup(spellings))
+
+
+@cache
+def _lookup(spellings: frozenset[str]) -> pc.SetLookupOptions:
+    return pc.SetLookupOptions(pa.array(spellings, pa.large_string()))
 
 
 def bare(values: pd.Series) -> pd.Series:

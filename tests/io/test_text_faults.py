@@ -1,0 +1,161 @@
+"""Headers, quoting, dates and missing labels as other programs write them."""
+
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mvbounds import InputError, read_table, run
+from mvbounds.io import ReadOptions, read_sheet, with_columns
+from tests.helpers import file
+
+INPUTS = Path(__file__).parents[1] / "fixtures" / "inputs"
+
+
+def column(*cells):
+    return file("x;kind\n" + "".join(f"{c};{'ab'[i % 2]}\n" for i, c in enumerate(cells * 2)))
+
+
+@pytest.mark.parametrize(
+    ("name", "features", "rows", "classes", "first"),
+    [
+        ("numeric_name.csv", "a 2010", 24, ["down", "up"], [0.35, 8.7]),
+        ("age_bands.csv", "income 18 25 40 65", 200, ["x", "y"], [49, 43, 7, 61, 50]),
+        ("stata_dot.csv", "age dose", 32, [0, 1], [27, 0.37]),
+        ("r_na_label.csv", "a b", 18, ["down", "up"], [0.82, 6.5]),
+        ("hash_cell.csv", "rate b", 60, ["x", "y"], [-1.8, 0]),
+        ("weka_single_quotes.csv", "a b", 24, ["down", "up"], [0.35, 8.7]),
+        ("r_escaped_quote.txt", "a size", 24, ["down", "up"], [0.35, '5" disk']),
+    ],
+)
+def test_sample_files(name, features, rows, classes, first):
+    data = read_table(INPUTS / name)
+    assert (list(data.X), len(data.y), data.classes.tolist()) == (features.split(), rows, classes)
+    assert data.X.iloc[0].tolist() == first
+
+
+@pytest.mark.parametrize(
+    ("name", "note"),
+    [
+        ("nohead_text2.data", "could be a row of data"),
+        ("period_labels.data", "“up”, “up.” differ only"),
+        ("two_digit_years.csv", "two-digit years as 1950 to 2049"),
+        ("hash_cell.csv", "Kept 1 missing value"),
+    ],
+)
+def test_doubts_are_noted(name, note):
+    assert note in " ".join(read_table(INPUTS / name).notes)
+
+
+@pytest.mark.parametrize("first", ["oops,3,4,a", "9,3,4,rare", "?,3,4,rare"])
+def test_one_odd_cell_makes_no_header(first):
+    rows = [f"{i / 7},{i % 5},{i % 3},{'ab'[i % 2]}" for i in range(40)]
+    assert len(read_table(file("\n".join([first, *rows]))).y) == 41
+
+
+@pytest.mark.parametrize(
+    ("cell", "moment"),
+    [
+        ("0001-01-01", datetime(1, 1, 1)),
+        ("13/01/0001", datetime(1, 1, 13)),
+        ("2 Jan 0001", datetime(1, 1, 2)),
+        ("1/13/0001 12:30 AM", datetime(1, 1, 13, 0, 30)),
+        ("December 31, 9999 3:00 PM", datetime(9999, 12, 31, 15)),
+        ("9999-12-31 23:59:59.9999999", datetime(9999, 12, 31, 23, 59, 59, 999999)),
+        ("2024.1.2 10:00+02:00", datetime(2024, 1, 2, 8)),
+        ("13-Jan-50", datetime(1950, 1, 13)),
+        ("13.01.49 08:00", datetime(2049, 1, 13, 8)),
+    ],
+)
+def test_dates_of_any_year(cell, moment):
+    data = read_table(column(cell, "2020-02-03"))
+    assert data.X["x"].tolist()[:2] == [moment, datetime(2020, 2, 3)]
+    days = (moment - datetime(1970, 1, 1)).total_seconds() / 86_400
+    assert data.matrix[0, 0] == np.float32(days)
+
+
+def test_two_digit_years_run_on():
+    years = read_table(INPUTS / "two_digit_years.csv").X["born"].dt.year
+    assert years.tolist() == list(range(1950, 1990))
+
+
+@pytest.mark.filterwarnings("ignore::mvbounds.GuaranteeWarning")
+def test_the_first_and_the_last_day_train_and_predict():
+    model = run(read_table(INPUTS / "end_date.csv"), 3).model()
+    texts = pd.DataFrame({"a": 0.5, "end": ["9999-12-31", "0001-01-01"]})
+    objects = texts.assign(end=[datetime.max.date(), datetime.min.date()])
+    for rows in (texts, objects):
+        assert model.prepared(rows)[0][:, 1].tolist() == [2_932_896, -719_162]
+        assert set(model.predict(rows)) <= {"p", "q"}
+
+
+@pytest.mark.parametrize(
+    ("labels", "classes"),
+    [
+        (["0", "1", ".a", ".z"], [0, 1]),
+        (["0", "1", " ", "#NULL!", "####"], [0, 1]),
+        (["no", "yes", "."], ["no", "yes"]),
+        ([".c", ".h", ".py"], [".c", ".h", ".py"]),
+        (["!", ",", "."], ["!", ",", "."]),
+        (['"EU"', '"NA"', "NA"], ["EU", "NA"]),
+    ],
+)
+def test_missing_labels_of_statistics_packages(labels, classes):
+    data = read_table(column_of_labels(labels))
+    assert (data.classes.tolist(), len(data.y)) == (classes, 6 * len(classes))
+
+
+def column_of_labels(labels):
+    rows = "".join(f"{i / 8};{label}\n" for i, label in enumerate(labels * 6))
+    return file('"x";"kind"\n;\n' + rows.replace("\n", "\n;\n", 1))
+
+
+def test_a_bare_na_is_a_class_among_bare_words_or_on_request():
+    assert "NA" in read_table(column_of_labels(["EU", "AS", "NA"])).classes
+    assert "NA" in read_table(INPUTS / "r_na_label.csv", missing_labels=[]).classes
+
+
+@pytest.mark.parametrize(
+    ("cells", "read"),
+    [
+        (["'u; v'", "w"], ["u; v", "w"]),
+        ([r"'it\'s'", "'w'"], ["it's", "w"]),
+        (["'tis", "dogs'"], ["'tis", "dogs'"]),
+        (["'u'", '"w"'], ["'u'", "w"]),
+        ([r'"say \"a;b\""', r'"C:\dir"'], ['say "a;b"', r"C:\dir"]),
+        (['"C:\\"', '"5"" disk"'], ["C:\\", '5" disk']),
+    ],
+)
+def test_quoting_is_read_and_kept(cells, read):
+    content = column(*cells).read()
+    assert read_table(file(content)).X["x"].tolist() == read * 2
+    sheet, added = read_sheet(file(content), ReadOptions()), pd.DataFrame({"new": list("pqpq")})
+    extended = with_columns(content, sheet, ReadOptions(), added)[0].decode()
+    assert extended.splitlines()[1:3] == [f"{cells[0]};a;p", f"{cells[1]};b;q"]
+
+
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        ("sep=,\nx,z,kind\n1,2,a\n3,4,b\n5,6\n7,8,a\n", 5),
+        ('x,kind\n1,a\n2,b\n3,a\n4,b\n5,"a\n6,b\n7,a\n', 6),
+        ('x,note,kind\n1,u,a\n2,",b\n3,v,a\n4,w,b\n5,",a\n6,u,b\n7,v,a\n', 3),
+    ],
+)
+def test_a_parse_error_gives_its_line_and_no_advice_on_passwords(content, line):
+    with pytest.raises(InputError, match=rf"[Ll]ine {line}\b") as caught:
+        read_table(file(content))
+    assert "password" not in str(caught.value)
+
+
+@pytest.mark.parametrize("options", [{}, {"sep": ";", "decimal": ",", "na_rep": "NA"}])
+def test_a_wide_table_under_a_title(options):
+    rng = np.random.default_rng(0)
+    numbers = pd.DataFrame(rng.normal(size=(40, 3000)).round(5)).add_prefix("g")
+    numbers = numbers.mask(rng.random(numbers.shape) < 0.02)
+    text = numbers.assign(kind=["a", "b"] * 20).to_csv(index=False, **options)
+    data = read_table(file("A title\n" * 30 + text))
+    assert list(data.X) == list(numbers)
+    np.testing.assert_array_equal(data.X, numbers)
