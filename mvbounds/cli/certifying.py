@@ -5,11 +5,13 @@ import argparse
 from mvbounds.cli import arguments, choosing, printing
 from mvbounds.exports import certificate_json
 from mvbounds.io import read_votes
+from mvbounds.reporting import default_weightings
 from mvbounds.runs import Ensemble, Result
 
 
 def certify_command(args: argparse.Namespace) -> int:
-    arguments.check_outputs([args.report], [args.votes, args.test, args.method])
+    inputs = [args.votes, args.test, args.method, args.labels, args.prior, args.plugin]
+    arguments.check_outputs([args.report], inputs)
     choice = choosing.choice_of(args, own := choosing.plugin_of(args))
     options = arguments.file_options_of(args)
     ensemble = Ensemble(read_votes(args.votes, args.target, labels=args.labels, **options))
@@ -23,7 +25,8 @@ def certify_command(args: argparse.Namespace) -> int:
         print(certificate_json(result, method))
         printing.say(printing.advice(vote, args.target_error))
     elif args.latex:
-        print(result.to_latex(), end="")
+        asked = [vote.method] if vote.method in result.all_weightings else []
+        print(result.to_latex([*dict.fromkeys([*default_weightings(result), *asked])]), end="")
     else:
         shown = [vote.method if vote.method in result.all_weightings else "tnd"]
         print(printing.result_text(result, vote, shown, list(result.rules), args.target_error))

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from mvbounds.cli.printing import say
 from mvbounds.exceptions import InputError
 from mvbounds.io import ColumnLayout, ReadOptions, as_text, read_sheet, unguard
 from mvbounds.runs import METHODS
@@ -24,6 +25,8 @@ def choice_of(args: argparse.Namespace, own: Sequence[BoundRule]) -> Choice:
     """Read before any training, so that a slip costs no time."""
     given = args.method or getattr(args, "weighting", None) or "tnd"
     ids = [*weightings_with(own), *METHODS]
+    if args.latex and given not in weightings_with(own):
+        say([f"The LaTeX table has rows for weightings alone, and none for {quoted(given)}."])
     if given in ids:
         return str(given)
     if (weights := _shares(given)) is not None:

@@ -74,14 +74,23 @@ def member_predictions(fitted: Any, X: Any) -> NDArray[Any]:
             np.array(positions).T
         ]
     members = named_members(fitted)
-    X = X.to_numpy() if isinstance(fitted, AdaBoostClassifier) and hasattr(X, "to_numpy") else X
-    answers = np.array(
-        [np.asarray(_predict(member, X), dtype=object) for member in members.values()]
-    ).T
-    # Voting and Stacking fit their members on positions too, unless those came fitted.
-    if isinstance(fitted, _CODED) and getattr(fitted, "cv", None) != "prefit":
-        return np.array(fitted.classes_.tolist(), dtype=object)[answers.astype(np.intp)]
-    return answers
+    if isinstance(fitted, AdaBoostClassifier):  # its members know no column names
+        X = _checked_rows(fitted, X, None)
+    answers = []
+    for member in members.values():
+        answer = np.asarray(_predict(member, X), dtype=object)
+        if _predicts_positions(member, fitted):
+            answer = np.array(fitted.classes_.tolist(), dtype=object)[answer.astype(np.intp)]
+        answers.append(answer)
+    return np.array(answers).T
+
+
+def _predicts_positions(member: Any, fitted: Any) -> bool:
+    """Voting and Stacking fit their members on positions too, unless those came fitted."""
+    if not isinstance(fitted, _CODED) or getattr(fitted, "cv", None) == "prefit":
+        return False
+    positions = list(range(len(fitted.classes_)))
+    return list(getattr(member, "classes_", positions)) == positions  # a frozen one has labels
 
 
 def named_members(fitted: Any) -> dict[str, Any]:
@@ -103,7 +112,10 @@ def named_members(fitted: Any) -> dict[str, Any]:
             "ExtraTrees, Bagging, Voting, Stacking or AdaBoost classifier, or a list or "
             "dictionary of fitted classifiers. For one model as a whole, use certify_model."
         )
-    return {str(name): member for name, member in fitted.items()}
+    members = {str(name): member for name, member in fitted.items()}
+    if len(members) < len(fitted):
+        raise InputError("Two of the models have names that are written alike. Rename one.")
+    return members
 
 
 def without_earlier_steps(fitted: Any, X: Any) -> tuple[Any, Any]:
@@ -122,19 +134,19 @@ def members_with_rows(fitted: Any, X: Any) -> Iterator[tuple[Any, Any]]:
     if getattr(fitted, "n_outputs_", 1) != 1:
         raise InputError("The forest predicts several outputs, but the bounds need one label.")
     is_bagging = isinstance(fitted, BaggingClassifier)
+    rows = _checked_rows(fitted, X, None if is_bagging else np.float32)
+    for index, member in enumerate(fitted.estimators_):
+        yield member, rows[:, fitted.estimators_features_[index]] if is_bagging else rows
+
+
+def _checked_rows(fitted: Any, X: Any, dtype: Any) -> Any:
+    """X as the ensemble hands it to its members, if it has the columns of `fit` in their order."""
     try:
-        rows = validate_data(
-            fitted,
-            X,
-            reset=False,
-            accept_sparse="csr",
-            dtype=None if is_bagging else np.float32,
-            ensure_all_finite=False,
+        return validate_data(
+            fitted, X, reset=False, accept_sparse="csr", dtype=dtype, ensure_all_finite=False
         )
     except ValueError as error:
         raise InputError(f"X does not match what the ensemble was fitted on. {error}") from error
-    for index, member in enumerate(fitted.estimators_):
-        yield member, rows[:, fitted.estimators_features_[index]] if is_bagging else rows
 
 
 def _predict(member: Any, X: Any) -> Any:

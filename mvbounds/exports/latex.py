@@ -1,5 +1,6 @@
 """Results and studies as booktabs tables."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
@@ -26,6 +27,7 @@ _ESCAPES = {c: f"\\{c}" for c in "&%$#_{}"} | {c: f"{{{c}}}" for c in "[]*"}
 _ESCAPES |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _ESCAPES |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "±": r"$\pm$"}
 _ESCAPES |= {"δ": r"$\delta$", "·": r"$\cdot$", "“": "``", "”": "''", "–": "--", "…": r"\ldots{}"}
+_ESCAPES |= {'"': r"\texttt{\char34}", "`": r"\textasciigrave{}"}
 _SET_BY_LATEX = "ßæÆøØœŒłŁ"
 _ACCENTS = set("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327")
 
@@ -42,7 +44,9 @@ def escape_latex(words: object) -> str:
             sign if is_set and sign.isprintable() else f"U+{ord(sign):04X}"
         )
 
-    return "".join(map(escaped, " ".join(unicodedata.normalize("NFC", str(words)).split())))
+    line = " ".join(unicodedata.normalize("NFC", str(words)).split())
+    parts = re.split("(?<=-)(?=-)", line)  # two hyphens would join to a dash
+    return "{}".join("".join(map(escaped, part)) for part in parts)
 
 
 def _tabular(table: pd.DataFrame, left: int, notes: Iterable[str]) -> str:
@@ -69,9 +73,12 @@ def result_latex(
     result: Result, weightings: Sequence[str] | None, bounds: Sequence[str] | None
 ) -> str:
     shown = weightings or default_weightings(result), bounds or default_bounds(result)
+    own = [result.rules[i].label for i in shown[1] if result.rules[i].is_own]
     notes = [
         describe(result),
-        f"Each bound holds on its own with {text.confidence(result.delta)} confidence.",
+        f"Each {'built-in ' * bool(own)}bound holds on its own with "
+        f"{text.confidence(result.delta)} confidence.",
+        *(f"mvbounds has not proved {label}." for label in own),
         *(f"Warning: {warning}" for warning in result.warnings),
     ]
     return _tabular(bounds_table(result, *shown).replace("not applicable", "–"), 1, notes)

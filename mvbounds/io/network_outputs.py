@@ -40,13 +40,15 @@ def outputs_sheet(content: bytes, target: str | None, labels: Any) -> Sheet:
             "as “labels”, or give them apart: labels=…, --labels, or the upload for them."
         )
     truth = arrays.pop(found[0]) if found else _labels(labels)
-    truth = truth.argmax(axis=1) if truth.ndim == 2 and truth.shape[1] > 1 else truth.reshape(-1)
+    truth = _true_classes(truth, _checked(classes))
     voters: dict[str, NDArray[Any]] = {}
     for name, array in arrays.items():
         is_scores = array.ndim == 3 or (array.ndim == 2 and _are_scores(array, truth, len(arrays)))
         table = _by_row(name, array, len(truth))
-        if is_scores:
+        if is_scores or _is_one_hot(table):
             table, notes = _top_classes(name, table, truth, classes), [TOP_CLASS]
+        else:
+            table = _named(table, classes)
         stem = "voter" if len(arrays) == 1 else name
         voters |= (
             {name: table[:, 0]}
@@ -55,8 +57,6 @@ def outputs_sheet(content: bytes, target: str | None, labels: Any) -> Sheet:
         )
     if names is not None and names.shape != (len(voters),):
         raise InputError(f"“names” must have one name for each of the {len(voters):,} voters.")
-    if classes is not None and truth.dtype.kind in "iu" and classes.dtype.kind == "U":
-        truth = classes[truth]
     limits.check_table_size(len(truth), len(voters))
     columns = [pd.Series(column) for column in (truth, *voters.values())]
     title = found[0] if found else "label"
@@ -67,10 +67,10 @@ def outputs_sheet(content: bytes, target: str | None, labels: Any) -> Sheet:
 def _load(content: bytes) -> dict[str, NDArray[Any]]:
     try:
         if content.startswith(_NPY):
-            return {"outputs": np.load(io.BytesIO(content), allow_pickle=False)}
+            return {"outputs": _plain(np.load(io.BytesIO(content), allow_pickle=False))}
         with np.load(io.BytesIO(content), allow_pickle=False) as archive:
             limits.check_file_size(sum(entry.file_size for entry in archive.zip.infolist()))
-            return dict(archive)
+            return {name: _plain(array) for name, array in archive.items()}
     except InputError:
         raise
     except Exception as error:  # a damaged archive fails in many ways
@@ -78,6 +78,61 @@ def _load(content: bytes) -> dict[str, NDArray[Any]]:
             f"Cannot read the arrays: {quoted(error)}. Save plain arrays of numbers or text, since "
             "pickled objects are never loaded."
         ) from error
+
+
+def _plain(array: NDArray[Any]) -> NDArray[Any]:
+    """Text for bytes, and numbers in this machine's byte order."""
+    if array.dtype.kind not in "biufSU":
+        raise ValueError(f"one has the type {array.dtype}")
+    if array.dtype.kind == "S":
+        return np.char.decode(array)
+    return array.astype(array.dtype.newbyteorder("="), copy=False)
+
+
+def _checked(classes: Any) -> Any:
+    if classes is not None and (classes.ndim != 1 or len(set(classes)) < len(classes)):
+        raise InputError("“classes” must be a list that names each class once.")
+    return classes
+
+
+def _true_classes(labels: NDArray[Any], classes: Any) -> NDArray[Any]:
+    """One class a row, from classes, from positions in `classes`, or from one-hot rows."""
+    if labels.ndim != 2 or min(labels.shape) <= 1:
+        return _named(labels.reshape(-1), classes)
+    if (
+        labels.dtype.kind not in "biuf"
+        or ((labels == labels.max(axis=1, keepdims=True)).sum(axis=1) != 1).any()
+    ):
+        raise InputError("Labels given as rows × classes must mark exactly one class in each row.")
+    if classes is not None and len(classes) != labels.shape[1]:
+        raise InputError(f"The labels have {labels.shape[1]} columns, unlike “classes”.")
+    return labels.argmax(axis=1) if classes is None else classes[labels.argmax(axis=1)]
+
+
+def _named(values: NDArray[Any], classes: Any) -> NDArray[Any]:
+    """Numbers are positions in `classes`, unless they are among those classes themselves."""
+    if classes is None or values.dtype.kind not in "iuf":
+        return values
+    is_given = ~np.isnan(values)
+    if classes.dtype.kind != "U" and np.isin(values[is_given], classes).all():
+        return values
+    if not np.isin(values[is_given], np.arange(len(classes))).all():
+        raise InputError(
+            f"The values {listing(np.unique(values))} are not positions in “classes”, which has "
+            f"{listing(classes)}. Count them from 0, or save the classes themselves."
+        )
+    named = classes[np.where(is_given, values, 0).astype(np.intp)]
+    return (
+        np.where(is_given, named, "" if named.dtype.kind == "U" else np.nan)
+        if not is_given.all()
+        else named
+    )
+
+
+def _is_one_hot(table: NDArray[Any]) -> bool:
+    if table.dtype.kind not in "biuf" or table.shape[1] < 2:
+        return False
+    return bool(np.isin(table, (0, 1)).all() and (table.sum(axis=1) == 1).all())
 
 
 def _labels(given: Any) -> NDArray[Any]:
@@ -90,7 +145,7 @@ def _labels(given: Any) -> NDArray[Any]:
 
 def _are_scores(array: NDArray[Any], truth: NDArray[Any], arrays: int) -> bool:
     """Whether a table is one voter's rows × classes, and not several voters' classes."""
-    if array.dtype.kind != "f" or not (array % 1 > 0).any():
+    if array.dtype.kind != "f" or not (abs(np.modf(array)[0]) > 0).any():
         return array.dtype.kind == "f" and arrays > 1 and array.shape[1] > 1
     if arrays == 1 and array.shape[1] != len(np.unique(truth)):
         raise InputError(
@@ -121,18 +176,18 @@ def _top_classes(
     if scores.dtype.kind not in "biuf" or np.isnan(scores).any() or width < 2:
         raise InputError(f"{quoted(name)} must hold a score for each class, with none missing.")
     known = np.arange(width) if classes is None else classes
-    is_positions = np.isin(truth, np.arange(width)).all()
-    if known.shape != (width,) or not (is_positions or np.isin(truth, known).all()):
+    if classes is None and truth.dtype.kind == "b" and width == 2:
+        known = known.astype(bool)
+    if known.shape != (width,) or not np.isin(truth, known).all():
         raise InputError(
             f"{quoted(name)} scores {width} classes on its last axis, but the labels are "
             f"{listing(np.unique(truth))}. Count them from 0, or save their order as “classes”."
         )
-    top = scores.argmax(axis=2)
+    order = np.argsort(known)
+    places, top = order[np.searchsorted(known[order], truth)][:, None], scores.argmax(axis=2)
     if (
-        is_positions
-        and (scores.argmax(axis=1) == truth[:, None]).mean() > (top == truth[:, None]).mean() + 0.2
-        and scores.shape[1] > 1
-        and scores.shape[1] > truth.max()
+        scores.shape[1] > max(1, places.max(initial=0))
+        and (scores.argmax(axis=1) == places).mean() > (top == places).mean() + 0.2
     ):
         raise InputError(
             f"In {quoted(name)} the classes seem to come before the voters. Put them last."

@@ -1,6 +1,6 @@
 """The `plot_*` functions: a result in, the dashboard's figure out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -29,7 +29,7 @@ from mvbounds.reporting import (
     voter_order,
 )
 from mvbounds.runs import SWEEPS, Result
-from mvbounds.theory import BOUNDS, MAIN_WEIGHTINGS
+from mvbounds.theory import BOUNDS, MAIN_WEIGHTINGS, BoundRule
 
 
 @own_errors
@@ -86,6 +86,8 @@ def plot_weights(result: Result, weightings: Sequence[str] = ("fo", "tnd")) -> g
     >>> figure = mvbounds.plot_weights(mvbounds.run("moons", n_voters=5))
     """
     shown = _ids(weightings, _result(result).all_weightings, "weighting")
+    if not shown:
+        raise InputError("Name at least one weighting to draw.")
     frame = frames.weights_frame(result, shown)
     panels = make_subplots(1, len(shown), shared_yaxes=True)
     for column, weighting in enumerate(shown, start=1):
@@ -218,7 +220,9 @@ def _result(result: Any) -> Result:
 
 
 def _ids(given: Any, known: Mapping[str, Any], what: str) -> list[str]:
-    ids = [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
+    is_one = isinstance(given, str) or not isinstance(given, Iterable)
+    listed = [] if given is None else [given] if is_one else given
+    ids = [one.id if isinstance(one, BoundRule) else one for one in listed]
     for one in ids:
         choose(known, one, what)
     return ids

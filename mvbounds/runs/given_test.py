@@ -20,6 +20,7 @@ from mvbounds.datasets import (
     number_groups,
     places_among,
     row_keys,
+    row_warnings,
 )
 from mvbounds.ensembles import Units
 from mvbounds.exceptions import InputError
@@ -34,6 +35,7 @@ from mvbounds.io import (
 )
 from mvbounds.text import counted, listing, quoted
 
+_SURELY_MET = 10  # a class with so many rows expected is not absent by chance
 _TEST_SOURCE = (
     "The test rows were given apart, so the test error and the hold-out bound are about their "
     "source. The other bounds are about the training rows'."
@@ -60,6 +62,10 @@ def with_test(data: Dataset, test: Any, options: ReadOptions | None = None) -> D
     given = GivenTest(matrix[rows], places[codes[rows]], classes)
     notes = [*data.notes, _TEST_SOURCE, *(f"Test rows: {note}" for note in notes)]
     doubts = [*data.doubts, *doubts, *_overlap(data, given.matrix)]
+    copies = row_warnings(given.matrix, classes[places[codes[rows]]])
+    doubts += [
+        f"Test rows: {doubt}" for doubt in [*copies, *_renamed(data, strangers, places, rows)]
+    ]
     return replace(data, test=given, notes=notes, doubts=tuple(doubts))
 
 
@@ -103,6 +109,20 @@ def _of_new_groups(
         )
     rows = rows[is_new]
     return rows[Units.of(len(rows), number_groups(groups.iloc[rows])).scored_row]
+
+
+def _renamed(
+    data: Dataset, strangers: list[Any], places: NDArray[np.intp], rows: NDArray[np.intp]
+) -> list[str]:
+    """A new class, beside a common one that is gone, suggests other numbers or spellings."""
+    shares = data.y.value_counts(normalize=True).reindex(data.classes).to_numpy()
+    gone = np.setdiff1d(np.flatnonzero(shares * len(rows) >= _SURELY_MET), places)
+    if not strangers or not len(gone):
+        return []
+    return [
+        f"They have the new class {listing(strangers)} and lack {listing(data.classes[gone])}. If "
+        "their classes are numbered or spelled unlike training's, the test error is wrong."
+    ]
 
 
 def _overlap(data: Dataset, matrix: Any) -> list[str]:

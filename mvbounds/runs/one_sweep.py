@@ -14,7 +14,14 @@ from mvbounds.runs.one_run import DataLike, run, run_checked
 from mvbounds.runs.result import Result
 from mvbounds.runs.settings import Settings
 from mvbounds.runs.sweeps import SWEEPS, sweep_frame
-from mvbounds.theory import MAIN_BOUNDS, WHOLE_ROW_BOUNDS, BoundRule, Scope
+from mvbounds.theory import (
+    MAIN_BOUNDS,
+    WHOLE_ROW_BOUNDS,
+    BoundRule,
+    Scope,
+    own_rules,
+    weightings_with,
+)
 
 
 @own_errors
@@ -23,7 +30,7 @@ def sweep(
     vary: str,
     values: Sequence[float] | None = None,
     *,
-    weighting: str = "tnd",
+    weighting: str | BoundRule = "tnd",
     repeats: int = 1,
     n_voters: int = 100,
     kind: Any = "forest",
@@ -39,14 +46,15 @@ def sweep(
     Parameters
     ----------
     data : str, path, Dataset, (X, y) or Result
-        What `run` takes. For any further settings pass a result, whose own then hold.
+        What `run` takes. For any further settings pass a result, whose own then hold: it takes
+        none here but further `bounds`.
     vary : {"size", "rows", "bags", "depth", "delta", "labelled"}
         The number of voters, the share of training rows used, the bag fraction, the trees' depth,
         δ, or the share of training rows that keep their labels.
     values : sequence of float, optional
         The values to try. By default, those of the Sweeps page.
-    weighting : str, default "tnd"
-        The weights, which are optimised anew at each point.
+    weighting : str or BoundRule, default "tnd"
+        A weighting's id, or your own bound. The weights are optimised anew at each point.
     repeats : int, default 1
         Repeat r trains on another split, with the seed `seed` + r.
     n_voters, kind, validation_share, groups, delta, seed, bounds, n_jobs
@@ -66,6 +74,16 @@ def sweep(
         choose(SWEEPS, vary, "sweep"),
         check_whole(repeats, "The number of repeats", 1),
     )
+    settings = (n_voters, kind, validation_share, delta, seed)
+    if isinstance(data, Result) and (groups is not None or settings != (100, "forest", 0, 0.05, 0)):
+        raise InputError(
+            "A result keeps its own n_voters, kind, validation_share, groups, delta and seed. "
+            "Give them to run."
+        )
+    own = own_rules([*(data.own if isinstance(data, Result) else ()), *own_rules(bounds)])
+    if isinstance(weighting, BoundRule):
+        own, weighting = own_rules([*own, weighting]), weighting.id
+    choose(weightings_with(own), weighting, "weighting")
     if values is not None:
         if np.ndim(values) != 1 or not len(values):
             raise InputError("values must be a list of numbers.")
@@ -78,11 +96,12 @@ def sweep(
             "groups": groups,
             "kind": kind,
             "validation_share": validation_share,
-            "bounds": bounds,
         }
         base = run(base, n_voters, delta=delta, seed=seed, n_jobs=n_jobs, **more)
     elif vary == "size" and values is not None and n_voters > base.votes.n_voters:
         raise InputError(f"The result has only {text.counted(base.votes.n_voters, 'voter')}.")
+    if own != base.own:
+        base = dataclasses.replace(base, own=own)
     if base.data is None and (varied.retrains or repeats > 1):
         raise InputError("This sweep trains again, and a result of votes has no table to train on.")
 

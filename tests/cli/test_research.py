@@ -57,3 +57,17 @@ def test_a_prior_is_used_and_recorded(capsys):
     assert main(["run", *RUN, "--prior", "1,1,2,0", "--json"]) == 0
     entry = json.loads(capsys.readouterr().out)["weightings"]["tnd"]
     assert (entry["prior"], entry["weights"][3]) == ([0.25, 0.25, 0.5, 0], 0)
+
+
+def test_a_plugin_may_define_a_dataclass(tmp_path):
+    start = "from __future__ import annotations\nimport dataclasses\n"
+    (tmp_path / "mine.py").write_text(f"{start}@dataclasses.dataclass\nclass A:\n  a: int{PLUGIN}")
+    assert main(["run", *RUN, "--plugin", str(tmp_path / "mine.py")]) == 0
+
+
+def test_latex_has_the_chosen_weighting_or_says_that_it_lacks_the_method(capsys):
+    command = ["certify", str(SAMPLE_DATA / "example_votes.csv"), "--latex", "--method"]
+    assert main([*command, "best"]) == 0
+    assert "\nBest voter & " in capsys.readouterr().out
+    assert main([*command, "tightest"]) == 0
+    assert "none for “tightest”" in capsys.readouterr().err

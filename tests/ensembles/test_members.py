@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from sklearn.ensemble import AdaBoostClassifier, StackingClassifier, VotingClassifier
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
@@ -47,3 +48,24 @@ def test_adaboosts_own_weights_give_its_own_vote():
     assert (
         mvbounds.predict_with_ensemble(booster, X_new, certificate) == booster.predict(X_new)
     ).all()
+
+
+def test_a_frozen_member_already_answers_in_labels():
+    (_, linear), (_, bayes) = fitted()
+    pair = [("frozen", FrozenEstimator(linear)), ("bayes", GaussianNB())]
+    ensemble = VotingClassifier(pair, voting="soft").fit(X, y)
+    votes = mvbounds.votes_from_ensemble(ensemble, X_new, y_new, held_out=True)
+    assert votes.predictions.T.tolist() == [m.predict(X_new).tolist() for m in (linear, bayes)]
+
+
+def test_adaboost_takes_no_columns_in_another_order():
+    booster = AdaBoostClassifier(n_estimators=3, random_state=0).fit(X, y)
+    certificate = mvbounds.certify(mvbounds.votes_from_ensemble(booster, X_new, y_new, True))
+    with pytest.raises(mvbounds.InputError, match="same order"):
+        mvbounds.predict_with_ensemble(booster, X_new.iloc[:, ::-1], certificate)
+
+
+def test_no_model_is_lost_to_a_like_name():
+    models = dict(zip([1, "1"], dict(fitted()).values(), strict=True))
+    with pytest.raises(mvbounds.InputError, match="written alike"):
+        mvbounds.votes_from_ensemble(models, X_new, y_new, held_out=True)

@@ -76,3 +76,67 @@ def test_an_id_is_no_voter_and_shifted_classes_are_refused():
     for name in ("votes_one_shifted.csv", "votes_all_shifted26.csv"):
         with pytest.raises(InputError, match="count the classes from 0"):
             read_votes(INPUTS / name)
+
+
+WORDS, NUMBERS = np.array(list("zamb")), np.array([2, 0, 3, 1])
+
+
+@pytest.mark.parametrize("classes", [WORDS, WORDS.astype("S"), NUMBERS, NUMBERS + 1], ids=range(4))
+@pytest.mark.parametrize("labels", ["one-hot", "classes", "a row"])
+def test_labels_and_scores_name_the_same_classes(classes, labels):
+    given = {"one-hot": np.eye(4)[LABELS], "classes": classes[LABELS], "a row": [classes[LABELS]]}
+    votes = read_votes(saved(labels=given[labels], out=LOGITS, classes=classes))
+    expected = WORDS if classes.dtype.kind == "S" else classes
+    assert votes.labels.tolist() == expected[LABELS].tolist()
+    assert votes.predictions.tolist() == expected[TOP].tolist()
+
+
+@pytest.mark.parametrize(
+    "arrays",
+    [
+        {"labels": LABELS * 1.0, "out": LOGITS},
+        {"labels": LABELS.astype(">i4"), "out": TOP.astype(">i4")},
+        {"labels": LABELS, **{f"net {i}": np.eye(4, dtype=int)[c] for i, c in enumerate(TOP.T)}},
+    ],
+    ids=range(3),
+)
+@pytest.mark.parametrize("classes", [WORDS, NUMBERS + 10], ids=range(2))
+def test_positions_are_looked_up_in_the_classes(arrays, classes):
+    votes = read_votes(saved(classes=classes, **arrays))
+    assert votes.labels.tolist() == classes[LABELS].tolist()
+    assert votes.predictions.tolist() == classes[TOP].tolist()
+
+
+@pytest.mark.parametrize(
+    ("arrays", "cause"),
+    [
+        ({"labels": LABELS + 1, "out": TOP, "classes": WORDS}, "not positions"),
+        ({"labels": LABELS - 1, "out": WORDS[TOP], "classes": WORDS}, "not positions"),
+        ({"labels": np.eye(5)[LABELS + 1][:, :4], "out": LOGITS}, "exactly one class"),
+        ({"labels": LABELS, "out": LOGITS, "classes": list("aabc")}, "each class once"),
+        ({"labels": LABELS, "out": np.zeros(200, [("a", int)])}, "plain arrays"),
+        (
+            {"labels": WORDS[LABELS], "out": LOGITS.transpose(1, 2, 0), "classes": WORDS},
+            "classes seem to come before",
+        ),
+    ],
+)
+def test_labels_that_would_be_misread_are_refused(arrays, cause):
+    with pytest.raises(InputError, match=cause):
+        read_votes(saved(**arrays))
+
+
+def test_true_and_false_are_the_classes_of_two_scores():
+    votes = read_votes(saved(labels=LABELS == 1, out=LOGITS[:3, :, :2]))
+    wrong = LOGITS[:3, :, :2].argmax(axis=2) != (LABELS == 1)
+    assert votes.losses == pytest.approx(wrong.mean(axis=1))
+
+
+@pytest.mark.parametrize("classes", [WORDS, NUMBERS + 10], ids=range(2))
+def test_a_missing_position_stays_missing(classes):
+    is_scored = np.random.default_rng(1).random(TOP.shape) < 0.7
+    labels = np.where(np.arange(200) < 5, np.nan, LABELS)
+    is_scored[:5] = True
+    votes = read_votes(saved(labels=labels, out=np.where(is_scored, TOP, np.nan), classes=classes))
+    wrong = (LABELS[:, None] != TOP) & is_scored
+    assert votes.losses == pytest.approx(wrong[5:].sum(axis=0) / is_scored[5:].sum(axis=0))

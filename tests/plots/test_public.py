@@ -9,6 +9,7 @@ import pytest
 
 import mvbounds
 from mvbounds.cli.commands import main
+from mvbounds.exports.latex import escape_latex
 from mvbounds.reporting.margins import margins_frame
 from mvbounds.text import at_most
 from tests.helpers import HOSTILE
@@ -95,3 +96,29 @@ def test_the_tables_compile(result, table, tmp_path, capsys):
     subprocess.run(
         ["pdflatex", "-interaction=batchmode", "-halt-on-error", "t"], cwd=tmp_path, check=True
     )
+
+
+def test_latex_promises_nothing_of_a_users_bound(result):
+    assert "% Each built-in bound holds" in result.to_latex()
+    assert "% mvbounds has not proved empty (your own)." in result.to_latex()
+    assert "% Each bound holds" in result.to_latex(bounds=["fo"])
+    assert escape_latex('a--b "!`') == r"a-{}-b \texttt{\char34}!\textasciigrave{}"
+
+
+def test_a_sweep_drops_nothing_that_it_is_given(result):
+    rule = mvbounds.BoundRule("double", lambda evidence, delta: 2 * evidence.gibbs)
+    best = 2 * result.votes.losses.min()
+    swept = mvbounds.sweep(result, "size", [6], weighting=rule)
+    assert swept["double"].tolist() == pytest.approx([best], abs=1e-3)
+    assert {"double", "Mine"} <= set(mvbounds.sweep(result, "size", [6], bounds=[rule]))
+    with pytest.raises(mvbounds.InputError, match="keeps its own"):
+        mvbounds.sweep(result, "size", delta=0.001)
+    with pytest.raises(mvbounds.InputError, match="no weighting “cross_fit”"):
+        mvbounds.sweep(result, "size", [5], weighting="cross_fit")
+
+
+def test_weights_are_drawn_for_a_rule_and_not_for_nothing(result):
+    drawn = mvbounds.plot_weights(result, RULES[0]).data[0].y
+    assert sorted(drawn) == pytest.approx(sorted(result.certificate("Mine").weights))
+    with pytest.raises(mvbounds.InputError, match="at least one"):
+        mvbounds.plot_weights(result, [])

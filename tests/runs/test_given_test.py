@@ -56,3 +56,18 @@ def test_only_new_groups_are_tested_and_each_once():
         (data.X[:900], data.y[:900]), 2, groups="patient_id", test=(data.X[600:], data.y[600:])
     )
     assert result.test_votes.n_rows == 50
+
+
+def test_copies_among_the_test_rows_are_a_doubt_of_the_hold_out_bound():
+    train, test = (load_dataset("moons", rows=400, seed=seed) for seed in (1, 2))
+    assert not run(train, 3, test=test).warnings
+    rows = np.tile(np.arange(40), 10)
+    with pytest.warns(GuaranteeWarning, match="Test rows: 360 of 400 rows"):
+        result = run(train, 3, test=(test.X.iloc[rows], test.y.iloc[rows]))
+    assert "360 of 400" in result.certificate("holdout").warnings[0]
+
+
+def test_test_classes_that_count_from_one_are_a_doubt():
+    train, test = (load_dataset("moons", rows=400, seed=seed) for seed in (1, 2))
+    with pytest.warns(GuaranteeWarning, match="new class “2” and lack “0”"):
+        run(train, 3, test=(test.X, test.y + 1))

@@ -3,6 +3,7 @@
 import json
 import math
 import pickle
+from dataclasses import replace
 
 import pytest
 
@@ -77,3 +78,32 @@ def test_the_public_matrices_are_plain_counts():
     assert votes.pair_counts[0, 2] == shared.sum()
     assert votes.tandem_losses[0, 2] == (wrong[:, 0] & wrong[:, 2]).sum() / shared.sum()
     assert votes.losses[1] == wrong[:, 1].sum() / votes.mask[:, 1].sum()
+
+
+def test_no_field_lets_a_rule_pass_as_built_in():
+    claimed = BoundRule("mine", lambda evidence, delta: 1 / 0, label="TND", is_own=True)
+    certificate = certify(VOTES, bounds=[claimed])
+    edited = replace(certificate.rules["mine"], label="TND", formula=claimed.formula)
+    for bound in (certificate.bounds["mine"], certify(VOTES, edited).guarantee):
+        assert (bound.label, bound.status) == ("TND (your own)", "vacuous")
+
+
+def test_a_copy_of_a_built_in_rule_minimises_its_new_formula():
+    copy = replace(certify(VOTES).rules["fo"], id="mine", formula=from_moments)
+    assert certify(VOTES, copy).weights == pytest.approx(certify(VOTES, "tnd").weights, abs=0.02)
+
+
+def test_an_exception_in_an_obstacle_breaks_nothing():
+    rule = BoundRule("mine", from_moments, obstacle=lambda evidence: 1 / 0)
+    assert "ZeroDivisionError" in certify(VOTES, bounds=[rule]).bounds["mine"].reason
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [({"label": "one"}, "Two bounds are"), ({"count": "n"}, "count"), ({"marker": "o"}, "marker")],
+)
+def test_a_rule_that_could_not_be_shown_is_refused(fields, cause):
+    with pytest.raises(InputError, match=cause):
+        certify(
+            VOTES, BoundRule("two", from_moments, **fields), bounds=[BoundRule("one", from_votes)]
+        )

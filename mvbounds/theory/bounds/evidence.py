@@ -11,7 +11,7 @@ from mvbounds.theory.bounds.kl import kl_divergence, kl_upper
 from mvbounds.theory.votes import Floats, Votes, check_weights, times
 
 T = TypeVar("T")
-_COUNTS = ("rows", "pair_rows", "disagreement_rows", "whole_rows")
+COUNTS = ("rows", "pair_rows", "disagreement_rows", "whole_rows")
 _ABSENT: Any = None
 
 
@@ -90,7 +90,7 @@ class Evidence:
 
     def scaled(self, factor: float) -> "Evidence":
         """The same rates on `factor` times the rows. With infinity, each bound is its oracle."""
-        counts = {name: count * factor for name in _COUNTS if (count := getattr(self, name))}
+        counts = {name: count * factor for name in COUNTS if (count := getattr(self, name))}
         return replace(self, **counts)
 
     def at_worst(self, delta: float) -> "Evidence":

@@ -10,6 +10,7 @@ from mvbounds.theory.bounds.evidence import Evidence
 from mvbounds.theory.bounds.rule import BoundRule, FailedCondition, require
 
 FORMULA_FAILED = "Its formula"  # how the reason starts
+_MARK = " (your own)"
 _RESERVED = {
     *("uniform", "best", "prior", "custom", "cross_fit", "holdout", "tightest", "guarantee"),
     *(
@@ -24,7 +25,7 @@ _RESERVED = {
         "m",
         "effective_voters",
     ),
-    *("dataset", "repeat", "value", "kept", "seed", "delta", "kind"),
+    *("dataset", "repeat", "value", "kept", "seed", "delta", "kind", "vary"),
 }
 
 
@@ -46,6 +47,35 @@ class Guarded:
         return value
 
 
+@dataclass(frozen=True)
+class GuardedObstacle:
+    """A user's reason why a bound does not apply. An exception in it becomes that reason."""
+
+    obstacle: Callable[[Evidence], str]
+
+    def __call__(self, evidence: Evidence) -> str:
+        try:
+            return str(self.obstacle(evidence) or "")
+        except (Exception, SystemExit) as error:
+            return f"Its obstacle raised {type(error).__name__}: {text.quoted(error)}."
+
+
+def _as_own(rule: BoundRule) -> BoundRule:
+    """Labelled and guarded once, whatever its fields claim. Its formula alone finds its weights."""
+    formula, obstacle = rule.formula, rule.obstacle
+    if obstacle and not isinstance(obstacle, GuardedObstacle):
+        obstacle = GuardedObstacle(obstacle)
+    return replace(
+        rule,
+        formula=formula if isinstance(formula, Guarded) else Guarded(formula),
+        obstacle=obstacle,
+        label=rule.label.removesuffix(_MARK) + _MARK,
+        objective=None,
+        best_weights=None,
+        is_own=True,
+    )
+
+
 def own_rules(rules: BoundRule | Iterable[BoundRule]) -> tuple[BoundRule, ...]:
     """The rules, checked and ready to stand beside the built-in ones."""
     given = (
@@ -55,11 +85,11 @@ def own_rules(rules: BoundRule | Iterable[BoundRule]) -> tuple[BoundRule, ...]:
     for rule in given:
         if not isinstance(rule, BoundRule):
             raise InputError("Each of your bounds must be a BoundRule(id, formula).")
-        if not rule.is_own:
-            label, formula = f"{rule.label} (your own)", Guarded(rule.formula)
-            rule = replace(rule, formula=formula, label=label, is_own=True)
+        rule = _as_own(rule)
         if rule.id.lower() in {*BOUNDS, *_RESERVED} or found.setdefault(rule.id, rule) != rule:
             raise InputError(f"The id {text.quoted(rule.id)} is taken. Give your bound another.")
+        if any(other.label == rule.label and other.id != rule.id for other in found.values()):
+            raise InputError(f"Two bounds are labelled {text.quoted(rule.label)}. Rename one.")
     return tuple(found.values())
 
 
@@ -70,7 +100,7 @@ def with_own(rules: Iterable[BoundRule]) -> dict[str, BoundRule]:
 
 def without_formula(rule: BoundRule) -> BoundRule:
     """The rule's name and look alone, for a certificate that is stored."""
-    return replace(rule, formula=left_behind, obstacle=None, objective=None, best_weights=None)
+    return replace(rule, formula=left_behind, obstacle=None)
 
 
 def left_behind(evidence: Evidence, delta: float) -> float:

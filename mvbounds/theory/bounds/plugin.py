@@ -1,8 +1,7 @@
 """Read a user's bounds from a Python file. It is code, so only an operator may name it."""
 
 import os
-from pathlib import Path
-from typing import Any
+import runpy
 
 from mvbounds import text
 from mvbounds.exceptions import InputError
@@ -15,9 +14,8 @@ def load_plugin(path: str | os.PathLike[str]) -> tuple[BoundRule, ...]:
 
     It is run as no importable module, so that its functions are sent whole to worker processes.
     """
-    names: dict[str, Any] = {"__name__": "mvbounds_plugin", "__file__": str(path)}
     try:
-        exec(compile(Path(path).read_bytes(), str(path), "exec"), names)
+        names = runpy.run_path(os.fspath(path), run_name="mvbounds_plugin")
     except (Exception, SystemExit) as error:
         raise InputError(
             f"The plugin {text.quoted(path)} cannot be loaded. {type(error).__name__}: {error}"

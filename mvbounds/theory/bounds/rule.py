@@ -8,7 +8,7 @@ from typing import Literal
 
 from mvbounds.exceptions import InputError
 from mvbounds.theory.bounds.bound import Bound
-from mvbounds.theory.bounds.evidence import Evidence
+from mvbounds.theory.bounds.evidence import COUNTS, Evidence
 from mvbounds.theory.bounds.objectives import Problem, Term
 from mvbounds.theory.bounds.projection import growth_needed
 from mvbounds.theory.votes import Floats
@@ -16,6 +16,10 @@ from mvbounds.theory.votes import Floats
 WEAK_VOTERS = "A voter drawn by weight may be wrong half of the time or more."
 IMPOSSIBLE = "No real voters have these rates, which come from different rows for each pair."
 _NEARLY_ENDLESS = 1e12  # a user's formula need not cope with infinite counts
+_MARKERS = (
+    "circle|square|diamond|diamond-tall|diamond-wide|cross|x|triangle-up|triangle-down|"
+    "triangle-left|triangle-right|pentagon|hexagon|octagon|star|hexagram|hourglass|bowtie"
+)
 MAY_BE_CHANCE = "As far as these rows can tell, the voters may err too much for any number of rows."
 
 
@@ -57,7 +61,7 @@ class BoundRule:
     summary : str, optional
         One sentence for tooltips.
     colour, marker : str, optional
-        Its look in figures: a colour such as "#7A5C3E", and a Plotly symbol.
+        Its look in figures: a colour such as "#7A5C3E", and a Plotly symbol such as "square".
 
     Examples
     --------
@@ -90,6 +94,13 @@ class BoundRule:
             raise InputError("A bound's formula must be a function of (evidence, delta).")
         if not re.fullmatch("#[0-9A-Fa-f]{6}", str(self.colour)):
             raise InputError(f"A bound's colour is written like #7A5C3E, not {self.colour!r}.")
+        if self.count not in COUNTS:
+            raise InputError(f"A bound's count is one of {', '.join(COUNTS)}, not {self.count!r}.")
+        if not re.fullmatch(f"({_MARKERS})(-open)?", str(self.marker)):
+            raise InputError(
+                f"A bound's marker is one of {_MARKERS.replace('|', ', ')}, with or without "
+                f"-open, and not {self.marker!r}."
+            )
         object.__setattr__(self, "label", str(self.label or self.id))
 
     def why_not(self, evidence: Evidence) -> str:
