@@ -5,7 +5,6 @@ from scipy import sparse
 from sklearn.datasets import make_classification
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import (
-    AdaBoostClassifier,
     BaggingClassifier,
     ExtraTreesClassifier,
     HistGradientBoostingClassifier,
@@ -138,7 +137,7 @@ def test_other_slips_are_refused():
         ),
         ((forest, X[:, :3], y), "does not match"),
         ((RandomForestClassifier(), X, y), "not fitted"),
-        ((AdaBoostClassifier(n_estimators=2).fit(X, y), X_NEW, Y_NEW, True), "list of fitted"),
+        ((KNeighborsClassifier().fit(X, y), X_NEW, Y_NEW, True), "Cannot find the voters"),
         (([LinearRegression().fit(X, codes[:400])], X_NEW, Y_NEW, True), "classifiers"),
     ]:
         with pytest.raises(InputError, match=cause):

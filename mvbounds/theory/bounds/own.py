@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from io import IOBase
+from typing import Any
 
 from mvbounds import text
 from mvbounds.exceptions import InputError
@@ -78,9 +80,8 @@ def _as_own(rule: BoundRule) -> BoundRule:
 
 def own_rules(rules: BoundRule | Iterable[BoundRule]) -> tuple[BoundRule, ...]:
     """The rules, checked and ready to stand beside the built-in ones."""
-    given = (
-        list(rules) if isinstance(rules, Iterable) and not isinstance(rules, Mapping) else [rules]
-    )
+    is_several = isinstance(rules, Iterable) and not isinstance(rules, Mapping | str | IOBase)
+    given: Any = rules if is_several else [rules]
     found: dict[str, BoundRule] = {}
     for rule in given:
         if not isinstance(rule, BoundRule):
