@@ -1,107 +1,147 @@
-"""A study on the page. Each run is a job of its own, so other visitors get their turns."""
+"""A visitor's study. It goes on beside the pages, with each run a job of its own in the pool."""
 
-import os
+import threading
+import time
+from collections.abc import Callable, Hashable
+from concurrent.futures import wait
 from dataclasses import dataclass, field
+from functools import partial
 
-import joblib
 import pandas as pd
-import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
-from mvbounds.dashboard import jobs, results, uploads
-from mvbounds.dashboard.sources import ChosenData
-from mvbounds.datasets import Dataset
+from mvbounds.dashboard import jobs
+from mvbounds.dashboard.cache import ByteCache, Key
+from mvbounds.dashboard.pool import JobPool
+from mvbounds.datasets import Dataset, label_of
 from mvbounds.exceptions import InputError, LimitError
-from mvbounds.paths import STORED_STUDY, STUDY_VARIABLE
-from mvbounds.runs import core_seconds
-from mvbounds.studies import Plan, combine, read_results
+from mvbounds.progress import Progress
+from mvbounds.studies import Plan, combine
 from mvbounds.text import quoted
 
+_POLL_SECONDS = 0.25
+_ABSENT_SECONDS = 5  # a connection that drops and returns within this time stops nothing
 
-@dataclass
-class LiveStudy:
-    """A study that a visitor started. It lives in their session, with every finished run."""
 
+@dataclass(frozen=True)
+class Run:
+    """One run. `owner` and `source` name its data in the cache."""
+
+    owner: str
+    source: Hashable
     plan: Plan
-    sources: list[ChosenData]
-    repeats: int
-    finished: list[pd.DataFrame] = field(default_factory=list)
+    repeat: int
+
+    @property
+    def key(self) -> Key:
+        return self.owner, ("study run", self.source, self.plan, self.repeat)
+
+
+@dataclass(eq=False)
+class LiveStudy:
+    """The runs that a visitor asked for, and the rows of those that are done.
+
+    It lives in their session, and holds no data set while it rests. Only runs on bundled data go
+    into the shared cache.
+    """
+
+    runs: list[Run]
+    finished: dict[Run, pd.DataFrame] = field(default_factory=dict)
     failures: list[str] = field(default_factory=list)
-    running: bool = True
+    _thread: threading.Thread | None = None
+    _stop: threading.Event = field(default_factory=threading.Event)
+    _seen_at: float = 0.0
+    status: str = ""
 
-    def __post_init__(self) -> None:
-        if len({_data(source).name for source in self.sources}) < len(self.sources):
-            raise InputError("Your table has the name of a bundled data set. Rename the file.")
+    @classmethod
+    def of(cls, runs: list[Run], store: ByteCache, earlier: "LiveStudy | None") -> "LiveStudy":
+        """A study that begins with those of its runs that an earlier one or the cache has."""
+        known = earlier.finished if earlier else {}
+        found = {run: known[run] if run in known else store.get(run.key) for run in runs}
+        return cls(runs, {run: rows for run, rows in found.items() if rows is not None})
 
     @property
-    def total(self) -> int:
-        return self.repeats * len(self.sources)
+    def missing(self) -> list[Run]:
+        return [run for run in self.runs if run not in self.finished]
 
     @property
-    def attempted(self) -> int:
-        return len(self.finished) + len(self.failures)
+    def was_started(self) -> bool:
+        return self._thread is not None
+
+    @property
+    def running(self) -> bool:
+        return self._thread is not None and self._thread.is_alive()
 
     def table(self) -> pd.DataFrame:
-        return combine(self.finished)
+        return combine(self.finished.values())
+
+    def start(
+        self,
+        data: dict[Hashable, Dataset],
+        pool: JobPool,
+        store: ByteCache,
+        is_present: Callable[[], bool],
+    ) -> None:
+        """Do the missing runs, until they end, `stop` is called or the visitor has gone."""
+        if self.running:
+            return
+        self.failures, self._seen_at = [], time.monotonic()
+        self._stop.clear()
+        self._thread = threading.Thread(
+            target=self._advance, args=(data, pool, store, is_present), daemon=True
+        )
+        self._thread.start()
 
     def stop(self) -> None:
-        self.running = False
+        self._stop.set()
 
-    def advance(self) -> None:
-        """Do the remaining runs, a repeat at a time. A click on Stop interrupts this."""
-        overall, slot = st.empty(), st.empty()
-        while self.attempted < self.total:
-            overall.progress(
-                self.attempted / self.total, f"Run {self.attempted + 1} of {self.total}"
-            )
-            repeat, position = divmod(self.attempted, len(self.sources))
-            self._run(self.sources[position], repeat, slot)
-        self.stop()
+    def wait(self, seconds: float | None = _POLL_SECONDS) -> None:
+        if self._thread:
+            self._thread.join(seconds)
 
-    def _run(self, source: ChosenData, repeat: int, slot: DeltaGenerator) -> None:
-        data, plan = _data(source), self.plan
+    def _advance(
+        self,
+        data: dict[Hashable, Dataset],
+        pool: JobPool,
+        store: ByteCache,
+        is_present: Callable[[], bool],
+    ) -> None:
+        for run in self.missing:
+            work = partial(_rows, run, data[run.source], store)
+            while self._is_wanted(is_present):
+                try:
+                    with pool.attend(run.key, work) as job:
+                        while not job.future.done() and self._is_wanted(is_present):
+                            place = pool.place_in_queue(job)
+                            self.status = f"Queued: number {place} in line." if place else ""
+                            wait([job.future], _POLL_SECONDS)
+                except LimitError:
+                    self.status = "The server is busy. The study goes on when it has room."
+                    self._stop.wait(_POLL_SECONDS)
+                    continue
+                if job.future.done():
+                    self._keep(run, data[run.source].name, job.future.result)
+                break
+
+    def _is_wanted(self, is_present: Callable[[], bool]) -> bool:
+        if is_present():
+            self._seen_at = time.monotonic()
+        elif time.monotonic() - self._seen_at >= _ABSENT_SECONDS:
+            self.stop()
+        return not self._stop.is_set()
+
+    def _keep(self, run: Run, name: str, result: Callable[[], pd.DataFrame]) -> None:
         try:
-            rows = jobs.compute(
-                source.owner,
-                ("study run", source.key, plan, repeat),
-                lambda progress: plan.run(data, repeat, -1, progress),
-                "Running a repeat",
-                slot,
-            )
-        except LimitError:
-            raise  # the server is busy: the study goes on at the next rerun
+            self.finished[run] = result()
         except Exception as error:  # one run's failure must not end the others
-            jobs.LOG.exception("A run of a study failed")
+            if not isinstance(error, InputError):
+                jobs.LOG.exception("A run of a study failed")
             cause = error if isinstance(error, InputError) else "The server's log has the cause."
-            self.failures.append(f"Repeat {repeat} on {quoted(data.name)} failed. {cause}")
-        else:
-            self.finished.append(rows)
+            self.failures.append(f"Repeat {run.repeat} on {quoted(label_of(name))} failed. {cause}")
 
 
-def estimate_seconds(plan: Plan, sources: list[ChosenData], repeats: int) -> float:
-    """Wall-clock time on an idle server. It refuses a study that is past the cap on work."""
-    work = (
-        repeats * sum(core_seconds(_data(s), plan.settings) for s in sources) * (1 + plan.cross_fit)
-    )
-    results.check_work(work)
-    return work / joblib.cpu_count()
-
-
-def stored_study() -> pd.DataFrame:
-    """The study that ships, or the one that the operator named."""
-    path = os.environ.get(STUDY_VARIABLE) or STORED_STUDY
-    return jobs.compute(
-        jobs.PUBLIC, ("study", str(path)), lambda _: read_results(path), "Reading the study"
-    )
-
-
-def uploaded_study(upload: uploads.Upload) -> pd.DataFrame:
-    name = ("study", upload.identity)
-    return jobs.compute(
-        jobs.visitor(), name, lambda _: read_results(upload.open()), "Reading the study"
-    )
-
-
-def _data(source: ChosenData) -> Dataset:
-    assert source.data
-    return source.data
+def _rows(run: Run, data: Dataset, store: ByteCache, progress: Progress) -> pd.DataFrame:
+    if (rows := store.get(run.key)) is None:
+        rows = run.plan.run(data, run.repeat, -1, progress)
+        if run.owner == jobs.PUBLIC:
+            store.put(run.key, rows)
+    return rows

@@ -20,6 +20,7 @@ from mvbounds.plots.canvas import (
 from mvbounds.plots.palette import label
 
 _RATIOS = (0.01, 0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 20, 50, 100)
+_NEAR_RATIOS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1, 1.05, 1.1, 1.2, 1.3, 1.5, 1.75, 2)
 
 
 @palette.knows_own_bounds
@@ -36,7 +37,9 @@ def ratio_boxes(frame: pd.DataFrame) -> go.Figure:
         | {"marker": {"color": palette.colour(weighting), "size": 5}, **points}
         for weighting, runs in frame.groupby("weighting", sort=False)
     ]
-    ticks = {"tickvals": _RATIOS, "ticktext": [f"{ratio:g}×" for ratio in _RATIOS]}
+    is_near = frame["ratio"].dropna().between(0.5, 2).all()
+    marks = _NEAR_RATIOS if is_near else _RATIOS
+    ticks = {"tickvals": marks, "ticktext": [f"{ratio:g}×" for ratio in marks]}
     y = axis("Test error ÷ that of uniform weights", type="log", hoverformat=".2f", **ticks)
     x = axis("Data set", type="category")
     return figure(traces, x, y, 400, boxmode="group", shapes=[rule(y=1)], showlegend=True)
@@ -58,11 +61,17 @@ def bound_points(frame: pd.DataFrame, error: str, title: str) -> go.Figure:
 @palette.knows_own_bounds
 def mean_bars(frame: pd.DataFrame) -> go.Figure:
     traces = [
-        bars(quantity, _names(rows), rows["mean"], error_y=whiskers(rows["sd"]))
+        bars(
+            quantity,
+            _names(rows),
+            rows["mean"],
+            error_y=whiskers(rows["sd"].where(rows["runs"] > 1)),
+        )
         for quantity, rows in frame.groupby("quantity", sort=False)
     ]
     x = axis("Data set", type="category")
-    return figure(traces, x, rate_axis("Mean error rate"), 400, barmode="group")
+    y = rate_axis("Mean error rate" if frame["runs"].max() > 1 else "Error rate")
+    return figure(traces, x, y, 400, barmode="group")
 
 
 def ours_against_published(frame: pd.DataFrame) -> go.Figure:

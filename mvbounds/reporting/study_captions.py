@@ -6,59 +6,87 @@ from mvbounds.datasets import label_of
 from mvbounds.reporting.names import name_in
 from mvbounds.text import counted, percent
 
+_MAIN_VOTES = ("fo", "tnd", "cross_fit")
+
 
 def ratios(frame: pd.DataFrame) -> str:
+    if frame.empty:
+        return "There is no other vote to compare with uniform weights."
+    drawn = frame.dropna(subset="ratio")
+    main = drawn[drawn["weighting"].isin(_MAIN_VOTES)]
     sentences = []
-    subjects = {
-        "fo": "FO weights multiply",
-        "tnd": "TND weights multiply",
-        "cross_fit": "The cross-fit vote multiplies",
-    }
-    for weighting, runs in frame.groupby("weighting", sort=False):
-        medians = runs.groupby("dataset")["ratio"].median().dropna()
-        if weighting in subjects and len(medians):
-            span = " to ".join(dict.fromkeys(f"{m:.2f}" for m in (medians.min(), medians.max())))
-            sentences.append(
-                f"{subjects[weighting]} the test error by {span} (median per data set)."
-            )
-    worse, better = ((frame["off_axis"] == side).sum() for side in ("worse", "better"))
-    if worse or better:
+    for weighting, runs in (main if len(main) else drawn).groupby("weighting", sort=False):
+        medians = runs.groupby("dataset")["ratio"].median()
+        span = " to ".join(dict.fromkeys(f"{m:.2f}" for m in (medians.min(), medians.max())))
+        subject = f"{name_in(frame, str(weighting))} weights multiply"
+        subject = "The cross-fit vote multiplies" if weighting == "cross_fit" else subject
+        sentences.append(f"{subject} the test error by {span}.")
+    if drawn.duplicated(["dataset", "weighting"]).any():
+        scope = "each data set's runs" if drawn["dataset"].nunique() > 1 else "the runs"
         sentences.append(
-            f"The log axis cannot show {counted(worse, 'ratio')} where only uniform weights made "
-            f"no error, or {better:,} where only the other weights made none."
+            f"Each figure is a median of {scope}{' shown' * (len(drawn) < len(frame))}."
         )
+    lost = [
+        f"{counted(count, 'ratio')} where only {who} made no error"
+        for side, who in (("worse", "uniform weights"), ("better", "the other vote"))
+        if (count := int((frame["off_axis"] == side).sum()))
+    ]
+    if lost:
+        sentences.append(f"A log axis cannot show {', or '.join(lost)}.")
     if ((frame["test_error"] == 0) & (frame["uniform_test_error"] == 0)).any():
         sentences.append("Two errors of zero count as a ratio of 1.")
     return " ".join(sentences)
 
 
 def points(frame: pd.DataFrame, delta: float) -> str:
-    return (
-        f"{frame['below_test_error'].sum():,} of {counted(len(frame), 'point')} lie below the "
-        f"diagonal, where a bound would be less than the test error. Each bound may fall below the "
-        f"true error in {percent(delta)} of runs."
-    )
+    below, vacuous = int(frame["below_test_error"].sum()), int((frame["value"] >= 1).sum())
+    if vacuous == len(frame):
+        return "Every bound shown is vacuous, and is drawn at 100%."
+    share = f"{below:,} of {counted(len(frame), 'point')} {'lies' if below == 1 else 'lie'}"
+    sentences = [
+        f"{share if below else 'No point lies'} below the dashed line, where a bound is less than "
+        "the test error.",
+        f"A valid bound falls below the true error with a chance of at most {percent(delta)}.",
+    ]
+    if vacuous:
+        sentences.append(f"{counted(vacuous, 'point at 100% is', 'points at 100% are')} vacuous.")
+    if "cross_fit" in set(frame["bound"]):
+        sentences.append("The cross-fit bound stands at its own vote's test error.")
+    return " ".join(sentences)
 
 
 def means(frame: pd.DataFrame) -> str:
-    bounds = frame[(frame["quantity"] != "test_error") & (frame["mean"] < 1)]
-    if bounds.empty:
-        return "Every bound shown is vacuous or absent in every run."
-    lowest = bounds.loc[bounds.groupby("dataset")["mean"].idxmin()]
-    wins = [
-        f"{name_in(frame, bound)} on {', '.join(map(label_of, rows['dataset']))}"
-        for bound, rows in lowest.groupby("quantity")
-    ]
-    other = " The cross-fit bound is on another vote." * ("cross_fit" in set(frame["quantity"]))
-    return (
-        f"The lowest mean bound is {'; '.join(wins)}. Whiskers are one standard deviation.{other}"
-    )
+    bounds = frame[frame["quantity"] != "test_error"]
+    useful, is_mean = bounds[bounds["mean"] < 1], int(frame["runs"].max()) > 1
+    if useful.empty:
+        return f"Every bound shown is vacuous{' in every run' * is_mean}, and is drawn at 100%."
+    lowest = useful[useful["mean"] == useful.groupby("dataset")["mean"].transform("min")]
+    winners: dict[str, list[str]] = {}
+    for name, ids in lowest.groupby("dataset")["quantity"]:
+        tied = " tied with ".join(name_in(frame, i) for i in ids)
+        winners.setdefault(tied, []).append(label_of(str(name)))
+    wins = "; ".join(f"{bound} on {', '.join(names)}" for bound, names in winners.items())
+    sentences = [f"The lowest {'mean ' * is_mean}bound shown is {wins}."]
+    if hopeless := sorted(set(bounds["dataset"]) - set(useful["dataset"])):
+        sentences.append(f"All are vacuous on {', '.join(map(label_of, hopeless))}.")
+    if bounds["vacuous"].any():
+        sentences.append("A vacuous bound counts as 100%.")
+    if is_mean:
+        sentences.append("Whiskers are one standard deviation.")
+    if "cross_fit" in set(frame["quantity"]):
+        sentences.append("The cross-fit bound is on another vote.")
+    return " ".join(sentences)
 
 
 def comparison(frame: pd.DataFrame) -> str:
     near = int((frame["z"].abs() <= 3).sum())
     furthest = ((frame["mean"] - frame["published"]).abs() / frame["published_sd"]).max()
-    return (
-        f"{near} of our {len(frame)} means lie within three standard errors of the published ones. "
-        f"The furthest is {furthest:.1f} published standard deviations away."
+    noun = "mean" if frame["runs"].max() > 1 else "figure"
+    finding = (
+        f"{near} of our {counted(len(frame), noun)} {'lies' if near == 1 else 'lie'} within three "
+        f"standard errors of the published means. The furthest is {furthest:.1f} published "
+        "standard deviations away."
     )
+    if zeros := int((frame["mean"] == 0).sum()):
+        finding += f" A log axis cannot show {counted(zeros, noun)} of zero."
+    return finding

@@ -40,26 +40,24 @@ def ratios_frame(table: pd.DataFrame, weightings: Sequence[str]) -> pd.DataFrame
 
 def points_frame(table: pd.DataFrame, weighting: str, bounds: Sequence[str]) -> pd.DataFrame:
     """One row per run and bound, beside its vote's test error. The cross-fit vote is among them."""
-    rows = table[table["weighting"] == weighting]
-    points = rows.melt([*_RUN, "test_error"], list(bounds), "bound", "value")
-    crossed = _crossed(table).melt([*_RUN, "test_error"], ["cross_fit"], "bound", "value")
-    points = pd.concat([points, crossed], ignore_index=True).dropna()
+    points = _values(table, weighting, bounds)
     return with_stored_names(
         points.assign(below_test_error=points["value"] < points["test_error"]), table
     )
 
 
 def means_frame(table: pd.DataFrame, weighting: str, bounds: Sequence[str]) -> pd.DataFrame:
-    """The mean and spread of the test error and of each bound, per data set."""
-    rows = table[table["weighting"] == weighting]
-    long = rows.melt("dataset", ["test_error", *bounds], "quantity")
-    long = pd.concat([long, _crossed(table).melt("dataset", ["cross_fit"], "quantity")]).dropna()
-    return with_stored_names(_summarise(long, ["dataset", "quantity"]), table)
+    """The mean and spread of the test error and of each bound, and its vacuous runs."""
+    long = _values(table, weighting, ["test_error", *bounds]).rename(columns={"bound": "quantity"})
+    long["vacuous"] = (long["value"] >= 1) & (long["quantity"] != "test_error")
+    by = ["dataset", "quantity"]
+    vacuous = long.groupby(by, as_index=False)["vacuous"].sum()
+    return with_stored_names(_summarise(long, by).merge(vacuous), table)
 
 
 def guarantees_frame(table: pd.DataFrame) -> pd.DataFrame:
     """Each weighting's mean test error and mean guarantee, per data set."""
-    long = table.melt(["dataset", "weighting"], ["test_error", "guarantee"], "quantity")
+    long = _melt(table, ["test_error", "guarantee"])
     return _summarise(long, ["dataset", "weighting", "quantity"])
 
 
@@ -76,17 +74,27 @@ def comparison_frame(table: pd.DataFrame) -> pd.DataFrame:
     if any(row[name] != value for row in stored for name, value in paper.items()):
         rows = rows.iloc[:0]
     rows = rows[rows["data_sha256"] == rows["dataset"].map(_bundled_digest).astype("str")]
-    long = rows.melt(["dataset", "weighting"], list(QUANTITIES), "quantity")
+    long = _melt(rows, QUANTITIES).dropna()
     frame = published.merge(_summarise(long, ["dataset", "weighting", "quantity"]))
     ours = frame["sd"].where(frame["runs"] >= 5, frame["published_sd"])  # too few for their own
     error = np.sqrt(ours**2 / frame["runs"] + frame["published_sd"] ** 2 / PUBLISHED_RUNS)
     return frame.assign(z=(frame["mean"] - frame["published"]) / error)
 
 
-def _crossed(table: pd.DataFrame) -> pd.DataFrame:
-    """The cross-fit vote's rows, with its guarantee as the bound `cross_fit`."""
-    rows = table[table["weighting"] == "cross_fit"]
-    return rows.assign(cross_fit=rows["guarantee"])
+def _values(table: pd.DataFrame, weighting: str, columns: Sequence[str]) -> pd.DataFrame:
+    """One row per run and column at these weights, and the cross-fit vote's guarantees."""
+    rows, crossed = (table[table["weighting"] == vote] for vote in (weighting, "cross_fit"))
+    parts = [(i, rows, i) for i in columns if pd.api.types.is_float_dtype(table[i])]
+    long = pd.concat(
+        runs[[*_RUN, "test_error"]].assign(bound=bound, value=runs[column])
+        for bound, runs, column in [*parts, ("cross_fit", crossed, "guarantee")]
+    )
+    return long.dropna().reset_index(drop=True)
+
+
+def _melt(table: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
+    keys = ["dataset", "weighting"]
+    return table[[*keys, *columns]].melt(keys, var_name="quantity")
 
 
 def _summarise(long: pd.DataFrame, by: list[str]) -> pd.DataFrame:

@@ -9,12 +9,14 @@ import pandas as pd
 
 from mvbounds.datasets import Dataset
 from mvbounds.exceptions import InputError, check_delta
-from mvbounds.progress import Progress, ignore_progress
+from mvbounds.progress import Progress, ignore_progress, part_of
 from mvbounds.runs import CertifiedVote, Settings, run_checked
 from mvbounds.studies.results_file import COLUMNS, FORMAT_VERSION, SETTINGS, combine
 from mvbounds.text import listing
 from mvbounds.theory import FORMULA_FAILED, BoundRule, Certificate, check_prior, own_rules
 from mvbounds.version import versions
+
+_GROWING = 0.8  # the share of a run's progress that its voters take
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,8 @@ class Plan:
     ) -> pd.DataFrame:
         """One row per weighting, and one for the cross-fit vote."""
         settings = replace(self.settings, seed=self.settings.seed + repeat)
-        result = run_checked(data, settings, self.delta, self.cross_fit, None, n_jobs, progress)
+        growing = part_of(progress, 0, _GROWING)
+        result = run_checked(data, settings, self.delta, self.cross_fit, None, n_jobs, growing)
         result = replace(result, prior=self.prior, own=self.own)
         described = data.to_dict()
         shared = self.columns() | {
@@ -73,7 +76,10 @@ class Plan:
         doubts = [*result.warnings, *_failures(result.certificate("uniform"), self.own)]
         shared["warnings"] = json.dumps(doubts, ensure_ascii=False)
         methods = [*result.weightings, *(["cross_fit"] if self.cross_fit else [])]
-        rows = [shared | {"weighting": m} | _figures(result.vote(m)) for m in methods]
+        rows = []
+        for method in methods:  # each report lets a caller stop between two searches for weights
+            progress(_GROWING + (1 - _GROWING) * len(rows) / len(methods))
+            rows.append(shared | {"weighting": method} | _figures(result.vote(method)))
         return combine([pd.DataFrame(rows)])
 
 

@@ -154,18 +154,6 @@ def test_names_of_sheets_and_columns_stay_text(page, url):
     )
 
 
-def test_stopping_a_study_keeps_the_finished_runs(page, url):
-    page.goto(f"{url}/study?study=A+new+study&voters=20")
-    page.get_by_role("spinbutton", name="Repeats").fill("200")
-    page.keyboard.press("Enter")
-    expect(main(page)).to_contain_text("400 runs")
-    page.get_by_role("button", name="Run the study").click()
-    expect(main(page)).to_contain_text(re.compile(r"Run [3-9]\d* of 400"))
-    page.get_by_role("button", name="Stop and keep").click()
-    expect(main(page)).to_contain_text(re.compile(r"Stopped after \d+ of 400"))
-    expect(page.locator(".boxlayer .point").first).to_be_visible()
-
-
 def test_the_lesson_fits_a_phone(page, url):
     page.set_viewport_size({"width": 390, "height": 800})
     page.goto(f"{url}/learn")

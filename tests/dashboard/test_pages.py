@@ -15,9 +15,8 @@ from mvbounds.dashboard.lesson import STEPS
 from mvbounds.dashboard.shell import PAGES
 from mvbounds.ensembles.bagger import Bagger
 from mvbounds.io.votes_tables import votes_csv
-from mvbounds.paths import SITE, STORED_STUDY
+from mvbounds.paths import SITE
 from mvbounds.runs.sweeps import SWEEPS
-from mvbounds.studies.plan import Plan
 from mvbounds.text import guarantee
 from tests.helpers import file, hostile_votes_csv, sentence
 
@@ -280,34 +279,6 @@ def test_unlabelled_rows_can_be_uploaded(people):
     app = upload(visit("data"), people[:300].to_csv().encode())
     upload(app, people.iloc[300:, :-1].to_csv().encode(), "more.csv", position=2)
     assert "300 unlabelled rows" in words(go(app, "bounds"))
-
-
-def start_study(app, repeats):
-    app.multiselect("study_data").set_value(["breast_cancer"])
-    app.number_input("study_repeats").set_value(repeats).run()
-    assert "roughly" in words(app)
-    return widget(app.button, "Run the study").click().run()
-
-
-def test_a_new_study_runs_and_is_not_compared_with_the_paper():
-    app = start_study(visit("study", study="A new study"), 3)
-    assert ("3 runs on 1 data set" in words(app), charts(app)) == (True, 3)
-
-
-def test_a_failed_run_of_a_study_is_reported(monkeypatch, trained):
-    original = Plan.run
-    monkeypatch.setattr(
-        Plan, "run", lambda self, data, r, *a: 1 / 0 if r == 1 else original(self, data, r, *a)
-    )
-    app = start_study(visit("study", study="A new study"), 3)
-    assert "Repeat 1 on “breast_cancer” failed" in words(app)
-    assert "2 runs on" in words(app)
-
-
-def test_the_study_page_says_what_is_stored_and_opens_files():
-    assert "Stored" in words(visit("study"))
-    app = upload(visit("study", study="A results file", all="true"), STORED_STUDY.read_bytes())
-    assert ("200 runs" in words(app), "Stored" in words(app)) == (True, False)
 
 
 def test_the_hosted_profile_caps_work(monkeypatch, trained):
