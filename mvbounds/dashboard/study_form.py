@@ -25,6 +25,8 @@ _KEPT, _AGREED = "_study", "_study_agreed"
 _LABELS = {name: entry.label for name, entry in DATASETS.items()}
 _LABELS[sources.TABLE] = sources.OWN_SOURCES[sources.TABLE]
 _FAILURES_SHOWN = 3
+# Seconds on one core that a run spends on its weights and its rows, fitted to the bundled sets.
+_PER_RUN, _PER_VOTER = 0.2, 0.002
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,11 @@ def new_study(choices: Choices) -> pd.DataFrame | None:
             safe_text.error(error)
         if asked and kept and asked.study.runs == kept.study.runs:
             kept.study.finished |= asked.study.finished  # another visitor may have done more
-        elif asked and asked.study.finished and _takes_over(asked.study, kept and kept.study):
+        elif (
+            asked
+            and asked.study.finished
+            and _takes_over(asked.study, kept.study if kept else None)
+        ):
             kept = st.session_state[_KEPT] = asked
         try:
             _buttons(asked, kept)
@@ -104,11 +110,13 @@ def _request(
     if len({_data(source).name for source in chosen}) < len(chosen):
         raise InputError("Your table has the name of a bundled data set. Rename the file.")
     seconds = {s.key: core_seconds(_data(s), settings) * (1 + cross_fit) for s in chosen}
-    results.check_work(repeats * sum(seconds.values()))
+    weighing = _PER_RUN + _PER_VOTER * settings.n_voters
+    results.check_work(repeats * (sum(seconds.values()) + weighing * len(chosen)))
     runs = [Run(s.owner, s.key, plan, repeat) for repeat in range(repeats) for s in chosen]
-    study = LiveStudy.of(runs, jobs.cache(), kept and kept.study)
+    study = LiveStudy.of(runs, jobs.cache(), kept.study if kept else None)
 
-    left = duration(sum(seconds[run.source] for run in study.missing) / joblib.cpu_count())
+    cores = joblib.cpu_count()
+    left = duration(sum(seconds[run.source] / cores + weighing for run in study.missing))
     work = f"roughly {left}" if study.missing else "nothing is left to do"
     if study.missing and study.finished:
         work += f" for the {len(study.missing):,} still to do"

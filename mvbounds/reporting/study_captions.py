@@ -49,7 +49,7 @@ def points(frame: pd.DataFrame, delta: float) -> str:
         f"A valid bound falls below the true error with a chance of at most {percent(delta)}.",
     ]
     if vacuous:
-        sentences.append(f"{counted(vacuous, 'point at 100% is', 'points at 100% are')} vacuous.")
+        sentences.append(f"Vacuous bounds are drawn at 100% ({counted(vacuous, 'point')}).")
     if "cross_fit" in set(frame["bound"]):
         sentences.append("The cross-fit bound stands at its own vote's test error.")
     return " ".join(sentences)

@@ -76,7 +76,7 @@ class Plan:
         doubts = [*result.warnings, *_failures(result.certificate("uniform"), self.own)]
         shared["warnings"] = json.dumps(doubts, ensure_ascii=False)
         methods = [*result.weightings, *(["cross_fit"] if self.cross_fit else [])]
-        rows = []
+        rows: list[dict[str, Any]] = []
         for method in methods:  # each report lets a caller stop between two searches for weights
             progress(_GROWING + (1 - _GROWING) * len(rows) / len(methods))
             rows.append(shared | {"weighting": method} | _figures(result.vote(method)))

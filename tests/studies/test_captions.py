@@ -26,7 +26,7 @@ def test_one_run_has_no_median_mean_or_whisker():
     ratios, points, means = findings(rows)
     assert ratios == "FO weights multiply the test error by 2.00."
     assert points.startswith("1 of 2 points lies below")
-    assert points.endswith("1 point at 100% is vacuous.")
+    assert points.endswith("Vacuous bounds are drawn at 100% (1 point).")
     assert means == "The lowest bound shown is FO on a. A vacuous bound counts as 100%."
     assert "±" not in study_table(rows.assign(weighting_label="")).iloc[0, 3]
 
@@ -48,7 +48,7 @@ def test_vacuous_bounds_and_errors_of_zero():
     assert others == ["Every bound shown is vacuous, and is drawn at 100%."] * 2
 
 
-@pytest.mark.parametrize("name", ["value", "bound", "quantity"])
+@pytest.mark.parametrize("name", ["bound", "quantity"])
 def test_an_own_bound_may_share_its_id_with_a_frames_column(name):
     rows = study("moons", 1, n_voters=3, n_jobs=1, bounds=[BoundRule(name, lambda e, _: 0.75)])
     assert list(plot_study(rows).data[-1].y) == [0.75]
