@@ -135,26 +135,27 @@ def to_dataset(
     reader = ColumnReader(sheet, options)
     if features is None:
         others = reader.read(n for n in sheet.columns if n not in (target, groups))
-        columns = _useful(others, labels.index, notes)
+        table = _useful(others, labels.index, notes)
     else:
-        columns = reader.read(find_column(sheet, feature) for feature in features)
-        columns.pop(groups or "", None)
+        chosen = (find_column(sheet, feature) for feature in features)
+        table = reader.read(n for n in chosen if n != groups)
+    columns = set(table.columns.tolist())
     if target in columns:
         raise InputError(f"The target {quoted(target)} cannot be a feature too.")
     if not columns:
         raise InputError("No feature column is left. Choose at least one besides the target.")
     if len(labels) < sheet.n_rows:
-        columns = {name: column.take(labels.index) for name, column in columns.items()}
+        table = table.loc[labels.index]
     unused = {
         n: identifiers(sheet.columns[n])
         for n in sheet.columns
         if n not in columns and n not in (target, groups)
     }
     return Dataset(
-        pd.DataFrame(columns, copy=False),
+        table,
         labels,
         name,
-        [*notes, *reader.notes, *_describe(columns)],
+        [*notes, *reader.notes, *_describe(table)],
         reader.met_decimal_comma,
         unused_columns={name: column.loc[labels.index] for name, column in unused.items()},
         groups=row_groups,
@@ -247,34 +248,32 @@ def find_column(sheet: Sheet, wanted: str) -> str:
     return alike[0]
 
 
-def _useful(
-    columns: dict[str, pd.Series], labelled: pd.Index, notes: list[str]
-) -> dict[str, pd.Series]:
+def _useful(table: pd.DataFrame, labelled: pd.Index, notes: list[str]) -> pd.DataFrame:
     """A row without a label, such as a total, must not hide that a column is an identifier."""
-    empty = [name for name, column in columns.items() if is_empty(column)]
-    ids = [
-        name
-        for name, column in columns.items()
-        if is_identifier(name, column)
-        or (len(labelled) < len(column) and is_identifier(name, column.loc[labelled]))
-    ]
-    if len({*empty, *ids}) == len(columns):  # then a running number is all there is to learn from
+    empty, ids, has_unlabelled = [], [], len(labelled) < len(table)
+    for name, column in table.items():
+        if is_empty(column):
+            empty.append(name)
+        if is_identifier(name, column) or (
+            has_unlabelled and is_identifier(name, column.take(labelled))
+        ):
+            ids.append(name)
+    if len({*empty, *ids}) == table.shape[1]:  # then a running number is all there is to learn from
         ids = []
     if empty:
         notes.append(f"Left out empty columns: {listing(empty)}.")
     if ids:
         notes.append(f"Left out columns that look like a row index or identifier: {listing(ids)}.")
-    left_out = {*empty, *ids}
-    return {name: column for name, column in columns.items() if name not in left_out}
+    return table.drop(columns=[*empty, *ids]) if empty or ids else table
 
 
-def _describe(columns: dict[str, pd.Series]) -> list[str]:
+def _describe(table: pd.DataFrame) -> list[str]:
     notes = []
-    if categories := [n for n, c in columns.items() if isinstance(c.dtype, pd.CategoricalDtype)]:
+    if categories := list(table.select_dtypes("category").columns):
         notes.append(f"Read as categories: {listing(categories)}.")
-    gaps = {name: int(column.array.isna().sum()) for name, column in columns.items()}
-    if total := sum(gaps.values()):
+    gaps = table.isna().sum()
+    if gaps.any():
         notes.append(
-            f"Kept {counted(total, 'missing value')}, in {listing(n for n in gaps if gaps[n])}."
+            f"Kept {counted(int(gaps.sum()), 'missing value')}, in {listing(gaps.index[gaps > 0])}."
         )
     return notes

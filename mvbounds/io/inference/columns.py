@@ -47,7 +47,6 @@ class ColumnReader:
         self, sheet: Sheet, options: ReadOptions, usual: ReadOptions | None = None
     ) -> None:
         self._sheet, self._options, self._usual = sheet, options, usual or ReadOptions()
-        self._rows = pd.RangeIndex(sheet.n_rows)
         self._date_orders: set[bool | None] = set()
         self._cells: dict[str, Cells] = {}
         self._findings: dict[str, list[str]] = {name: [] for name in sheet.columns}
@@ -80,21 +79,27 @@ class ColumnReader:
             "point_grouped": [name for name, found in grouped.items() if _DECIMAL_COMMA in found],
         }
 
-    def read(self, names: Iterable[str]) -> dict[str, pd.Series]:
-        names = list(names)
-        if self._sheet.n_rows < _LONG_COLUMN:
-            return {name: self.column(name) for name in names}
+    def read(self, names: Iterable[str]) -> pd.DataFrame:
+        names = list(dict.fromkeys(names))
+        rows = pd.RangeIndex(self._sheet.n_rows)
+        if len(rows) < _LONG_COLUMN:  # copied into one block, which pandas handles at once
+            return pd.DataFrame({name: self._values(name) for name in names}, rows)
         with ThreadPoolExecutor(pa.cpu_count()) as threads:  # Arrow and NumPy work outside the GIL
-            return dict(zip(names, threads.map(self.column, names), strict=True))
+            columns = dict(zip(names, threads.map(self._values, names), strict=True))
+        return pd.DataFrame(columns, rows, copy=False)
 
     def column(self, name: str, *, expect_quantity: bool = False) -> pd.Series:
-        column = self._sheet.columns[name]
-        if is_text(column):
-            column = self._from_text(name, expect_quantity)
-        if column.dtype.kind == "f" and np.isinf(column.to_numpy()).any():
+        return pd.Series(self._values(name, expect_quantity), copy=False)
+
+    def _values(self, name: str, expect_quantity: bool = False) -> Any:
+        """A Series, or for plain numbers an array: a wide table has too many to wrap each."""
+        values = self._sheet.columns[name]
+        if is_text(values):
+            values = self._from_text(name, expect_quantity)
+        if values.dtype.kind == "f" and (infinite := np.isinf(np.asarray(values))).any():
             self._findings[name].append("Read infinite values as missing in")
-            column = column.mask(np.isinf(column))
-        return column
+            values = pd.Series(values).mask(infinite)
+        return values
 
     def categories(self, name: str) -> pd.Series:
         column = self._sheet.columns[name]
@@ -113,13 +118,13 @@ class ColumnReader:
             self._cells[name] = Cells(self._sheet.columns[name])
         return self._cells[name]
 
-    def _from_text(self, name: str, expect_quantity: bool) -> pd.Series:
+    def _from_text(self, name: str, expect_quantity: bool) -> Any:
         plain = numbers.parse_plain(self._sheet.columns[name])
         if plain is not None and self._is_settled(name, plain):
             if plain.mark == ",":
                 self._findings[name].append(_DECIMAL_COMMA)
             self._note_missing(name, plain.gaps)
-            return pd.Series(plain.values, self._rows, copy=False)
+            return plain.values
         cells = self._cells_of(name)
         if not cells.present.any() and (expect_quantity or cells.among(MISSING).all()):
             return pd.Series(np.full(len(cells.codes), np.nan))

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from mvbounds.io.formats import MISSING_AMONG_NUMBERS, UNIT, is_missing
 
 _SPACE = "[ '’]"
+_TO_FLOAT = pc.CastOptions(pa.float64())
 _NULL = pa.scalar(None, pa.large_string())
 
 
@@ -65,7 +66,7 @@ def _floats(cells: Any, mark: str) -> NDArray[np.float64] | None:
             return None
         cells = pc.replace_substring(cells, ",", ".")
     try:
-        return np.asarray(cells.cast(pa.float64()).to_numpy(zero_copy_only=False))
+        return np.asarray(pc.call_function("cast", [cells], _TO_FLOAT).to_numpy(False))
     except pa.ArrowInvalid:
         return None
 
