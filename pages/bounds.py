@@ -3,21 +3,27 @@
 import streamlit as st
 
 from mvbounds import text
-from mvbounds.dashboard import by_class, chosen_vote, results, safe_text, shell
+from mvbounds.dashboard import by_class, chosen_vote, pinning, previews, results, safe_text, shell
 from mvbounds.dashboard.widgets import chart, metric
 from mvbounds.datasets import DATASETS
 from mvbounds.plots import bounds as plots
 from mvbounds.reporting import bounds_table, captions, frames, unit_of, vacuous_reasons
+from mvbounds.theory import BOUNDS
 
 choices = shell.enter()
 st.title("What can be guaranteed")
-view = shell.current_view()
+st.markdown(
+    "mvbounds trains an ensemble of classifiers, lets them vote, and proves how often that vote "
+    "can err on new data."
+)
+view = shell.current_view(preview=previews.bounds)
 result = view.result
 
 top = st.container(border=True, gap="xsmall")
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     weighting, quote = chosen_vote.pick_weighted(view)
     chosen_vote.export_button(chosen_vote.WEIGHTED)
+    pinning.button(now := pinning.with_vote(choices, weighting, quote is not None))
 
 vote, certificate = result.vote(weighting, quote), result.weighted(weighting)
 with top:
@@ -26,6 +32,7 @@ with top:
         fresh = results.on_new_groups(view, weighting, choices.synthetic["noise"])
         st.markdown(f"**{captions.new_patients(fresh, vote.certificate.guarantee, result.delta)}**")
 
+pinning.compare(now, view)
 compared = frames.bounds_frame(result, view.weightings, view.bounds)
 chart(
     "Bounds against test error",
@@ -38,8 +45,8 @@ if reasons := vacuous_reasons(result, view.weightings, view.bounds):
     safe_text.bullets(reasons)
 st.dataframe(bounds_table(result, view.weightings, view.bounds), hide_index=True)
 for bound in certificate.bounds.values():
-    if view.show_all and bound.value is None:
-        st.caption(bound.reason)
+    if bound.value is None and (view.show_all or bound.id not in BOUNDS):
+        st.caption(safe_text.escape_markdown(bound.reason))
 exception = " The hold-out bound needs weights chosen without the test rows."
 st.caption(
     f"Each PAC-Bayes bound holds on its own, with {text.confidence(result.delta)} confidence, for "
@@ -59,11 +66,15 @@ moments, units = certificate.moments, f"{unit_of(result).capitalize()}s"
 with st.grid(5, min_column_width=130):
     metric("Gibbs loss g", text.percent(moments.gibbs) if moments.rows else "–")
     metric("Tandem loss t", text.percent(moments.tandem) if moments.pair_rows else "–")
-    metric("KL", f"{moments.kl:.3f}", "KL from uniform")
+    metric(
+        "KL",
+        f"{moments.kl:.3f}",
+        "KL from uniform" if result.prior is None else "KL from the prior",
+    )
     metric("n", f"{moments.rows:,}", f"{units} per voter n")
     metric("m", f"{moments.pair_rows:,}", f"{units} per pair m")
 
 by_class.show(vote.certificate)
 
-shell.link("tighten", "Tighten: how small a guarantee can you get on this data?")
-shell.link("learn", "Learn: the ideas behind these bounds, in twenty minutes")
+shell.link("tighten", "How small can the guarantee get?")
+shell.link("learn", "Learn the ideas in twenty minutes")

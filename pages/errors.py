@@ -2,18 +2,19 @@
 
 import streamlit as st
 
-from mvbounds.dashboard import safe_text, shell
+from mvbounds.dashboard import previews, safe_text, shell
 from mvbounds.dashboard.glossary import explain
+from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import chart, pick, pick_weighting
 from mvbounds.plots import heatmap, margins_chart
 from mvbounds.reporting import (
     MEASURES,
     ORDERS,
     PairView,
-    captions,
     error_table,
     margins_caption,
     margins_frame,
+    pair_captions,
     voter_order,
 )
 
@@ -29,7 +30,7 @@ COLUMNS = {
 
 shell.enter()
 st.title("Which voters err together")
-view = shell.current_view()
+view = shell.current_view(preview=previews.errors)
 votes = view.result.votes
 if votes.n_voters < 2:
     st.info("One voter makes no pair. Use an ensemble of two or more.")
@@ -45,7 +46,7 @@ drawn = pairs.drawn(voter_order(view.result, pairs, order, weighting))
 chart(
     MEASURES[measure],
     heatmap(drawn, measure),
-    captions.heatmap(pairs, measure),
+    pair_captions.heatmap(pairs, measure),
     pairs.to_frame,
     TERMS,
 )
@@ -59,18 +60,22 @@ st.caption(
 )
 
 most, least = pairs.extremes()
-if len(most):
+if len(most) and pairs.is_mostly_chance("correlation"):
+    st.caption("No pair is singled out as most or least alike: that order would be mostly chance.")
+elif len(most) > 1:
     with st.grid(2, min_column_width=380):
         for title, table in (("Most alike", most), ("Least alike", least)):
             st.card(title).dataframe(table, hide_index=True, column_config=COLUMNS)
 
 with st.card("One pair, row by row", height="content"):
-    start = [votes.names.index(name) for name in most.iloc[0, :2]] if len(most) else [0, 1]
     with st.container(horizontal=True):
-        first = st.selectbox("First voter", votes.names, start[0])
-        second = st.selectbox("Second voter", votes.names, start[1])
+        first = st.selectbox("First voter", votes.names, 0, key="first", **IN_URL)
+        second = st.selectbox("Second voter", votes.names, 1, key="second", **IN_URL)
     counts = error_table(votes, votes.names.index(first), votes.names.index(second))
-    st.markdown(safe_text.escape_markdown(captions.pair(counts)))
+    finding = (
+        pair_captions.pair(counts) if first != second else "This is one voter, set against itself."
+    )
+    st.markdown(safe_text.escape_markdown(finding))
     st.table(counts, width="content")
 
 if view.result.has_whole_rows or view.result.test_votes:

@@ -1,17 +1,20 @@
 """Sweeps: bounds and test error as the ensemble size, or another setting, moves."""
 
+import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
-from mvbounds.dashboard import results, safe_text, shell
+from mvbounds.dashboard import previews, results, safe_text, shell
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import chart, pick, pick_weighting, trains
 from mvbounds.plots import bounds_along
 from mvbounds.reporting import captions, unit_of
 from mvbounds.runs import SWEEPS
+from mvbounds.text import counted
 
 shell.enter()
 st.title("What moves the bounds")
-view = shell.current_view()
+view = shell.current_view(preview=previews.bounds)
 result = view.result
 
 name = pick("Vary", {name: sweep.label for name, sweep in SWEEPS.items()}, "vary")
@@ -30,6 +33,15 @@ with st.container(horizontal=True, gap="medium"):
     )
 if sweep.retrains and not trains(view):
     st.stop()
+if name == "depth" and result.settings and result.settings.kind == "stumps":
+    st.info(
+        "A stump is a tree of depth 1, so there is no depth to vary. Choose another kind of voter."
+    )
+    st.stop()
+if name == "depth" and result.settings and result.settings.kind == "mixed":
+    st.caption(
+        "Of the five mixed learners only the tree has a depth, so most voters stay the same."
+    )
 
 bounds = view.bounds
 if name == "labelled" and "dis" in result.weightings:
@@ -37,18 +49,23 @@ if name == "labelled" and "dis" in result.weightings:
 elif name == "labelled":
     st.caption("With more than two classes no bound can use unlabelled rows. Try MAGIC to see DIS.")
 
-frame, doubts = results.sweep_of(view, name, weighting, bounds, repeats if result.data else 1)
+
+def curves(frame: pd.DataFrame) -> go.Figure:
+    axis = sweep.axis.replace("rows", f"{unit_of(result)}s")
+    return bounds_along(frame, "value", axis, bounds, log=sweep.log_axis)
+
+
+def so_far(frame: pd.DataFrame) -> None:
+    previews.show(f"{counted(len(frame), 'point')} so far.", curves(frame))
+
+
+repeats = repeats if result.data else 1
+frame, doubts = results.sweep_of(view, name, weighting, bounds, repeats, so_far)
 for doubt in doubts:
     safe_text.warning(f"In a run of this sweep: {doubt}")
 chart(
     f"Against {sweep.label.lower()}",
-    bounds_along(
-        frame,
-        "value",
-        sweep.axis.replace("rows", f"{unit_of(result)}s"),
-        bounds,
-        log=sweep.log_axis,
-    ),
+    curves(frame),
     captions.sweep(frame, bounds),
     frame.rename(columns={"value": name}),
     terms=(*bounds, "Test error"),
@@ -59,6 +76,7 @@ st.caption(
         if sweep.retrains
         else "Every point reuses the same voters. "
     )
-    + "The weights are optimised anew at each point. With repeats, the line is their mean and the "
-    "band their range. Each bound holds on its own: picking the best point costs confidence."
+    + "The weights are chosen anew at each point. "
+    + ("The line is the repeats' mean, and the band their range. " if repeats > 1 else "")
+    + "Each bound holds on its own: picking the best point costs confidence."
 )

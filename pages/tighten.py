@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mvbounds.dashboard import by_class, chosen_vote, results, safe_text, shell
+from mvbounds.dashboard import by_class, chosen_vote, previews, results, safe_text, shell
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import chart
 from mvbounds.plots import guarantees_against_error
@@ -10,7 +10,7 @@ from mvbounds.reporting import methods, rows_advice, unit_of
 
 choices = shell.enter()
 st.title("How small can the guarantee get?")
-chosen = chosen_vote.of(shell.current_view(), "tightest")
+chosen = chosen_vote.of(shell.current_view(preview=previews.bounds), "tightest")
 view, certificate = chosen.view, chosen.vote.certificate
 result, unit = view.result, unit_of(view.result)
 
@@ -42,7 +42,12 @@ with st.card("How much data?", height="content"):
     target = st.number_input(
         "Target error, in percent", 0.01, 99.0, 5.0, 1.0, "%g", key="target", width=220, **IN_URL
     )
-    st.markdown(safe_text.escape_markdown(rows_advice(certificate, target / 100)))
+    advice = rows_advice(certificate, target / 100)
+    st.markdown(safe_text.escape_markdown(advice))
+    if result.test_votes and certificate.guarantee.id != "holdout":
+        held_out = result.vote("holdout").recertified(shares=certificate.shares).certificate
+        advice = rows_advice(held_out, target / 100)
+        st.markdown(safe_text.escape_markdown(f"With the hold-out bound instead: {advice}"))
 
 by_class.show(certificate)
 

@@ -2,25 +2,27 @@
 
 import streamlit as st
 
-from mvbounds.dashboard import shell
+from mvbounds.dashboard import previews, shell
 from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.safe_text import escape_markdown
+from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import chart, metric, pick_weighting
 from mvbounds.plots import bounds_along, guarantees_against_error, weights as plots
 from mvbounds.reporting import captions, frames, name_in
 
 shell.enter()
 st.title("Where the weight goes")
-view = shell.current_view()
+view = shell.current_view(preview=previews.weights)
 result, voters = view.result, view.result.votes.n_voters
 searched = [
     weighting for weighting in view.weightings if weighting not in ("uniform", "best", "prior")
 ]
 
+shares_axis = st.toggle("One axis for all weightings", True, key="axis", **IN_URL)
 weights = frames.weights_frame(result, view.weightings)
 chart(
     "The optimised weights ρ*",
-    [plots.weight_bars(weights, weighting) for weighting in searched],
+    [plots.weight_bars(weights, weighting, searched * shares_axis) for weighting in searched],
     captions.spread(result, searched),
     weights,
     terms=("Weights ρ", "Effective voters"),
@@ -64,7 +66,9 @@ if voters > 1:
     st.subheader("Keep only the heaviest voters", anchor=False, help=explain("Pruning"))
     with st.container(horizontal=True, gap="medium"):
         weighting = pick_weighting(view.weightings)
-        kept = st.slider("Voters kept", 1, voters, min(10, voters), key="keep", bind="query-params")
+        if st.session_state.get("keep", 1) > voters:  # the ensemble has shrunk
+            st.session_state["keep"] = voters
+        kept = st.slider("Voters kept", 1, voters, min(10, voters), key="keep", **IN_URL)
     pruned = frames.pruning_frame(result, weighting, view.bounds, kept)
     chart(
         "Pruning",

@@ -23,6 +23,8 @@ MARKED = {
         "tests/audits/test_validity.py",
         "tests/dashboard/test_data_page.py",
         "tests/dashboard/test_pages.py",
+        "tests/dashboard/test_random_walk.py",
+        "tests/dashboard/test_research.py",
         "tests/studies/test_cluster.py",
         "tests/test_docs.py::test_examples_run",
         "tests/test_docs.py::test_links_into_the_app",

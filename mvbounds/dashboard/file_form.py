@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from mvbounds.dashboard import readings, safe_text, shell, sources
+from mvbounds.dashboard import readings, safe_text, shell, sources, uploads
 from mvbounds.dashboard.uploads import Upload
 from mvbounds.exceptions import InputError
 from mvbounds.io import ReadOptions, Sheet, as_text
@@ -48,8 +48,14 @@ class FileForm:
     """Each choice is stored as it is made, so other pages see it even if reading then fails."""
 
     def __init__(self, upload: Upload, slot: str) -> None:
-        self.upload, self._slot = upload, slot
-        self.reading = readings.reading_of(upload, slot)
+        self._slot, self.reading = slot, readings.reading_of(upload, slot)
+
+    @property
+    def upload(self) -> Upload:
+        """Looked up and not held, since Streamlit keeps a form's callbacks after its file has gone."""
+        upload = uploads.kept(self._slot)
+        assert upload
+        return upload
 
     def control(
         self, name: str, store: Callable[[Any], None] | None = None, shown: Sequence[Hashable] = ()

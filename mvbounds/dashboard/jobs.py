@@ -4,7 +4,8 @@ import secrets
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import wait
-from typing import TypeVar
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -20,7 +21,16 @@ T = TypeVar("T")
 PUBLIC = "everyone"
 
 _POLL_SECONDS = 0.25  # a class that polls faster takes the GIL from the job that it waits for
+_PREVIEW_SECONDS = 1.0  # the least time for which a preview stays, and that must be left for one
 LOG = get_logger("mvbounds")
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What a running job has to show so far, or None, and how a page draws that."""
+
+    latest: Callable[[], Any]
+    draw: Callable[[Any], None]
 
 
 @st.cache_resource(show_spinner=False)
@@ -45,6 +55,7 @@ def compute(
     work: Callable[[Progress], T],
     title: str,
     slot: DeltaGenerator | None = None,
+    preview: Preview | None = None,
 ) -> T:
     """The cached value, or else the value of `work` once the pool has run it.
 
@@ -61,10 +72,16 @@ def compute(
 
     slot = slot or st.empty()  # made on a hit too, so that the page's elements keep their places
     found = store.get(key)
-    return wait_for(key, cached_work, title, slot) if found is None else found
+    return wait_for(key, cached_work, title, slot, preview) if found is None else found
 
 
-def wait_for(key: Key, work: Callable[[Progress], T], title: str, slot: DeltaGenerator) -> T:
+def wait_for(
+    key: Key,
+    work: Callable[[Progress], T],
+    title: str,
+    slot: DeltaGenerator,
+    preview: Preview | None = None,
+) -> T:
     """Run a job. Each redraw lets Streamlit interrupt the wait when a control moves."""
 
     def logged_work(progress: Progress) -> T:
@@ -73,20 +90,27 @@ def wait_for(key: Key, work: Callable[[Progress], T], title: str, slot: DeltaGen
         LOG.info("%s took %.2f s", title, time.perf_counter() - began)
         return value
 
-    jobs, bar = pool(), None
+    jobs, frame, shown, due = pool(), None, None, 0.0
     with jobs.attend(key, logged_work) as job:
+        began = time.monotonic()
         while not wait([job.future], _POLL_SECONDS).done:
-            bar = bar or _progress_bar(slot)
+            if frame is None:  # style.css hides stale results while a `waiting-` key is shown
+                frame = slot.container(key=f"waiting-{secrets.token_hex(4)}")
+                bar, picture = frame.empty(), frame.empty()
             place = jobs.place_in_queue(job)
             status = (
                 f"Queued: number {place} in line. {title} is to come." if place else f"{title}…"
             )
             bar.progress(min(job.done, 1.0), status)
-        if bar:
+            now = time.monotonic()
+            ends_soon = (now - began) * (1 - job.done) < _PREVIEW_SECONDS * job.done
+            if not preview or now < due or ends_soon:
+                continue
+            if (latest := preview.latest()) is not None and latest is not shown:
+                with picture.container():
+                    preview.draw(shown := latest)
+                # A busy server draws slowly, and so less often.
+                due = time.monotonic() + max(_PREVIEW_SECONDS, 4 * (time.monotonic() - now))
+        if frame:
             slot.empty()
         return job.future.result()
-
-
-def _progress_bar(slot: DeltaGenerator) -> DeltaGenerator:
-    """A place for the bar. style.css hides stale results while a `waiting-` key is shown."""
-    return slot.container(key=f"waiting-{secrets.token_hex(4)}").empty()

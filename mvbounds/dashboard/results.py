@@ -10,8 +10,8 @@ from weakref import WeakKeyDictionary
 import pandas as pd
 import streamlit as st
 
-from mvbounds import limits
 from mvbounds.dashboard import jobs
+from mvbounds.dashboard.admission import admit, check_work
 from mvbounds.dashboard.cache import ByteCache, Key
 from mvbounds.dashboard.plugin import own_bounds
 from mvbounds.dashboard.sources import ChosenData
@@ -31,11 +31,10 @@ from mvbounds.runs import (
     votes_on,
 )
 from mvbounds.text import counted
-from mvbounds.theory import BOUNDS, HoldOut
+from mvbounds.theory import BOUNDS, HoldOut, check_prior
 
 T = TypeVar("T")
 
-ALL_CORES = -1
 _SOLVING: WeakKeyDictionary[Result, threading.Lock] = WeakKeyDictionary()
 
 
@@ -84,38 +83,43 @@ class View:
         return jobs.compute(self.source.owner, (name, self.key), work, title)
 
 
-def check_work(seconds: float) -> None:
-    limits.WORK.check(
-        seconds,
-        f"This job, at about {seconds:,.0f} core-seconds,",
-        "Use fewer voters, rows or repeats",
-    )
-
-
 def result_of(
     source: ChosenData,
     settings: Settings | None,
     delta: float,
     prior: tuple[float, ...] | None = None,
+    preview: Callable[[Result], None] | None = None,
 ) -> Result:
-    """The cached or newly trained result. `settings` is None for a votes table."""
-    own = own_bounds()
+    """The cached or newly trained result. `settings` is None for a votes table.
+
+    While voters train, `preview` draws the result of the first ones, again and again.
+    """
+    own, store = own_bounds(), jobs.cache()
     key = (source.owner, ("result", source.key, settings, check_delta(delta), prior, own))
     slot = st.empty()  # made on a hit too, so that the page's elements keep their places
-    if (result := jobs.cache().get(key)) is not None:
+    if (result := store.get(key)) is not None:
         return result
-    ensemble = _at_hand(jobs.cache(), source, settings) if settings else source.ensemble
+    ensemble = _at_hand(store, source, settings) if settings else source.ensemble
     if ensemble is None:
-        assert source.data and settings
-        extra_rows = 0 if source.unlabelled is None else source.unlabelled.shape[0]
-        check_work(core_seconds(source.data, settings, extra_rows))
-        job = (source.owner, ("grow", source.key, settings))
-        grow = partial(_grow, jobs.cache(), source, settings)
-        ensemble = jobs.wait_for(job, grow, f"Training {counted(settings.n_voters, 'voter')}", slot)
+        assert settings
+
+        def draw(first: Ensemble) -> None:
+            count = min(first.n_voters, settings.n_voters)
+            part = prior and prior[:count]
+            if preview and (part is None or any(part)):
+                preview(result_of(source, replace(settings, n_voters=count), delta, part))
+
+        check_prior(prior, list(map(str, range(settings.n_voters))))
+        _admit(source, settings)
+        ensemble = jobs.wait_for(
+            (source.owner, ("grow", source.key, settings)),
+            partial(_grow, store, source, settings),
+            f"Training {counted(settings.n_voters, 'voter')}",
+            slot,
+            jobs.Preview(partial(store.get, _family(source, settings)), draw),
+        )
     # Those who waited for the same training share one result too.
-    return jobs.cache().first(
-        key, Result(ensemble, delta, source.data, settings, prior=prior, own=own)
-    )
+    return store.first(key, Result(ensemble, delta, source.data, settings, prior=prior, own=own))
 
 
 def ready_for(view: View, method: str) -> View:
@@ -130,11 +134,11 @@ def ready_for(view: View, method: str) -> View:
         result.data,
         replace(result.settings, bag_fraction=1.0, replace=True, validation_share=0),
     )
-    check_work(core_seconds(data, settings))
+    threads = admit(data, settings, cross_fit=True)
     crossed = jobs.compute(
         source.owner,
         ("cross-fit", source.key, settings),
-        partial(run_cross_fit, data, settings, result.delta, ALL_CORES),
+        partial(run_cross_fit, data, settings, result.delta, threads),
         "Training the cross-fit vote",
     )
     key = (source.owner, ("result with cross-fit", view.key))
@@ -142,7 +146,12 @@ def ready_for(view: View, method: str) -> View:
 
 
 def sweep_of(
-    view: View, name: str, weighting: str, bounds: tuple[str, ...], repeats: int
+    view: View,
+    name: str,
+    weighting: str,
+    bounds: tuple[str, ...],
+    repeats: int,
+    preview: Callable[[pd.DataFrame], None],
 ) -> tuple[pd.DataFrame, list[str]]:
     """The sweep's numbers, and the warnings of its runs that the sidebar's run does not have.
 
@@ -160,10 +169,15 @@ def sweep_of(
         doubts.extend(w for w in result.warnings if w not in (*base.warnings, *doubts))
         return result
 
-    return view.derive(
-        ("sweep", name, weighting, bounds, repeats),
-        lambda p: (sweep_frame(sweep, base, run, weighting, bounds, repeats, p), doubts),
+    job = ("sweep", view.key, name, weighting, bounds, repeats)
+    so_far = (view.source.owner, ("so far", job))
+    watch = partial(store.put, so_far)
+    return jobs.compute(
+        view.source.owner,
+        job,
+        lambda p: (sweep_frame(sweep, base, run, weighting, bounds, repeats, p, watch), doubts),
         "Running the sweep",
+        preview=jobs.Preview(partial(store.get, so_far), preview),
     )
 
 
@@ -172,11 +186,10 @@ def on_new_groups(view: View, weighting: str, noise: float) -> HoldOut:
     source, data, settings = view.source, view.result.data, view.result.settings
     assert data and settings
     rows, labels = new_groups(data.name, noise)
-    check_work(core_seconds(data, settings, len(rows)))
     codes = jobs.compute(
         source.owner,
         ("votes on new groups", source.key, settings),
-        partial(votes_on, rows, data, settings, ALL_CORES),
+        partial(votes_on, rows, data, settings, admit(data, settings, len(rows))),
         "Trying the vote on new patients",
     )
     predicted = view.result.weighted(weighting).predict(data.classes[codes])
@@ -194,14 +207,31 @@ def _at_hand(store: ByteCache, source: ChosenData, settings: Settings) -> Ensemb
     return largest.head(settings.n_voters) if is_enough else None
 
 
-def _grow(store: ByteCache, source: ChosenData, settings: Settings, progress: Progress) -> Ensemble:
-    """Train the voters that the cache lacks. This runs in the pool."""
+def _admit(source: ChosenData, settings: Settings) -> int:
     assert source.data
-    start = store.get(family := _family(source, settings))
+    return admit(
+        source.data, settings, 0 if source.unlabelled is None else source.unlabelled.shape[0]
+    )
+
+
+def _grow(store: ByteCache, source: ChosenData, settings: Settings, progress: Progress) -> Ensemble:
+    """Train the voters that the cache lacks, and keep them as they come. This runs in the pool."""
+    assert source.data
+    family = _family(source, settings)
+
+    def keep(ensemble: Ensemble) -> None:
+        if (largest := store.get(family)) is None or largest.n_voters < ensemble.n_voters:
+            store.put(family, ensemble)
+
     ensemble = train(
-        source.data, settings, source.unlabelled, start=start, n_jobs=ALL_CORES, progress=progress
+        source.data,
+        settings,
+        source.unlabelled,
+        start=store.get(family),
+        n_jobs=_admit(source, settings),
+        progress=progress,
+        watch=keep,
     )
     _ = ensemble.votes.statistics
-    if _at_hand(store, source, settings) is None:
-        store.put(family, ensemble)
+    keep(ensemble)
     return ensemble

@@ -2,18 +2,17 @@
 
 import gc
 import sys
-import time
 from typing import Any
 
+import streamlit as st
 from starlette.formparsers import MultiPartParser
-from streamlit import config, net_util
+from streamlit import config, net_util, runtime
 from streamlit.runtime import memory_media_file_storage
 
 from mvbounds import limits
 from mvbounds.ensembles import silence_learners
 
-_COLLECT_SECONDS = 15
-_collected_at = time.monotonic()
+_TIDY_SECONDS = 15
 
 
 silence_learners()  # once: the jobs' threads must not change the warning filters
@@ -42,13 +41,23 @@ def _patch(owner: Any, name: str, value: object) -> None:
     setattr(owner, name, value)
 
 
-def collect_garbage() -> None:
-    """Free what ended sessions and cancelled jobs left in reference cycles, now and then.
+@st.cache_resource(show_spinner=False)
+def start_tidying() -> None:
+    """Every so often, end the sessions whose time is up, and free what lies in reference cycles.
 
-    Streamlit would do it after every click. That costs more than drawing a page, and stalls all
-    other visitors meanwhile.
+    Streamlit ends a session only when another arrives, so an idle server would keep its uploads.
+    It would also collect garbage after every click, which costs more than drawing a page.
     """
-    global _collected_at
-    if time.monotonic() - _collected_at >= _COLLECT_SECONDS:
-        _collected_at = time.monotonic()
+    if config.get_option("global.appTest"):  # which has no server
+        return
+    server = runtime.get_instance()
+    loop = server._get_async_objs().eventloop
+    left = server._session_mgr._session_storage._cache  # type: ignore[attr-defined]
+
+    def tidy() -> None:
+        loop.call_later(_TIDY_SECONDS, tidy)
+        for _, expired in left.expire():
+            expired.session.session_state.clear()  # Streamlit's loop still holds the last one
         gc.collect()
+
+    loop.call_soon_threadsafe(loop.call_later, _TIDY_SECONDS, tidy)

@@ -1,17 +1,19 @@
 """The frame around every page: navigation, the sidebar, and errors shown in place."""
 
+from collections.abc import Callable
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from mvbounds.dashboard import results, safe_text, server, sidebar, sources
+from mvbounds.dashboard import history, results, safe_text, server, sidebar, sources
+from mvbounds.dashboard.choices import Choices
 from mvbounds.dashboard.results import View
-from mvbounds.dashboard.sidebar import Choices
 from mvbounds.exceptions import InputError
 from mvbounds.paths import SITE
 from mvbounds.reporting import describe
+from mvbounds.runs import Result
 
 # Each page's URL is its file's stem.
 PAGES = {
@@ -26,6 +28,12 @@ PAGES = {
     "learn": "Learn",
 }
 
+MENU = {
+    "": ("bounds", "learn"),
+    "Explore": ("errors", "weights", "sweeps", "study"),
+    "Your model": ("data", "tighten", "export"),
+}
+
 _HERE = Path(__file__).parent
 _choices: ContextVar[Choices] = ContextVar("choices")
 
@@ -33,11 +41,13 @@ _choices: ContextVar[Choices] = ContextVar("choices")
 def run() -> None:
     """Draw the sidebar, then the page that the URL names."""
     server.adjust()
+    server.start_tidying()
     st.set_page_config(page_icon=str(_HERE / "icon.svg"), layout="wide")
     page = st.navigation(_pages(), position="top")
     st.set_page_config(page_title=f"{page.title} · mvbounds")
     st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "icon.svg"), size="large")
     st.html(_HERE / "style.css")
+    history.keep()
     mark = _choices.set(sidebar.draw())
     try:
         page.run()
@@ -52,7 +62,6 @@ def run() -> None:
         safe_text.error(error)
     finally:
         _choices.reset(mark)
-        server.collect_garbage()
 
 
 def enter() -> Choices:
@@ -67,8 +76,7 @@ def enter() -> Choices:
     return _choices.get()
 
 
-def current_source() -> sources.ChosenData:
-    choices = _choices.get()
+def source_of(choices: Choices) -> sources.ChosenData:
     if choices.data in sources.EXAMPLES:
         return sources.example(choices.data)
     own = {sources.TABLE: sources.uploaded_table, sources.VOTES: sources.uploaded_votes}
@@ -77,17 +85,24 @@ def current_source() -> sources.ChosenData:
     return sources.bundled(choices.data, **choices.synthetic)
 
 
-def current_view(*, introduce: bool = True) -> View:
-    """The sidebar's result, under a line that says what it is and any doubts about it."""
-    choices, source = _choices.get(), current_source()
+def view_of(choices: Choices, preview: Callable[[Result], None] | None = None) -> View:
+    source = source_of(choices)
     settings = choices.settings if source.data else None
     voters = source.ensemble.n_voters if source.ensemble else choices.settings.n_voters
-    result = results.result_of(source, settings, choices.delta, choices.prior(voters))
-    if introduce:
-        st.caption(safe_text.escape_markdown(describe(result)))
-    for warning in result.warnings:
-        safe_text.warning(warning)
+    result = results.result_of(source, settings, choices.delta, choices.prior(voters), preview)
     return View(source, result, choices.show_all).solve()
+
+
+def current_view(
+    *, introduce: bool = True, preview: Callable[[Result], None] | None = None
+) -> View:
+    """The result that the sidebar asks for. Warnings about its data are never left out."""
+    view = view_of(_choices.get(), preview)
+    if introduce:
+        st.caption(safe_text.escape_markdown(describe(view.result)))
+    for warning in view.result.warnings:
+        safe_text.warning(warning)
+    return view
 
 
 def link(stem: str, label: str) -> None:
@@ -100,14 +115,15 @@ def go_to(stem: str, **link: str) -> None:
     st.switch_page(_file(stem), query_params=link)
 
 
-def _pages() -> list[Any]:
+def _pages() -> dict[str, list[Any]]:
     """The first page lives at /, so a hidden twin makes /bounds work as well."""
-    (first, first_title), *others = PAGES.items()
-    return [
-        st.Page(_file(first), title=first_title, url_path="home", default=True),
-        *(st.Page(_file(stem), title=title) for stem, title in others),
-        st.Page(_file(first), title=first_title, visibility="hidden"),
-    ]
+    menu = {
+        group: [st.Page(_file(stem), title=PAGES[stem]) for stem in stems if stem != "bounds"]
+        for group, stems in MENU.items()
+    }
+    menu[""].insert(0, st.Page(_file("bounds"), title="Bounds", url_path="home", default=True))
+    menu[""].append(st.Page(_file("bounds"), title="Bounds", visibility="hidden"))
+    return menu
 
 
 def _file(stem: str) -> Path:

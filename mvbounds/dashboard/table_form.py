@@ -72,7 +72,7 @@ def _columns(form: FileForm, sheet: Sheet) -> Reading:
     labels = [v for v in Cells(as_text(sheet.columns[target])).values.unique()[:_MOST_LABELS] if v]
 
     def choose_target(chosen: str) -> None:
-        _confirm(form, sheet, replace(form.reading, target=chosen, missing_labels=None))
+        _confirm(form, replace(form.reading, target=chosen, missing_labels=None))
 
     with st.grid(4):
         st.selectbox(
@@ -116,7 +116,8 @@ def _columns(form: FileForm, sheet: Sheet) -> Reading:
     return reading
 
 
-def _confirm(form: FileForm, sheet: Sheet, reading: Reading) -> None:
+def _confirm(form: FileForm, reading: Reading) -> None:
+    sheet = readings.sheet_of(form.upload, reading.options)
     readings.remember(form.upload, TABLE, reading.within(sheet))
     readings.confirm(TABLE, sheet)
 
@@ -135,9 +136,7 @@ def _ask_to_confirm(form: FileForm, sheet: Sheet, reading: Reading) -> None:
         values = sheet.columns[target].dropna().unique()
         question = f"Is {quoted(target)} the column to predict? It holds {listing(values)}."
         st.markdown(safe_text.escape_markdown(question))
-        st.button(
-            "Yes, this is the label", type="primary", on_click=_confirm, args=(form, sheet, reading)
-        )
+        st.button("Yes, this is the label", type="primary", on_click=_confirm, args=(form, reading))
 
 
 def _summary(data: Dataset, sheet: Sheet) -> None:

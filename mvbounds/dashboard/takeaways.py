@@ -8,15 +8,15 @@ from dataclasses import dataclass
 import pandas as pd
 
 from mvbounds import limits
-from mvbounds.dashboard import jobs, results
+from mvbounds.dashboard import jobs
+from mvbounds.dashboard.admission import admit
 from mvbounds.dashboard.chosen_vote import ChosenVote
-from mvbounds.dashboard.results import ALL_CORES
 from mvbounds.dashboard.uploads import Upload
 from mvbounds.ensembles import VOTER_KINDS, Shape, learners_of
 from mvbounds.exports import PredictionsFile, predictions_file
 from mvbounds.io import ColumnLayout, ReadOptions
 from mvbounds.progress import Progress, ignore_progress, part_of
-from mvbounds.runs import FOLDS, Result, core_seconds
+from mvbounds.runs import FOLDS, Result
 from mvbounds.theory import Floats
 
 
@@ -41,7 +41,7 @@ def model_size(result: Result, method: str, progress: Progress = ignore_progress
     assert settings
     shape = Shape(settings.max_depth, settings.max_features)
     few = min(settings.n_voters, FOLDS * len(learners_of(VOTER_KINDS[settings.kind], shape)))
-    sample = pickle.dumps(result.head(few).vote(method).model(ALL_CORES, progress).voters)
+    sample = pickle.dumps(result.head(few).vote(method).model(1, progress).voters)
     scale = settings.n_voters / few / limits.MIB
     return ModelSize(len(sample) * scale, len(zlib.compress(sample)) * scale)
 
@@ -50,7 +50,7 @@ def model_file(chosen: ChosenVote) -> bytes:
     """The saved model. One that would pass the limit is refused before it is grown."""
     view, vote = chosen.view, chosen.vote
     assert view.result.data and view.result.settings
-    results.check_work(core_seconds(view.result.data, view.result.settings))
+    threads = admit(view.result.data, view.result.settings, cross_fit=vote.method == "cross_fit")
     size = view.derive(
         ("model size", vote.method),
         lambda progress: model_size(view.result, vote.method, progress),
@@ -60,7 +60,7 @@ def model_file(chosen: ChosenVote) -> bytes:
     limits.MODEL_MIB.check(size.memory, f"This model, at {size},", remedy)
 
     def save(progress: Progress) -> bytes:
-        vote.model(ALL_CORES, part_of(progress, 0, 0.8)).save(file := io.BytesIO())
+        vote.model(threads, part_of(progress, 0, 0.8)).save(file := io.BytesIO())
         return file.getvalue()
 
     return view.derive(("model", chosen.method, chosen.quote), save, f"Saving a model of {size}")
@@ -78,9 +78,9 @@ def predictions(
         doubts: list[str] = []
 
         def shares_of(rows: pd.DataFrame) -> Floats:
-            results.check_work(core_seconds(data, settings, len(rows)))
+            threads = admit(data, settings, rows.shape[0], vote.method == "cross_fit")
             doubts.extend(vote.row_warnings(rows))
-            return vote.shares_on(rows, ALL_CORES, progress)
+            return vote.shares_on(rows, threads, progress)
 
         layout = ColumnLayout.of(data)
         return predictions_file(upload.open(), layout, data.classes, shares_of, options), doubts

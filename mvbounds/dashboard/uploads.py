@@ -2,11 +2,16 @@
 
 import hashlib
 import io
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from mvbounds.dashboard.safe_text import escape_markdown
+from mvbounds import limits
+from mvbounds.dashboard import safe_text
+from mvbounds.exceptions import LimitError
 
 # Further files that belong to the first, and go when the first changes.
 _COMPANIONS = {"table": ("test_rows", "unlabelled", "predict"), "votes": ("labels", "test_votes")}
@@ -31,14 +36,29 @@ class Upload:
         return self.name, self.digest
 
 
+_HELD: WeakValueDictionary[int, Upload] = WeakValueDictionary()  # of all sessions that are alive
+
+
 def kept(slot: str) -> Upload | None:
     return st.session_state.get(f"_kept_{slot}")
 
 
 def keep(slot: str, name: str, content: bytes, selects: str | None = None) -> None:
-    """Hold a file. `selects` is the sidebar's data set to switch to."""
+    """Hold a file, if there is room. `selects` is the sidebar's data set to switch to."""
+    going = [kept(each) for each in (slot, *_COMPANIONS.get(slot, ()))]
+    more = len(content) - sum(len(upload.content) for upload in going if upload)
+    own = [value for key, value in st.session_state.items() if str(key).startswith("_kept_")]
+    try:
+        limits.VISITOR_MIB.check(_mib(own, more), "With this file, what you hold", "Remove another")
+        limits.UPLOADS_MIB.check(
+            _mib(_HELD.values(), more), "With this file, what the server holds", "Try again later"
+        )
+    except LimitError as error:
+        st.session_state[f"_refused_{slot}"] = str(error)
+        return
     _discard(slot)
-    st.session_state[f"_kept_{slot}"] = Upload(name, hashlib.sha256(content).hexdigest(), content)
+    upload = Upload(name, hashlib.sha256(content).hexdigest(), content)
+    st.session_state[f"_kept_{slot}"] = _HELD[id(upload)] = upload
     if selects:
         st.session_state["data"] = selects
 
@@ -46,25 +66,33 @@ def keep(slot: str, name: str, content: bytes, selects: str | None = None) -> No
 def uploader(
     slot: str, label: str, *, help: str | None = None, selects: str | None = None
 ) -> Upload | None:
-    """A file picker, and the file that it last got."""
-    owner = next((kept(main) for main, others in _COMPANIONS.items() if slot in others), None)
-    key = f"upload_{slot}_{owner.digest}" if owner else f"upload_{slot}"
+    """A file picker, and the file that it last got.
+
+    The picker is new after each file, so that Streamlit holds no copy outside the limits.
+    """
+    turn = st.session_state.get(f"_turn_{slot}", 0)
+    key = f"upload_{slot}_{turn}"
 
     def changed() -> None:
-        if (file := st.session_state[key]) is None:
-            _discard(slot)
-        else:
+        if (file := st.session_state[key]) and (context := get_script_run_ctx()):
             keep(slot, file.name, file.getvalue(), selects)
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+            st.session_state[f"_turn_{slot}"] = turn + 1
 
-    shown = st.file_uploader(label, key=key, help=help, on_change=changed)
-    upload = kept(slot)
-    if upload and shown is None:  # the picker itself forgets its file on a page switch
+    st.file_uploader(label, key=key, help=help, on_change=changed)
+    if refusal := st.session_state.pop(f"_refused_{slot}", None):
+        safe_text.error(refusal)
+    if upload := kept(slot):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"Using {escape_markdown(upload.name)}", width="content")
+            st.markdown(f"Using {safe_text.escape_markdown(upload.name)}", width="content")
             st.button(
                 "Remove", key=f"remove_{slot}", on_click=_discard, args=(slot,), size="medium"
             )
     return upload
+
+
+def _mib(uploads: Iterable[Upload], more: int) -> float:
+    return (more + sum(len(upload.content) for upload in list(uploads))) / limits.MIB
 
 
 def _discard(slot: str) -> None:

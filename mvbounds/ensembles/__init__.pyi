@@ -1,5 +1,9 @@
 from .any_model import certify_model as certify_model
-from .bagger import Bagger as Bagger, silence_learners as silence_learners
+from .bagger import (
+    BaggedPredictions as BaggedPredictions,
+    Bagger as Bagger,
+    silence_learners as silence_learners,
+)
 from .checking import Check as Check
 from .cross_fit import CrossFitClassifier as CrossFitClassifier
 from .fitted import votes_from_ensemble as votes_from_ensemble

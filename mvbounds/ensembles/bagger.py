@@ -2,7 +2,7 @@
 
 import threading
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -81,8 +81,12 @@ class Bagger:
         keep: bool = False,
         n_jobs: int | None = None,
         progress: Progress = ignore_progress,
+        watch: Callable[[BaggedPredictions], None] | None = None,
     ) -> BaggedPredictions:
-        """Each voter is dropped once it has voted, unless `keep` is set: trees are heavy."""
+        """Each voter is dropped once it has voted, unless `keep` is set: trees are heavy.
+
+        After each voter, `watch` gets the predictions so far.
+        """
         out_of_bag = np.full((len(indices), len(self.units)), NOT_SCORED, self.codes.dtype)
         other = np.empty((len(indices), count_rows(other_rows)), self.codes.dtype)
         failures = [""] * len(indices)
@@ -94,8 +98,12 @@ class Bagger:
             other[index - indices.start] = voter.predict(other_rows)
             return voter if keep else None
 
+        voters: list[Voter] = []
         with quiet(self.learners):
-            voters = list(filter(None, in_threads(fit_and_vote, indices, n_jobs, progress)))
+            for done, voter in enumerate(in_threads(fit_and_vote, indices, n_jobs, progress), 1):
+                voters += filter(None, [voter])
+                if watch:
+                    watch(BaggedPredictions(out_of_bag[:done], other[:done], [], failures[:done]))
         return BaggedPredictions(out_of_bag, other, voters, failures)
 
     def _learner(self, index: int) -> Learner:

@@ -22,6 +22,7 @@ from mvbounds.reporting import (
     captions,
     describe,
     frames,
+    pair_captions,
     per_class_caption,
     per_class_table,
     unit_of,
@@ -104,7 +105,7 @@ def report_html(
         ),
         _chart(
             "Their voters' error correlation",
-            captions.heatmap(view, "correlation"),
+            pair_captions.heatmap(view, "correlation"),
             heatmap(drawn, "correlation"),
         ),
         "<h2>What the guarantee assumes</h2>",

@@ -15,7 +15,7 @@ _OUTSIDE = {"textposition": "outside", "cliponaxis": False, "constraintext": "no
 _PART_NAMES = {
     "empirical": "Empirical term",
     "finite_data": "Price of finite data",
-    "moved_weights": "Price of moving from uniform",
+    "moved_weights": "Price of moving the weights",
 }
 
 
@@ -29,7 +29,8 @@ def bounds_against_error(frame: pd.DataFrame) -> go.Figure:
         x = rows["weighting"].map(label)
         trace = bars(bound, x, rows["value"], offsetgroup=bound) | _values(bound, rows["value"])
         traces += _with_plain_legend(bound, trace | ({"textposition": "none"} if crowded else {}))
-    y = rate_axis("Error rate", range=[0, frame["value"].max() * 1.12])
+    highest = frame[["value", "test_high", "holdout_bound"]].max(axis=None)
+    y = rate_axis("Error rate", range=[0, highest * 1.12])
     layout = {"barmode": "group", "scattermode": "group", "bargap": 0.2, "scattergap": 0.2}
     return figure(traces, axis("Weights", type="category"), y, 380, **layout)
 
@@ -75,12 +76,13 @@ def parts_of_bounds(frame: pd.DataFrame) -> go.Figure:
 
 
 def _values(idea: str, values: pd.Series) -> Spec:
-    """A vacuous bar is hollow and hatched, and says so."""
+    """A vacuous bar is pale, outlined and hatched, and says so."""
     hue = palette.colour(idea)
     shapes = ["/" if value >= 1 else "" for value in values]
     marker = {
-        "color": [faded(hue, 0.12) if shape else hue for shape in shapes],
-        "pattern": {"shape": shapes, "fillmode": "overlay", "fgcolor": hue, "solidity": 0.15},
+        "color": [faded(hue, 0.3) if shape else hue for shape in shapes],
+        "pattern": {"shape": shapes, "fillmode": "overlay", "fgcolor": hue, "fgopacity": 1},
+        "line": {"color": hue, "width": [1.5 * bool(shape) for shape in shapes]},
     }
     return {"marker": marker, "text": [bound_words(value) for value in values], **_OUTSIDE}
 

@@ -22,6 +22,8 @@ def heatmap(view: PairView, measure: str) -> go.Figure:
     others = view.off_diagonal(measure)
     clip = 0.005 if len(others) > 200 else 0  # a few outliers must not flatten the rest
     low, high = np.quantile(others, [clip, 1 - clip]) if len(others) else (0, 1)
+    if view.is_mostly_chance(measure):  # a scale that is stretched over noise would show patterns
+        low, high = min(low, 0), max(high, 2 * np.median(others))
     names = escape_html(view.names)
     trace = {
         "type": "heatmap",

@@ -14,8 +14,8 @@ _MOST_NAMED = 30
 
 
 @palette.knows_own_bounds
-def weight_bars(frame: pd.DataFrame, weighting: str) -> go.Figure:
-    """One bar per voter, least loss first, against the uniform weight."""
+def weight_bars(frame: pd.DataFrame, weighting: str, beside: Sequence[str] = ()) -> go.Figure:
+    """One bar per voter, least loss first. Its axis has room for the weightings `beside` it too."""
     frame = frame.sort_values("loss", kind="stable")
     names, voters = escape_html(frame["voter"]), len(frame)
     ranks = list(range(1, voters + 1))
@@ -30,7 +30,8 @@ def weight_bars(frame: pd.DataFrame, weighting: str) -> go.Figure:
     uniform = guide([0.5, voters + 0.5], [1 / voters] * 2, "Uniform", COLOURS["uniform"])
     ticks = {"tickvals": ranks, "ticktext": names} if voters <= _MOST_NAMED else {}
     x = axis("Voters, from least to most loss", **ticks)
-    return figure([trace, uniform], x, rate_axis("Weight ρ*"), 300 + 80 * bool(ticks), bargap=0.1)
+    y = rate_axis("Weight ρ*", range=[0, 1.05 * frame[[weighting, *beside]].max(axis=None)])
+    return figure([trace, uniform], x, y, 300 + 80 * bool(ticks), bargap=0.1)
 
 
 @palette.knows_own_bounds

@@ -1,16 +1,15 @@
 """Findings about one run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
 from scipy.special import bdtr
 
 from mvbounds.reporting.names import name_in
-from mvbounds.reporting.pair_frames import MEASURES, PairView
-from mvbounds.runs import Result
+from mvbounds.runs import CertifiedVote, Result
 from mvbounds.text import at_most, bound_words, counted, percent
-from mvbounds.theory import Bound, HoldOut
+from mvbounds.theory import BOUNDS, Bound, HoldOut
 
 _CLEAR = 0.01
 
@@ -41,15 +40,31 @@ def effects(result: Result) -> str:
 
 
 def bounds(result: Result, frame: pd.DataFrame) -> str:
-    informative = frame[frame["status"] == "ok"]
+    """The lowest built-in PAC-Bayes bound, and the hold-out bound, which is of another kind."""
+    informative = frame[(frame["status"] == "ok") & frame["bound"].isin(list(BOUNDS))]
+    kind = "built-in PAC-Bayes bound" if result.own else "PAC-Bayes bound"
     if informative.empty:
-        return "Every bound shown is vacuous: none of them guarantees anything here."
-    best = informative.loc[informative["value"].idxmin()]
-    return (
-        f"The lowest bound is {name_in(frame, best['bound'])} at "
-        f"{name_in(frame, best['weighting'])} weights, "
-        f"{at_most(best['value'])}. {effects(result)}"
-    )
+        sentence = f"Every {kind} shown is vacuous."
+    else:
+        best = informative.loc[informative["value"].idxmin()]
+        sentence = (
+            f"The lowest {kind} is {name_in(frame, best['bound'])} at "
+            f"{name_in(frame, best['weighting'])} weights, {at_most(best['value'])}."
+        )
+    if (held_out := frame["holdout_bound"].min()) < np.fmin(informative["value"].min(), 1):
+        sentence += f" The hold-out bound, from the test rows, goes down to {at_most(held_out)}."
+    return f"{sentence} {effects(result)}"
+
+
+def change(before: CertifiedVote, after: CertifiedVote) -> str:
+    """How the guarantee and the test error differ between two votes."""
+    old, new = (vote.certificate.guarantee for vote in (before, after))
+    words = [bound_words(1.0 if bound.value is None else bound.value) for bound in (old, new)]
+    sentence = f"The guarantee {_goes(*words)}"
+    if before.test_error is None or after.test_error is None:
+        return f"{sentence}."
+    errors = _goes(percent(before.test_error), percent(after.test_error))
+    return f"{sentence}, and the test error {errors}."
 
 
 def new_patients(fresh: HoldOut, bound: Bound, delta: float) -> str:
@@ -68,56 +83,26 @@ def new_patients(fresh: HoldOut, bound: Bound, delta: float) -> str:
 
 def parts(frame: pd.DataFrame, weighting: str) -> str:
     informative = frame[frame["value"] < 1]
+    among = " Among those below 100%, it" if len(informative) < len(frame) else " It"
     if informative.empty:
-        return "Every bound reaches 100%, where its bar is cut off."
+        return "Each of these bounds reaches 100%, where its bar is cut off."
     row = informative.loc[informative["finite_data"].idxmax()]
     moved = informative["moved_weights"].max()
     return (
-        f"At {name_in(frame, weighting)} weights, finite data costs "
+        f"At {name_in(frame, weighting)} weights, finite data has a price.{among} costs "
         f"{name_in(frame, row['bound'])} the most: {_points(row['finite_data'])} "
         f"of its {at_most(row['value'])}. "
         + (
-            f"Moving from uniform weights costs at most {_points(moved)}."
+            f"Moving the weights away from the prior costs at most {_points(moved)}."
             if moved > 0
-            else "Uniform weights pay nothing for moving."
+            else "These weights pay nothing for moving away from the prior."
         )
-    )
-
-
-def heatmap(view: PairView, measure: str) -> str:
-    values = view.off_diagonal(measure)
-    if not len(values):
-        return f"{MEASURES[measure]} is not defined for any pair of these voters."
-    low, middle, high = np.quantile(values, [0.05, 0.5, 0.95])
-    if measure == "correlation":
-        reading = (
-            "Their errors overlap so much that voting can cancel few of them."
-            if middle > 0.5
-            else "The nearer to 0, the more of their errors the vote cancels."
-        )
-        return (
-            f"A typical pair's errors correlate by {middle:.2f}, and nine pairs in ten lie between "
-            f"{low:.2f} and {high:.2f}. {reading}"
-        )
-    event = "both voters err" if measure == "tandem" else "exactly one voter errs"
-    return (
-        f"In a typical pair, {event} on {percent(middle)} of the shared rows. Nine pairs in ten "
-        f"lie between {percent(low)} and {percent(high)}."
-    )
-
-
-def pair(table: pd.DataFrame) -> str:
-    rows = int(table.to_numpy().sum())
-    if not rows:
-        return "These two voters share no scored row."
-    by_chance = table.iloc[1].sum() * table.iloc[:, 1].sum() / rows
-    return (
-        f"Both are wrong on {table.iloc[1, 1]:,} of their {counted(rows, 'shared row')}. "
-        f"Independent errors would give about {by_chance:,.0f}."
     )
 
 
 def spread(result: Result, weightings: Sequence[str]) -> str:
+    if result.votes.n_voters == 1:
+        return "A lone voter has all the weight."
     return " ".join(
         f"{result.all_weightings[w].label} weights act like {c.effective_voters:,.1f} of the "
         f"{counted(len(c.weights), 'voter')}, and give the heaviest {percent(c.weights.max())}."
@@ -133,51 +118,76 @@ def weight_and_loss(frame: pd.DataFrame, weightings: Sequence[str]) -> str:
     shares = ", ".join(f"{percent(best[w].sum())} under {name_in(frame, w)}" for w in weightings)
     return (
         f"Losses run from {percent(scored['loss'].min())} to {percent(scored['loss'].max())}. "
-        f"The weight on the best {counted(len(best), 'voter')} is {shares}."
+        f"The weight on the best {_voters(len(best))} is {shares}."
     )
 
 
 def traces(frame: pd.DataFrame) -> str:
     if frame.empty:
-        return "No search ran, because some voters have no scored rows."
-    return " ".join(
-        f"{name_in(frame, weighting)} goes from {percent(steps['value'].iloc[0])} to "
-        f"{percent(steps['value'].iloc[-1])} in {counted(len(steps) - 1, 'step')}"
-        + ("." if steps["converged"].all() else ", and stops before converging.")
+        return "No search ran, because some voters, or pairs of them, have no scored rows."
+    moves = [
+        f"{name_in(frame, weighting)} "
+        + _goes(percent(steps["value"].iloc[0]), percent(steps["value"].iloc[-1]))
+        + ("" if steps["converged"].all() else " and stops before converging")
         for weighting, steps in frame.groupby("weighting", sort=False)
+    ]
+    return (
+        "The search minimises a smooth λ form, which is looser than the reported bound and may "
+        f"pass 100%. In that form, {'; '.join(moves)}."
     )
 
 
 def pruning(frame: pd.DataFrame, kept: int, bound: str) -> str:
     pruned, whole = frame[frame["kept"] == kept].iloc[0], frame.iloc[-1]
-    sentence = (
-        f"With the heaviest {counted(kept, 'voter')}, {name_in(frame, bound)} is "
-        f"{bound_words(pruned[bound])}, against {bound_words(whole[bound])} with all of them."
-    )
+    name, words = name_in(frame, bound), (bound_words(whole[bound]), bound_words(pruned[bound]))
+    if kept == whole["kept"]:
+        return f"With every voter kept, {name} is {words[0]}."
+    sentence = f"From all voters down to the heaviest {_voters(kept)}, {name} {_goes(*words)}"
     if np.isnan(whole["test_error"]):
-        return sentence
-    errors = f"{percent(pruned['test_error'])}, against {percent(whole['test_error'])}"
-    return f"{sentence} The test error is {errors}."
+        return f"{sentence}."
+    errors = _goes(percent(whole["test_error"]), percent(pruned["test_error"]))
+    return f"{sentence}, and the test error {errors}."
 
 
 def sweep(frame: pd.DataFrame, bounds: Sequence[str]) -> str:
+    """Each curve's ends, and its least value where that lies between them."""
     means = frame.groupby("value").mean()
-    first, last = means.iloc[0], means.iloc[-1]
-    moves = [
-        f"{name_in(frame, i)} goes from {bound_words(first[i])} to {bound_words(last[i])}"
-        for i in ("fo", "tnd")
-    ]
-    if not np.isnan(first["test_error"]):
-        moves.append(
-            f"test error from {percent(first['test_error'])} to {percent(last['test_error'])}"
-        )
-    sentence = f"From {_value(means.index[0])} to {_value(means.index[-1])}, {', '.join(moves)}."
+    curves: dict[str, tuple[pd.Series, Callable[[float], str]]] = {
+        name_in(frame, i): (means[i], bound_words) for i in ("fo", "tnd")
+    }
+    if means["test_error"].notna().all():
+        curves["the test error"] = (means["test_error"], percent)
+    if len(means) == 1:
+        figures = (f"{name} is {words(curve.iloc[0])}" for name, (curve, words) in curves.items())
+        return f"There is one point only, at which {'; '.join(figures)}."
+    moves = "; ".join(f"{name} {_course(curve, words)}" for name, (curve, words) in curves.items())
+    sentence = f"From {_value(means.index[0])} to {_value(means.index[-1])}, {moves}."
     if "dis" not in bounds or "dis" not in means:
         return sentence
     ahead = means.index[means["dis"] < means["tnd"]]
     if not len(ahead):
         return f"{sentence} DIS is never below TND."
     return f"{sentence} DIS is below TND at {', '.join(map(_value, ahead))}."
+
+
+def _course(curve: pd.Series, words: Callable[[float], str]) -> str:
+    first, least, last = map(words, (curve.iloc[0], curve.min(), curve.iloc[-1]))
+    if least not in (first, last):
+        ends = f"is {first} at both ends" if first == last else _goes(first, last)
+        return f"{ends}, and is least at {_value(curve.idxmin())} ({least})"
+    if first == last != (most := words(curve.max())):
+        return f"is {first} at both ends, and {most} at {_value(curve.idxmax())}"
+    return _goes(first, last)
+
+
+def _goes(before: str, after: str) -> str:
+    if before != after:
+        return f"goes from {before} to {after}"
+    return "stays vacuous" if before == "vacuous" else f"stays at {before}"
+
+
+def _voters(count: int) -> str:
+    return "voter" if count == 1 else f"{count:,} voters"
 
 
 def _points(share: float) -> str:

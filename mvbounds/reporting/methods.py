@@ -52,12 +52,12 @@ def tighten_table(frame: pd.DataFrame, unit: str = "row") -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Method": frame["method"],
-            "Predictor": frame["predictor"],
             "Bound": frame["value"].map(bound_words),
-            "At δ": frame["delta"].map("{:.3g}".format),
             "Test error": [
                 "–" if pd.isna(error) else percent(error) for error in frame["test_error"]
             ],
+            "At δ": frame["delta"].map("{:.3g}".format),
+            "Predictor": frame["predictor"],
             **{title: column.map("{:,}".format) for title, column in known.items()},
         }
     )
@@ -85,8 +85,13 @@ def bags_frame(full: Result, half: Result, weightings: Sequence[str], shares: in
 def bags_caption(frame: pd.DataFrame) -> str:
     """What half bags do to the TND bound."""
     full, half = frame.loc[frame["bound"] == "tnd", "value"].map(bound_words)
+    sizes = (
+        "with full bags and with half bags"
+        if full == half
+        else f"with full bags and {half} with half bags"
+    )
     return (
-        f"At the headline's share of δ, TND is {full} with full bags and {half} with half bags. "
+        f"At the headline's share of δ, TND is {full} {sizes}. "
         "The headline uses the sidebar's bags alone: keeping the better size costs confidence."
     )
 

@@ -9,7 +9,7 @@ from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 
 from mvbounds.runs import Result
-from mvbounds.theory import Floats, Votes
+from mvbounds.theory import Floats, PairCounts, Votes
 
 MEASURES = {
     "correlation": "Error correlation",
@@ -20,6 +20,7 @@ ORDERS = ("Clustering", "Family", "Index", "Loss", "Weight")
 
 # A heatmap of 1,000² cells with hover figures is tens of megabytes, and finer than the screen.
 _MOST_DRAWN = 250
+_MOST_HALVED, _LEAST_PAIRS = 100, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,26 +30,27 @@ class PairView:
     names: NDArray[np.object_]
     measures: dict[str, Floats]
     shared: NDArray[np.int64]
+    # The share of each measure's variance over pairs that sampling explains, or NaN if unknown.
+    chance: dict[str, float]
 
     @classmethod
     def of(cls, votes: Votes) -> "PairView":
         errors = votes.statistics.errors
-        unknown = np.where(errors.shared > 0, 0, np.nan)
-        measures = {
-            "correlation": errors.correlation(),
-            "tandem": errors.tandem + unknown,
-            "split": errors.split + unknown,
-        }
-        return cls(np.array(votes.names, dtype=object), measures, errors.shared)
+        names = np.array(votes.names, dtype=object)
+        return cls(names, _measures(errors), errors.shared, _chance(votes))
 
-    def drawn(self, order: NDArray[np.intp]) -> "PairView":
+    def is_mostly_chance(self, measure: str) -> bool:
+        return self.chance[measure] > 0.5
+
+    def drawn(self, order: NDArray[np.intp] | None = None) -> "PairView":
         """The voters in this order, thinned evenly if they are too many to draw."""
+        order = np.arange(len(self.names)) if order is None else order
         order = order[
             np.linspace(0, len(order) - 1, min(len(order), _MOST_DRAWN)).round().astype(int)
         ]
         grid = np.ix_(order, order)
         measures = {name: values[grid] for name, values in self.measures.items()}
-        return PairView(self.names[order], measures, self.shared[grid])
+        return PairView(self.names[order], measures, self.shared[grid], self.chance)
 
     def off_diagonal(self, measure: str) -> Floats:
         """The defined values of the distinct pairs."""
@@ -70,6 +72,34 @@ class PairView:
         return self.to_frame((first[most], second[most])), self.to_frame(
             (first[least], second[least])
         )
+
+
+def _measures(errors: PairCounts) -> dict[str, Floats]:
+    unknown = np.where(errors.shared > 0, 0, np.nan)
+    return {
+        "correlation": errors.correlation(),
+        "tandem": errors.tandem + unknown,
+        "split": errors.split + unknown,
+    }
+
+
+def _chance(votes: Votes) -> dict[str, float]:
+    """Measure each pair on two random halves of the rows.
+
+    The halves differ by sampling alone, and a quarter of that variance is the whole table's.
+    """
+    rng = np.random.default_rng(0)
+    codes = votes.codes[:, rng.permutation(votes.n_voters)[:_MOST_HALVED]]
+    half = rng.random(votes.n_rows) < 0.5
+    a, b = (PairCounts.of(codes[rows], votes.label_codes[rows]) for rows in (half, ~half))
+    first, second, whole = map(_measures, (a, b, a + b))
+    shares, pairs = {}, np.triu_indices(codes.shape[1], 1)
+    for name in MEASURES:
+        gap = (first[name] - second[name])[pairs]
+        known = ~np.isnan(gap)
+        spread = whole[name][pairs][known].var() if known.sum() >= _LEAST_PAIRS else 0
+        shares[name] = min(1.0, gap[known].var() / 4 / spread) if spread > 1e-20 else np.nan
+    return shares
 
 
 def voter_order(result: Result, view: PairView, order: str, weighting: str) -> NDArray[np.intp]:

@@ -9,6 +9,7 @@ from mvbounds.ensembles import Bagging, OwnKind, check_kind
 from mvbounds.exceptions import InputError, check_share, check_whole
 
 NAMED_FEATURES = ("sqrt", "log2", "all")
+_ROUND_SIZES = (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000)
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,11 @@ class Settings:
     @property
     def bagging(self) -> Bagging:
         return Bagging(self.bag_fraction, self.replace)
+
+
+def sizes_up_to(voters: int) -> list[int]:
+    """Round ensemble sizes, evenly spread on a log axis, that end at `voters`."""
+    return [size for size in _ROUND_SIZES if size < voters] + [voters]
 
 
 def _check_features(value: object) -> str | int | float | None:

@@ -11,7 +11,7 @@ import pandas as pd
 from mvbounds.progress import Progress, ignore_progress, part_of
 from mvbounds.runs.ensemble import Ensemble
 from mvbounds.runs.result import Result
-from mvbounds.runs.settings import Settings
+from mvbounds.runs.settings import Settings, sizes_up_to
 from mvbounds.theory import Floats, Votes, certify_quietly
 
 Obtain = Callable[[Settings], Result]
@@ -21,14 +21,6 @@ _SHARES = (0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
 _BAG_FRACTIONS = (0.1, 0.25, 0.5, 0.75, 1.0)
 _DEPTHS = (1, 2, 4, 8, 16, 32)
 _DELTAS = (1e-6, 1e-4, 1e-3, 0.01, 0.05, 0.2, 0.5)
-
-
-_STEPS = (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000)
-
-
-def sizes_up_to(voters: int) -> list[int]:
-    """Round ensemble sizes, evenly spread on a log axis, that end at `voters`."""
-    return [size for size in _STEPS if size < voters] + [voters]
 
 
 def weights_row(result: Result, weights: Floats, bounds: Sequence[str]) -> dict[str, float]:
@@ -126,10 +118,12 @@ def sweep_frame(
     bounds: Sequence[str],
     repeats: int,
     progress: Progress = ignore_progress,
+    watch: Callable[[pd.DataFrame], None] | None = None,
 ) -> pd.DataFrame:
     """One row per repeat and value. Repeat r is the run whose seed is r more than the base's.
 
     `run` gives the result for any settings. A cache behind it lets sweeps share their ensembles.
+    After each point, `watch` gets the rows so far.
     """
     values, rows = sweep.values(base), []
     steps = repeats * (len(values) + 1)
@@ -147,9 +141,11 @@ def sweep_frame(
                 result = replace(result, prior=base.prior, own=base.own)
             figures = weights_row(result, result.certificate(weighting).weights, bounds)
             rows.append({"repeat": repeat, "value": position, **figures})
+            frame = pd.DataFrame(rows)
+            frame.attrs["own"] = base.own_looks
+            if watch:
+                watch(frame)
             stretch(1)
-    frame = pd.DataFrame(rows)
-    frame.attrs["own"] = base.own_looks
     return frame
 
 

@@ -1,6 +1,7 @@
 """Split a data set, grow voters on it, and keep only their votes."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,11 +9,19 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mvbounds.datasets import Dataset, GivenTest, group_keys, group_name, number_groups, stack
-from mvbounds.ensembles import Bagger, Shape, Units, learners_of, shuffled_rows, voter_kind
+from mvbounds.ensembles import (
+    BaggedPredictions,
+    Bagger,
+    Shape,
+    Units,
+    learners_of,
+    shuffled_rows,
+    voter_kind,
+)
 from mvbounds.exceptions import InputError
 from mvbounds.progress import Progress, ignore_progress
 from mvbounds.runs.ensemble import Ensemble
-from mvbounds.runs.settings import Settings
+from mvbounds.runs.settings import Settings, sizes_up_to
 from mvbounds.text import counted
 from mvbounds.theory import Codes, Votes
 
@@ -93,8 +102,12 @@ def train(
     start: Ensemble | None = None,
     n_jobs: int | None = None,
     progress: Progress = ignore_progress,
+    watch: Callable[[Ensemble], None] | None = None,
 ) -> Ensemble:
-    """Grow the ensemble. `start` is one of another size, whose voters are not grown again."""
+    """Grow the ensemble. `start` is one of another size, whose voters are not grown again.
+
+    On the way, `watch` gets the ensemble at each round size.
+    """
     if start and start.n_voters >= settings.n_voters:
         return start.head(settings.n_voters)
     given = rows_to_test(data, split := split_of(data, settings))
@@ -104,24 +117,31 @@ def train(
         other_rows.append(data.matrix[split.hidden])
         if unlabelled is not None:
             other_rows.append(data.encoder.transform(_independent(unlabelled, data, settings.seed)))
-    new = range(start.n_voters if start else 0, settings.n_voters)
-    grown = bagger.grow(new, stack(other_rows), n_jobs=n_jobs, progress=progress)
-    held = len(split.validation)
-    scored, test, spare = np.split(grown.other.T, [held, held + tested])
-    labels = data.label_codes[split.validation]
-    if not held:
-        scored, labels = grown.out_of_bag.T, bagger.scored_codes
-    if start:
-        scored = _beside(start.votes.codes, scored)
-        spare = _beside(start.votes.unlabelled_codes, spare)
-        test = _beside(start.test_votes.codes, test) if start.test_votes else test
-    names = [bagger.name(index) for index in range(settings.n_voters)]
-    failures = (*(start.votes.scope.failures[: start.n_voters] if start else ()), *grown.failures)
-    scope = replace(data.scope, failures=failures)
-    votes = Votes.from_codes(scored, labels, data.classes, names, spare, scope=scope)
-    if not tested:
-        return Ensemble(votes)
-    return Ensemble(votes, Votes.from_codes(test, given.label_codes, given.classes, names))
+    held, first = len(split.validation), start.n_voters if start else 0
+
+    def assemble(grown: BaggedPredictions) -> Ensemble:
+        scored, test, spare = np.split(grown.other.T, [held, held + tested])
+        labels = data.label_codes[split.validation]
+        if not held:
+            scored, labels = grown.out_of_bag.T, bagger.scored_codes
+        if start:
+            scored = _beside(start.votes.codes, scored)
+            spare = _beside(start.votes.unlabelled_codes, spare)
+            test = _beside(start.test_votes.codes, test) if start.test_votes else test
+        names = [bagger.name(index) for index in range(scored.shape[1])]
+        failures = (*(start.votes.scope.failures[:first] if start else ()), *grown.failures)
+        scope = replace(data.scope, failures=failures)
+        votes = Votes.from_codes(scored, labels, data.classes, names, spare, scope=scope)
+        if not tested:
+            return Ensemble(votes)
+        return Ensemble(votes, Votes.from_codes(test, given.label_codes, given.classes, names))
+
+    def on_the_way(grown: BaggedPredictions) -> None:
+        if watch and first + len(grown.other) in sizes_up_to(settings.n_voters)[:-1]:
+            watch(assemble(grown))
+
+    new, rows = range(first, settings.n_voters), stack(other_rows)
+    return assemble(bagger.grow(new, rows, n_jobs=n_jobs, progress=progress, watch=on_the_way))
 
 
 def _independent(unlabelled: pd.DataFrame, data: Dataset, seed: int) -> pd.DataFrame:

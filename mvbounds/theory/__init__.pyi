@@ -37,6 +37,7 @@ from .votes import (
     NOT_SCORED as NOT_SCORED,
     Codes as Codes,
     Floats as Floats,
+    PairCounts as PairCounts,
     Votes as Votes,
     as_array as as_array,
     chance_of_likeness as chance_of_likeness,

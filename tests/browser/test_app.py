@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import mvbounds
+from mvbounds.dashboard.shell import MENU
 from scripts.browser_harness import CHART, ROOT, serve, settle
 from tests.helpers import HOSTILE, file, hostile_votes_csv, sentence
 
@@ -20,7 +21,9 @@ def main(page):
 
 
 def open_page(page, title):
-    page.get_by_role("link", name=title, exact=True).first.click()
+    if group := next(group for group, stems in MENU.items() if title.lower() in stems):
+        page.get_by_role("button", name=group).click()
+    page.get_by_role("menuitem" if group else "link", name=title, exact=True).first.click()
     expect(page).to_have_title(f"{title} · mvbounds")
     settle(page)
 

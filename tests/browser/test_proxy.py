@@ -51,6 +51,8 @@ def test_sign_in_deep_link_upload_and_download_under_a_prefix(browser, proxy, pe
         browser.new_context(http_credentials={"username": "class", "password": "letmein"})
     ) as member:
         page = member.new_page()
+        moved = member.request.get(f"{proxy}?data=Letter&voters=5", max_redirects=0)
+        assert moved.headers["location"] == "/mvbounds/?data=Letter&voters=5"
         page.goto(f"{proxy}/data?voters=5")
         settle(page)
         expect(page.get_by_test_id("stMain")).to_contain_text("25MB per file")

@@ -153,7 +153,7 @@ def test_the_tightest_bound_is_quoted_at_a_split_delta(moons):
 @pytest.mark.parametrize("sweep", SWEEPS.values(), ids=SWEEPS)
 def test_every_sweep(sweep):
     app = visit("sweeps", vary=sweep.label, repeats="2", voters="4")
-    assert (charts(app), "FO goes from" in words(app)) == (1, True)
+    assert (charts(app), ", FO " in words(app)) == (1, True)
     assert charts(visit("sweeps", vary=sweep.label, data="Example votes")) == (not sweep.retrains)
 
 

@@ -1,15 +1,17 @@
 """A sentence that states an outcome follows the numbers, also where the effect is absent."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from mvbounds import run
+from mvbounds import Votes, run
 from mvbounds.lesson import captions as of_lesson, frames as lesson
 from mvbounds.lesson.oracle import WrongWeight
 from mvbounds.lesson.toy import ToyVoters
 from mvbounds.progress import ignore_progress
-from mvbounds.reporting import captions as of_runs
+from mvbounds.reporting import captions as of_runs, frames, pair_captions
 from mvbounds.reporting.pair_frames import PairView, error_table, voter_order
+from mvbounds.text import at_most
 
 
 @pytest.fixture(scope="module")
@@ -70,3 +72,43 @@ def test_clustering_puts_a_mixed_ensemble_in_blocks_by_family():
         [name.split()[0] for name in view.names[voter_order(result, view, "Clustering", "tnd")]]
     )
     assert (families[1:] != families[:-1]).sum() <= 6
+
+
+def sweep_of(values, fo, tnd, error):
+    frame = pd.DataFrame({"value": values, "fo": fo, "tnd": tnd, "test_error": error})
+    return of_runs.sweep(frame, ["fo", "tnd"])
+
+
+def test_a_sweep_names_a_minimum_inside_and_says_what_stays():
+    assert sweep_of([0.1, 0.5, 1], [1, 1, 1], [0.5, 0.25, 0.375], [0.25, 0.2, 0.125]) == (
+        "From 0.1 to 1, FO stays vacuous; TND goes from 50% to 37.5%, and is least at 0.5 (25%); "
+        "the test error goes from 25% to 12.5%."
+    )
+    assert sweep_of([1], [0.5], [1], [np.nan]).endswith("at which FO is 50%; TND is vacuous.")
+
+
+def test_the_lowest_bound_is_not_claimed_above_a_lower_holdout_bound(pendigits):
+    for result in (pendigits, run("breast_cancer", test_share=0.5, labelled_share=0.2)):
+        frame = frames.bounds_frame(result, ["uniform", "tnd"], ["fo", "tnd"])
+        least = min(result.holdout(w).bound(0.05) for w in ("uniform", "tnd"))
+        assert f"goes down to {at_most(least)}" in of_runs.bounds(result, frame)
+
+
+def test_chance_explains_the_spread_of_like_voters_and_not_that_of_families():
+    rng = np.random.default_rng(0)
+    hard = rng.uniform(0, 0.5, (3000, 2))
+    alike, families = (
+        PairView.of(Votes((rng.random((3000, 40)) < hard[:, kinds]) * 1, np.arange(3000) // 2999))
+        for kinds in ([0] * 40, [0, 1] * 20)
+    )
+    # With a correlation near 0, sampling gives it a variance of about 1 / rows.
+    expected = 1 / 3000 / families.off_diagonal("correlation").var()
+    assert families.chance["correlation"] == pytest.approx(expected, rel=0.3)
+    assert alike.chance["correlation"] > 0.85
+    assert "read no pattern" in pair_captions.heatmap(alike, "correlation")
+    assert "the pattern is real" in pair_captions.heatmap(families, "correlation")
+
+
+def test_an_empty_heatmap_says_why():
+    view = PairView.of(run("mushroom", 10).votes)
+    assert "make no error at all" in pair_captions.heatmap(view, "correlation")

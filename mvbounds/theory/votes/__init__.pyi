@@ -11,7 +11,12 @@ from .codes import (
     sorted_classes as sorted_classes,
 )
 from .matching import by_voter as by_voter
-from .pairs import Floats as Floats, Statistics as Statistics, times as times
+from .pairs import (
+    Floats as Floats,
+    PairCounts as PairCounts,
+    Statistics as Statistics,
+    times as times,
+)
 from .table import Votes as Votes, check_predictions as check_predictions
 from .tally import (
     check_weights as check_weights,

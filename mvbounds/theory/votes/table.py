@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from mvbounds import limits
+from mvbounds import limits, text
 from mvbounds.display import Described, as_warnings
 from mvbounds.exceptions import InputError
 from mvbounds.theory.scope import Scope, failure_warnings
@@ -142,7 +142,9 @@ class Votes(Described):
         self.notes = tuple(notes)
 
     def _description(self) -> tuple[list[str], Any]:
-        size = f"Votes({self.n_rows} rows, {self.n_voters} voters, {len(self.classes)} classes)"
+        counts = {"row": self.n_rows, "voter": self.n_voters}
+        size = ", ".join(f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
+        size = f"Votes({size}, {text.counted(len(self.classes), 'class', 'classes')})"
         return [size, *self.notes, *as_warnings(self.warnings)], None
 
     @property

@@ -1,0 +1,34 @@
+"""Which jobs the server takes on. A job can be cancelled only between voters, so each is short."""
+
+import joblib
+
+from mvbounds import limits
+from mvbounds.datasets import Dataset
+from mvbounds.runs import Settings, cost_of
+
+
+def check_work(seconds: float) -> None:
+    limits.WORK.check(
+        seconds,
+        f"This job, at about {seconds:,.0f} core-seconds,",
+        "Use fewer voters, rows or repeats",
+    )
+
+
+def admit(data: Dataset, settings: Settings, extra_rows: int = 0, cross_fit: bool = False) -> int:
+    """Refuse a training that is past a limit, or give the number of threads that memory allows."""
+    cost = cost_of(data, settings, extra_rows, cross_fit)
+    check_work(cost.seconds)
+    least = (cost.shared_bytes + cost.bytes_per_thread) / limits.MIB
+    limits.JOB_MIB.check(
+        least,
+        f"This job, at about {least:,.0f} MiB,",
+        "Use fewer rows, classes or voters, or set a tree depth",
+    )
+    limits.VOTER_SECONDS.check(
+        cost.slowest_voter,
+        f"One of these voters, at about {cost.slowest_voter:,.1f} seconds,",
+        "Use fewer rows, or another kind of voter",
+    )
+    room = limits.JOB_MIB.value * limits.MIB - cost.shared_bytes
+    return max(1, int(min(joblib.cpu_count(), room / cost.bytes_per_thread)))

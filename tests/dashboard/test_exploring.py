@@ -1,0 +1,55 @@
+import json
+
+import pytest
+
+import mvbounds
+from mvbounds.text import at_most
+from tests.dashboard.test_pages import charts, go, visit, widget, words
+
+
+def layouts(app):
+    return [json.loads(chart.proto.spec)["layout"] for chart in app.get("plotly_chart")]
+
+
+def test_a_pinned_result_stands_beside_the_current_one_and_a_link_carries_both(moons):
+    app = widget(visit().button, "Pin to compare").click().run()
+    assert "Pinned. Now change" in words(app)
+    app.number_input("typed_voters").set_value(5).run()
+    app.button_group("weighting").set_value("fo").run()
+    before, after = moons.certificate("tnd"), mvbounds.run(moons.data, 5).certificate("fo")
+    moved = f"from {at_most(before.guarantee.value)} to {at_most(after.guarantee.value)}"
+    linked = visit(voters="5", weighting="FO", pin=app.text_input("pin").value)
+    for each in (app, go(go(app, "errors"), "bounds"), linked):
+        assert "Ensemble size: 15 → 5; Weights: TND → FO." in words(each)
+        assert moved in words(each)
+    pinned, now = layouts(app)[:2]
+    assert pinned["yaxis"]["range"] == now["yaxis"]["range"]
+    assert "What changed" not in words(widget(app.button, "Unpin").click().run())
+
+
+@pytest.mark.parametrize(
+    "pin",
+    ["data=nope", "voters=x", "odd=1", "data=table", "voters=0", "weighting=cross_fit", "test=nan"],
+)
+def test_a_bad_pin_spoils_nothing_else(pin):
+    app = visit(pin=pin)
+    assert ("pinned result cannot be shown" in words(app), charts(app)) == (True, 4)
+
+
+def test_weight_bars_share_an_axis_unless_told_not_to(moons):
+    heaviest = [moons.certificate(w).weights.max() for w in ("fo", "tnd")]
+    for link, tops in (({}, [max(heaviest)] * 2), ({"axis": "false"}, heaviest)):
+        drawn = [layout["yaxis"]["range"][1] for layout in layouts(visit("weights", **link))[:2]]
+        assert drawn == pytest.approx([1.05 * top for top in tops])
+
+
+def test_the_link_names_the_pair(moons):
+    votes = moons.votes
+    wrong = (votes.codes != votes.label_codes[:, None]) & votes.mask
+    app = visit("errors", first="tree 4", second="tree 9")
+    assert f"Both are wrong on {(wrong[:, 3] & wrong[:, 8]).sum()} of" in words(app)
+
+
+def test_a_depth_sweep_on_stumps_says_why_it_has_no_picture():
+    app = visit("sweeps", vary="Tree depth", kind="Stumps")
+    assert ("no depth to vary" in words(app), charts(app)) == (True, 0)

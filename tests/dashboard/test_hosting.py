@@ -1,0 +1,73 @@
+"""One visitor cannot hurt the others."""
+
+import gc
+
+import numpy as np
+import pytest
+
+import mvbounds
+from mvbounds.dashboard.admission import admit
+from mvbounds.datasets import DATASETS
+from mvbounds.ensembles import VOTER_KINDS
+from mvbounds.runs import Settings, cost_of, train
+from tests.dashboard.test_pages import trained, upload, visit, words  # noqa: F401
+
+
+@pytest.fixture
+def hosted(monkeypatch):
+    monkeypatch.setenv("MVBOUNDS_PROFILE", "hosted")
+
+
+def random_classes(rows, classes):
+    rng = np.random.default_rng(0)
+    return mvbounds.Dataset(rng.random((rows, 2)), rng.integers(classes, size=rows))
+
+
+def test_a_voter_that_could_not_be_stopped_is_never_admitted(hosted, trained):  # noqa: F811
+    app = visit(rows="200000", voters="2", kind="Mixed learners")
+    assert ("MVBOUNDS_MAX_VOTER_SECONDS" in words(app), trained) == (True, [])
+
+
+def test_a_small_file_that_would_need_gigabytes_is_refused(hosted):
+    with pytest.raises(mvbounds.LimitError, match="MVBOUNDS_MAX_JOB_MIB"):
+        admit(random_classes(600_000, 100), Settings(4, "extra"))
+
+
+def test_the_memory_estimate_covers_a_real_tree():
+    data = random_classes(5000, 100)
+    tree = mvbounds.run(data, 1, kind="extra").model("uniform").voters[0].model.tree_
+    real = tree.value.nbytes + tree.__getstate__()["nodes"].nbytes
+    assert real <= cost_of(data, Settings(1, "extra")).bytes_per_thread <= 2 * real
+
+
+@pytest.mark.parametrize("name", DATASETS)
+def test_every_bundled_set_is_admitted(hosted, name):
+    for kind in VOTER_KINDS:
+        assert admit(mvbounds.load_dataset(name), Settings(kind=kind), cross_fit=True) >= 1
+
+
+def test_uploads_count_towards_two_bounds_and_a_refusal_loses_nothing(monkeypatch, people):
+    gc.collect()
+    monkeypatch.setenv("MVBOUNDS_VISITOR_MIB", "1")
+    small = people.to_csv(index=False).encode()
+    app = upload(upload(visit("data"), small), small + b"\n" * 2**20, "big.csv", confirms=False)
+    assert "MVBOUNDS_VISITOR_MIB" in words(app)
+    assert "Using mine.csv" in words(app)
+    monkeypatch.delenv("MVBOUNDS_VISITOR_MIB")
+    monkeypatch.setenv("MVBOUNDS_UPLOADS_MIB", "15")
+    large = small + b"\n" * 8 * 2**20
+    upload(app, large, confirms=False)
+    assert "MVBOUNDS_UPLOADS_MIB" in words(upload(visit("data"), large, confirms=False))
+    app.button("remove_table").click().run()
+    gc.collect()
+    assert "Using mine.csv" in words(upload(visit("data"), large, confirms=False))
+
+
+def test_the_ensembles_on_the_way_are_those_of_smaller_runs(moons):
+    seen = []
+    train(moons.data, Settings(12), start=moons.ensemble.head(2), n_jobs=2, watch=seen.append)
+    assert [ensemble.n_voters for ensemble in seen] == [3, 5, 10]
+    for ensemble in seen:
+        smaller = mvbounds.run(moons.data, ensemble.n_voters)
+        assert ensemble.votes.digest == smaller.votes.digest
+        assert ensemble.test_votes.digest == smaller.test_votes.digest
