@@ -7,7 +7,7 @@ from mvbounds.dashboard import by_class, chosen_vote, pinning, previews, results
 from mvbounds.dashboard.widgets import chart, metric
 from mvbounds.datasets import DATASETS
 from mvbounds.plots import bounds as plots
-from mvbounds.reporting import bounds_table, captions, frames, unit_of, vacuous_reasons
+from mvbounds.reporting import bounds_table, captions, frames, unit_of, vacuous_reasons, what_holds
 from mvbounds.theory import BOUNDS
 
 choices = shell.enter()
@@ -40,6 +40,7 @@ chart(
     captions.bounds(result, compared),
     compared,
     terms=(*view.bounds, "Test error", "Hold-out bound", "Vacuous"),
+    picture_first=True,
 )
 if reasons := vacuous_reasons(result, view.weightings, view.bounds):
     safe_text.bullets(reasons)
@@ -49,9 +50,9 @@ for bound in certificate.bounds.values():
         st.caption(safe_text.escape_markdown(bound.reason))
 exception = " The hold-out bound needs weights chosen without the test rows."
 st.caption(
-    f"Each PAC-Bayes bound holds on its own, with {text.confidence(result.delta)} confidence, for "
-    f"all weights at once.{exception if result.test_votes else ''} Trying many settings and "
-    "keeping the best costs confidence."
+    f"{what_holds(result)} FO, the C-bound and TND hold for all weights at once."
+    f"{exception if result.test_votes else ''} Trying many settings and keeping the best costs "
+    "confidence."
 )
 
 parts = frames.parts_frame(result, weighting, view.bounds)

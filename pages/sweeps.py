@@ -78,5 +78,6 @@ st.caption(
     )
     + "The weights are chosen anew at each point. "
     + ("The line is the repeats' mean, and the band their range. " if repeats > 1 else "")
-    + "Each bound holds on its own: picking the best point costs confidence."
+    + ("Each built-in bound" if result.own else "Each bound")
+    + " holds on its own: picking the best point costs confidence."
 )

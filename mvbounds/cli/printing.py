@@ -15,6 +15,7 @@ from mvbounds.reporting import (
     per_class_table,
     rows_advice,
     vacuous_reasons,
+    what_holds,
 )
 from mvbounds.runs import CertifiedVote, Result
 from mvbounds.theory import Certificate, WeightedCertificate
@@ -38,7 +39,7 @@ def result_text(
         bounds_table(result, weightings, bounds).to_string(index=False),
         "",
         *vacuous_reasons(result, weightings, bounds),
-        f"Each bound holds on its own with {text.confidence(result.delta)} confidence.",
+        what_holds(result),
         "",
         f"{vote.label}, class by class:",
         *_classes(certificate),
@@ -50,7 +51,7 @@ def result_text(
     if len(bounds) == len(result.rules) and is_weighting:
         tightest = cast(WeightedCertificate, certificate).tightest()
         lines.append(f"By {tightest.label}: {certificate.scope.statement(tightest, result.delta)}")
-    if (crossed := result.cross_fit) and vote.method != crossed.method:
+    if (crossed := result.cross_fit) and vote.method != crossed.method and certificate.shares == 1:
         lines.append(
             f"Cross-fit vote, a different predictor{_tested(crossed)}: "
             + crossed.certificate.statement

@@ -52,7 +52,7 @@ class FileForm:
 
     @property
     def upload(self) -> Upload:
-        """Looked up and not held, since Streamlit keeps a form's callbacks after its file has gone."""
+        """Looked up and not held: Streamlit keeps a form's callbacks after its file has gone."""
         upload = uploads.kept(self._slot)
         assert upload
         return upload

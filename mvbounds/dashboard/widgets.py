@@ -23,18 +23,22 @@ def chart(
     finding: str,
     numbers: pd.DataFrame | Callable[[], pd.DataFrame],
     terms: Sequence[str] = (),
+    picture_first: bool = False,
 ) -> None:
     """A card with a line on what to notice, one or more figures, and their numbers to download."""
     name = re.sub(r"\W+", "-", title.lower(), flags=re.ASCII).strip("-")
     card = st.card(title, help=explain(*terms) or None, height="content")
     with card.header_extras:
         download_csv("CSV", numbers, f"{name}.csv", type="tertiary", help="Download the numbers")
-    card.markdown(escape_markdown(finding))
+    if not picture_first:
+        card.markdown(escape_markdown(finding))
     several = [figures] if isinstance(figures, go.Figure) else figures
     place = card.grid(min(len(several), 3), min_column_width=250) if len(several) > 1 else card
     for position, figure in enumerate(several):
         figure.update_layout(dragmode=False)  # so that a swipe scrolls the page
         place.plotly_chart(figure, key=f"chart-{name}-{position}", config=_config(name), alt=title)
+    if picture_first:
+        card.markdown(escape_markdown(finding))
 
 
 def _config(name: str) -> dict[str, Any]:

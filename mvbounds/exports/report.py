@@ -50,8 +50,8 @@ _ASSUMPTIONS = (
     "The {unit}s are independent draws from the distribution that the vote will meet.",
     "No voter is scored on a {unit} that had any part in its training.",
     "Predictions come from exactly this vote, as its model makes them.",
-    "Each bound holds on its own. Picking the best of several bounds or settings costs confidence, "
-    "unless δ was split among them.",
+    "Each built-in bound holds on its own. Picking the best of several bounds or settings costs "
+    "confidence, unless δ was split among them.",
 )
 
 

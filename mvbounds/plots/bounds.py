@@ -32,7 +32,7 @@ def bounds_against_error(frame: pd.DataFrame) -> go.Figure:
     highest = frame[["value", "test_high", "holdout_bound"]].max(axis=None)
     y = rate_axis("Error rate", range=[0, highest * 1.12])
     layout = {"barmode": "group", "scattermode": "group", "bargap": 0.2, "scattergap": 0.2}
-    return figure(traces, axis("Weights", type="category"), y, 380, **layout)
+    return figure(traces, axis("Weights", type="category"), y, 340, **layout)
 
 
 @palette.knows_own_bounds

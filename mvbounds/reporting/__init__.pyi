@@ -34,4 +34,5 @@ from .tables import (
     describe as describe,
     unit_of as unit_of,
     vacuous_reasons as vacuous_reasons,
+    what_holds as what_holds,
 )

@@ -4,7 +4,7 @@ import pandas as pd
 
 from mvbounds import text
 from mvbounds.text import at_most, bound_words, counted, percent, quoted
-from mvbounds.theory import Certificate
+from mvbounds.theory import BOUNDS, Certificate
 
 
 def _unit(certificate: Certificate) -> str:
@@ -39,8 +39,10 @@ def per_class_caption(certificate: Certificate) -> str:
         limit = f"of at most {at_most(row['bound'])}" if row["bound"] < 1 else "that is vacuous"
         worst = f"{quoted(row['class'])} is missed most often: {percent(row['missed'])}, with a "
         worst += f"limit {limit}. "
+    is_own = certificate.guarantee.id not in (*BOUNDS, "holdout", "cross_fit")
+    start = "If your own bound is right, the" if is_own else "The"
     return (
-        f"{worst}The limits hold for all classes at once, with "
+        f"{worst}{start} limits hold for all classes at once, with "
         f"{text.confidence(certificate.delta)} confidence. The missed shares are counted on "
         f"{certificate.measured_on}."
     )

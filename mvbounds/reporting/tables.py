@@ -8,7 +8,7 @@ import pandas as pd
 from mvbounds import datasets
 from mvbounds.ensembles import voter_kind
 from mvbounds.runs import Result
-from mvbounds.text import at_most, bound_words, counted, percent
+from mvbounds.text import at_most, bound_words, confidence, counted, percent
 from mvbounds.theory import Bound
 
 
@@ -22,7 +22,8 @@ def describe(result: Result) -> str:
     votes, test, unit = result.votes, result.test_votes, unit_of(result)
     voters = counted(votes.n_voters, "voter")
     if result.data and result.settings:
-        kind = voter_kind(result.settings.kind).label.lower()
+        kind = voter_kind(result.settings.kind).label
+        kind = kind.lower() if isinstance(result.settings.kind, str) else kind
         facts = [
             datasets.label_of(result.data.name),
             f"{voters} ({kind})",
@@ -36,6 +37,14 @@ def describe(result: Result) -> str:
         facts.append(counted(len(votes.unlabelled_codes), f"unlabelled {unit}"))
     facts.append(counted(test.n_rows, f"test {unit}") if test else "no test rows")
     return " · ".join([*facts, counted(len(votes.classes), "class", "classes")])
+
+
+def what_holds(result: Result) -> str:
+    """The small print under a table or a chart of bounds."""
+    holds = f"bound holds on its own, with {confidence(result.delta)} confidence."
+    if not result.own:
+        return f"Each {holds}"
+    return f"Each built-in {holds} A user's own bound is only as good as its proof."
 
 
 def shown(bound: Bound) -> str:

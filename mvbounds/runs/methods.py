@@ -60,8 +60,9 @@ def _holdout_vote(result: "Result") -> CertifiedVote:
         )
     counts = confusion_of(test.label_codes, vote.test_predictions, len(test.classes))
     weighted = vote.certificate
+    scope = replace(weighted.scope, rows_given_apart=not result.data or bool(result.data.test))
     certificate = HoldOutCertificate(
-        counts, test.classes, result.delta, weighted.scope, weighted.weights, weighted.names
+        counts, test.classes, result.delta, scope, weighted.weights, weighted.names
     )
     label = "TND weights, counted on the test rows"
     return replace(vote, method="holdout", label=label, certificate=certificate)

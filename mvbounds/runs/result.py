@@ -235,6 +235,7 @@ class Result(Described):
         """
         from mvbounds.exports import result_latex
 
+        weightings, bounds = ([x] if isinstance(x, str) else x for x in (weightings, bounds))
         for ids, known, what in (
             (weightings, self.all_weightings, "weighting"),
             (bounds, self.rules, "bound"),

@@ -26,6 +26,7 @@ class Scope:
     baseline_error: float | None = None  # of always answering the commonest class
     predictor: str = "vote"  # what the sentences call it
     failures: tuple[str, ...] = ()  # for each voter, why it could not be fitted, or ""
+    rows_given_apart: bool = False  # whether the bound counts rows of another file than training's
 
     def with_baseline(self, classes: NDArray[Any], label_codes: Codes) -> "Scope":
         """The same scope, with the commonest class among these labels and its error."""
@@ -46,10 +47,11 @@ class Scope:
         """What the bound guarantees, in one sentence, or why it guarantees nothing."""
         if bound.status != "ok" or bound.value is None:
             return f"{bound.label} guarantees nothing here. {bound.reason}"
-        if self.groups is None:
-            return text.guarantee(bound.value, delta, predictor=self.predictor)
         by = f" (by {text.quoted(self.groups)})" if self.groups else ""
-        return text.guarantee(bound.value, delta, f"examples from new groups{by}", self.predictor)
+        examples = "new examples" if self.groups is None else f"examples from new groups{by}"
+        if self.rows_given_apart:
+            examples += " drawn as the given test rows were"
+        return text.guarantee(bound.value, delta, examples, self.predictor)
 
     def context(self, bound: Bound) -> str:
         """What is predicted, and how the bound compares with not looking at the features."""
@@ -80,7 +82,7 @@ class Scope:
             "warnings": list(self.warnings),
             "commonest_class": text.json_value(self.commonest_class),
         }
-        del values["failures"], values["predictor"]
+        del values["failures"], values["predictor"], values["rows_given_apart"]
         return values
 
 

@@ -71,3 +71,13 @@ def test_test_classes_that_count_from_one_are_a_doubt():
     train, test = (load_dataset("moons", rows=400, seed=seed) for seed in (1, 2))
     with pytest.warns(GuaranteeWarning, match="new class “2” and lack “0”"):
         run(train, 3, test=(test.X, test.y + 1))
+
+
+def test_a_guarantee_from_given_test_rows_says_whose_it_is():
+    noisy = load_dataset("moons", rows=1000, noise=0.3)
+    clean = load_dataset("moons", rows=1000, noise=0, seed=5)
+    given, split = run(noisy, 9, test=clean), run(noisy, 9)
+    assert "drawn as the given test rows were" in given.model("holdout").certificate.promise
+    assert (
+        "given" not in given.certificate("cross_fit").promise + split.certificate("holdout").promise
+    )

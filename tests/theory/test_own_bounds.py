@@ -4,6 +4,7 @@ import json
 import math
 import pickle
 from dataclasses import replace
+from operator import attrgetter
 
 import pytest
 
@@ -107,3 +108,15 @@ def test_a_rule_that_could_not_be_shown_is_refused(fields, cause):
         certify(
             VOTES, BoundRule("two", from_moments, **fields), bounds=[BoundRule("one", from_votes)]
         )
+
+
+@pytest.mark.parametrize(
+    "part", ["codes", "label_codes", "statistics.errors.loss", "statistics.errors.both"]
+)
+def test_a_formula_cannot_change_what_the_built_in_bounds_read(part):
+    def spoil(evidence, delta):
+        attrgetter(part)(evidence.votes)[:] = 0
+        return 0.5
+
+    certificate = certify(VOTES, "uniform", bounds=[BoundRule("x", spoil)])
+    assert "read-only" in certificate.bounds["x"].reason

@@ -22,6 +22,10 @@ class PairCounts:
     both: Counts
     first: Counts  # the row's voter errs, whatever the column's does
 
+    def __post_init__(self) -> None:
+        for counts in (self.shared, self.both, self.first):
+            counts.flags.writeable = False  # a user's formula gets these too
+
     @classmethod
     def of(cls, codes: NDArray[np.integer], truth: NDArray[np.integer]) -> "PairCounts":
         """Count where `codes` (rows × voters, negative if not scored) differ from `truth`."""
@@ -100,7 +104,9 @@ class Statistics:
 
 
 def _rate(count: Counts, total: Counts | Floats, undefined: float) -> Floats:
-    return np.divide(count, total, out=np.full(count.shape, undefined), where=total > 0)
+    rates = np.divide(count, total, out=np.full(count.shape, undefined), where=total > 0)
+    rates.flags.writeable = False
+    return rates
 
 
 def times(matrix: Floats, weights: Floats) -> Floats:

@@ -137,7 +137,8 @@ class Votes(Described):
         voters = codes.shape[1]
         limits.check_voters(voters)
         self.names = _check_names(names, voters)
-        self.codes, self.label_codes, self.classes = codes, label_codes, classes
+        self.codes, self.label_codes, self.classes = codes.view(), label_codes.view(), classes
+        self.codes.flags.writeable = self.label_codes.flags.writeable = False
         self.unlabelled_codes = np.empty((0, voters), codes.dtype) if spare is None else spare
         self.notes = tuple(notes)
 
