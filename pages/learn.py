@@ -4,15 +4,18 @@ import streamlit as st
 
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.lesson import STEPS
+from mvbounds.dashboard.lesson.layout import scroll_to_title
 from mvbounds.dashboard.widgets import pick
 
 shell.enter()
 names = list(STEPS)
 with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-    heading = st.empty()
+    heading = st.container(horizontal=True, width="content", gap=None)
     name = pick("Step", {name: name for name in names}, "step", label_visibility="collapsed")
 title, draw = STEPS[name]
-heading.title(f"{name}. {title}" if name.isdigit() else title, anchor=False, width="content")
+with heading:
+    st.title(f"{name}. {title}" if name.isdigit() else title, anchor=False, width="content")
+    scroll_to_title(name)
 draw()
 
 position = names.index(name)

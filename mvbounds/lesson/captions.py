@@ -1,13 +1,57 @@
-"""Findings in the lesson. Each stays true on data where the paper's effect is absent."""
+"""The line above each picture of the lesson, true also where the paper's effect is absent."""
+
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from mvbounds.lesson.frames import FO_OPTIMUM
 from mvbounds.lesson.oracle import WrongWeight, c_bound
+from mvbounds.reporting import effects
+from mvbounds.runs import Result
 from mvbounds.text import bound_words, counted, percent
-from mvbounds.theory import BOUNDS, Evidence
+from mvbounds.theory import BOUNDS, WEIGHTINGS
+
+GUESSES = {"fall": "Fall", "stay": "Stay the same", "rise": "Rise"}
+
+_NAMES = {"c2": "C-bound", "holdout": "Hold-out"}
+
+
+def bound_name(bound: str) -> str:
+    """A bound's name in the lesson, which knows only one C-bound."""
+    return _NAMES.get(bound) or BOUNDS[bound].label
+
+
+def change(before: float, after: float, words: Callable[[float], str] = bound_words) -> str:
+    """How a bound changes, or with `percent` as the words, a measured share."""
+    old, new = words(before), words(after)
+    if old == new:
+        return "stays vacuous" if new == "vacuous" else f"stays at {new}"
+    if "vacuous" in (old, new):
+        return f"was {old} and is now {new}"
+    return f"{'rises' if after > before else 'falls'} from {old} to {new}"
+
+
+def tiny_percent(share: float) -> str:
+    """`percent`, without a long run of zeros."""
+    return percent(share) if share >= 1e-6 or share == 0 else "less than 0.0001%"
+
+
+def oracle_words(bound: float) -> str:
+    """An oracle bound, which promises nothing and so is rounded to nearest."""
+    return percent(round(bound, 6)) if round(bound, 6) < 1 else "vacuous"
+
+
+def tighter(gibbs: float, tandem: float) -> str:
+    """Which of the oracle FO and TND is tighter, as a clause."""
+    fo, tnd = oracle_words(2 * gibbs), oracle_words(4 * tandem)
+    if fo == tnd:
+        return f"FO and TND are both {fo}"
+    return f"FO is {fo} and TND is {tnd}, so {'FO' if gibbs < 2 * tandem else 'TND'} is tighter"
+
+
+def voters_worth(effective: float) -> str:
+    """A number of effective voters."""
+    return "a single voter" if round(effective, 1) == 1 else f"{round(effective, 1):,g} voters"
 
 
 def vote(wrong: WrongWeight) -> str:
@@ -16,97 +60,123 @@ def vote(wrong: WrongWeight) -> str:
         verdict = "voting gains nothing"
     else:
         verdict = "voting helps" if together < alone else "voting hurts"
-    exact = percent(together) if together >= 1e-6 or together == 0 else "less than 0.0001%"
-    return f"One voter errs on {percent(alone)} of examples, and the vote on {exact}: {verdict}."
+    return (
+        f"One voter errs on {percent(alone)} of examples, and the vote on "
+        f"{tiny_percent(together)}: {verdict}."
+    )
 
 
 def curves(wrong: WrongWeight, shift: float) -> str:
     best = (
-        f"The best μ is {wrong.best_shift:.2f}, which gives the C-bound, "
-        f"{percent(round(wrong.c_bound, 6))}."
-        if wrong.gibbs < 0.5
+        f"The best μ is {wrong.best_shift:.2f}, where the C-bound is {oracle_words(wrong.c_bound)}."
+        if round(wrong.gibbs, 6) < 0.5
         else "No μ helps, since the average voter is wrong at least half of the time."
     )
     return (
-        "Weighted by the bars, "
-        f"the step averages {percent(round(wrong.majority_wrong, 6))}, the line "
-        f"{percent(wrong.first_order)}, the parabola {percent(wrong.tandem_bound)}, and your "
-        f"shifted parabola {percent(round(wrong.shifted(shift), 6))}. {best}"
+        f"Averaged over the bars, the step is {tiny_percent(wrong.majority_wrong)}, the line "
+        f"{percent(wrong.first_order)}, the parabola {percent(wrong.tandem_bound)} and the "
+        f"shifted one {percent(round(wrong.shifted(shift), 6))}. {best}"
     )
 
 
-def winner(moments: Evidence) -> str:
-    if not moments.pair_rows:
-        return "Some pairs of your voters share no row, so the ensemble has no point on the map."
-    fo, tnd = 2 * moments.gibbs, 4 * moments.tandem
-    where = f"Your ensemble has g = {percent(moments.gibbs)} and t = {percent(moments.tandem)}."
-    if min(fo, tnd) >= 1:
-        return f"{where} Both FO and TND are vacuous there."
-    verdict = "they tie" if fo == tnd else f"{'FO' if fo < tnd else 'TND'} is tighter"
+def winner(points: pd.DataFrame, chosen: str) -> str:
+    g, t = points.loc[chosen, ["gibbs", "tandem"]]
     return (
-        f"{where} The oracle FO is {percent(fo)} and TND {percent(tnd)}, so {verdict}. The C-bound "
-        f"is {percent(float(c_bound(moments.gibbs, moments.tandem)))}."
+        f"At the ring ({WEIGHTINGS[chosen].label}), g = {percent(g)} and t = {percent(t)}. "
+        f"As oracle bounds, {tighter(g, t)}. The C-bound is {oracle_words(float(c_bound(g, t)))}."
     )
 
 
-def bags(out_of_bag: NDArray[np.bool_]) -> str:
-    first, second = out_of_bag.sum(axis=1)
+def scoring(result: Result) -> str:
+    """Which rows score this ensemble's voters."""
+    moments, rows = result.weighted("uniform").moments, result.training_rows
+    n, m = (percent(count / rows) for count in (moments.rows, moments.pair_rows))
+    if result.settings and result.settings.validation_share:
+        return (
+            f"Your ensemble is an exception: a validation share of {n} is kept out of every bag, "
+            "and scores all voters and pairs alike."
+        )
+    if np.count_nonzero(moments.weights) == 1:
+        return (
+            f"Your ensemble is an exception: its only voter pairs with itself, so the same {n} of "
+            "the rows score both."
+        )
+    return f"At least {n} of the rows score each of your voters, and {m} each pair."
+
+
+def bags(result: Result, scored: pd.DataFrame) -> str:
+    counts, shown = scored.sum().tolist(), counted(len(scored), "row")
+    if len(counts) == 1:
+        return f"Your voter is scored on {counts[0]} of these {shown}. {scoring(result)}"
     return (
-        f"Of these {out_of_bag.shape[1]} rows, the two voters never saw {first} and {second}, and "
-        f"they share only {out_of_bag.all(axis=0).sum()}. On average it is "
-        "36.8% each and 13.5% shared."
+        f"Of these {shown}, voter 1 is scored on {counts[0]}, voter 2 on {counts[1]} and the pair "
+        f"on {scored.all(axis=1).sum()}. {scoring(result)}"
     )
 
 
-def price(frame: pd.DataFrame, rows: int, moments: Evidence) -> str:
-    at = frame[frame["rows"] == rows].iloc[0]
+def price(result: Result, frame: pd.DataFrame, rows: int, unit: str) -> str:
+    at = frame.loc[rows]
+    told = (
+        f"{bound_name(i)} is {bound_words(at[i])} (oracle {oracle_words(at[f'oracle_{i}'])})"
+        if at[f"oracle_{i}"] < 1
+        else f"{bound_name(i)} is vacuous even as an oracle"
+        for i in ("fo", "tnd")
+    )
     return (
-        f"Take your ensemble's g and t. "
-        f"With {rows:,} training rows, n is about {moments.rows:,.0f} and m about "
-        f"{moments.pair_rows:,.0f}. FO is {bound_words(at['fo'])} (oracle "
-        f"{percent(at['oracle_fo'])}) "
-        f"and TND is {bound_words(at['tnd'])} (oracle {percent(at['oracle_tnd'])})."
+        f"{scoring(result)} With {rows:,} {unit}s, that makes n = {at['n']:,.0f} and "
+        f"m = {at['m']:,.0f}. Then {' and '.join(told)}."
     )
 
 
 def best_lambda(frame: pd.DataFrame) -> str:
     best = frame.loc[frame["lambda_form"].idxmin()]
+    found = (
+        f"FO's λ form is least at λ = {best['lambda']:.3f}, where it is "
+        f"{bound_words(best['lambda_form'])}."
+        if best["lambda_form"] < 1
+        else "Here FO's λ form is vacuous at every λ."
+    )
     return (
-        "A small λ trusts the estimate but pays more for c. "
-        f"The λ form of FO is least at λ = {best['lambda']:.3f}, where it is "
-        f"{bound_words(best['lambda_form'])}. The kl form, which the app reports, is "
-        f"{bound_words(best['kl_form'])}."
+        f"A small λ stays close to the estimate, but pays more for the budget c. {found} The app "
+        f"reports the kl form, which needs no λ and is {bound_words(best['kl_form'])}."
     )
 
 
-def path(frame: pd.DataFrame, position: int) -> str:
-    start, here = frame.loc[0], frame.loc[position]
-    names = {"fo": "FO", "tnd": "TND", "test_error": "the test error"}
-    names = {column: name for column, name in names.items() if not np.isnan(start[column])}
+def regions(result: Result, guess: str | None) -> str:
+    """What the weights do to the test error, after a word on the student's prediction."""
+    before, after = (result.test_error(weighting) or 0 for weighting in ("uniform", "fo"))
+    outcome = "stay" if before == after else "rise" if after > before else "fall"
+    verdict = "You were right. " if guess == outcome else "Not so. " if guess else ""
+    fo, tnd = (voters_worth(result.weighted(i).effective_voters) for i in ("fo", "tnd"))
+    return f"{verdict}{effects(result)} FO weights act like {fo}, and TND weights like {tnd}."
+
+
+def path(frame: pd.DataFrame, position: int, start: str = "uniform") -> str:
+    first, here = frame.loc[0], frame.loc[position]
+    known = [
+        (column, name, percent if column == "test_error" else bound_words)
+        for column, name in {"fo": "FO", "tnd": "TND", "test_error": "the test error"}.items()
+        if column in frame and not np.isnan(first[column])
+    ]
     if position == 0:
-        figures = ", ".join(f"{name} is {_figure(c, start[c])}" for c, name in names.items())
-        return f"At uniform weights, {figures}. Drag towards {FO_OPTIMUM}, the FO optimum."
+        told = "; ".join(f"{name} is {words(first[column])}" for column, name, words in known)
+        return f"At {start} weights, {told}."
+    told = "; ".join(f"{name} {change(first[i], here[i], words)}" for i, name, words in known)
+    return (
+        f"These weights act like {voters_worth(here['effective_voters'])}. "
+        f"Against {start} weights, {told}."
+    )
 
-    def move(column: str) -> str:
-        before, after = _figure(column, start[column]), _figure(column, here[column])
-        if before == after:
-            return f"stays {after}"
-        return f"{'rises' if here[column] > start[column] else 'falls'} from {before} to {after}"
 
-    moves = ", ".join(f"{name} {move(column)}" for column, name in names.items())
-    return f"These weights act like {here['effective_voters']:,.1f} voters. Since uniform, {moves}."
+def broken(frame: pd.DataFrame) -> str:
+    """Each bound's count of broken promises."""
+    counts = frame.groupby("bound", sort=False)["violated"].sum()
+    return ", ".join(f"{bound_name(str(i))} {count}" for i, count in counts.items())
 
 
 def violations(frame: pd.DataFrame, delta: float) -> str:
-    counts, draws = frame.groupby("bound", sort=False)["violated"].sum(), frame["draw"].nunique()
-    told = ", ".join(
-        f"{BOUNDS[i].label if i in BOUNDS else 'hold-out'} {count}" for i, count in counts.items()
-    )
+    draws = frame["draw"].nunique()
     return (
-        f"Broken promises in {counted(draws, 'draw')}: {told}. On average, δ allows each bound "
-        f"{delta * draws:.2g}."
+        f"Broken promises in {counted(draws, 'draw')}: {broken(frame)}. On average, δ allows each "
+        f"bound {delta * draws:.2g}."
     )
-
-
-def _figure(column: str, value: float) -> str:
-    return percent(value) if column == "test_error" else bound_words(value)

@@ -1,6 +1,6 @@
 """The numbers behind the lesson's pictures."""
 
-import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +8,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mvbounds.datasets import load_dataset
-from mvbounds.ensembles import Bagging, voter_stream
 from mvbounds.lesson.oracle import WrongWeight, c_bound
 from mvbounds.progress import Progress, part_of
 from mvbounds.runs import Result, run, votes_on, weights_row
@@ -25,11 +24,14 @@ from mvbounds.theory import (
     lambda_bound,
 )
 
-OUT_OF_BAG = math.exp(-1)  # (1 − 1/N)ᴺ for large N
 TRAINING_ROWS = (100, 300, 1_000, 3_000, 10_000, 30_000, 100_000, 1_000_000)
-FO_OPTIMUM = 70  # its place on a path from 0, uniform weights, to 100, the best voter alone
+FO_OPTIMUM = 70  # its place on a path from 0, the prior, to 100, the best voter alone
+
+Window = tuple[tuple[float, float], tuple[float, float]]  # the map's ranges of g and t
 
 _MOST_BARS = 40
+_MAP_POINTS = 100
+_STRIP_ROWS = 50
 
 
 def histogram_frame(wrong: WrongWeight) -> pd.DataFrame:
@@ -49,45 +51,66 @@ def curves_frame(shift: float) -> pd.DataFrame:
     )
 
 
-def winner_frame(points: int = 150) -> pd.DataFrame:
+def winner_frame(window: Window = ((0, 0.5), (0, 0.3))) -> pd.DataFrame:
     """The oracle bounds on a grid. They are NaN where g² ≤ t ≤ g fails, as no voters can."""
-    steps = (np.arange(points) + 0.5) / points
-    g, t = (values.ravel() for values in np.meshgrid(steps * 0.5, steps * 0.3))
-    frame = pd.DataFrame({"fo": 2 * g, "tnd": 4 * t, "c2": c_bound(g, t)})
+    steps = (np.arange(_MAP_POINTS) + 0.5) / _MAP_POINTS
+    axes = (low + steps * (high - low) for low, high in window)
+    g, t = (values.ravel() for values in np.meshgrid(*axes))
+    frame = pd.DataFrame({"fo": 2 * g, "tnd": 4 * t, "c2": c_bound(g, t)}).clip(upper=1)
     frame["gain"] = np.minimum(frame["fo"], frame["tnd"]) - frame["c2"]
     frame[(t > g) | (t < g**2)] = np.nan
     return frame.assign(gibbs=g, tandem=t)
 
 
-def two_bags(rows: int) -> NDArray[np.bool_]:
-    """Two voters × rows: True where the row is out-of-bag."""
-    return np.array([Bagging().draw(voter_stream(0, voter), rows) == 0 for voter in range(2)])
+def weightings_frame(result: Result, weightings: Iterable[str]) -> pd.DataFrame:
+    """Each weighting's place on the map, and the chance that two draws pick the same voter."""
+    moments = {weighting: result.weighted(weighting).moments for weighting in weightings}
+    rows = {w: (m.gibbs, m.tandem, m.weights @ m.weights) for w, m in moments.items()}
+    columns = ["gibbs", "tandem", "same_voter"]
+    return pd.DataFrame.from_dict(rows, "index", columns=columns).rename_axis("weighting")
 
 
-def bags_frame(out_of_bag: NDArray[np.bool_]) -> pd.DataFrame:
-    return pd.DataFrame(out_of_bag.T, columns=["out_of_bag_1", "out_of_bag_2"])
+def map_window(points: pd.DataFrame, *, close: bool) -> Window:
+    """A part of the map that has room for these points: close around them, or from zero."""
+    g, t = points["gibbs"], points["tandem"]
+    room = max(0.3 * (g.max() - g.min()), 0.02 * g.max(), 1e-4)
+    least_g = max(g.min() - room, 0) if close else 0
+    most_g = g.max() + room if close else max(1.1 * g.max(), 0.5)
+    most_t = max(t.max() + 0.2 * (t.max() - least_g**2), 0.6 * most_g)
+    return (least_g, min(most_g, 1)), (least_g**2, min(most_t, 1))
 
 
-def with_training_rows(moments: Evidence, rows: float, kl: float) -> Evidence:
-    """The same losses, as if measured out-of-bag on this many training rows."""
-    scored, shared = round(rows * OUT_OF_BAG), round(rows * OUT_OF_BAG**2)
-    return replace(moments, kl=kl, rows=scored, pair_rows=shared)
+def voters_in_play(result: Result) -> NDArray[np.intp]:
+    """The voters to whom the prior gives a share."""
+    return np.flatnonzero(result.weighted("uniform").weights)
 
 
-def price_frame(moments: Evidence, kl: float, delta: float) -> pd.DataFrame:
-    """FO and TND against the number of training rows, beside their oracle forms."""
+def scored_frame(result: Result) -> pd.DataFrame:
+    """Which of the first rows score the first two voters, or the only one."""
+    scored = result.votes.mask[:_STRIP_ROWS, voters_in_play(result)[:2]]
+    return pd.DataFrame(scored).rename(columns=lambda voter: f"out_of_bag_{voter + 1}")
+
+
+def with_training_rows(result: Result, rows: int, kl: float) -> Evidence:
+    """The losses at uniform weights, as if the same shares of this many rows had scored them."""
+    measured, growth = result.weighted("uniform").moments, rows / result.training_rows
+    n, m = (max(1, round(count * growth)) for count in (measured.rows, measured.pair_rows))
+    return replace(measured, kl=kl, rows=n, pair_rows=m)
+
+
+def price_frame(result: Result, kl: float, delta: float) -> pd.DataFrame:
+    """FO and TND beside their oracle forms, indexed by the number of training rows."""
     sizes = sorted({*np.geomspace(100, 1e6, 49).round().astype(int).tolist(), *TRAINING_ROWS})
-    oracle = {"fo": 2 * moments.gibbs, "tnd": 4 * moments.tandem}
+    moments = [with_training_rows(result, rows, kl) for rows in sizes]
     return pd.DataFrame(
         {
-            "rows": rows,
-            **{
-                i: BOUNDS[i].evaluate(with_training_rows(moments, rows, kl), delta).value
-                for i in oracle
-            },
-            **{f"oracle_{i}": min(value, 1.0) for i, value in oracle.items()},
-        }
-        for rows in sizes
+            "n": [m.rows for m in moments],
+            "m": [m.pair_rows for m in moments],
+            **{i: [BOUNDS[i].evaluate(m, delta).value for m in moments] for i in ("fo", "tnd")},
+            "oracle_fo": min(2 * moments[0].gibbs, 1),
+            "oracle_tnd": min(4 * moments[0].tandem, 1),
+        },
+        pd.Index(sizes, name="rows"),
     )
 
 
@@ -101,12 +124,19 @@ def lambda_frame(moments: Evidence, delta: float) -> pd.DataFrame:
     return pd.DataFrame({"lambda": grid, "lambda_form": values, "kl_form": kl_form})
 
 
+def path_start(result: Result) -> str:
+    """The weighting from which the search for weights sets out."""
+    return "uniform" if result.prior is None else "prior"
+
+
 def path_weights(result: Result, position: float) -> Floats:
     """Up to the FO optimum, λ grows from 0 to λ*. Past it, the best voter takes over."""
-    optimum = result.weighted("fo")
-    if position < FO_OPTIMUM and optimum.search:
-        lam = optimum.search.lam * (position / FO_OPTIMUM) ** 2
-        return gibbs_weights(Problem(result.votes.statistics, result.delta), lam)
+    start, optimum = result.weighted(path_start(result)).weights, result.weighted("fo")
+    if position < FO_OPTIMUM and optimum.search and not np.allclose(start, optimum.weights):
+        voters, weights = voters_in_play(result), np.zeros_like(start)
+        problem = Problem(result.votes.statistics.take(voters), result.delta, start[voters])
+        weights[voters] = gibbs_weights(problem, optimum.search.lam * (position / FO_OPTIMUM) ** 2)
+        return weights
     share = max(0.0, (position - FO_OPTIMUM) / (100 - FO_OPTIMUM))
     return (1 - share) * optimum.weights + share * result.weighted("best").weights
 

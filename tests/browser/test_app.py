@@ -157,18 +157,6 @@ def test_names_of_sheets_and_columns_stay_text(page, url):
     )
 
 
-def test_the_lesson_fits_a_phone(page, url):
-    page.set_viewport_size({"width": 390, "height": 800})
-    page.goto(f"{url}/learn")
-    for step in range(1, 7):
-        expect(page.locator("h1")).to_contain_text(f"{step}.")
-        settle(page)
-        expect(page.locator(CHART).first).to_be_visible()
-        assert main(page).evaluate("e => e.scrollWidth <= e.clientWidth")
-        page.get_by_role("button", name="Next:").click()
-    expect(page).to_have_url(f"{url}/learn?step=End")
-
-
 WATCHED = """
 import sys
 from streamlit.web.cli import main

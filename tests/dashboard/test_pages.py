@@ -11,7 +11,6 @@ from streamlit.testing.v1 import AppTest
 
 import mvbounds
 from mvbounds.dashboard import jobs, results
-from mvbounds.dashboard.lesson import STEPS
 from mvbounds.dashboard.shell import PAGES
 from mvbounds.ensembles.bagger import Bagger
 from mvbounds.io.votes_tables import votes_csv
@@ -170,19 +169,6 @@ def test_one_visitors_search_for_weights_holds_up_nobody_else(trained):
     with ExitStack() as searches:
         assert [searches.enter_context(lock) for lock in list(results._SOLVING.values())]
         assert charts(visit(delta="0.02")) == 4
-
-
-def test_the_lesson_starts_without_a_forest_and_walks_to_its_end(trained):
-    app = visit("learn")
-    assert ("voting helps" in words(app), trained) == (True, [])
-    for name in list(STEPS)[1:]:
-        app.button[-1].click().run()
-        assert STEPS[name][0] in app.title[0].value
-        assert charts(app) or "Gibbs loss" in words(app)
-    assert "FO 0," in words(visit("learn", step="6"))
-    assert "FO 60," in words(visit("learn", step="6", leak="true"))
-    for picture in ("Out-of-bag rows", "The λ curve"):
-        assert charts(visit("learn", step="4", picture=picture)) == 1
 
 
 def test_an_upload_survives_page_switches_and_a_changed_file_is_new(people):

@@ -1,13 +1,13 @@
 """The lesson's steps, in order. The keys are the values of `?step=`."""
 
-from mvbounds.dashboard.lesson import closing, finite_data, oracle
+from mvbounds.dashboard.lesson import choosing_weights, closing, finite_data, oracle
 
 STEPS = {
     "1": ("Why vote", oracle.why_vote),
     "2": ("Three curves over one step", oracle.three_curves),
     "3": ("Where each bound wins", oracle.where_each_wins),
     "4": ("The price of finite data", finite_data.price_of_data),
-    "5": ("Why first-order weights hurt", finite_data.first_order_weights),
+    "5": ("Choosing the weights", choosing_weights.first_order_weights),
     "6": ("What 95% means", finite_data.what_confidence_means),
     "End": ("Where to go next", closing.where_next),
 }

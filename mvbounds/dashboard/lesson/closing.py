@@ -6,24 +6,24 @@ from mvbounds.dashboard import shell
 from mvbounds.dashboard.glossary import GLOSSARY, explain
 
 _ONWARD = {
-    "bounds": "Bounds: read the guarantee for a real forest",
-    "errors": "Errors: see which trees err together",
-    "weights": "Weights: see where FO and TND put the weight",
-    "study": "Study: the same effect over many runs",
-    "tighten": "Tighten: get a guarantee small enough to quote",
-    "data": "Data: try it on your own table",
+    "bounds": "Bounds: read a real guarantee",
+    "errors": "Errors: see who errs together",
+    "weights": "Weights: see where they go",
+    "study": "Study: repeat it many times",
+    "tighten": "Tighten: get a tighter bound",
+    "data": "Data: try your own table",
 }
 
 
 def where_next() -> None:
     st.container(key="statement", border=True).markdown(
-        "A vote is good when its voters err apart. FO cannot see that, so minimising it gives the "
-        "vote to a few voters. TND measures it, so minimising it keeps the vote."
+        "A vote is good when its voters err apart. FO cannot see that, so minimising it can hand "
+        "the vote to a few voters. TND measures it, and so tends to keep the weight spread."
     )
-    with st.grid(2, min_column_width=330, gap="xsmall"):
+    with st.grid(2, min_column_width=300, gap="xsmall"):
         for stem, label in _ONWARD.items():
             shell.link(stem, label)
     st.subheader("Glossary", anchor=False)
-    with st.grid(2, min_column_width=330):
+    with st.grid(2, min_column_width=300):
         for term in GLOSSARY:
             st.markdown(explain(term))

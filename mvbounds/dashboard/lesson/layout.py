@@ -1,17 +1,39 @@
-"""The shape that every step has: words and controls on the left, the picture on the right."""
+"""The shape that the steps share: words and controls on the left, the picture on the right."""
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from mvbounds.dashboard.safe_text import escape_markdown
 
-def step(words: str, formula: str) -> tuple[DeltaGenerator, DeltaGenerator]:
-    """Write the step's words and formula, and return the places for controls and the picture."""
-    left, right = st.columns([2, 3], gap="medium")
-    left.markdown(words)
-    left.latex(formula)
+NO_PAIRS = "Some of your voters share no scored row, so t is unknown. Choose a larger data set."
+
+
+def step(*paragraphs: str, formula: str) -> tuple[DeltaGenerator, DeltaGenerator]:
+    """Write the words and the formula, and return the places for controls and the picture.
+
+    A term is in bold where it is explained, which is where it is first used.
+    """
+    left, right = st.columns([5, 6], gap="medium")
+    words = left.container(gap="xsmall")
+    words.markdown("\n\n".join(paragraphs))
+    words.latex(formula)
     return left.container(gap="xsmall"), right
 
 
 def question(ask: str, answer: str) -> None:
-    st.markdown(f"**Try it.** {ask}")
-    st.expander("Show the answer", type="compact").markdown(answer)
+    """Each step's answer has a key of its own, so that it starts closed."""
+    with st.container(border=True, gap="xsmall"):
+        st.markdown(f":material/lightbulb: **Try it.** {ask}")
+        key = f"answer-{st.session_state['step']}"
+        st.expander("Show the answer", type="compact", key=key).markdown(
+            "\n\n".join(map(escape_markdown, answer.split("\n\n")))
+        )
+
+
+def scroll_to_title(name: str) -> None:
+    """Streamlit keeps the scroll position. The script runs again only when its text changes."""
+    st.html(
+        f"<script>/* step {name} */ document.querySelector('.stMain').scrollTo(0, 0)</script>",
+        unsafe_allow_javascript=True,
+        width="content",
+    )

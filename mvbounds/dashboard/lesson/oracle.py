@@ -5,127 +5,147 @@ import streamlit as st
 
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.glossary import explain
-from mvbounds.dashboard.lesson.layout import question, step
+from mvbounds.dashboard.lesson.layout import NO_PAIRS, question, step
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import chart, pick, pick_weighting
-from mvbounds.lesson import ToyVoters, WrongWeight, captions, figures as plots, frames as lesson
-from mvbounds.text import percent
+from mvbounds.lesson import ToyVoters, WrongWeight, answers, captions, figures, frames
+from mvbounds.theory import WEIGHTINGS
 
-_DEFAULT = ToyVoters(15, 0.25, 0.15)
 _PRESETS = {"Identical": 1.0, "Independent": 0.0, "Disjoint": None}
 _EXAMPLES = 60
 
 
 def why_vote() -> None:
     controls, picture = step(
-        "Each voter errs now and then. Call **W** the share of the voters that are wrong on an "
-        "example. The majority errs only when at least half of them are wrong *at once*, so what "
-        "matters is how their mistakes overlap.",
-        r"\text{error of the vote} = P\left(W \ge \tfrac12\right)",
+        "An **example** is one case to decide, such as an email that may be spam. It fills one "
+        "**row** of a table. A **voter** is a program that guesses the answer, and now and then "
+        "errs. An **ensemble** is a team of voters, which answers by majority vote.",
+        "Call **W** the share of the voters that are wrong on an example. The vote errs only when "
+        "half of them or more are wrong *at once*. So what matters is how their mistakes overlap.",
+        formula=r"\text{error of the vote} = P\left(W \ge \tfrac12\right)",
     )
     with picture:
-        preset = pick(
-            "Errors",
-            {name: name for name in ("Correlated", *_PRESETS)},
-            "errors",
-            label_visibility="collapsed",
-        )
+        preset = _overlap()
     with controls:
-        count = st.slider("Voters", 1, 51, _DEFAULT.count, 2, key="jury", **IN_URL)
-        error = st.slider("Each voter's error", 0.01, 0.6, _DEFAULT.error, key="error", **IN_URL)
-        correlation = st.slider(
-            "Correlation of their errors",
-            0.0,
-            1.0,
-            _DEFAULT.correlation,
-            key="correlation",
-            help=explain("Error correlation"),
-            disabled=preset in _PRESETS,
-            **IN_URL,
-        )
-    toy = st.session_state["_toy"] = ToyVoters(count, error, _PRESETS.get(preset, correlation))
+        toy = _toy(preset)
     wrong = toy.wrong_weight()
     with picture:
         chart(
             "Who is wrong, and when",
-            plots.mistakes_grid(toy.typical_mistakes(_EXAMPLES)),
+            figures.mistakes_grid(toy.typical_mistakes(_EXAMPLES)),
             captions.vote(wrong),
             pd.DataFrame({"w": wrong.values, "chance": wrong.chances}),
-            terms=("W", "Voter"),
+            terms=("Voter",),
         )
     question(
-        "Switch between Identical, Independent and Disjoint. Does any single voter get better?",
-        "No: every row of the grid has about as many mistakes as before. Only the columns change. "
-        "A guarantee that looks at voters one at a time cannot tell these three cases apart.",
+        "Switch between Identical (the same mistakes), Independent (unrelated ones) and Disjoint "
+        "(as little overlap as can be). Does any single voter get better?",
+        answers.overlap(toy),
     )
 
 
 def three_curves() -> None:
     controls, picture = step(
-        "The vote's error is at most the average of a **step** that jumps to 1 at W = ½. Any curve "
-        "above the step has a larger average, and so gives a bound. The **line** gives the "
-        "first-order bound, FO. The **parabola** gives the tandem bound, TND. Sliding the parabola "
-        "to its best place μ gives the C-bound.",
-        r"\begin{aligned} \text{FO} &= 2\,E[W] \qquad \text{TND} = 4\,E[W^2] \\"
-        r"\text{C} &= \min_\mu E[(W-\mu)^2] \,/\, (\tfrac12-\mu)^2 \end{aligned}",
+        "A **bound** is a ceiling on the vote's error. Lower is **tighter**, and at 100% it is "
+        "**vacuous**: true, but useless.",
+        "The bars show how often each W occurs. The vote can err only where the red step is 1, "
+        "so the average **E** of any curve above the step is a bound. The line gives the "
+        "first-order bound, **FO**, and the parabola the tandem bound, **TND**. The parabola at "
+        "its best shift μ gives the **C-bound**.",
+        "These are **oracle** bounds: they suppose that we know the bars exactly.",
+        formula=r"\begin{gathered} \text{FO} = 2\,E[W] \qquad \text{TND} = 4\,E[W^2] \\"
+        r"\text{C} = \min_\mu E[(W-\mu)^2] \,/\, (\tfrac12-\mu)^2 \end{gathered}",
     )
-    with controls:
-        shift = st.slider(
-            "μ, where the shifted parabola touches zero", -0.5, 0.45, -0.25, key="mu", **IN_URL
-        )
-        source = pick("W comes from", {"toy": "Toy model", "forest": "Your ensemble"}, "source")
+    shift = controls.slider(
+        "μ, where the shifted parabola touches zero", -0.5, 0.45, -0.25, key="mu", **IN_URL
+    )
     with picture:
-        wrong = _forest_wrong_weight() if source == "forest" else _toy_wrong_weight()
+        with st.container(horizontal=True, horizontal_alignment="distribute"):
+            source = pick(
+                "W comes from",
+                {"toy": "Toy model", "forest": "Your ensemble"},
+                "source",
+                label_visibility="collapsed",
+            )
+            # Step 1's controls are drawn here too, which keeps them in the link.
+            with st.popover("Step 1's voters", disabled=source != "toy"):
+                toy = _toy(_overlap())
+        wrong = toy.wrong_weight() if source == "toy" else _forest_wrong_weight()
         if wrong:
-            histogram = lesson.histogram_frame(wrong)
+            histogram = frames.histogram_frame(wrong)
             chart(
                 "Curves over the bars",
-                plots.curves_over_step(histogram, lesson.curves_frame(shift)),
+                figures.curves_over_step(histogram, frames.curves_frame(shift)),
                 captions.curves(wrong, shift),
                 histogram,
                 terms=("W", "Oracle bound"),
             )
     question(
-        "Where is the parabola lower than the line, and what must the "
-        "bars look like for TND to win?",
-        "It is lower for W < ½ and higher beyond. TND wins when mistakes are spread thinly, with a "
-        "few wrong voters on many examples. It loses when the voters fail together.",
+        "What must the bars look like for TND to be tighter than FO? Change step 1's voters, or "
+        "switch to your ensemble: real voters, trained on the data set in the sidebar.",
+        answers.line_or_parabola(wrong),
     )
 
 
 def where_each_wins() -> None:
     controls, picture = step(
-        "Two numbers decide all three bounds. The **Gibbs loss** g = E[W] is the chance that one "
-        "random voter errs. The **tandem loss** t = E[W²] is the chance that two both do. "
-        "Identical voters lie on the upper edge, t = g, and many independent ones on the lower "
-        "edge, t = g². The star is the ensemble that the sidebar trains.",
-        r"4t < 2g \iff t < \tfrac12\, g",
+        "Voters need not count equally: their **weights** are their shares of the vote. "
+        "**Uniform** weights are all equal. **FO weights** and **TND weights** are chosen to make "
+        "that bound small.",
+        "Draw voters at random, by weight. The **Gibbs loss** g is the chance that one errs. The "
+        "**tandem loss** t is the chance that two both do. FO is 2g and TND is 4t, so these two "
+        "numbers place any vote on a map.",
+        "Identical voters lie on its upper edge, t = g, and many independent ones on its lower "
+        "edge, t = g². Each point is the sidebar's ensemble, under other weights.",
+        formula=r"\text{TND} < \text{FO} \iff t < \tfrac12\, g",
     )
     with picture:
+        zoom = pick(
+            "Map", {"close": "Close up", "whole": "Whole map"}, "map", label_visibility="collapsed"
+        )
         view = shell.current_view(introduce=False)
+    weightings = [weighting for weighting in view.weightings if weighting in WEIGHTINGS]
     with controls:
-        moments = view.result.weighted(pick_weighting(view.weightings)).moments
-    frame = lesson.winner_frame()
+        chosen = pick_weighting(weightings)
+    if not view.result.weighted("uniform").moments.pair_rows:
+        picture.info(NO_PAIRS)
+        return
+    points = frames.weightings_frame(view.result, [*weightings, "best"])
+    frame = frames.winner_frame(frames.map_window(points, close=zoom == "close"))
     with picture:
         chart(
             "The tighter oracle bound",
-            plots.winner_map(frame, moments),
-            captions.winner(moments),
-            frame.dropna(),
+            figures.winner_map(frame, points, chosen, gain=zoom == "whole"),
+            captions.winner(points, chosen)
+            + (" Green lines show by how many points it beats both." if zoom == "whole" else ""),
+            pd.concat([points.reset_index(), frame.dropna()]),
             terms=("Gibbs loss g", "Tandem loss t", "Oracle bound", "C-bound"),
         )
     question(
-        "Switch the weights to FO. Which way does the star move, and why?",
-        "As far as FO weights leave uniform ones, it moves up. They favour a few voters, so two "
-        "draws often pick the same one, and a voter always errs together with itself.",
+        "Find the uniform weights, and then the FO weights. What happened to g and to t, and why?",
+        answers.shift_on_map(view.result, points),
     )
 
 
-def _toy_wrong_weight() -> WrongWeight:
-    toy: ToyVoters = st.session_state.get("_toy", _DEFAULT)
-    overlap = "disjoint errors" if toy.correlation is None else f"correlation {toy.correlation:g}"
-    st.caption(f"From step 1: {toy.count} voters, each with error {percent(toy.error)}, {overlap}.")
-    return toy.wrong_weight()
+def _overlap() -> str:
+    names = {name: name for name in ("Correlated", *_PRESETS)}
+    return str(pick("Errors", names, "errors", label_visibility="collapsed"))
+
+
+def _toy(preset: str) -> ToyVoters:
+    count = st.slider("Voters", 1, 51, 15, 2, key="jury", **IN_URL)
+    error = st.slider("Each voter's error", 0.01, 0.6, 0.25, key="error", **IN_URL)
+    correlation = st.slider(
+        "Correlation: 0 is independent, 1 identical",
+        0.0,
+        1.0,
+        0.15,
+        key="correlation",
+        help=explain("Error correlation"),
+        disabled=preset in _PRESETS,
+        **IN_URL,
+    )
+    return ToyVoters(count, error, _PRESETS.get(preset, correlation))
 
 
 def _forest_wrong_weight() -> WrongWeight | None:

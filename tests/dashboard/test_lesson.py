@@ -1,0 +1,105 @@
+"""The Learn page, as a student meets it."""
+
+import json
+import re
+
+import pytest
+import streamlit as st
+
+from mvbounds.dashboard.lesson import STEPS
+from mvbounds.ensembles.bagger import Bagger
+from tests.dashboard.test_pages import charts, visit, words
+
+pytestmark = pytest.mark.slow
+
+TERMS = (
+    *("example", "row", "voter", "ensemble", "bound", "tighter", "vacuous", "oracle", "FO", "TND"),
+    *("C-bound", "weights", "uniform", "Gibbs loss", "tandem loss", "bag", "training rows"),
+    *("out-of-bag", "PAC-Bayes", "δ", "95%", "KL", "prior", "λ", "test error", "true error"),
+    "hold-out",
+)
+UNUSUAL = {
+    "breast cancer": {"data": "Breast cancer"},
+    "stumps": {"data": "Digits", "kind": "Stumps"},
+    "one voter": {"voters": "1", "jury": "1"},
+    "half bags": {"bag": "0.5"},
+    "example votes": {"data": "Example votes"},
+    "validation": {"validation": "0.3", "replace": "false"},
+    "prior": {"prior": "3, 1, 0", "all": "true"},
+    "10 rows": {"rows": "10", "voters": "200"},
+    "no test rows": {"test": "0.0"},
+    "no errors": {"data": "Mushroom", "kind": "Bagged trees", "voters": "3"},
+}
+VIEWS = [
+    {"step": "1"},
+    {"step": "2", "source": "Your ensemble"},
+    {"step": "3"},
+    {"step": "3", "map": "Whole map"},
+    *({"step": "4", "picture": name} for name in ("The gap", "Out-of-bag rows", "The λ curve")),
+    {"step": "5"},
+    {"step": "5", "path": "100"},
+]
+
+
+def traces(app, position=0):
+    return json.loads(app.get("plotly_chart")[position].proto.spec)["data"]
+
+
+def test_the_lesson_starts_without_training(monkeypatch):
+    st.cache_resource.clear()
+    monkeypatch.delattr(Bagger, "fit")
+    assert "voting helps" in words(visit("learn"))
+
+
+def test_next_walks_to_the_end_and_each_term_is_explained_where_it_first_appears():
+    app, read = visit("learn"), ""
+    for name in list(STEPS)[1:]:
+        assert charts(app)
+        read += " ".join(element.value for element in app.main.markdown)
+        app.main.button[-1].click().run()
+        assert STEPS[name][0] in app.title[0].value
+    explained = [range(*bold.span()) for bold in re.finditer(r"\*\*.+?\*\*", read)]
+    first = {term: re.search(rf"\b{term}", read, re.I * term.islower()).start() for term in TERMS}
+    assert [term for term, at in first.items() if not any(at in bold for bold in explained)] == []
+
+
+@pytest.mark.parametrize("case", UNUSUAL)
+def test_every_picture_has_sensible_words_on_unusual_ensembles(case):
+    for view in VIEWS:
+        app = visit("learn", **UNUSUAL[case], **view)
+        assert not app.error
+        assert charts(app) or app.info
+        absurd = r"(?<![\d.])1(\.0)? voters|from (\S+) to \2[ .,;]|from vacuous|\bnan\b"
+        assert not re.search(absurd, words(app), re.I)
+
+
+def test_step_2_takes_the_voters_of_step_1_from_its_link():
+    app = visit("learn", step="2", jury="3", error="0.2", errors="Independent")
+    assert "the step is 10.4%, the line 40%" in words(app)
+
+
+def test_step_3_shows_every_weighting_and_rings_the_one_in_the_link(moons):
+    points = [t for t in traces(visit("learn", step="3", weighting="FO")) if "marker" in t]
+    assert [t["name"] for t in points] == ["Uniform", "FO", "FO", "TND", "Best voter"]
+    ring, moments = points[2], moons.certificate("fo").moments
+    assert ring["marker"]["symbol"] == "circle-open"
+    assert [*ring["x"], *ring["y"]] == pytest.approx([moments.gibbs, moments.tandem])
+
+
+def test_step_5_keeps_the_outcome_until_the_student_has_predicted():
+    app = visit("learn", step="5")
+    assert "hurt" not in app.title[0].value
+    assert "raise the test error" not in app.main.get("card")[0].markdown[0].value
+    assert "test error ?" in app.get("plotly_chart")[1].proto.spec
+    assert {t["name"] for t in traces(app, 3)} == {"FO"}
+    assert "Not so. FO weights raise" in words(visit("learn", step="5", guess="Fall"))
+    assert "You were right. FO weights raise" in words(visit("learn", step="5", guess="Rise"))
+    linked = visit("learn", step="5", path="70")
+    assert {t["name"] for t in traces(linked, 3)} == {"FO", "TND", "Test error"}
+
+
+def test_step_6_breaks_the_pac_bayes_bounds_only_by_cheating():
+    risky = visit("learn", step="6", risk="0.5")
+    held_out = re.search(r"draws: FO 0, C-bound 0, TND 0, Hold-out (\d+)", words(risky))
+    assert 18 <= int(held_out[1]) <= 42  # three standard deviations of Binomial(60, ½)
+    assert "draws: FO 60," in words(visit("learn", step="6", leak="true"))
