@@ -1,10 +1,18 @@
 """Which jobs the server takes on. A job can be cancelled only between voters, so each is short."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import joblib
 
 from mvbounds import limits
 from mvbounds.datasets import Dataset
+from mvbounds.exceptions import LimitError
 from mvbounds.runs import Settings, cost_of
+
+_LOCK = threading.Lock()
+_HELD: list[float] = []  # the bytes of each training that has begun
 
 
 def check_work(seconds: float) -> None:
@@ -32,3 +40,24 @@ def admit(data: Dataset, settings: Settings, extra_rows: int = 0, cross_fit: boo
     )
     room = limits.JOB_MIB.value * limits.MIB - cost.shared_bytes
     return max(1, int(min(joblib.cpu_count(), room / cost.bytes_per_thread)))
+
+
+@contextmanager
+def room_for(
+    data: Dataset, settings: Settings, extra_rows: int = 0, cross_fit: bool = False
+) -> Iterator[int]:
+    """`admit`, around the training itself, which keeps its votes while others take their turns."""
+    threads = admit(data, settings, extra_rows, cross_fit)
+    needed = cost_of(data, settings, extra_rows, cross_fit).shared_bytes
+    with _LOCK:
+        if sum(_HELD) + needed > limits.RUNNING_JOBS.value * limits.JOB_MIB.value * limits.MIB:
+            raise LimitError(
+                "The server is busy: other jobs hold the memory that this one needs. Try again "
+                "soon, or use fewer rows or voters."
+            )
+        _HELD.append(needed)
+    try:
+        yield threads
+    finally:
+        with _LOCK:
+            _HELD.remove(needed)

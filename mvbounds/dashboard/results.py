@@ -11,7 +11,7 @@ import pandas as pd
 import streamlit as st
 
 from mvbounds.dashboard import jobs
-from mvbounds.dashboard.admission import admit, check_work
+from mvbounds.dashboard.admission import admit, check_work, room_for
 from mvbounds.dashboard.cache import ByteCache, Key
 from mvbounds.dashboard.plugin import own_bounds
 from mvbounds.dashboard.sources import ChosenData
@@ -21,6 +21,7 @@ from mvbounds.progress import Progress
 from mvbounds.reporting import default_bounds, default_weightings
 from mvbounds.runs import (
     SWEEPS,
+    CertifiedVote,
     Ensemble,
     Result,
     Settings,
@@ -110,7 +111,8 @@ def result_of(
                 preview(result_of(source, replace(settings, n_voters=count), delta, part))
 
         check_prior(prior, list(map(str, range(settings.n_voters))))
-        _admit(source, settings)
+        assert source.data
+        admit(source.data, settings, _unlabelled_rows(source))
         ensemble = jobs.wait_for(
             (source.owner, ("grow", source.key, settings)),
             partial(_grow, store, source, settings),
@@ -134,13 +136,14 @@ def ready_for(view: View, method: str) -> View:
         result.data,
         replace(result.settings, bag_fraction=1.0, replace=True, validation_share=0),
     )
-    threads = admit(data, settings, cross_fit=True)
-    crossed = jobs.compute(
-        source.owner,
-        ("cross-fit", source.key, settings),
-        partial(run_cross_fit, data, settings, result.delta, threads),
-        "Training the cross-fit vote",
-    )
+    admit(data, settings, cross_fit=True)
+
+    def grow(progress: Progress) -> CertifiedVote:
+        with room_for(data, settings, cross_fit=True) as threads:
+            return run_cross_fit(data, settings, result.delta, threads, progress)
+
+    name = ("cross-fit", source.key, settings)
+    crossed = jobs.compute(source.owner, name, grow, "Training the cross-fit vote")
     key = (source.owner, ("result with cross-fit", view.key))
     return replace(view, result=jobs.cache().first(key, replace(result, cross_fit=crossed)))
 
@@ -207,11 +210,8 @@ def _at_hand(store: ByteCache, source: ChosenData, settings: Settings) -> Ensemb
     return largest.head(settings.n_voters) if is_enough else None
 
 
-def _admit(source: ChosenData, settings: Settings) -> int:
-    assert source.data
-    return admit(
-        source.data, settings, 0 if source.unlabelled is None else source.unlabelled.shape[0]
-    )
+def _unlabelled_rows(source: ChosenData) -> int:
+    return 0 if source.unlabelled is None else int(source.unlabelled.shape[0])
 
 
 def _grow(store: ByteCache, source: ChosenData, settings: Settings, progress: Progress) -> Ensemble:
@@ -223,15 +223,16 @@ def _grow(store: ByteCache, source: ChosenData, settings: Settings, progress: Pr
         if (largest := store.get(family)) is None or largest.n_voters < ensemble.n_voters:
             store.put(family, ensemble)
 
-    ensemble = train(
-        source.data,
-        settings,
-        source.unlabelled,
-        start=store.get(family),
-        n_jobs=_admit(source, settings),
-        progress=progress,
-        watch=keep,
-    )
+    with room_for(source.data, settings, _unlabelled_rows(source)) as threads:
+        ensemble = train(
+            source.data,
+            settings,
+            source.unlabelled,
+            start=store.get(family),
+            n_jobs=threads,
+            progress=progress,
+            watch=keep,
+        )
     _ = ensemble.votes.statistics
     keep(ensemble)
     return ensemble

@@ -10,7 +10,8 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from mvbounds.dashboard import jobs, results, safe_text, shell, sources
+from mvbounds.dashboard import jobs, safe_text, shell, sources
+from mvbounds.dashboard.admission import admit, check_work
 from mvbounds.dashboard.plugin import own_bounds
 from mvbounds.dashboard.sidebar import IN_URL, Choices
 from mvbounds.dashboard.sources import ChosenData
@@ -111,7 +112,9 @@ def _request(
         raise InputError("Your table has the name of a bundled data set. Rename the file.")
     seconds = {s.key: core_seconds(_data(s), settings) * (1 + cross_fit) for s in chosen}
     weighing = _PER_RUN + _PER_VOTER * settings.n_voters
-    results.check_work(repeats * (sum(seconds.values()) + weighing * len(chosen)))
+    check_work(repeats * (sum(seconds.values()) + weighing * len(chosen)))
+    for source in chosen:
+        admit(_data(source), settings, cross_fit=cross_fit)
     runs = [Run(s.owner, s.key, plan, repeat) for repeat in range(repeats) for s in chosen]
     study = LiveStudy.of(runs, jobs.cache(), kept.study if kept else None)
 

@@ -10,6 +10,7 @@ from functools import partial
 import pandas as pd
 
 from mvbounds.dashboard import jobs
+from mvbounds.dashboard.admission import room_for
 from mvbounds.dashboard.cache import ByteCache, Key
 from mvbounds.dashboard.pool import JobPool
 from mvbounds.datasets import Dataset, label_of
@@ -141,7 +142,8 @@ class LiveStudy:
 
 def _rows(run: Run, data: Dataset, store: ByteCache, progress: Progress) -> pd.DataFrame:
     if (rows := store.get(run.key)) is None:
-        rows = run.plan.run(data, run.repeat, -1, progress)
+        with room_for(data, run.plan.settings, cross_fit=run.plan.cross_fit) as threads:
+            rows = run.plan.run(data, run.repeat, threads, progress)
         if run.owner == jobs.PUBLIC:
             store.put(run.key, rows)
     return rows

@@ -13,7 +13,7 @@ from mvbounds.theory import MAIN_WEIGHTINGS, WEIGHTINGS
 def describe_study(table: pd.DataFrame) -> str:
     """A study's runs and settings, and what to know of rows that other releases wrote."""
     first, runs = table.iloc[0], len(table.groupby(["dataset", "repeat"]))
-    kind = getattr(VOTER_KINDS.get(first["kind"]), "label", first["kind"]).lower()
+    kind = VOTER_KINDS[kind].label.lower() if (kind := first["kind"]) in VOTER_KINDS else kind
     line = (
         f"{counted(runs, 'run')} on {counted(table['dataset'].nunique(), 'data set')} · "
         f"{counted(first['n_voters'], 'voter')} ({kind}) · "

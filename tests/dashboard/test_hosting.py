@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import mvbounds
-from mvbounds.dashboard.admission import admit
+from mvbounds.dashboard.admission import admit, room_for
 from mvbounds.datasets import DATASETS
 from mvbounds.ensembles import VOTER_KINDS
 from mvbounds.runs import Settings, cost_of, train
@@ -31,6 +31,23 @@ def test_a_voter_that_could_not_be_stopped_is_never_admitted(hosted, trained):  
 def test_a_small_file_that_would_need_gigabytes_is_refused(hosted):
     with pytest.raises(mvbounds.LimitError, match="MVBOUNDS_MAX_JOB_MIB"):
         admit(random_classes(600_000, 100), Settings(4, "extra"))
+
+
+def test_jobs_that_wait_for_their_turn_count_towards_the_memory(hosted):
+    large = random_classes(450_000, 2), Settings(200, "stumps")
+    with room_for(*large), room_for(*large):
+        with pytest.raises(mvbounds.LimitError, match="busy"), room_for(*large):
+            pass
+        with room_for(mvbounds.load_dataset("pendigits"), Settings()) as threads:
+            assert threads >= 1
+    with room_for(*large) as threads:
+        assert threads >= 1
+
+
+def test_a_study_is_admitted_like_any_training(hosted):
+    link = {"study": "A new study", "study_data": "Moons", "study_repeats": "1"}
+    app = visit("study", rows="200000", voters="2", kind="Mixed learners", **link)
+    assert "MVBOUNDS_MAX_VOTER_SECONDS" in words(app)
 
 
 def test_the_memory_estimate_covers_a_real_tree():
