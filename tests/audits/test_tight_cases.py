@@ -36,7 +36,9 @@ def test_without_the_finite_data_term_every_bound_breaks(monkeypatch, honest):
     monkeypatch.setattr(holdout, "betainccinv", lambda a, b, delta: (a - 1) / (a + b - 1))
     broken = count_violations(TIGHT_CASES, DRAWS, DELTA, seed=0)
     assert len(broken) == len(honest)
-    assert broken.query("violations <= 2 * @ALLOWED").empty
+    # The binomial bound counts a tie as 0.54 and not ½, which leaves it slack on many rows.
+    assert set(broken.query("violations <= 2 * @ALLOWED")["claim"]) == {"binomial"}
+    assert broken.query("claim == 'binomial'")["violations"].max() > 2 * ALLOWED
 
 
 def test_the_hold_out_bound_fails_as_often_as_it_may():

@@ -9,6 +9,7 @@ from mvbounds.audits.grid_world import LEARNERS, World, grid_case
 
 DRAWS, DELTA = 25, 0.1
 ALLOWED = binom.ppf(0.999, DRAWS, DELTA)
+CLAIMS = {"fo", "c1", "c2", "ctd", "tnd", "cctnd", "skl", "dis", "cross_fit"}
 
 
 def audit(world, learner):
@@ -26,7 +27,7 @@ def rates():
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_honest_bounds_hold(rates, learner):
     honest = rates[learner].query("not leaky")
-    assert set(honest["bound"]) == {"fo", "c1", "c2", "ctd", "tnd", "cctnd", "dis", "cross_fit"}
+    assert set(honest["bound"]) == CLAIMS | {"binomial", "margin"}
     assert (honest["violations"] <= ALLOWED).all()
     assert (honest.query("bound != 'ctd'")["mean_bound"] < 0.95).all()  # they do say something
 
@@ -42,7 +43,8 @@ def test_scoring_on_training_rows_fails_the_same_test(rates):
     leaky = rates["memoriser"].query("leaky")
     failed = set(leaky[leaky["violations"] > ALLOWED]["bound"])
     # DIS too: unlabelled rows that contradict the leaky ones are left out of it, with a warning.
-    assert failed == {"fo", "c1", "c2", "ctd", "tnd", "cctnd", "dis", "cross_fit"}
+    # The whole-row bounds escape: hardly a row lies in every bag.
+    assert failed == CLAIMS
 
 
 def test_the_true_error_is_what_a_large_sample_shows():
