@@ -42,9 +42,10 @@ chart(
     terms=(*view.bounds, "Test error", "Hold-out bound", "Vacuous"),
     picture_first=True,
 )
-if reasons := vacuous_reasons(result, view.weightings, view.bounds):
-    safe_text.bullets(reasons)
 st.dataframe(bounds_table(result, view.weightings, view.bounds), hide_index=True)
+if reasons := vacuous_reasons(result, view.weightings, view.bounds):
+    with st.expander("Why some bounds are vacuous", expanded=len(reasons) <= 3):
+        safe_text.bullets(reasons)
 for bound in certificate.bounds.values():
     if bound.value is None and (view.show_all or bound.id not in BOUNDS):
         st.caption(safe_text.escape_markdown(bound.reason))

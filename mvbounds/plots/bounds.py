@@ -32,7 +32,8 @@ def bounds_against_error(frame: pd.DataFrame) -> go.Figure:
     highest = frame[["value", "test_high", "holdout_bound"]].max(axis=None)
     y = rate_axis("Error rate", range=[0, highest * 1.12])
     layout = {"barmode": "group", "scattermode": "group", "bargap": 0.2, "scattergap": 0.2}
-    return figure(traces, axis("Weights", type="category"), y, 340, **layout)
+    height = 340 + 25 * max(0, frame["bound"].nunique() - 3)  # for the legend
+    return figure(traces, axis("Weights", type="category"), y, height, **layout)
 
 
 @palette.knows_own_bounds

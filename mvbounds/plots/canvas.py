@@ -38,15 +38,18 @@ def log_axis(title: str, ticks: Sequence[float], **more: Any) -> Spec:
 
 def figure(traces: Sequence[Spec], x: Spec, y: Spec, height: int = 360, **layout: Any) -> go.Figure:
     """The template is nearly empty, so that the page's light or dark theme shows through."""
-    legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal"}
+    # From the figure's own corner, a phone has room for two columns of names.
+    corner = {"xref": "container", "yref": "container", "x": 0, "y": 1, "yanchor": "top"}
+    legend = {"orientation": "h", "traceorder": "normal", "font": {"size": _FONT - 1}, **corner}
+    has_legend = layout.get("showlegend", len(traces) > 1)
     frame = {
         "template": {"layout": {"colorway": [NEUTRAL]}},
         "xaxis": x,
         "yaxis": y,
         "height": height,
-        "margin": {"l": 10, "r": 15, "t": 25, "b": 10},
+        "margin": {"l": 10, "r": 15, "t": 10 if has_legend else 25, "b": 10},
         "font": {"size": _FONT},
-        "legend": legend | {"font": {"size": _FONT}},
+        "legend": legend,
         "hoverlabel": {"namelength": -1},
     }
     return go.Figure({"data": list(traces), "layout": frame | layout})

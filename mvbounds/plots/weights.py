@@ -28,7 +28,8 @@ def weight_bars(frame: pd.DataFrame, weighting: str, beside: Sequence[str] = ())
         "width": 1 if voters > 200 else 0,
     }
     uniform = guide([0.5, voters + 0.5], [1 / voters] * 2, "Uniform", COLOURS["uniform"])
-    ticks = {"tickvals": ranks, "ticktext": names} if voters <= _MOST_NAMED else {}
+    small = {"tickfont": {"size": 10}} if voters > 12 else {}  # or they would touch on a phone
+    ticks = {"tickvals": ranks, "ticktext": names, **small} if voters <= _MOST_NAMED else {}
     x = axis("Voters, from least to most loss", **ticks)
     y = rate_axis("Weight ρ*", range=[0, 1.05 * frame[[weighting, *beside]].max(axis=None)])
     return figure([trace, uniform], x, y, 300 + 80 * bool(ticks), bargap=0.1)

@@ -62,7 +62,7 @@ def test_a_cold_deep_link_then_other_data_and_size(page, tmp_path, stem):
         page.get_by_role("slider", name="Ensemble size").press("ArrowRight")
         expect(main(page)).to_contain_text("Adult · 13 voters")
         open_page(page, "Errors")
-        expect(page.locator(".heatmaplayer image")).to_be_visible()
+        expect(page.locator(".heatmaplayer image").last).to_be_visible()
         open_page(page, "Bounds")
         page.reload()
         expect(main(page)).to_contain_text(sentence(mvbounds.run("adult", 13, seed=3)))
@@ -130,7 +130,7 @@ def test_names_of_voters_and_classes_stay_text(page, url, tmp_path):
     open_page(page, "Export")
     assert "'=1+1" in pd.read_csv(download(page, "weights.csv", tmp_path))["voter"].tolist()
     page.goto(download(page, "report.html", tmp_path).as_uri())
-    expect(page.locator(".heatmaplayer image")).to_be_visible()
+    expect(page.locator(".heatmaplayer image").last).to_be_visible()
     assert set(HOSTILE) <= set(page.locator(".xtick text").all_text_contents())
 
 

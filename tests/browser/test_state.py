@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from scripts.browser_harness import CHART, ROOT, serve, settle
 from tests.browser.test_app import choose, main, open_page, upload
+from tests.browser.test_lesson import CLIPPED_LABELS
 
 LINK = "?data=Moons&voters=10"
 
@@ -118,6 +119,19 @@ def test_a_swipe_on_a_chart_scrolls_the_page(browser, url):
         touch("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         page.wait_for_function(f"document.querySelector('.stMain').scrollTop > {before + 100}")
         assert main(page).evaluate("e => e.scrollWidth <= e.clientWidth")
+
+
+@pytest.mark.parametrize(
+    "link", ["/", "/errors?data=Example+votes", "/weights?kind=Mixed+learners&voters=20", "/study"]
+)
+def test_a_phone_clips_no_label_and_leaves_room_for_each_picture(page, url, link):
+    page.set_viewport_size({"width": 390, "height": 720})
+    page.goto(url + link)
+    settle(page)
+    expect(page.locator(CHART).first).to_be_visible()
+    assert page.evaluate(CLIPPED_LABELS) == []
+    areas = [area.bounding_box() for area in page.locator(".nsewdrag").all()]
+    assert min(area["width"] for area in areas) > 140
 
 
 FREED = """
