@@ -122,3 +122,8 @@ def test_weights_are_drawn_for_a_rule_and_not_for_nothing(result):
     assert sorted(drawn) == pytest.approx(sorted(result.certificate("Mine").weights))
     with pytest.raises(mvbounds.InputError, match="at least one"):
         mvbounds.plot_weights(result, [])
+
+
+def test_the_shared_weight_axis_has_room_for_the_tallest_bar(moons):
+    figure = mvbounds.plot_weights(moons, ["fo", "uniform"])
+    assert figure.layout.yaxis.range[1] >= moons.certificate("fo").weights.max()
