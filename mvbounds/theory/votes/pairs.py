@@ -10,7 +10,7 @@ Counts = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
 # A block has far fewer than 2²⁴ rows, so its float32 products are exact.
-_BLOCK_CELLS = 2**21
+_BLOCK_CELLS = 2**18
 _LEAST_BLOCK_ROWS = 2048
 
 
@@ -35,9 +35,11 @@ class PairCounts:
         for start in range(0, rows, step):
             block = codes[start : start + step]
             is_scored = block >= 0
+            is_wrong = is_scored & (block != truth[start : start + step, None])
             scored = is_scored.astype(np.float32)
-            wrong = (is_scored & (block != truth[start : start + step, None])).astype(np.float32)
             shared += (scored.T @ scored).astype(np.int64)
+            erring = is_wrong.any(axis=1)  # no other row adds to the errors' counts
+            wrong, scored = (x[erring].astype(np.float32) for x in (is_wrong, is_scored))
             both += (wrong.T @ wrong).astype(np.int64)
             first += (wrong.T @ scored).astype(np.int64)
         return cls(shared, both, first)

@@ -45,11 +45,12 @@ def leaders(totals: Floats) -> NDArray[np.bool_]:
 
 def hard_vote(codes: Codes, weights: Floats, n_classes: int) -> NDArray[np.intp]:
     """Each row's winning class. A tie goes to the first class in sorted order."""
-    winners = np.empty(len(codes), np.intp)
+    winners = codes.max(axis=1).astype(np.intp)
+    contested = np.flatnonzero(winners != codes.min(axis=1))
     step = max(1, _BLOCK_CELLS // max(len(weights), n_classes))
-    for start in range(0, len(codes), step):
-        totals = class_weights(codes[start : start + step], weights, n_classes)
-        winners[start : start + step] = leaders(totals).argmax(axis=1)
+    for start in range(0, len(contested), step):
+        rows = contested[start : start + step]
+        winners[rows] = leaders(class_weights(codes[rows], weights, n_classes)).argmax(axis=1)
     return winners
 
 
