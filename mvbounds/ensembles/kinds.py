@@ -76,6 +76,12 @@ def check_kind(kind: Any) -> str:
     estimators = tuple(map(check_classifier, kind if isinstance(kind, list | tuple) else [kind]))
     if not estimators:
         raise InputError("The list of classifiers is empty.")
+    for estimator in estimators:
+        if hasattr(estimator, "_parameter_constraints"):  # or else only fitting can tell
+            try:
+                estimator._validate_params()
+            except ValueError as error:
+                raise InputError(f"Correct the classifier given as the kind. {error}") from error
     own = OwnKind(" ".join(", ".join(e.__repr__(N_CHAR_MAX=10**6) for e in estimators).split()))
     own.estimators = estimators
     return own
