@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -91,3 +92,11 @@ def test_a_file_draws_the_warning_in_python_and_on_the_command_line(case, tmp_pa
     assert re.search(expected, said(caught))
     main(["run", str(path), "--voters", "5"])
     assert re.search(expected, " ".join("".join(capsys.readouterr()).split()))
+
+
+def test_the_caution_on_dates_claims_no_split_where_rows_were_given():
+    X = pd.DataFrame({"day": pd.date_range("2024-01-01", periods=40), "size": range(40)})
+    y = np.arange(40) % 2
+    with pytest.warns(mvbounds.GuaranteeWarning, match="same period") as caught:
+        mvbounds.certify_model(SimpleNamespace(predict=lambda rows: y), X, y)
+    assert not any("split" in str(warning.message) for warning in caught)

@@ -43,8 +43,8 @@ def row_warnings(X: Any, labels: ArrayLike, groups: ArrayLike | None = None) -> 
     found += group_warnings(levels | {table.columns[j]: table.iloc[:, j] for j in named}, groups)
     if dated := [*table.columns[dates], *(name for name in levels if is_date(levels[name]))]:
         found.append(
-            f"The table has dates, in {listing(dated)}. Its rows were split at "
-            "random, so the guarantee is about rows from the same period, not about the future."
+            f"The table has dates, in {listing(dated)}. The guarantee is about further "
+            "rows from the same period, not about the future."
         )
     return found
 
