@@ -1,14 +1,15 @@
 """The command line's grammar. Choices and help come from the library's tables."""
 
 import argparse
-from collections.abc import Container, Iterable
-from contextlib import suppress
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from mvbounds import datasets, ensembles, io, runs, theory
 from mvbounds.exceptions import InputError
+from mvbounds.text import listing, quoted
 from mvbounds.version import __version__
 
 _COMMANDS = ("run", "certify", "study", "predict", "check")
@@ -39,6 +40,8 @@ def build_parser(words: Container[str] = _COMMANDS) -> argparse.ArgumentParser:
         _add_training(run, None)
         run.add_argument("--unlabelled", metavar="FILE", help="unlabelled rows, for the DIS bound")
         run.add_argument("--test", metavar="FILE", help="labelled rows, in place of a test share")
+        run.add_argument("--test-sheet", metavar="NAME", help="the sheet of the test rows")
+        run.add_argument("--unlabelled-sheet", metavar="NAME", help="that of the unlabelled rows")
         run.add_argument("--all", action="store_true", help="print every bound and weighting")
         _add_method(run, run)
         run.add_argument("--save", metavar="FILE", help="save the method's model here")
@@ -51,6 +54,7 @@ def build_parser(words: Container[str] = _COMMANDS) -> argparse.ArgumentParser:
         )
         _add_method(certify, either)
         add("--test", metavar="FILE", help="a votes table of separate test rows")
+        add("--test-sheet", metavar="NAME", help="their sheet, if it is not that of --sheet")
         add("--labels", metavar="FILE.npy", help="the labels, for outputs that were saved without")
         _add_file(certify)
     if "study" in words:
@@ -88,10 +92,55 @@ def file_options_of(args: argparse.Namespace) -> dict[str, Any]:
     return _given(args, (field.name for field in fields(io.ReadOptions)))
 
 
+def options_by_file(args: argparse.Namespace, files: Sequence[str | None]) -> list[dict[str, Any]]:
+    """The reading options that each file has a use for. One that no file can use is refused.
+
+    None stands for a bundled set, or a file that was not given.
+    """
+    given = file_options_of(args)
+    options, shares = io.ReadOptions(**given), []
+    for file in files:
+        idle = [] if file else list(given)
+        # A single file's reader refuses by itself, and a pipe can be read only once.
+        if given and file and sum(map(bool, files)) > 1 and Path(file).is_file():
+            idle = io.idle_options(io.kind_of(file, options), options)
+        shares.append({name: value for name, value in given.items() if name not in idle})
+    if unused := [name for name in given if not any(name in share for share in shares)]:
+        why = f"none of {listing(filter(None, files))}" if any(files) else "no bundled set"
+        raise InputError(f"{flag_of(unused[0])} is for reading a file, and applies to {why}.")
+    return shares
+
+
+def own_sheet(args: argparse.Namespace, second: str) -> dict[str, Any]:
+    """The sheet that was named for the file of --test or --unlabelled."""
+    sheet = getattr(args, f"{second}_sheet")
+    if sheet is not None and not getattr(args, second):
+        raise InputError(f"--{second}-sheet needs the workbook too: give it as --{second}.")
+    return {} if sheet is None else {"sheet": sheet}
+
+
+def refuse_idle(file: str, options: "io.ReadOptions") -> None:
+    """Refuse an option that the file's format has no use for."""
+    if options != io.ReadOptions() and Path(file).is_file():
+        io.refuse_idle(io.kind_of(file, options), options, io.name_of(file))
+
+
+@contextmanager
+def naming(file: str, flag: str) -> Iterator[None]:
+    """Let an error about a second file say which file it is."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"In {flag} {quoted(io.name_of(file))}: {error}") from error
+
+
 def table_options_of(args: argparse.Namespace) -> dict[str, Any]:
-    """The keyword arguments of `read_table` that were given."""
-    names = ["features", "groups", "missing_labels", "drop_equal_rows"]
-    return file_options_of(args) | _given(args, names)
+    """The keyword arguments of `read_table` that were given, beyond those of every reader."""
+    return _given(args, ["features", "groups", "missing_labels", "drop_equal_rows"])
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
 
 
 def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str | None]) -> None:

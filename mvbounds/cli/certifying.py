@@ -13,10 +13,13 @@ def certify_command(args: argparse.Namespace) -> int:
     inputs = [args.votes, args.test, args.method, args.labels, args.prior, args.plugin]
     arguments.check_outputs([args.report], inputs)
     choice = choosing.choice_of(args, own := choosing.plugin_of(args))
-    options = arguments.file_options_of(args)
+    options, for_test = arguments.options_by_file(args, [args.votes, args.test])
+    for_test |= arguments.own_sheet(args, "test")
     ensemble = Ensemble(read_votes(args.votes, args.target, labels=args.labels, **options))
     if args.test:
-        ensemble = Ensemble.with_test(ensemble.votes, read_votes(args.test, args.target, **options))
+        with arguments.naming(args.test, "--test"):
+            test = read_votes(args.test, args.target, **for_test)
+            ensemble = Ensemble.with_test(ensemble.votes, test)
     result = Result(ensemble, args.delta, prior=choosing.prior_of(args), own=own)
     method = choosing.method_of(choice, result.votes.names)
     vote = result.vote(method)

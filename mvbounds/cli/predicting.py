@@ -4,6 +4,7 @@ import argparse
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from mvbounds.cli import arguments, printing
@@ -14,8 +15,7 @@ from mvbounds.io import (
     ColumnLayout,
     ReadOptions,
     find_column,
-    identifiers,
-    known_labels,
+    labelled_rows,
     name_of,
     read_sheet,
     write_atomically,
@@ -29,6 +29,7 @@ def predict_command(args: argparse.Namespace) -> int:
     arguments.check_outputs([args.out], [args.model, args.file])
     model, layout = _load(args)
     options = ReadOptions(**arguments.file_options_of(args))
+    arguments.refuse_idle(args.file, options)
     with _printed_warnings(model):
         file = predictions_file(args.file, layout, model.classes, model.predict_proba, options)
         suffix = Path(args.out.lower().removesuffix(".gz").removesuffix(".bz2")).suffix
@@ -46,10 +47,12 @@ def predict_command(args: argparse.Namespace) -> int:
 def check_command(args: argparse.Namespace) -> int:
     model, layout = _load(args)
     options = ReadOptions(**arguments.file_options_of(args))
-    sheet = read_sheet(args.file, options)
-    rows, notes = layout.rows_of(sheet, options, name_of(args.file))
+    sheet = read_sheet(args.file, options, strict=True)
+    sheet = layout.named(sheet, name := name_of(args.file))
 
     def column(given: str | None, usual: str | None, what: str, flag: str) -> str:
+        if given is None and usual and usual in sheet.sparse_names:
+            return usual
         try:
             return find_column(sheet, given or usual or "")
         except InputError as error:
@@ -58,12 +61,12 @@ def check_command(args: argparse.Namespace) -> int:
     target = column(args.target, layout.target, "labels", "--target")
     if target in layout.names:
         raise InputError(f"{quoted(target)} is a feature. Name the labels with --target.")
-    labels = known_labels(sheet.columns[target], model.classes, args.missing_labels)
-    groups = None
+    layout = replace(layout, target=target)
     if args.groups or layout.groups:
-        groups = identifiers(
-            sheet.columns[column(args.groups, layout.groups, "groups", "--groups")]
-        )
+        layout = replace(layout, groups=column(args.groups, layout.groups, "groups", "--groups"))
+    if args.missing_labels is not None:
+        layout = replace(layout, missing_labels=tuple(args.missing_labels))
+    rows, labels, groups, notes = labelled_rows(sheet, options, name, layout, model.classes)
     with _printed_warnings(model):
         check = model.check(rows, labels, groups)
         printing.say(notes)

@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from tqdm import tqdm
 
@@ -25,18 +26,23 @@ def run_command(args: argparse.Namespace) -> int:
         [args.save, args.report], [args.data, args.unlabelled, args.test, args.method]
     )
     choice = choosing.choice_of(args, own := choosing.plugin_of(args))
-    data, unlabelled = _load(args.data, args), None
-    # A second file is read like the first, but for the sheet and the header, which are its own.
-    shared = {
-        k: v for k, v in arguments.file_options_of(args).items() if k not in ("sheet", "header")
-    }
+    file = _file(args.data)
+    first, *seconds = arguments.options_by_file(args, [file, args.test, args.unlabelled])
+    if file and args.sheet is not None:  # it names the table's sheet, and no other file's
+        first["sheet"] = args.sheet
+        seconds = [{k: v for k, v in each.items() if k != "sheet"} for each in seconds]
+    for_test = ReadOptions(**seconds[0] | arguments.own_sheet(args, "test"))
+    for_unlabelled = seconds[1] | arguments.own_sheet(args, "unlabelled")
+    data, unlabelled = _load(args.data, args, first), None
     if args.test:
         if args.test_share is not None:
             raise InputError("--test takes the place of --test-share. Give only one of them.")
-        known, data = len(data.notes), with_test(data, args.test, ReadOptions(**shared))
+        arguments.refuse_idle(args.test, for_test)
+        known, data = len(data.notes), with_test(data, args.test, for_test)
         printing.say(data.notes[known:])
     if args.unlabelled:
-        unlabelled, notes = read_rows(args.unlabelled, data, **shared)
+        with arguments.naming(args.unlabelled, "--unlabelled"):
+            unlabelled, notes = read_rows(args.unlabelled, data, **for_unlabelled)
         printing.say(f"Unlabelled rows: {note}" for note in notes)
     with _progress_bar("Training") as progress:
         settings = arguments.settings_of(args)
@@ -71,7 +77,10 @@ def run_command(args: argparse.Namespace) -> int:
 
 
 def study_command(args: argparse.Namespace) -> int:
-    tables: list[DataLike] = [_load(name, args) for name in args.data]
+    shares = arguments.options_by_file(args, list(map(_file, args.data)))
+    tables: list[DataLike] = [
+        _load(name, args, share) for name, share in zip(args.data, shares, strict=True)
+    ]
     doubts: dict[str, None] = {}
     categories = set()
 
@@ -101,24 +110,21 @@ def study_command(args: argparse.Namespace) -> int:
     return int(StudyWarning in categories)
 
 
-def _load(name: str, args: argparse.Namespace) -> Dataset:
+def _file(name: str) -> str | None:
+    return None if name in DATASETS else name
+
+
+def _load(name: str, args: argparse.Namespace, reading: dict[str, Any]) -> Dataset:
     source: str | Dataset = name
-    usable = ("groups", "drop_equal_rows")
-    if name in DATASETS and (
-        idle := [k for k in arguments.table_options_of(args) if k not in usable]
-    ):
-        flag = "--" + idle[0].replace("_", "-")
-        if not (
-            args.command == "run"
-            and (args.test or args.unlabelled)
-            and idle[0] not in ("features", "missing_labels")
-        ):
-            raise InputError(f"{flag} is for reading a file, and {name} is a bundled set.")
+    chosen = arguments.table_options_of(args)
+    if name in DATASETS and (idle := [k for k in ("features", "missing_labels") if k in chosen]):
+        flag = arguments.flag_of(idle[0])
+        raise InputError(f"{flag} is for reading a file, and {name} is a bundled set.")
     if args.rows is not None or args.noise is not None:
         if name not in DATASETS:
             raise InputError("--rows and --noise are for the synthetic sets, not for a file.")
         source = load_dataset(name, rows=args.rows, noise=args.noise)
-    data = as_dataset(source, args.target, **arguments.table_options_of(args))
+    data = as_dataset(source, args.target, **chosen, **reading)
     printing.say(data.notes, but=data.warnings)
     return data
 

@@ -11,7 +11,7 @@ import streamlit as st
 from mvbounds.dashboard import readings, safe_text, shell, sources, uploads
 from mvbounds.dashboard.uploads import Upload
 from mvbounds.exceptions import InputError
-from mvbounds.io import ReadOptions, Sheet, as_text
+from mvbounds.io import ReadOptions, Sheet, as_text, idle_options
 from mvbounds.text import counted
 
 _AUTOMATIC = "Automatic"
@@ -72,17 +72,24 @@ class FileForm:
 
     def sheet(self, read: Callable[[Upload, ReadOptions], Sheet] = readings.sheet_of) -> Sheet:
         """Offer the reading options and a workbook's sheets, and read the file."""
-        options = self.reading.options
+        names: tuple[str, ...] = ()
+        options, idle = self.reading.options, []
+        with suppress(InputError):  # the reading below reports it
+            first = read(self.upload, replace(options, sheet=None))
+            names, idle = first.sheet_names, idle_options(first.kind)
+        if any(getattr(options, name) is not None for name in idle):  # set for another format
+            options = replace(options, **dict.fromkeys(idle))
+            self._choose(options=options)
+            self.reading = replace(self.reading, options=options)
         chosen = sum(getattr(options, name) is not None for name in _OPTIONS)
         title = "How to read the file" + (f": {counted(chosen, 'option')} set" if chosen else "")
-        with st.expander(title, bool(chosen), icon=":material/tune:"), st.grid(3):
-            for name, (label, values) in _OPTIONS.items():
-                self._option(name, label, {_AUTOMATIC: None} | values)
+        if usable := [name for name in _OPTIONS if name not in idle]:
+            with st.expander(title, bool(chosen), icon=":material/tune:"), st.grid(3):
+                for name in usable:
+                    label, values = _OPTIONS[name]
+                    self._option(name, label, {_AUTOMATIC: None} | values)
         is_second = self._slot not in (sources.TABLE, sources.VOTES)
         with sources.naming(self.upload, "above") if is_second else nullcontext():
-            names: tuple[str, ...] = ()
-            with suppress(InputError):  # the reading below reports it
-                names = read(self.upload, replace(options, sheet=None)).sheet_names
             if len(names) > 1 or options.sheet:
                 sheets = {name: name for name in (*names, options.sheet) if name}
                 self._option("sheet", "Sheet", {"The first that holds a table": None} | sheets)

@@ -5,15 +5,19 @@ from .formats import (
     PathOrFile as PathOrFile,
     ReadOptions as ReadOptions,
     Sheet as Sheet,
+    idle_options as idle_options,
+    kind_of as kind_of,
     name_of as name_of,
     read_bytes as read_bytes,
     read_sheet as read_sheet,
+    refuse_idle as refuse_idle,
 )
 from .inference import Cells as Cells, as_text as as_text, known_labels as known_labels
 from .label_choice import guess_target as guess_target, likelier_targets as likelier_targets
 from .network_outputs import is_arrays as is_arrays
 from .tables import (
     find_column as find_column,
+    labelled_rows as labelled_rows,
     read_rows as read_rows,
     read_table as read_table,
     settle_equal_rows as settle_equal_rows,

@@ -3,6 +3,7 @@
 import json
 import warnings
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -17,8 +18,8 @@ from mvbounds.datasets import Dataset, Encoder, group_name
 from mvbounds.exceptions import GuaranteeWarning, InputError
 from mvbounds.io.formats import MISSING, ReadOptions, Sheet, cell_text, is_text, numbered_names
 from mvbounds.io.inference import Cells, ColumnReader, as_text
-from mvbounds.io.positions import check_indexes, sparse_rows, with_trainings_numbers
-from mvbounds.text import listing, quoted
+from mvbounds.io.positions import check_indexes, is_numbered, names_by_position, sparse_rows
+from mvbounds.text import counted, listing, quoted
 
 _KINDS = ("number", "date", "category")
 
@@ -37,13 +38,16 @@ class ColumnLayout:
     from_file: bool = False
     with_gaps: tuple[str, ...] = ()
     point_grouped: tuple[str, ...] = ()  # columns of whole numbers in which 1.234 stood for 1234
-    unnamed_width: int = 0  # the columns of a training file without a header
+    file_columns: tuple[str, ...] = ()  # all those of the training file, in its order
     is_sparse: bool = False
     given: tuple[str, ...] = ()  # which of decimal and day_first the user set, and so still hold
     separator: str | None = None
+    missing_labels: tuple[str, ...] | None = None  # if the user named them
 
     @classmethod
     def of(cls, data: Dataset) -> "ColumnLayout":
+        notation = data.notation or {}
+        columns, missing = tuple(notation.get("columns", ())), notation.get("missing_labels")
         if data.sparse_names:
             kinds = ("number",) * len(data.sparse_names)
             return cls(
@@ -52,9 +56,11 @@ class ColumnLayout:
                 {},
                 str(data.y.name),
                 group_name(data.groups),
+                file_columns=columns,
                 is_sparse=True,
+                missing_labels=missing,
             )
-        categories, notation = data.encoder.categories, data.notation or {}
+        categories = data.encoder.categories
         found = (
             "category" if name in categories else "date" if _holds_dates(column) else "number"
             for name, column in data.X.items()
@@ -71,9 +77,10 @@ class ColumnLayout:
             data.notation is not None,
             tuple(name for name in categories if data.X[name].hasnans),
             tuple(name for name in grouped if not (data.X[name] % 1 > 0).any()),
-            notation.get("unnamed_width", 0),
+            columns,
             given=tuple(notation.get("given", ())),
             separator=notation.get("separator"),
+            missing_labels=missing,
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -97,26 +104,47 @@ class ColumnLayout:
             raise InputError("The model's list of columns is damaged. Save it again.") from error
         return layout
 
+    def named(self, sheet: Sheet, file: str) -> Sheet:
+        """The sheet, with training's names for its columns if it has no header."""
+        if not is_numbered(list(sheet.columns)):
+            return sheet
+        count = len(sheet.columns)
+        names = names_by_position(count, self.names, self.file_columns, self.target, file)
+        if names == list(sheet.columns):
+            return sheet
+        renamed = dict(zip(sheet.columns, names, strict=True))
+        return replace(
+            sheet,
+            columns={new: sheet.columns[old].rename(new) for old, new in renamed.items()},
+            bare_na={renamed[old]: rows for old, rows in sheet.bare_na.items()},
+            notes=[*sheet.notes, f"Took the columns, by their position, for {listing(names, 10)}."],
+        )
+
     def rows_of(self, sheet: Sheet, options: ReadOptions, file: str) -> tuple[Any, list[str]]:
         """A file's features, and its groups if it has them, with a note for everything assumed."""
+        sheet = self.named(sheet, file)
         notes = list(sheet.notes)
         if sheet.absent_is_zero:
-            notes += check_indexes(sheet, self.names, file)
+            notes += check_indexes(sheet, self.names, self.file_columns, file)
         if self.is_sparse:
-            return sparse_rows(sheet, self.names, file), notes
+            return sparse_rows(sheet, self.names, file), notes + self._unused(sheet, self.names)
         given = sheet.columns
         if sheet.sparse is not None:
             limits.check_table_size(sheet.n_rows, len(self.names))
             dense = sparse_rows(sheet, self.names, file).toarray().T
             given = given | dict(zip(self.names, map(pd.Series, dense), strict=True))
-        is_unnamed = list(given) == numbered_names(len(given))
-        if is_unnamed and self.unnamed_width and len(given) != len(self.names):
-            names = with_trainings_numbers(list(given), self.unnamed_width, self.target, file)
-            given = dict(zip(names, given.values(), strict=True))
         found = self._find(list(given))
         absent = [name for name in self.names if name not in found]
         if absent and not sheet.absent_is_zero:
-            raise InputError(f"The rows in {quoted(file)} lack the columns {listing(absent)}.")
+            why = f"Its columns are {listing(given, 10)}."
+            if is_numbered(self.file_columns):
+                why = (
+                    "The table has no header, but this file's first row was read as one. Remove "
+                    "that row, or say that there is no header (header)."
+                )
+            raise InputError(
+                f"The rows in {quoted(file)} lack the columns {listing(absent)}. {why}"
+            )
         columns = given | {name: given[theirs] for name, theirs in found.items()}
         columns |= {name: pd.Series(0.0, index=range(sheet.n_rows)) for name in absent}
         reader = self._reader(replace(sheet, columns=columns), options)
@@ -126,9 +154,19 @@ class ColumnLayout:
                 notes.append(
                     f"In {quoted(name)}, new categories count as missing: {listing(unseen)}."
                 )
+        notes += [*self._unused(sheet, found.values()), *reader.notes, *gap_notes(rows)]
         if self.groups and self.groups in given:
             rows[self.groups] = identifiers(given[self.groups])
-        return rows, [*notes, *reader.notes]
+        return rows, notes
+
+    def _unused(self, sheet: Sheet, features: Iterable[str]) -> list[str]:
+        """A note on the columns that training did not have. LIBSVM's indexes have their own."""
+        known = (*features, *self.file_columns, self.target, self.groups)
+        used = {name.casefold() for name in known if name}
+        names = [n for n in (*sheet.sparse_names, *sheet.columns) if n.casefold() not in used]
+        if sheet.absent_is_zero or not names:
+            return []
+        return [f"Did not use the columns that the table lacks: {listing(names)}."]
 
     def typed(self, frame: Any) -> Any:
         """A DataFrame, such as `pandas.read_csv` gives, with its features typed as in training.
@@ -235,6 +273,15 @@ class ColumnLayout:
                     stacklevel=4,
                 )
         return values.astype("category")
+
+
+def gap_notes(table: pd.DataFrame) -> list[str]:
+    gaps = table.isna().sum()
+    if not gaps.any():
+        return []
+    return [
+        f"Kept {counted(int(gaps.sum()), 'missing value')}, in {listing(gaps.index[gaps > 0])}."
+    ]
 
 
 def identifiers(column: pd.Series) -> pd.Series:

@@ -1,6 +1,7 @@
 """Which column is the label, when the user does not say, and when that guess is doubtful."""
 
 import re
+from itertools import islice
 
 import pandas as pd
 
@@ -12,6 +13,8 @@ _OUTCOME = re.compile(
     r"|exited|attrition|species|spam|response|result|approved|converted|purchased|clicked|died|dead"
     r"|death|admit(ted)?|readmitted|left|disease|stroke|malignant|edible|poisonous|loan status|y)\b"
 )
+# These are likelier even than a column called "class", which may be a class of travel.
+_PLAIN_OUTCOME = re.compile(r"\b(surviv\w*|churn\w*|attrition|exited)\b")
 _FEW_CLASSES = 30
 
 
@@ -19,6 +22,8 @@ def guess_target(sheet: Sheet, but: str | None = None) -> str:
     """The format's own label, the one column named like a label, or the last with any values."""
     if sheet.label and sheet.label != but:
         return sheet.label
+    if sheet.rival_label and (last := list(sheet.columns)[-1]) != but:
+        return last
     skipped = {but, *sheet.index_columns}
     names = [name for name in sheet.columns if name not in skipped] or list(sheet.columns)
     used = (n for n in names[::-1] if n in sheet.unsaved_columns or not is_empty(sheet.columns[n]))
@@ -33,29 +38,49 @@ def likelier_targets(sheet: Sheet, guess: str) -> list[str]:
     """Other columns that could well be the label."""
     if guess == sheet.label:
         return []
-    names = list(sheet.columns)
-    if names == numbered_names(len(names)):
-        first, *others = (sheet.columns[name] for name in names)
-        stands_out = first.nunique() < sheet.columns[guess].nunique() or (
+    if sheet.rival_label not in (None, guess):
+        return [str(sheet.rival_label)]
+    names, columns = list(sheet.columns), sheet.columns
+    if _filled_share(columns[guess]) < 0.5:  # such as remarks beside the table
+        full = (n for n in names[::-1] if _filled_share(columns[n]) >= 0.5)
+        fuller = [n for n in islice(full, 1) if _has_few_values(columns[n])]
+    else:
+        fuller = []
+    if names in (numbered_names(len(names)), list(map(str, range(len(names))))):
+        first, *others = columns.values()
+        stands_out = first.nunique() <= columns[guess].nunique() or (
             not _holds_numbers(first) and all(map(_holds_numbers, others[:50]))
         )
-        return names[:1] if guess != names[0] and stands_out and _has_few_values(first) else []
+        return names[:1] if guess != names[0] and stands_out and _has_few_values(first) else fuller
     named = [n for n in names if _OUTCOME.search(_words(n)) and _may_name_a_label(sheet, n)]
-    if guess in named and guess.lower() not in LABEL_NAMES:
-        return []
-    rivals = [name for name in named if name != guess and _has_few_values(sheet.columns[name])]
-    # Beside a column called "class" or "label", only a likely name that stands last is a rival.
-    return (
-        [n for n in rivals if n == names[-1] or _words(n).startswith("surviv")]
-        if guess in named
-        else rivals
-    )
+    rivals = [n for n in named if _has_few_values(columns[n]) or is_empty(columns[n])]
+    if _PLAIN_OUTCOME.search(_words(guess)):
+        rivals = []
+    elif guess in named:
+        is_label = guess.lower() in LABEL_NAMES
+        rivals = [
+            n
+            for n in rivals
+            if _PLAIN_OUTCOME.search(_words(n))
+            or (is_label and (n == names[-1] or n.lower() in LABEL_NAMES))
+        ]
+        if guess.lower() == "class" and guess != names[0] and _has_few_values(columns[names[-1]]):
+            rivals.append(names[-1])
+    elif is_empty(columns[names[-1]]) and not names[-1].startswith("Unnamed: "):
+        rivals.append(names[-1])  # labels that are yet to be filled in
+    return [name for name in dict.fromkeys([*rivals, *fuller]) if name != guess]
 
 
 def target_doubt(sheet: Sheet, guess: str) -> str:
     """A warning that names the likelier columns, or ""."""
     if not (likelier := likelier_targets(sheet, guess)):
         return ""
+    if is_empty(sheet.columns[likelier[0]]):
+        return (
+            f"{quoted(guess)} was taken for the label by a guess, and {quoted(likelier[0])} is "
+            f'empty. Fill that in, or name the label: target="{guess}", --target, or on the Data '
+            "page."
+        )
     return (
         f"{quoted(guess)} was taken for the label by a guess, but {listing(likelier)} may be "
         f'likelier. Name the label: target="{likelier[0]}", --target, or on the Data page.'
@@ -73,6 +98,10 @@ def _words(name: str) -> str:
 
 def _has_few_values(column: pd.Series) -> bool:
     return 2 <= column.nunique() <= min(_FEW_CLASSES, len(column) / 2)
+
+
+def _filled_share(column: pd.Series) -> float:
+    return float((column != "" if is_text(column) else column.notna()).mean())
 
 
 def _holds_numbers(column: pd.Series) -> bool:

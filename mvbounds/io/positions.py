@@ -10,19 +10,25 @@ from scipy import sparse
 from mvbounds.datasets import as_sparse
 from mvbounds.exceptions import InputError
 from mvbounds.io.formats import Sheet, numbered_names
-from mvbounds.text import listing, quoted
+from mvbounds.text import counted, listing, quoted
+
+_INDEXED = re.compile("x[0-9]+")
 
 
-def check_indexes(sheet: Sheet, names: Sequence[str], file: str) -> list[str]:
-    """Refuse LIBSVM rows that count their columns otherwise than training, and note the rest."""
-    if not all(re.fullmatch("x[0-9]+", name) for name in names):
+def check_indexes(sheet: Sheet, names: Sequence[str], table: Sequence[str], file: str) -> list[str]:
+    """Refuse LIBSVM rows that count their columns otherwise than training, and note the rest.
+
+    `names` are the features, and `table` all the columns that they were chosen from.
+    """
+    if not all(_INDEXED.fullmatch(name) for name in names):
         raise InputError(
             f"The rows in {quoted(file)} are LIBSVM, whose columns have only an index, but the "
             f"table's have names: {listing(names)}. Give both files in one format."
         )
     theirs = [name for name in (*sheet.sparse_names, *sheet.columns) if name != sheet.label]
-    ours, last = set(names), max(int(name[1:]) for name in names)
-    extra = [name for name in theirs if name not in ours]
+    ours = {*names, *filter(_INDEXED.fullmatch, table)}
+    last, features = max(int(name[1:]) for name in ours), set(names)
+    extra = [name for name in theirs if name not in features]
     from_zero = "x0" in theirs
     if (from_zero and "x0" not in ours and f"x{last}" not in theirs) or (
         "x0" in ours and not from_zero and theirs[-1] == f"x{last + 1}"
@@ -43,12 +49,14 @@ def check_indexes(sheet: Sheet, names: Sequence[str], file: str) -> list[str]:
         notes.append(
             "The index 0 never occurs. If the file counts from 1, every column is shifted."
         )
+    if beyond := [name[1:] for name in names if int(name[1:]) > int(theirs[-1][1:])]:
+        notes.append(f"The indexes {listing(beyond)} never occur, and were read as zeros.")
     return notes
 
 
 def sparse_rows(sheet: Sheet, names: Sequence[str], file: str) -> sparse.csr_matrix:
     """The named columns as a sparse matrix."""
-    dense = [name for name in sheet.columns if name in set(names)] if sheet.sparse is None else []
+    dense = [name for name in names if name in sheet.columns] if sheet.sparse is None else []
     theirs = pd.Index(sheet.sparse_names or dense)
     places = theirs.get_indexer(names)
     if (places < 0).any() and not sheet.absent_is_zero:
@@ -61,16 +69,33 @@ def sparse_rows(sheet: Sheet, names: Sequence[str], file: str) -> sparse.csr_mat
     return padded[:, places]
 
 
-def with_trainings_numbers(
-    given: list[str], width: int, target: str | None, file: str
+def names_by_position(
+    count: int, features: Sequence[str], table: Sequence[str], target: str | None, file: str
 ) -> list[str]:
-    """The names that these columns had in a training file of `width` columns without a header."""
-    names = numbered_names(width)
-    if len(given) == width:
-        return names
-    if len(given) == width - 1 and target in names:
-        return [name for name in names if name != target]
+    """What the `count` columns of a file without a header were called in the table's file."""
+    chosen = set(features)
+    in_order = [name for name in table if name in chosen]
+    if count == len(features):
+        if len(in_order) == count and in_order != list(features):
+            raise InputError(
+                f"The rows in {quoted(file)} have no header, and the features were chosen in "
+                "another order than the table has them, so their order is in doubt. Add a header "
+                f"with the names {listing(features)}."
+            )
+        return list(features)
+    if len(in_order) == len(features):
+        if count == len(table):
+            return list(table)
+        if count == len(table) - 1 and target in table and is_numbered(table):
+            return [name for name in table if name != target]
+    whole = f"the table's {len(table):,} columns, or " * (len(table) > len(features))
     raise InputError(
-        f"The rows in {quoted(file)} have {len(given):,} columns and no header, but the table has "
-        f"{width:,}. Give them the same columns, with or without the label, or the features alone."
+        f"The rows in {quoted(file)} have {counted(count, 'column')} and no header. Give them "
+        f"{whole}the {counted(len(features), 'feature')} alone, or a header with the names "
+        f"{listing(features)}."
     )
+
+
+def is_numbered(names: Sequence[str]) -> bool:
+    """Whether these are the names of a file without a header."""
+    return bool(names) and list(names) == numbered_names(len(names))

@@ -1,22 +1,25 @@
 """`read_table`: from a user's file to a data set, with a note for everything assumed."""
 
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from mvbounds.datasets import Dataset, is_identifier
 from mvbounds.exceptions import InputError, own_errors
-from mvbounds.io.column_layout import ColumnLayout, identifiers
+from mvbounds.io.column_layout import ColumnLayout, gap_notes, identifiers
 from mvbounds.io.formats import (
+    TOTAL,
     PathOrFile,
     ReadOptions,
     Sheet,
+    is_total,
     name_of,
-    numbered_names,
     read_sheet,
 )
-from mvbounds.io.inference import ColumnReader, read_labels
+from mvbounds.io.inference import ColumnReader, known_labels, read_labels
 from mvbounds.io.label_choice import guess_target, is_empty, target_doubt
 from mvbounds.io.positions import sparse_rows
 from mvbounds.text import counted, listing, percent, quoted
@@ -79,7 +82,7 @@ def read_table(
     ['a', 'b']
     """
     options = ReadOptions(sheet, separator, encoding, header, decimal, day_first)
-    table = read_sheet(path, options)
+    table = read_sheet(path, options, strict=True)
     data = to_dataset(table, name_of(path), options, target, features, missing_labels, groups)
     return settle_equal_rows(data, drop_equal_rows)
 
@@ -101,7 +104,17 @@ def to_dataset(
     for what, given in (("features", features), ("missing_labels", missing_labels)):
         if not isinstance(given, Iterable | None):
             raise InputError(f"“{what}” must be a list of names, not {given!r}.")
+    if isinstance(features, str):
+        features = [features]
+    if missing_labels is not None:
+        spelled = [missing_labels] if isinstance(missing_labels, str) else missing_labels
+        missing_labels = tuple(str(label).strip() for label in spelled)
     notes = list(sheet.notes)
+    # Where LIBSVM's label stands says nothing about a table without a header.
+    in_file = list(dict.fromkeys((*sheet.sparse_names, *sheet.columns)))
+    if sheet.absent_is_zero:
+        in_file.remove(str(sheet.label))
+    notation = {"columns": in_file, "missing_labels": missing_labels}
     sheet, doubt = _with_dense(sheet, [target, groups]), ""
     groups = groups and find_column(sheet, groups)
     if target is None:
@@ -112,26 +125,31 @@ def to_dataset(
     sheet.check_saved(target)
     if target == groups:
         raise InputError(f"The target {quoted(target)} cannot be the groups too.")
-    if isinstance(missing_labels, str):
-        missing_labels = [missing_labels]
     if sheet.absent_is_zero and target == sheet.label and is_empty(sheet.columns[target]):
         raise InputError(
             "The lines have no labels. If they start label:weight, remove the weights."
         )
     try:
-        column = sheet.labels(target) if missing_labels is None else sheet.columns[target]
+        column = _label_column(sheet, target, missing_labels, notes)
         labels = read_labels(column, missing_labels, notes)
+        if doubt and labels.nunique() < 2:
+            raise InputError(f"The target {quoted(target)} has only one class.")
     except InputError as error:
         raise type(error)(f"{error} {doubt}".strip()) from None
     row_groups = identifiers(sheet.columns[groups]).loc[labels.index] if groups else None
     if sheet.sparse is not None:
-        names = [
-            n
-            for n in (sheet.sparse_names if features is None else features)
-            if n not in (target, groups)
-        ]
+        names = _sparse_features(sheet, features, target, groups, notes)
         matrix = sparse_rows(replace(sheet, absent_is_zero=False), names, name)[labels.index]
-        return Dataset(matrix, labels, name, notes, groups=row_groups, sparse_names=tuple(names))
+        return Dataset(
+            matrix,
+            labels,
+            name,
+            notes,
+            groups=row_groups,
+            doubts=(doubt,) if doubt else (),
+            notation=notation,
+            sparse_names=tuple(names),
+        )
     reader = ColumnReader(sheet, options)
     if features is None:
         others = reader.read(n for n in sheet.columns if n not in (target, groups))
@@ -160,13 +178,65 @@ def to_dataset(
         unused_columns={name: column.loc[labels.index] for name, column in unused.items()},
         groups=row_groups,
         doubts=(doubt,) if doubt else (),
-        notation=reader.notation | {"unnamed_width": _unnamed_width(sheet)},
+        notation=reader.notation | notation,
     )
 
 
-def _unnamed_width(sheet: Sheet) -> int:
-    """The number of columns of a file without a header, and else 0."""
-    return len(sheet.columns) * (list(sheet.columns) == numbered_names(len(sheet.columns)))
+def labelled_rows(
+    sheet: Sheet,
+    options: ReadOptions,
+    file: str,
+    layout: ColumnLayout,
+    classes: Iterable[Any],
+) -> tuple[Any, pd.Series, pd.Series | None, list[str]]:
+    """A second file's features, labels and any groups, read like training's, and the notes."""
+    sheet = layout.named(sheet, file)
+    rows, notes = layout.rows_of(sheet, options, file)
+    sheet = _with_dense(sheet, [layout.target, layout.groups])
+    try:
+        target = find_column(sheet, layout.target or "")
+    except InputError as error:
+        raise InputError(f"The rows lack their labels. {error}") from None
+    if target in layout.names:
+        raise InputError(f"{quoted(target)} is a feature, and cannot hold the labels.")
+    sheet.check_saved(target)
+    column = _label_column(sheet, target, layout.missing_labels, notes)
+    groups = None
+    with suppress(InputError):
+        groups = identifiers(sheet.columns[find_column(sheet, layout.groups or "")])
+    return rows, known_labels(column, classes, layout.missing_labels), groups, notes
+
+
+def _label_column(
+    sheet: Sheet, target: str, missing_labels: Collection[str] | None, notes: list[str]
+) -> pd.Series:
+    """The labels as written, but none for a total at the end, whose sum is no class."""
+    column = sheet.labels(target) if missing_labels is None else sheet.columns[target]
+    if not sheet.separator:  # a workbook's reader has taken its totals out
+        return column
+    first, stop = next(iter(sheet.columns.values())), sheet.n_rows
+    while stop > 1 and TOTAL.fullmatch(word := first.iloc[stop - 1].strip()):
+        rest = [cells.iloc[stop - 1].strip() for cells in list(sheet.columns.values())[1:]]
+        if not is_total([word, *rest]) or (first == first.iloc[stop - 1]).sum() > 1:
+            break
+        stop -= 1
+    if stop == sheet.n_rows:
+        return column
+    notes.append(f"Took {quoted(first.iloc[stop])} on {sheet.place(stop)} for a total, not a case.")
+    return column.mask(column.index >= stop, "")
+
+
+def _sparse_features(
+    sheet: Sheet, features: Iterable[str] | None, target: str, groups: str | None, notes: list[str]
+) -> list[str]:
+    if features is not None:
+        if target in (features := list(dict.fromkeys(features))):
+            raise InputError(f"The target {quoted(target)} cannot be a feature too.")
+        return [name for name in features if name != groups]
+    used = {target, groups, *sheet.sparse_names}
+    if others := [name for name in sheet.columns if name not in used]:
+        notes.append(f"Left out columns that a sparse table cannot hold: {listing(others)}.")
+    return [name for name in sheet.sparse_names if name not in (target, groups)]
 
 
 def _with_dense(sheet: Sheet, names: list[str | None]) -> Sheet:
@@ -232,7 +302,9 @@ def read_rows(
     if not isinstance(like, Dataset):
         raise InputError(f"“like” must be a data set, not a {type(like).__name__}.")
     options = ReadOptions(sheet, separator, encoding, header, decimal, day_first)
-    return ColumnLayout.of(like).rows_of(read_sheet(path, options), options, name_of(path))
+    return ColumnLayout.of(like).rows_of(
+        read_sheet(path, options, strict=True), options, name_of(path)
+    )
 
 
 def find_column(sheet: Sheet, wanted: str) -> str:
@@ -271,9 +343,4 @@ def _describe(table: pd.DataFrame) -> list[str]:
     notes = []
     if categories := list(table.select_dtypes("category").columns):
         notes.append(f"Read as categories: {listing(categories)}.")
-    gaps = table.isna().sum()
-    if gaps.any():
-        notes.append(
-            f"Kept {counted(int(gaps.sum()), 'missing value')}, in {listing(gaps.index[gaps > 0])}."
-        )
-    return notes
+    return notes + gap_notes(table)

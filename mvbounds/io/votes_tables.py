@@ -19,13 +19,16 @@ from mvbounds.datasets import is_row_index
 from mvbounds.exceptions import InputError, own_errors
 from mvbounds.io import votes_slips as slips
 from mvbounds.io.formats import (
+    ARRAYS,
     MISSING,
     PathOrFile,
     ReadOptions,
     Sheet,
     is_quantity,
+    name_of,
     read_bytes,
     read_sheet,
+    refuse_idle,
 )
 from mvbounds.io.inference import Cells, as_text, lookalike_notes, typed_classes
 from mvbounds.io.network_outputs import is_arrays, outputs_sheet
@@ -80,14 +83,16 @@ def read_votes(
     ['net', 'tree']
     """
     options = ReadOptions(sheet, separator, encoding, header, decimal, day_first)
-    return to_votes(votes_sheet(path, options, target, labels), target)
+    table = votes_sheet(path, options, target, labels)
+    refuse_idle(table.kind, options, name_of(path))
+    return to_votes(table, target)
 
 
 def votes_sheet(
     path: PathOrFile, options: ReadOptions, target: str | None = None, labels: Any = None
 ) -> Sheet:
     if is_arrays(content := read_bytes(path)):
-        return outputs_sheet(content, target, labels)
+        return replace(outputs_sheet(content, target, labels), kind=ARRAYS)
     if labels is not None:
         raise InputError("Only .npy and .npz files take labels apart. A table has a label column.")
     return read_sheet(io.BytesIO(content), votes_options(options))

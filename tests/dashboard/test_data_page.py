@@ -148,3 +148,13 @@ def test_networks_outputs_and_their_labels_can_be_uploaded():
     expected = mvbounds.result_from_votes(mvbounds.Votes(logits.argmax(axis=2).T, labels))
     assert sentence(expected) in words(go(app, "bounds"))
     assert "labels='y.npy'" in go(app, "export").code[0].value
+
+
+def test_options_for_another_format_go_and_the_other_choices_stay(people):
+    app = upload(visit("data"), workbook(a=people, b=people[:400]), "t.xlsx")
+    assert "Separator" not in [box.label for box in app.selectbox]
+    widget(app.selectbox, "Target").select("town").run()
+    widget(app.selectbox, "Sheet").select("b").run()
+    upload(app, csv(people[:300]), "t.csv", confirms=False)
+    assert ("300 rows" in words(app), target(app)) == (True, "town")
+    assert "sheet=" not in go(app, "export").code[0].value

@@ -31,7 +31,7 @@ def run_script(tmp_path, monkeypatch):
 
 def test_the_script_rebuilds_the_very_model(people, run_script, capsys):
     people.rename(columns={"größe": CODE}).to_csv(name := f"{CODE}.csv")
-    people.iloc[:99, :-1].to_csv("more.csv")
+    people.iloc[:99, :-1].dropna().to_csv("more.csv")
     data = mvbounds.read_table(name, CODE)
     result = mvbounds.run(
         data, 8, 0.5, 0.1, seed=4, kind="extra", max_depth=6, unlabelled="more.csv"

@@ -5,7 +5,13 @@ from .content import (
     read_bytes as read_bytes,
 )
 from .delimited import records_as_written as records_as_written
-from .detection import read_sheet as read_sheet
+from .detection import (
+    ARRAYS as ARRAYS,
+    idle_options as idle_options,
+    kind_of as kind_of,
+    read_sheet as read_sheet,
+    refuse_idle as refuse_idle,
+)
 from .sheet import (
     Placement as Placement,
     ReadOptions as ReadOptions,
@@ -19,8 +25,10 @@ from .tokens import (
     MISSING as MISSING,
     MISSING_AMONG_NUMBERS as MISSING_AMONG_NUMBERS,
     NO_NUMBER as NO_NUMBER,
+    TOTAL as TOTAL,
     UNIT as UNIT,
     is_missing as is_missing,
     is_quantity as is_quantity,
+    is_total as is_total,
 )
-from .workbook import TOTAL as TOTAL, cell_text as cell_text, styled_rows as styled_rows
+from .workbook import cell_text as cell_text, styled_rows as styled_rows

@@ -17,7 +17,7 @@ from mvbounds.io.formats.sheet import ReadOptions, Sheet
 from mvbounds.io.formats.sparse_cells import WEIGHTS_LEFT_OUT, SparseCells, sheet_of, stays_sparse
 from mvbounds.text import quoted
 
-_START = re.compile(rb"(?:[ \t]*(?:%.*)?\n)*+[ \t]*@relation\s", re.I)
+_START = re.compile(rb"(?:[ \t]*(?:%.*)?\n)*+[ \t]*@(?:relation|attribute)\s", re.I)
 _TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}]|[^\s,{}%]+""")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 # The letters of Java's date formats, and how many of them make a name or a long year.
@@ -84,17 +84,27 @@ def _sheet(attributes: list[_Attribute], rows: list[Any], notes: list[str]) -> S
         return pd.Series(cells, dtype=attribute.dtype, name=attribute.name)
 
     names, last = [attribute.name for attribute in attributes], len(attributes) - 1
-    if all(isinstance(row, dict) for row in rows) and all(a.is_number for a in attributes[:last]):
+    # Weka's StringToWordVector moves the class to the front, and leaves a word's count last.
+    is_moved = attributes[0].dtype == "category" and all(a.dtype is float for a in attributes[1:])
+    first, stop = (1, last + 1) if is_moved else (0, last)
+    sheet = None
+    if all(isinstance(row, dict) for row in rows) and all(
+        a.is_number for a in attributes[first:stop]
+    ):
         cells = SparseCells()
         for row in rows:
-            kept = [position for position in row if position < last]
+            kept = [position for position in row if first <= position < stop]
             cells.add_row(kept, (np.nan if row[i] is None else float(row[i]) for i in kept))
-        if stays_sparse(matrix := cells.matrix(last)) and len(set(names)) == len(names):
-            return sheet_of(
-                matrix, names[:last], {names[last]: column(last)}, notes, label=names[last]
-            )
-    limits.check_table_size(len(rows), len(attributes))
-    sheet = Sheet.of(names, list(map(column, range(len(names)))), notes)
+        if stays_sparse(matrix := cells.matrix(stop - first, first)) and len(set(names)) == len(
+            names
+        ):
+            dense = {names[i]: column(i) for i in (0, last)[not is_moved :]}
+            sheet = sheet_of(matrix, names[first:stop], dense, notes)
+    if sheet is None:
+        limits.check_table_size(len(rows), len(attributes))
+        sheet = Sheet.of(names, list(map(column, range(len(names)))), notes)
+    if is_moved:
+        return replace(sheet, rival_label=next(iter(sheet.columns)))
     return replace(sheet, label=list(sheet.columns)[-1])
 
 

@@ -17,7 +17,7 @@ from pyarrow import csv as arrow_csv
 
 from mvbounds import limits
 from mvbounds.exceptions import InputError, LimitError
-from mvbounds.io.formats.header import TOP_ROWS, Row, find_layout
+from mvbounds.io.formats.header import TOP_ROWS, Row, find_layout, refuse_second_header
 from mvbounds.io.formats.quoting import Dialect, quotes_every_word
 from mvbounds.io.formats.sheet import ReadOptions, Sheet
 from mvbounds.io.formats.tokens import is_missing, is_quantity
@@ -59,6 +59,7 @@ def read_delimited(text: bytes, options: ReadOptions) -> Sheet:
         placement=layout.placed(dialect.separator),
         line_of=partial(_line_of, text, dialect, line, width),
     )
+    refuse_second_header(sheet, layout)
     if b'"' in text and b"NA" in text and quotes_every_word(text, _offset(text, line)):
         if b'"NA"' in text:  # such as North America, which is no gap
             columns = _columns(text.replace(b'"NA"', b'"-"'), dialect, line, width, [])

@@ -1,12 +1,13 @@
 """Recognise a file's format by its content, and hand it to that format's reader."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
 
 from mvbounds.exceptions import InputError
 from mvbounds.io.formats import arff, delimited, libsvm, parquet, workbook
-from mvbounds.io.formats.content import PathOrFile, as_utf8, read_bytes
+from mvbounds.io.formats.content import PathOrFile, as_utf8, name_of, read_bytes
 from mvbounds.io.formats.sheet import ReadOptions, Sheet, is_text
 from mvbounds.text import counted, quoted
 
@@ -19,16 +20,57 @@ _SIGNATURES: dict[bytes, tuple[str, Reader]] = {
 }
 
 
-def read_sheet(source: PathOrFile, options: ReadOptions) -> Sheet:
-    """The table in a file, without its blank rows."""
-    notes: list[str] = []
-    content = read_bytes(source)
+ARRAYS = "an array file"
+# What each format has no use for. The decimal mark and the date order hold for any cells of text.
+_IDLE: dict[str, tuple[str, ...]] = {
+    "CSV": ("sheet",),
+    "an Excel workbook": ("separator", "encoding"),
+    "Parquet": ("sheet", "separator", "encoding", "header"),
+    "ARFF": ("sheet", "separator", "header"),
+    ARRAYS: tuple(vars(ReadOptions())),
+    "LIBSVM": ("sheet", "separator", "header", "decimal", "day_first"),
+}
+_TRUE_ANYWAY: dict[str, dict[str, object]] = {
+    "Parquet": {"header": True},
+    "ARFF": {"header": True, "separator": ","},
+    "LIBSVM": {"header": False, "separator": " ", "decimal": "."},
+}
+_NO_TABLE = re.compile(rb'\s*(?:(<(?:\?xml|!doctype|html|table)\b)|\[?\s*\{\s*"[^"\n]*"\s*:)', re.I)
+
+
+def idle_options(kind: str, options: ReadOptions | None = None) -> list[str]:
+    """The options that cannot apply to a format: all of them, or those that are set."""
+    names, anyway = _IDLE.get(kind, ()), _TRUE_ANYWAY.get(kind, {})
+    return [n for n in names if not options or getattr(options, n) not in (None, anyway.get(n))]
+
+
+def refuse_idle(kind: str, options: ReadOptions, file: str) -> None:
+    if idle := idle_options(kind, options):
+        raise InputError(
+            f"The option {quoted(idle[0])} cannot apply to {quoted(file)}, which is {kind}. Leave "
+            "it out."
+        )
+
+
+def kind_of(source: PathOrFile, options: ReadOptions) -> str:
+    """The file's format, as a message names it."""
+    return _recognise(read_bytes(source), options, [])[0]
+
+
+def _recognise(content: bytes, options: ReadOptions, notes: list[str]) -> tuple[str, Reader, bytes]:
     is_text_header = content.startswith(b"PAR1") and b"\0" not in content[:4096]
     if content[:4] in _SIGNATURES and not is_text_header:
-        kind, read = _SIGNATURES[content[:4]]
-    else:
-        content = as_utf8(content, options.encoding, notes)
-        kind, read = _text_format(content, options)
+        return *_SIGNATURES[content[:4]], content
+    text = as_utf8(content, options.encoding, notes)
+    return *_text_format(text, options), text
+
+
+def read_sheet(source: PathOrFile, options: ReadOptions, *, strict: bool = False) -> Sheet:
+    """The table in a file, without its blank rows. `strict` refuses an option that cannot apply."""
+    notes: list[str] = []
+    kind, read, content = _recognise(read_bytes(source), options, notes)
+    if strict:
+        refuse_idle(kind, options, name_of(source))
     try:
         sheet = read(content, options)
     except (InputError, MemoryError):
@@ -40,7 +82,7 @@ def read_sheet(source: PathOrFile, options: ReadOptions) -> Sheet:
             f"The file looks like {kind} but cannot be read: {quoted(error)}. Check "
             "that it is whole."
         ) from error
-    sheet.notes[:0] = notes
+    sheet.notes[:0], sheet.kind = notes, kind
     if sheet.sparse is None:
         _drop_blank_rows(sheet)
     if not sheet.n_rows:
@@ -53,8 +95,13 @@ def _text_format(text: bytes, options: ReadOptions) -> tuple[str, Reader]:
         return "ARFF", arff.read_arff
     # Times such as 12:30 can pass for LIBSVM's pairs, which stand between spaces.
     is_table = options.separator not in (None, " ") and str(options.separator).encode() in text
-    if not is_table and libsvm.is_libsvm(text):
+    if not is_table and libsvm.is_libsvm(text, bool(options.header)):
         return "LIBSVM", libsvm.read_libsvm
+    if options.separator is None and (other := _NO_TABLE.match(text)):
+        raise InputError(
+            f"The file is {'HTML or XML' if other[1] else 'JSON'}, whatever its name says. Save "
+            "the table as CSV or .xlsx."
+        )
     return "CSV", delimited.read_delimited
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from mvbounds.exceptions import InputError
-from mvbounds.io.formats.sheet import Placement, numbered_names
+from mvbounds.io.formats.sheet import Placement, Sheet, numbered_names
 from mvbounds.io.formats.tokens import LABEL_NAMES, is_missing, is_quantity
 from mvbounds.text import counted, quoted
 
@@ -26,6 +26,7 @@ class Layout:
     start: int
     notes: list[str]
     header: int | None = None
+    is_sure: bool = False  # that the header is no row of data
 
     def placed(self, separator: str | None = None, sheet: str | None = None) -> Placement:
         width, has_row_names = len(self.names), not self.names[0]
@@ -37,6 +38,7 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
     if not rows:
         raise InputError("The file holds no table: it is empty.")
     body = rows[min(len(rows) // 2, _MOST_TITLE_ROWS) :]
+    body = [row for row in body if row != rows[0]] or body  # joined files repeat their header
     width = Counter(map(len, body)).most_common(1)[0][0]
     columns = [[row[i] for row in body if len(row) == width and row[i]] for i in range(width)]
     numeric = {i: set(cells) for i, cells in enumerate(columns) if _mostly_quantities(cells)}
@@ -55,11 +57,11 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
         is_fuller = _filled(rows[i]) > max(map(_filled, rows[:i]))
         if (is_comment or is_fuller) and _is_names(rows[i], rows[i + 1 :], numeric):
             first = i
-    notes = []
+    notes, row, below = [], rows[first], rows[first + 1 :]
+    is_sure = not _may_be_data(row, below, numeric)
     if header is None:
-        row, below = rows[first], rows[first + 1 :]
         header = _is_header(row, below, numeric)
-        if header and _may_be_data(row, below, numeric):
+        if header and not is_sure:
             notes.append(
                 f"Took {_shown(row)} as the header, though it could be a row of data. If it is, "
                 "say that there is no header (header)."
@@ -70,10 +72,32 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
         notes.append("Found no header, so the first row is data and the columns are numbered.")
         return Layout(numbered_names(width), first, notes)
     start = first + 1
-    if start + 1 < len(rows) and _is_units(rows[start], numeric):
+    if start + 1 < len(rows) and _is_units(rows[start], rows[start + 1 :], numeric):
         notes.append(f"Skipped a second header row, {_shown(rows[start])}.")
         start += 1
-    return Layout(_fit(rows[first], width, last_is_used=bool(columns[-1])), start, notes, first)
+    names = _fit(row, width, last_is_used=bool(columns[-1]))
+    if len(row) == width - 1 and columns[-1]:
+        row_names = [cells[0] for cells in rows[start:] if len(cells) == width]
+        if len(set(row_names)) < len(row_names):
+            raise InputError(
+                f"The header has {counted(len(row), 'name')}, but the rows have {width:,} cells. "
+                "Name every column. Only row names may go without, and these repeat."
+            )
+        notes.append("The header is one name short, so the first column was read as row names.")
+    return Layout(names, start, notes, first, is_sure)
+
+
+def refuse_second_header(sheet: Sheet, layout: Layout) -> None:
+    """Refuse the header as a row, as in files that were joined: it would be a class of its own."""
+    names, columns = sorted(layout.names), list(sheet.columns.values())
+    if not layout.is_sure or len(columns) < 2 or not all(names[1:]):
+        return
+    for row in columns[-1].index[columns[-1].isin(set(names) - {""})][:_MOST_TITLE_ROWS]:
+        if sorted(column.iloc[row].strip() for column in columns) == names:
+            raise InputError(
+                f"The header stands again on {sheet.place(row)}, as in files that were joined. "
+                "Remove it, and check that the columns below it are in the same order."
+            )
 
 
 def _filled(row: Row) -> int:
@@ -115,8 +139,11 @@ def _is_names(row: Row, below: list[Row], numeric: Numeric) -> bool:
     return len(below) >= _ENOUGH_ROWS and not any(_recurs(row, below))
 
 
-def _is_units(row: Row, numeric: Numeric) -> bool:
+def _is_units(row: Row, below: list[Row], numeric: Numeric) -> bool:
     """Words in the columns of numbers, and no number: one stray word alone is a dirty cell."""
+    others = ["" if i in numeric or is_missing(cell) else cell for i, cell in enumerate(row)]
+    if any(others) and all(_recurs(others, below)):  # such as a label beside “<LOD”
+        return False
     words, present = _words(row, numeric), sum(not is_missing(cell) for cell in row)
     return not _numbers(row, numeric) and (
         words > 1 or words == present == 1 or set(row) <= {"-", ""}

@@ -21,6 +21,9 @@ _LINE = re.compile(
     r"(?P<weight>(?:cost:)?[0-9.]+\s+(?=\S))?)??(?:qid:[0-9]+\s*)?"
     rf"(?P<pairs>(?:{_PAIR}\s*)*+)"
 )
+_LOOSE_PAIR = re.compile(r"([0-9]{1,18}):[-+]?(?:[0-9]+,)?[0-9.]+(?:[eE][-+]?[0-9]+)?")
+_TIME = re.compile(r"[0-9]{1,2}:[0-9]{2}(?:[.,][0-9]+)?")
+_SEVERAL_LABELS = "it has several labels, but a vote needs one label a row"
 
 
 def _lines(text: bytes) -> Iterator[tuple[int, str]]:
@@ -29,13 +32,36 @@ def _lines(text: bytes) -> Iterator[tuple[int, str]]:
             yield number, content
 
 
-def is_libsvm(text: bytes) -> bool:
-    """The first line fits, and so do most of the next. The others are named when it is read."""
+def is_libsvm(text: bytes, has_header: bool = False) -> bool:
+    """The first line fits and so do most of the next, or most end in pairs whatever else is wrong.
+
+    The lines that do not fit are named when it is read.
+    """
     top = text[: text.find(b"\n", 2**16) + 1 or len(text)]
-    found = [_LINE.fullmatch(line) for _, line in islice(_lines(top), 20)]
+    lines = [line for _, line in islice(_lines(top), 20)]
+    found = [_LINE.fullmatch(line) for line in lines]
     fitting = [match for match in found if match]
     is_mostly = bool(found and found[0]) and 2 * len(fitting) > len(found)
-    return is_mostly and any(match["pairs"] for match in fitting)
+    if is_mostly and any(match["pairs"] for match in fitting):
+        return True
+    return not has_header and sum(map(_ends_in_pairs, lines)) > 0.8 * len(lines)
+
+
+def _ends_in_pairs(line: str) -> bool:
+    """Two pairs with rising indexes, which are not both times of day."""
+    words = line.rsplit(None, 2)[1:]
+    pairs = [match for word in words if (match := _LOOSE_PAIR.fullmatch(word))]
+    is_rising = len(pairs) == 2 and int(pairs[0][1]) < int(pairs[1][1])
+    return is_rising and not all(map(_TIME.fullmatch, words))
+
+
+def _fault(line: str) -> str:
+    """Why a line does not fit."""
+    if "," in re.split(r"(?:^|\s)[0-9]+:", line)[0]:
+        return _SEVERAL_LABELS
+    if re.search(r":[-+]?[0-9]*,[0-9]", line):
+        return "it has a decimal comma, where LIBSVM writes a point"
+    return "it is not a label followed by index:value pairs"
 
 
 def read_libsvm(text: bytes, options: ReadOptions) -> Sheet:
@@ -46,9 +72,9 @@ def read_libsvm(text: bytes, options: ReadOptions) -> Sheet:
         label, _, weight = ((match and match["label"]) or "").partition(":")
         try:
             if not match:
-                raise ValueError("it is not a label followed by index:value pairs")
+                raise ValueError(_fault(line))
             if "," in label:
-                raise ValueError("it has several labels, but a vote needs one label a row")
+                raise ValueError(_SEVERAL_LABELS)
             words = match["pairs"].replace(":", " ").split()
             indexes = list(map(int, words[::2]))
             if len(set(indexes)) < len(indexes):

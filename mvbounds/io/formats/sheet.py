@@ -74,6 +74,8 @@ class Sheet:
     index_columns: tuple[str, ...] = ()  # a data frame's saved index, never guessed as the label
     unsaved_columns: tuple[str, ...] = ()  # those with formulas saved without their values
     line_of: Callable[[int], int] | None = None  # from a row's position to its line in the file
+    rival_label: str | None = None  # a likelier label than the last column, by the format
+    kind: str = ""  # the format, as a message names it
     bare_na: dict[str, Any] = field(default_factory=dict)  # where R left NA among quoted words
 
     @classmethod

@@ -35,6 +35,15 @@ _DAYS = (
 )
 DATE = rf"(?:{'|'.join(_DAYS)})(?:[ T]\d{{1,2}}:\d{{2}}.*)?"
 _DATE = re.compile(DATE)
+TOTAL = re.compile(
+    r"((grand )?totals?( [^\W\d]+)*|sum|summe|gesamt|totale|totaal|average|mean):?", re.I
+)
+
+
+def is_total(cells: list[str]) -> bool:
+    """Whether a row is a word such as “Total”, followed by nothing but numbers."""
+    first, *rest = filter(None, cells)
+    return bool(TOTAL.fullmatch(first)) and all(is_quantity(c) or is_missing(c) for c in rest)
 
 
 def is_missing(cell: str) -> bool:

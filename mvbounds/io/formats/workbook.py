@@ -12,13 +12,12 @@ from typing import Any
 from mvbounds import limits
 from mvbounds.exceptions import InputError
 from mvbounds.io.formats.delimited import text_columns
-from mvbounds.io.formats.header import TOP_ROWS, Row, find_layout
+from mvbounds.io.formats.header import TOP_ROWS, Row, find_layout, refuse_second_header
 from mvbounds.io.formats.sheet import UNSAVED_FORMULAS, ReadOptions, Sheet
-from mvbounds.io.formats.tokens import is_missing, is_quantity
+from mvbounds.io.formats.tokens import is_missing, is_quantity, is_total
 from mvbounds.io.formats.worksheets import UNSAVED, Merge, Worksheet, worksheets
 from mvbounds.text import counted, listing, quoted
 
-TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|totale?|totaal):?", re.I)
 _MOST_FOOTER_ROWS = 10
 
 
@@ -71,16 +70,14 @@ class _Grid:
         stop = len(self.rows)
         for position in range(stop - 1, max(start, stop - 1 - _MOST_FOOTER_ROWS), -1):
             (column, first), *rest = ((i, c) for i, c in enumerate(self.rows[position]) if c)
-            is_total = (
-                TOTAL.fullmatch(first)
-                and all(is_quantity(cell) or is_missing(cell) for _, cell in rest)
-                and all(row[column] != first for row in self.rows[start:position])
+            is_sum = is_total(self.rows[position]) and all(
+                row[column] != first for row in self.rows[start:position]
             )
             is_remark = not rest and " " in first and not is_quantity(first)
-            if not (is_total or is_remark):
+            if not (is_sum or is_remark):
                 break
             is_apart = self.numbers[position] > self.numbers[position - 1] + 1
-            if is_total or (is_apart and sum(map(bool, self.rows[position - 1])) > 1):
+            if is_sum or (is_apart and sum(map(bool, self.rows[position - 1])) > 1):
                 stop = position
         return stop
 
@@ -139,6 +136,7 @@ def read_workbook(content: bytes, options: ReadOptions) -> Sheet:
         placement=replace(layout.placed(sheet=name), stop=stop),
         line_of=[number + 1 for number in grid.numbers[start:stop]].__getitem__,
     )
+    refuse_second_header(sheet, layout)
     names, top, bottom = (
         list(sheet.columns),
         grid.numbers[max(start - 1, 0)],

@@ -15,7 +15,7 @@ from mvbounds.exceptions import InputError
 from mvbounds.io.formats import DATE, MISSING, UNIT, ReadOptions, Sheet, is_text
 from mvbounds.io.inference import numbers
 from mvbounds.io.inference.cells import Cells
-from mvbounds.io.inference.dates import CENTURY, date_order, has_short_years, parse_dates
+from mvbounds.io.inference.dates import CENTURY, date_order, has_order, has_short_years, parse_dates
 from mvbounds.text import counted, listing, quoted
 
 # Words in a column of numbers are stray while they are this rare and the numbers this varied.
@@ -161,7 +161,11 @@ class ColumnReader:
         if self._options.day_first is None and self._usual.day_first is None:
             day_first, is_proven = date_order(values, name)
             self._date_orders.add(day_first if is_proven else None)
-            return parse(day_first), np.zeros(len(values), bool)
+            parsed, against = parse(day_first), np.zeros(len(values), bool)
+            if has_order(values):
+                order = "day, month, year" if day_first else "month, day, year"
+                self._findings[name].append(f"Took the order {order} in")
+            return parsed, against
         return self._as_expected(name, cells, "day_first", parse)[1:]
 
     def _numbers(self, name: str, cells: Cells) -> tuple[pd.Series, Any]:

@@ -10,6 +10,7 @@ from mvbounds.text import quoted
 _PIVOT = 50  # fixed, so that a file reads the same in any year and beside any other file
 CENTURY = f"Read two-digit years as 19{_PIVOT} to 20{_PIVOT - 1} in"
 
+_MANY = 20
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _YEAR_LAST = r"^([0-9]{1,2})([-/.])([0-9]{1,2})[-/.]([0-9]{4}|[0-9]{2})(?![0-9])"
 _NAMED_MONTH = re.compile(
@@ -23,7 +24,9 @@ def date_order(values: pd.Series, name: str) -> tuple[bool, bool]:
     """Whether the day comes first, and whether the values prove it."""
     parts = _year_last(values)
     first, second = parts[0].astype(int), parts[2].astype(int)
-    if (first > 12).any() != (second > 12).any():
+    # One mistyped date must not decide the order of many that read either way.
+    is_stray = ((first > 12) | (second > 12)).sum() == 1 and (first != second).sum() > _MANY
+    if (first > 12).any() != (second > 12).any() and not is_stray:
         return bool((first > 12).any()), True
     if (parts[1] == ".").all() or (first == second).all():
         return True, False
@@ -32,6 +35,11 @@ def date_order(values: pd.Series, name: str) -> tuple[bool, bool]:
         f"{quoted(values[(first != second).idxmax()])}, are ambiguous: the day or the month may "
         "come first. Set the date order (day_first)."
     )
+
+
+def has_order(values: pd.Series) -> bool:
+    """Whether any date writes its day and month as numbers before the year."""
+    return not _year_last(values).empty
 
 
 def has_short_years(values: pd.Series) -> bool:
