@@ -114,7 +114,7 @@ def preview(sheet: Sheet) -> None:
     top = pd.DataFrame(
         {name: as_text(column.head(_PREVIEW_ROWS)).astype("str") for name, column in columns}
     )
-    width = counted(len(sheet.columns) + len(sheet.sparse_names), "column")
+    width = counted(len({*sheet.columns, *sheet.sparse_names}), "column")
     st.caption(f"The file has {counted(sheet.n_rows, 'row')} and {width}. It starts:")
     st.dataframe(top, hide_index=True, height=min(250, 38 + 35 * len(top)))
 

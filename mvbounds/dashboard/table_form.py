@@ -126,6 +126,7 @@ def _ask_to_confirm(form: FileForm, sheet: Sheet, reading: Reading) -> None:
     target = str(reading.target)
     if lost := form.reading.lacking_in(sheet):
         safe_text.warning(f"You chose {listing(lost)}, which this table does not have.")
+    sheet.check_saved(target)
     is_guess = target != form.reading.target
     if is_guess and (likelier := likelier_targets(sheet, target)):
         safe_text.warning(

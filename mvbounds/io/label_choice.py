@@ -41,7 +41,8 @@ def likelier_targets(sheet: Sheet, guess: str) -> list[str]:
     if sheet.rival_label not in (None, guess):
         return [str(sheet.rival_label)]
     names, columns = list(sheet.columns), sheet.columns
-    if _filled_share(columns[guess]) < 0.5:  # such as remarks beside the table
+    is_unlike_label = guess not in sheet.unsaved_columns and not _OUTCOME.search(_words(guess))
+    if is_unlike_label and _filled_share(columns[guess]) < 0.5:  # such as remarks beside the table
         full = (n for n in names[::-1] if _filled_share(columns[n]) >= 0.5)
         fuller = [n for n in islice(full, 1) if _has_few_values(columns[n])]
     else:

@@ -158,3 +158,9 @@ def test_options_for_another_format_go_and_the_other_choices_stay(people):
     upload(app, csv(people[:300]), "t.csv", confirms=False)
     assert ("300 rows" in words(app), target(app)) == (True, "town")
     assert "sheet=" not in go(app, "export").code[0].value
+
+
+def test_a_label_of_unsaved_formulas_is_refused_and_not_offered_for_confirmation(people):
+    app = upload(visit("data"), workbook(a=people.assign(flag="=A2>1")), "t.xlsx", confirms=False)
+    assert "formulas saved without their values" in words(app)
+    assert "likelier" not in words(app)

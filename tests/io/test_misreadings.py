@@ -42,6 +42,7 @@ def workbook(rows):
         ({"age": SIZE, "kind": TWO, "remark": ["ok", "check"] * 3 + [None] * 54}, "kind"),
         ({0: TWO, 1: SIZE, 2: OTHER}, "0"),
         ({"class": TWO, "age": SIZE, "habitat": OTHER}, None),
+        ({"age": SIZE, "sex": TWO, "label": ["p", "q"] * 9 + [None] * 42}, None),
         ({"default": TWO, "age": SIZE, "y": OTHER}, None),
     ],
 )
