@@ -22,6 +22,8 @@ from mvbounds.exceptions import InputError
 from mvbounds.text import counted, json_value, quoted
 from mvbounds.theory import Codes, Scope, encode_labels
 
+_WIDE = 100
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset(Described):
@@ -208,6 +210,10 @@ class Dataset(Described):
 
     @cached_property
     def _repeats(self) -> NDArray[np.bool_]:
+        if not self.sparse_names and self.X.shape[1] > _WIDE:  # a few columns tell most rows apart
+            repeated = repeats([self.X[name] for name in self.X.columns[:_WIDE]])
+            if not repeated.any():
+                return repeated
         columns = [row_keys(self.X)] if self.sparse_names else [self.X[name] for name in self.X]
         return repeats([*columns, self.label_codes])
 

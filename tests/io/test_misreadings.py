@@ -148,3 +148,11 @@ def test_an_option_that_cannot_apply_is_refused(reader, content, option):
 def test_missing_labels_may_be_numbers_and_features_one_name():
     data = read(CSV + "1.5,2.5,-9\n", missing_labels=[-9], features="size")
     assert (data.y.tolist(), data.feature_names) == (TWO.tolist(), ["size"])
+
+
+def test_equal_rows_of_a_wide_table_are_judged_by_all_columns():
+    wide = (
+        pd.DataFrame(np.zeros((4, 150))).add_prefix("x").assign(x149=[1, 2, 3, 3], y=[0, 0, 1, 1])
+    )
+    assert read(wide.to_csv(index=False)).equal_rows == 1
+    assert read(wide.assign(x0=[1, 2, 3, 4]).to_csv(index=False)).equal_rows == 0
