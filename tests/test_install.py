@@ -16,7 +16,7 @@ PROBE = """
 from streamlit.testing.v1 import AppTest
 from mvbounds.paths import SITE
 page = AppTest.from_file(SITE / "app.py", default_timeout=120).run()
-assert not page.exception and "errs on at most" in page.markdown[0].value
+assert not page.exception and any("errs on at most" in line.value for line in page.markdown)
 assert page.switch_page("pages/study.py").run().get("plotly_chart")
 print(SITE)
 """

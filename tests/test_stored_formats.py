@@ -74,7 +74,8 @@ def test_other_bounds_and_weightings_open_plot_and_resume(tmp_path):
     other.assign(mine=0.25, bound_labels='{"mine": "My own"}').to_csv(path, index=False)
     opened = mvbounds.read_study(path)
     drawn = mean_bars(means_frame(opened, "uniform", ["fo", "c2"]))
-    assert [bar.y[0] for bar in drawn.data] == other.loc[0, ["test_error", "fo"]].tolist()
+    crossed = other.query("weighting == 'cross_fit'")["guarantee"].item()
+    assert [bar.y[0] for bar in drawn.data] == [*other.loc[0, ["test_error", "fo"]], crossed]
     assert "My own" in set(study_table(opened)["Weights"])
     mvbounds.study(data, 2, path, **QUICK)
     rows = mvbounds.read_study(path).query("weighting == 'uniform'")

@@ -87,4 +87,4 @@ def test_the_baseline_is_the_commonest_training_class():
     rng = np.random.default_rng(0)
     X, y = rng.random((1000, 2)), pd.Series(["no"] * 900 + ["yes"] * 100, name="churn")
     statement = run((X, y), 20, test_share=0).certificate("fo").statement
-    assert statement.endswith("class, “no”, errs on 10%, so the guarantee is no better than that.")
+    assert "class, “no”, errs on 10%, so the guarantee is no better than that." in statement

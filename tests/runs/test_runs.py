@@ -142,8 +142,9 @@ def test_a_model_knows_categories_in_another_spelling_and_warns_of_new_ones():
     flags = pd.DataFrame({"flag": ["TRUE", "FALSE"] * 50, "x": np.arange(100) / 7})
     model = run((flags, flags["flag"]), 5, kind="bagged").model()
     assert model.predict(flags.assign(flag=[True, False] * 50)).tolist() == flags["flag"].tolist()
-    with pytest.warns(mvbounds.GuaranteeWarning, match="never saw: “no”, “yes”"):
+    with pytest.warns(mvbounds.GuaranteeWarning) as raised:
         model.predict(flags.assign(flag=["yes", "no"] * 50))
+    assert any("never saw: “no”, “yes”" in str(warning.message) for warning in raised)
 
 
 def test_the_head_of_an_ensemble_weighs_what_it_keeps_alive(moons):
