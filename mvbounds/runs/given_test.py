@@ -27,9 +27,7 @@ from mvbounds.exceptions import InputError
 from mvbounds.io import (
     ColumnLayout,
     ReadOptions,
-    find_column,
-    identifiers,
-    known_labels,
+    labelled_rows,
     name_of,
     read_sheet,
 )
@@ -73,14 +71,10 @@ def _parts(data: Dataset, test: Any, options: ReadOptions) -> tuple[Any, Any, An
     layout, name = ColumnLayout.of(data), group_name(data.groups)
     if isinstance(test, str | os.PathLike) or hasattr(test, "read"):
         try:
-            sheet = read_sheet(test, options)
-            X, notes = layout.rows_of(sheet, options, name_of(test))
-            y = known_labels(
-                sheet.columns[find_column(sheet, layout.target or "")], data.classes, None
-            )
+            sheet = read_sheet(test, options, strict=True)
+            return labelled_rows(sheet, options, name_of(test), layout, data.classes)
         except InputError as error:
             raise type(error)(f"In the test file {quoted(name_of(test))}: {error}") from error
-        return X, y, identifiers(sheet.columns[name]) if name in sheet.columns else None, notes
     if isinstance(test, Dataset):
         X, y, groups, notes = test.X, test.y, test.groups, list(test.notes)
     elif isinstance(test, tuple) and len(test) == 2:

@@ -142,3 +142,16 @@ def test_an_idle_flag_is_refused_and_an_error_names_its_file(words, reason, caps
     write(rows(1).to_csv(index=False) + "1,2\n", "bad")
     assert main(words.split()) == 2
     assert reason in capsys.readouterr().err
+
+
+def test_test_rows_without_labels_never_give_a_feature_for_them():
+    data = read_table(write(rows(0), "t", False), "column 1")
+    with pytest.raises(InputError, match="lack their labels"):
+        mvbounds.run(data, 3, test=write(rows(1).drop(columns="y"), "new", False))
+
+
+def test_test_rows_keep_the_missing_labels_of_training_and_need_no_header():
+    data = read_table(write(rows(0), "t"), missing_labels=["-9"])
+    new = rows(1).assign(y=lambda t: t.y.mask(t.index < 13, -9))
+    result = mvbounds.run(data, 3, test=write(new, "new", False))
+    assert result.test_votes.labels.tolist() == rows(1).y[13:].tolist()
