@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from mvbounds.datasets import group_name
+from mvbounds.datasets import Dataset
+from mvbounds.io import ColumnLayout
 from mvbounds.runs import Method, Result, Settings
 from mvbounds.version import versions
 
@@ -18,11 +19,13 @@ class Call:
     options: Mapping[str, Any] = field(default_factory=dict)
     sha256: str | None = None
 
+    @property
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in self.options.items() if value is not None}
+
     def spelled(self, *more: str) -> str:
-        given = {name: value for name, value in self.options.items() if value is not None}
-        return (
-            f"mvbounds.{self.function}({', '.join([repr(self.source), *more, *_keywords(given)])})"
-        )
+        arguments = [repr(self.source), *more, *_keywords(self.given)]
+        return f"mvbounds.{self.function}({', '.join(arguments)})"
 
 
 @dataclass(frozen=True)
@@ -90,18 +93,33 @@ def _training(result: Result, origin: Origin) -> list[str]:
             origin.main.source,
         ),
     ]
+    after = []
     if origin.test:
-        lines.append(f"test = {origin.test.source!r}")
-        if options := {k: v for k, v in origin.test.options.items() if v is not None}:
-            chosen: dict[str, Any] = {"target": result.data.y.name}
-            chosen["features"] = result.data.feature_names
-            chosen["groups"] = group_name(result.data.groups)
-            lines[-1] = f"test = {replace(origin.test, options=options | chosen).spelled()}"
+        lines.append(f"test = {_test_rows(origin.test, result.data)}")
         arguments.append("test=test")
-    if origin.unlabelled:
+        after = _check("result.data.digest", result.data.digest, origin.test.source)
+    if origin.unlabelled and origin.unlabelled.given:
         lines.append(f"unlabelled, notes = {origin.unlabelled.spelled('like=data')}")
+        after.append('print(*notes, sep="\\n")')
         arguments.append("unlabelled=unlabelled")
-    return [*lines, "", f"result = mvbounds.run({', '.join(arguments)})"]
+    elif origin.unlabelled:
+        arguments.append(f"unlabelled={origin.unlabelled.source!r}")
+    return [*lines, "", f"result = mvbounds.run({', '.join(arguments)})", *after]
+
+
+def _test_rows(test: Call, data: Dataset) -> str:
+    """`run` reads a path like the training file. A reader with options must be told how."""
+    if not test.given:
+        return repr(test.source)
+    layout = ColumnLayout.of(data)
+    inherited = {"decimal": layout.decimal, "day_first": layout.day_first}
+    chosen = {
+        "target": data.y.name,
+        "features": data.feature_names,
+        "groups": layout.groups,
+        "missing_labels": layout.missing_labels,
+    }
+    return replace(test, options=inherited | test.given | chosen).spelled()
 
 
 def _votes(result: Result, origin: Origin) -> list[str]:

@@ -5,6 +5,8 @@ from html import unescape
 from html.parser import HTMLParser
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import mvbounds
@@ -31,7 +33,7 @@ def run_script(tmp_path, monkeypatch):
 
 def test_the_script_rebuilds_the_very_model(people, run_script, capsys):
     people.rename(columns={"größe": CODE}).to_csv(name := f"{CODE}.csv")
-    people.iloc[:99, :-1].dropna().to_csv("more.csv")
+    people.iloc[:99, :-1].to_csv("more.csv")
     data = mvbounds.read_table(name, CODE)
     result = mvbounds.run(
         data, 8, 0.5, 0.1, seed=4, kind="extra", max_depth=6, unlabelled="more.csv"
@@ -46,6 +48,25 @@ def test_the_script_rebuilds_the_very_model(people, run_script, capsys):
     people.rename(columns={"größe": CODE})[1:].to_csv(name)
     with pytest.raises(SystemExit, match="not the data"):
         run_script(script)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_the_script_reads_test_rows_with_options_as_the_result_did(run_script, suffix):
+    days = pd.date_range("2024-01-01", periods=300)
+    table = pd.DataFrame({"day": days.strftime("%m/%d/%Y"), "x": np.arange(300) / 7})
+    table["late"] = np.where(np.arange(300) % 50, days.month > 5, -9)
+    table[days.day > 6].to_csv("train.csv", index=False)
+    test, options = f"test.{suffix}", {"header": True}
+    (pd.DataFrame.to_csv if suffix == "csv" else pd.DataFrame.to_excel)(
+        table[days.day <= 6], test, index=False
+    )
+    main = Call("read_table", "train.csv", {"missing_labels": ["-9"]})
+    with pytest.warns(mvbounds.GuaranteeWarning):
+        data = mvbounds.read_table("train.csv", **main.options)
+        result = mvbounds.run(data, 3, test=test)
+        origin = Origin(main, test=Call("read_table", test, options))
+        rebuilt = run_script(rebuild_script(result, "holdout", origin))["result"]
+    assert rebuilt.test_votes.digest == result.test_votes.digest
 
 
 def test_the_script_for_votes(moons, run_script, capsys):
