@@ -7,8 +7,15 @@ from mvbounds.dashboard import by_class, chosen_vote, pinning, previews, results
 from mvbounds.dashboard.widgets import chart, metric
 from mvbounds.datasets import DATASETS
 from mvbounds.plots import bounds as plots
-from mvbounds.reporting import bounds_table, captions, frames, unit_of, vacuous_reasons, what_holds
-from mvbounds.theory import BOUNDS
+from mvbounds.reporting import (
+    bounds_table,
+    captions,
+    frames,
+    missing_reasons,
+    unit_of,
+    vacuous_reasons,
+    what_holds,
+)
 
 choices = shell.enter()
 st.title("What can be guaranteed")
@@ -46,9 +53,9 @@ st.dataframe(bounds_table(result, view.weightings, view.bounds), hide_index=True
 if reasons := vacuous_reasons(result, view.weightings, view.bounds):
     with st.expander("Why some bounds are vacuous", expanded=len(reasons) <= 3):
         safe_text.bullets(reasons)
-for bound in certificate.bounds.values():
-    if bound.value is None and (view.show_all or bound.id not in BOUNDS):
-        st.caption(safe_text.escape_markdown(bound.reason))
+asked = (b for i, b in certificate.bounds.items() if view.show_all or i in view.bounds)
+for reason in missing_reasons(asked):
+    st.caption(safe_text.escape_markdown(reason))
 exception = " The hold-out bound needs weights chosen without the test rows."
 st.caption(
     f"{what_holds(result)} FO, the C-bound and TND hold for all weights at once."

@@ -60,9 +60,9 @@ st.caption(
 )
 
 most, least = pairs.extremes()
-if len(most) and pairs.is_mostly_chance("correlation"):
-    st.caption("No pair is singled out as most or least alike: that order would be mostly chance.")
-elif len(most) > 1:
+if len(most) and not pairs.can_be_ranked():
+    st.caption("No pair is singled out as most or least alike: that order may be mostly chance.")
+elif len(most):
     with st.grid(2, min_column_width=380):
         for title, table in (("Most alike", most), ("Least alike", least)):
             st.card(title).dataframe(table, hide_index=True, column_config=COLUMNS)

@@ -50,6 +50,9 @@ elif name == "labelled":
     st.caption("With more than two classes no bound can use unlabelled rows. Try MAGIC to see DIS.")
 
 
+setting = sweep.label.lower().replace("rows", f"{unit_of(result)}s")
+
+
 def curves(frame: pd.DataFrame) -> go.Figure:
     axis = sweep.axis.replace("rows", f"{unit_of(result)}s")
     return bounds_along(frame, "value", axis, bounds, log=sweep.log_axis)
@@ -64,9 +67,9 @@ frame, doubts = results.sweep_of(view, name, weighting, bounds, repeats, so_far)
 for doubt in doubts:
     safe_text.warning(f"In a run of this sweep: {doubt}")
 chart(
-    f"Against {sweep.label.lower()}",
+    f"Against {setting}",
     curves(frame),
-    captions.sweep(frame, bounds),
+    captions.sweep(frame, bounds, setting),
     frame.rename(columns={"value": name}),
     terms=(*bounds, "Test error"),
 )
@@ -76,7 +79,7 @@ st.caption(
         if sweep.retrains
         else "Every point reuses the same voters. "
     )
-    + "The weights are chosen anew at each point. "
+    + ("" if weighting in ("uniform", "prior") else "The weights are chosen anew at each point. ")
     + ("The line is the repeats' mean, and the band their range. " if repeats > 1 else "")
     + ("Each built-in bound" if result.own else "Each bound")
     + " holds on its own: picking the best point costs confidence."

@@ -64,5 +64,6 @@ def search_traces(frame: pd.DataFrame) -> go.Figure:
         )
         for weighting, steps in frame.groupby("weighting", sort=False)
     ]
-    y = rate_axis("Its bound, in the λ form", rangemode="normal")
+    title = "Its bound, in the λ form" if frame["lambda_form"].all() else "What it minimises"
+    y = rate_axis(title, rangemode="normal")
     return figure(traces, axis("Step of the search"), y, 320, showlegend=True)

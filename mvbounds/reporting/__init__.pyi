@@ -32,6 +32,7 @@ from .study_tables import describe_study as describe_study, study_table as study
 from .tables import (
     bounds_table as bounds_table,
     describe as describe,
+    missing_reasons as missing_reasons,
     unit_of as unit_of,
     vacuous_reasons as vacuous_reasons,
     what_holds as what_holds,

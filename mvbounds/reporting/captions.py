@@ -8,35 +8,44 @@ from scipy.special import bdtr
 
 from mvbounds.reporting.names import name_in
 from mvbounds.runs import CertifiedVote, Result
-from mvbounds.text import at_most, bound_words, counted, percent
+from mvbounds.text import at_most, bound_words, confidence, counted, percent
 from mvbounds.theory import BOUNDS, Bound, HoldOut
 
 _CLEAR = 0.01
 
 
-def effect_of(result: Result, weighting: str) -> str:
-    """A change counts only if the rows on which the two votes differ pass a sign test."""
-    ours, uniform = result.holdout(weighting), result.holdout("uniform")
-    if not ours or not uniform:
-        return "There are no separate test rows, so the bounds cannot be set against a test error."
-    label = result.all_weightings[weighting].label
-    wrong, base = result.vote(weighting).test_mistakes, result.vote("uniform").test_mistakes
+def clear_change(result: Result, weighting: str, start: str = "uniform") -> str | None:
+    """Whether the weights "raise" or "lower" the test error, by a sign test on the test rows."""
+    wrong, base = result.vote(weighting).test_mistakes, result.vote(start).test_mistakes
     lost, won = int((wrong & ~base).sum()), int((base & ~wrong).sum())
-    if 2 * bdtr(min(lost, won), lost + won, 0.5) < _CLEAR:
-        verb = "raise" if lost > won else "lower"
+    if 2 * bdtr(min(lost, won), lost + won, 0.5) >= _CLEAR:
+        return None
+    return "raise" if lost > won else "lower"
+
+
+def effect_of(result: Result, weighting: str, start: str = "uniform") -> str:
+    """What the weights do to the test error of the weighting `start`."""
+    ours, base = result.holdout(weighting), result.holdout(start)
+    if not ours or not base:
+        return "There are no separate test rows, so the bounds cannot be set against a test error."
+    if np.count_nonzero(result.weighted("uniform").weights) == 1:
+        return f"A lone voter has a test error of {percent(ours.error)}, whatever the weights."
+    label = result.all_weightings[weighting].label
+    if verb := clear_change(result, weighting, start):
+        origin = "" if result.prior is None else f" at {start} weights"
         return (
-            f"{label} weights {verb} the test error from {percent(uniform.error)} to "
+            f"{label} weights {verb} the test error from {percent(base.error)}{origin} to "
             f"{percent(ours.error)}."
         )
     return (
         f"{label} weights make no clear difference to the test error ({percent(ours.error)}, "
-        f"against {percent(uniform.error)} for uniform weights)."
+        f"against {percent(base.error)} for {start} weights)."
     )
 
 
-def effects(result: Result) -> str:
+def effects(result: Result, start: str = "uniform") -> str:
     """What FO and TND weights do to the test error."""
-    return " ".join(dict.fromkeys(effect_of(result, weighting) for weighting in ("fo", "tnd")))
+    return " ".join(dict.fromkeys(effect_of(result, w, start) for w in ("fo", "tnd")))
 
 
 def bounds(result: Result, frame: pd.DataFrame) -> str:
@@ -58,13 +67,16 @@ def bounds(result: Result, frame: pd.DataFrame) -> str:
 
 def change(before: CertifiedVote, after: CertifiedVote) -> str:
     """How the guarantee and the test error differ between two votes."""
+    levels = [confidence(vote.certificate.delta) for vote in (before, after)]
     old, new = (vote.certificate.guarantee for vote in (before, after))
     words = [bound_words(1.0 if bound.value is None else bound.value) for bound in (old, new)]
     sentence = f"The guarantee {_goes(*words)}"
-    if before.test_error is None or after.test_error is None:
-        return f"{sentence}."
-    errors = _goes(percent(before.test_error), percent(after.test_error))
-    return f"{sentence}, and the test error {errors}."
+    if before.test_error is not None and after.test_error is not None:
+        errors = _goes(percent(before.test_error), percent(after.test_error))
+        sentence += f", and the test error {errors}"
+    if levels[0] != levels[1]:
+        sentence += f". The confidence {_goes(*levels)}, so these are different promises"
+    return f"{sentence}."
 
 
 def new_patients(fresh: HoldOut, bound: Bound, delta: float) -> str:
@@ -114,26 +126,37 @@ def weight_and_loss(frame: pd.DataFrame, weightings: Sequence[str]) -> str:
     scored = frame.dropna().sort_values("loss", kind="stable")
     if scored["loss"].nunique() < 2:
         return "The voters' losses do not differ, so loss cannot decide their weights."
-    best = scored.head(max(1, len(scored) // 10))
+    allowed = scored[scored["uniform"] > 0]
+    best = allowed.head(max(1, len(allowed) // 10))
+    kept = " that the prior keeps" if len(allowed) < len(scored) else ""
     shares = ", ".join(f"{percent(best[w].sum())} under {name_in(frame, w)}" for w in weightings)
     return (
         f"Losses run from {percent(scored['loss'].min())} to {percent(scored['loss'].max())}. "
-        f"The weight on the best {_voters(len(best))} is {shares}."
+        f"The weight on the best {_voters(len(best))}{kept} is {shares}."
     )
 
 
 def traces(frame: pd.DataFrame) -> str:
     if frame.empty:
         return "No search ran, because some voters, or pairs of them, have no scored rows."
-    moves = [
+    starts = {
+        True: "The search minimises a smooth λ form, which is looser than the reported bound and "
+        "may pass 100%. In that form,",
+        False: "A bound that has no λ form is minimised as it is:",
+    }
+    return " ".join(
+        f"{start} {_searches(searches)}."
+        for is_lambda_form, start in starts.items()
+        if len(searches := frame[frame["lambda_form"] == is_lambda_form])
+    )
+
+
+def _searches(frame: pd.DataFrame) -> str:
+    return "; ".join(
         f"{name_in(frame, weighting)} "
         + _goes(percent(steps["value"].iloc[0]), percent(steps["value"].iloc[-1]))
         + ("" if steps["converged"].all() else " and stops before converging")
         for weighting, steps in frame.groupby("weighting", sort=False)
-    ]
-    return (
-        "The search minimises a smooth λ form, which is looser than the reported bound and may "
-        f"pass 100%. In that form, {'; '.join(moves)}."
     )
 
 
@@ -149,7 +172,7 @@ def pruning(frame: pd.DataFrame, kept: int, bound: str) -> str:
     return f"{sentence}, and the test error {errors}."
 
 
-def sweep(frame: pd.DataFrame, bounds: Sequence[str]) -> str:
+def sweep(frame: pd.DataFrame, bounds: Sequence[str], setting: str) -> str:
     """Each curve's ends, and its least value where that lies between them."""
     means = frame.groupby("value").mean()
     curves: dict[str, tuple[pd.Series, Callable[[float], str]]] = {
@@ -161,7 +184,9 @@ def sweep(frame: pd.DataFrame, bounds: Sequence[str]) -> str:
         figures = (f"{name} is {words(curve.iloc[0])}" for name, (curve, words) in curves.items())
         return f"There is one point only, at which {'; '.join(figures)}."
     moves = "; ".join(f"{name} {_course(curve, words)}" for name, (curve, words) in curves.items())
-    sentence = f"From {_value(means.index[0])} to {_value(means.index[-1])}, {moves}."
+    ends = f"from {_value(means.index[0])} to {_value(means.index[-1])}"
+    averaged = ", on average" if len(frame) > len(means) else ""
+    sentence = f"With {setting} {ends}{averaged}, {moves}."
     if "dis" not in bounds or "dis" not in means:
         return sentence
     ahead = means.index[means["dis"] < means["tnd"]]
@@ -195,4 +220,4 @@ def _points(share: float) -> str:
 
 
 def _value(value: float) -> str:
-    return f"{value:,.0f}" if value >= 1 else f"{value:g}"
+    return f"{value:,.0f}" if value >= 1 else np.format_float_positional(value)

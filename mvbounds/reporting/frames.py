@@ -71,16 +71,17 @@ def weights_frame(result: Result, weightings: Sequence[str]) -> pd.DataFrame:
 
 
 def trace_frame(result: Result, weightings: Sequence[str]) -> pd.DataFrame:
-    """One row per step of each search, with the λ form of its bound."""
+    """One row per step of each search, with its bound: in the λ form, if it has one."""
     searches = {weighting: result.weighted(weighting).search for weighting in weightings}
     rows = [
-        (weighting, step, value, search.converged)
+        (weighting, step, value, search.converged, not np.isnan(search.lam))
         for weighting, search in searches.items()
         if search
         for step, value in enumerate(search.trace)
     ]
     return with_own_names(
-        pd.DataFrame(rows, columns=["weighting", "step", "value", "converged"]), result
+        pd.DataFrame(rows, columns=["weighting", "step", "value", "converged", "lambda_form"]),
+        result,
     )
 
 

@@ -32,10 +32,11 @@ def margins_frame(result: Result, weighting: str = "uniform") -> pd.DataFrame:
 
 def margins_caption(frame: pd.DataFrame) -> str:
     rows = counted(len(frame), f"{frame['rows'].iloc[0]} row")
-    rescued = ((frame["w"] >= 0.5) & ~frame["wrong"]).mean()
+    lead = frame["margin"].round(9)  # so that a tie is no lead
+    rescued = ((frame["w"].round(9) >= 0.5) & (lead > 0)).mean()
     sentence = (
         f"The vote errs on {percent(frame['wrong'].mean())} of the {rows}. The right class leads "
-        f"by over half of all weight on {percent((frame['margin'] > _CLEAR_LEAD).mean())}."
+        f"by over half of all weight on {percent((lead > _CLEAR_LEAD).mean())}."
     )
     if not rescued:
         return sentence

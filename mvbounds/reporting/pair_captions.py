@@ -12,15 +12,16 @@ def heatmap(view: PairView, measure: str) -> str:
     if len(values) < max(1, pairs / 2):
         return _why_blank(view, "most pairs" if len(values) else "any pair", pairs)
     low, middle, high = np.quantile(values, [0.05, 0.5, 0.95])
+    typical = "the only" if pairs == 1 else "a typical"
     if measure == "correlation":
         low_words, high_words = f"{low:.2f}", f"{high:.2f}"
-        sentence = f"A typical pair's errors correlate by {middle:.2f}"
+        sentence = f"{typical.capitalize()} pair's errors correlate by {middle:.2f}"
         if middle > 0.5:
-            sentence += ", so voting can cancel few of them"
+            sentence += ", so the voters tend to err on the same rows"
     else:
         low_words, high_words = percent(low), percent(high)
         event = "both voters err" if measure == "tandem" else "exactly one voter errs"
-        sentence = f"In a typical pair, {event} on {percent(middle)} of the shared rows"
+        sentence = f"In {typical} pair, {event} on {percent(middle)} of the shared rows"
     if len(values) < 10 or low_words == high_words:
         return f"{sentence}."
     sentence += f". Nine pairs in ten lie between {low_words} and {high_words}"

@@ -42,6 +42,10 @@ class PairView:
     def is_mostly_chance(self, measure: str) -> bool:
         return self.chance[measure] > 0.5
 
+    def can_be_ranked(self) -> bool:
+        """Whether the order of the pairs' correlations is known to be more than chance."""
+        return self.chance["correlation"] <= 0.5
+
     def drawn(self, order: NDArray[np.intp] | None = None) -> "PairView":
         """The voters in this order, thinned evenly if they are too many to draw."""
         order = np.arange(len(self.names)) if order is None else order
@@ -68,6 +72,7 @@ class PairView:
         """The most and the least alike pairs, by error correlation."""
         first, second = np.nonzero(np.triu(~np.isnan(self.measures["correlation"]), 1))
         ranked = np.argsort(self.measures["correlation"][first, second])
+        count = min(count, len(ranked) // 2)
         most, least = ranked[::-1][:count], ranked[:count]
         return self.to_frame((first[most], second[most])), self.to_frame(
             (first[least], second[least])

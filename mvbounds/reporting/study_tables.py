@@ -5,22 +5,37 @@ import pandas as pd
 from mvbounds.datasets import label_of
 from mvbounds.ensembles import VOTER_KINDS
 from mvbounds.reporting.study_frames import guarantees_frame
+from mvbounds.reporting.tables import kind_words
+from mvbounds.runs import Settings
 from mvbounds.studies import whole_runs
 from mvbounds.text import counted
 from mvbounds.theory import MAIN_WEIGHTINGS, WEIGHTINGS
+
+_TOLD_IF_CHANGED = {
+    "max_depth": "tree depth",
+    "max_features": "features per split",
+    "test_share": "test share",
+    "labelled_share": "labelled share",
+    "validation_share": "validation share",
+    "seed": "first seed",
+}
 
 
 def describe_study(table: pd.DataFrame) -> str:
     """A study's runs and settings, and what to know of rows that other releases wrote."""
     first, runs = table.iloc[0], len(table.groupby(["dataset", "repeat"]))
-    kind = VOTER_KINDS[kind].label.lower() if (kind := first["kind"]) in VOTER_KINDS else kind
+    if (kind := first["kind"]) in VOTER_KINDS:
+        kind = kind_words(VOTER_KINDS[kind].label, first["n_voters"])
     line = (
         f"{counted(runs, 'run')} on {counted(table['dataset'].nunique(), 'data set')} · "
         f"{counted(first['n_voters'], 'voter')} ({kind}) · "
         f"bag fraction {first['bag_fraction']:g} · δ = {first['delta']:g}"
     )
-    if first["validation_share"]:
-        line += f" · validation share {first['validation_share']:g}"
+    if not first["replace"]:
+        line += " · drawn without replacement"
+    for name, words in _TOLD_IF_CHANGED.items():
+        if pd.notna(value := first[name]) and value not in ("", getattr(Settings(), name)):
+            line += f" · {words} {value}"
     if first["prior"]:
         line += " · a given prior"
     for row in table.dropna(subset=["noise", "data_rows"]).drop_duplicates("dataset").itertuples():

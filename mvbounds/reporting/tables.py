@@ -1,7 +1,7 @@
 """A result in words and formatted tables, the same on a page, in a report and in a terminal."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
@@ -17,13 +17,18 @@ def unit_of(result: Result) -> str:
     return "row" if result.data is None or result.data.groups is None else "group"
 
 
+def kind_words(label: str, voters: int) -> str:
+    """A built-in kind of voter, as it reads after this count."""
+    return label.lower().removesuffix("s") if voters == 1 else label.lower()
+
+
 def describe(result: Result) -> str:
     """One line on the data and the voters."""
     votes, test, unit = result.votes, result.test_votes, unit_of(result)
     voters = counted(votes.n_voters, "voter")
     if result.data and result.settings:
         kind = voter_kind(result.settings.kind).label
-        kind = kind.lower() if isinstance(result.settings.kind, str) else kind
+        kind = kind_words(kind, votes.n_voters) if isinstance(result.settings.kind, str) else kind
         facts = [
             datasets.label_of(result.data.name),
             f"{voters} ({kind})",
@@ -42,6 +47,8 @@ def describe(result: Result) -> str:
 def what_holds(result: Result) -> str:
     """The small print under a table or a chart of bounds."""
     holds = f"bound holds on its own, with {confidence(result.delta)} confidence."
+    if result.warnings:
+        holds = f"{holds[:-1]}, unless a warning about this result applies."
     if not result.own:
         return f"Each {holds}"
     return f"Each built-in {holds} A user's own bound is only as good as its proof."
@@ -65,6 +72,15 @@ def bounds_table(result: Result, weightings: Sequence[str], bounds: Sequence[str
             row["Hold-out bound"] = at_most(holdout.bound(result.delta))
         rows.append(row)
     return pd.DataFrame(rows)
+
+
+def missing_reasons(bounds: Iterable[Bound]) -> list[str]:
+    """Why bounds have no value, with each reason given once."""
+    labels = defaultdict(list)
+    for bound in bounds:
+        if bound.value is None:
+            labels[bound.reason].append(bound.label)
+    return [f"Not applicable: {', '.join(names)}. {reason}" for reason, names in labels.items()]
 
 
 def vacuous_reasons(result: Result, weightings: Sequence[str], bounds: Sequence[str]) -> list[str]:

@@ -50,6 +50,16 @@ def test_the_link_names_the_pair(moons):
     assert f"Both are wrong on {(wrong[:, 3] & wrong[:, 8]).sum()} of" in words(app)
 
 
+def test_a_bound_that_does_not_apply_is_named_and_its_reason_given_once():
+    told = words(visit(all="true"))
+    assert "Not applicable: Direct, Binomial, Margin. It needs rows" in told
+    assert told.count("It needs rows") == 1
+
+
+def test_fixed_weights_are_not_said_to_be_chosen_anew():
+    assert "chosen anew" not in words(visit("sweeps", weighting="Uniform"))
+
+
 def test_a_depth_sweep_on_stumps_says_why_it_has_no_picture():
     app = visit("sweeps", vary="Tree depth", kind="Stumps")
     assert ("no depth to vary" in words(app), charts(app)) == (True, 0)

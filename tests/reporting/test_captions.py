@@ -1,15 +1,25 @@
 """A sentence that states an outcome follows the numbers, also where the effect is absent."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from mvbounds import Votes, run
+from mvbounds import Votes, result_from_votes, run, study
 from mvbounds.lesson import captions as of_lesson, frames as lesson
 from mvbounds.lesson.oracle import WrongWeight
 from mvbounds.lesson.toy import ToyVoters
 from mvbounds.progress import ignore_progress
-from mvbounds.reporting import captions as of_runs, frames, pair_captions
+from mvbounds.reporting import (
+    captions as of_runs,
+    describe,
+    describe_study,
+    frames,
+    margins_caption,
+    margins_frame,
+    pair_captions,
+)
 from mvbounds.reporting.pair_frames import PairView, error_table, voter_order
 from mvbounds.text import at_most
 
@@ -76,13 +86,13 @@ def test_clustering_puts_a_mixed_ensemble_in_blocks_by_family():
 
 def sweep_of(values, fo, tnd, error):
     frame = pd.DataFrame({"value": values, "fo": fo, "tnd": tnd, "test_error": error})
-    return of_runs.sweep(frame, ["fo", "tnd"])
+    return of_runs.sweep(frame, ["fo", "tnd"], "δ")
 
 
 def test_a_sweep_names_a_minimum_inside_and_says_what_stays():
-    assert sweep_of([0.1, 0.5, 1], [1, 1, 1], [0.5, 0.25, 0.375], [0.25, 0.2, 0.125]) == (
-        "From 0.1 to 1, FO stays vacuous; TND goes from 50% to 37.5%, and is least at 0.5 (25%); "
-        "the test error goes from 25% to 12.5%."
+    assert sweep_of([1e-6, 0.5, 1], [1, 1, 1], [0.5, 0.25, 0.375], [0.25, 0.2, 0.125]) == (
+        "With δ from 0.000001 to 1, FO stays vacuous; TND goes from 50% to 37.5%, and is least at "
+        "0.5 (25%); the test error goes from 25% to 12.5%."
     )
     assert sweep_of([1], [0.5], [1], [np.nan]).endswith("at which FO is 50%; TND is vacuous.")
 
@@ -112,3 +122,48 @@ def test_chance_explains_the_spread_of_like_voters_and_not_that_of_families():
 def test_an_empty_heatmap_says_why():
     view = PairView.of(run("mushroom", 10).votes)
     assert "make no error at all" in pair_captions.heatmap(view, "correlation")
+
+
+@pytest.mark.parametrize(("wrong", "rescued"), [([1, 1], False), ([1, 2], True)])
+def test_a_won_tie_is_not_promised_to_the_margin_bound(wrong, rescued):
+    labels = np.arange(300) % 3
+    offsets = np.random.default_rng(0).permuted(np.tile([0, 0, *wrong], (300, 1)), axis=1)
+    result = result_from_votes(Votes((labels[:, None] + offsets) % 3, labels))
+    caption = margins_caption(margins_frame(result))
+    assert ("the margin bound need not" in caption) == rescued
+
+
+def test_only_a_looser_form_is_called_the_lambda_form(moons):
+    c2, tnd = (moons.certificate(w) for w in ("c2", "tnd"))
+    assert c2.search.value == pytest.approx(c2.guarantee.value)
+    assert tnd.search.value > tnd.guarantee.value
+    looser, same = of_runs.traces(frames.trace_frame(moons, ["tnd", "c2"])).split("has no λ form")
+    assert ("TND" in looser, "C2" in looser, "C2" in same) == (True, False, True)
+
+
+def test_the_best_voter_is_one_that_the_prior_keeps(moons):
+    worst = frames.weights_frame(moons, [])["loss"].idxmax()
+    frame = frames.weights_frame(replace(moons, prior=np.eye(15)[worst]), ["uniform", "fo"])
+    assert "that the prior keeps is 100% under FO" in of_runs.weight_and_loss(frame, ["fo"])
+
+
+def test_one_voter_and_one_pair_are_singular(moons):
+    assert "1 voter (random-forest tree) " in describe(moons.head(1))
+    assert of_runs.effects(moons.head(1)).startswith("A lone voter")
+    view = PairView.of(moons.head(2).votes)
+    assert pair_captions.heatmap(view, "tandem").startswith("In the only pair")
+
+
+def test_a_few_pairs_are_not_ranked_and_none_is_both_most_and_least_alike(moons):
+    view = PairView.of(moons.head(3).votes)
+    assert not view.can_be_ranked()
+    assert not pd.concat(view.extremes()).duplicated().any()
+
+
+def test_a_study_names_each_setting_that_is_not_the_default():
+    plain = {"n_voters": 2, "n_jobs": 1}
+    odd = {"max_depth": 3, "test_share": 0.4, "seed": 7, "bag_fraction": 0.5, "replace": False}
+    assert describe_study(study("breast_cancer", 1, **plain)).endswith("δ = 0.05")
+    assert describe_study(study("breast_cancer", 1, **plain, **odd)).endswith(
+        "drawn without replacement · tree depth 3 · test share 0.4 · first seed 7"
+    )
