@@ -9,7 +9,7 @@ from mvbounds.lesson.captions import bound_name, broken, change, tighter, tiny_p
 from mvbounds.lesson.frames import FO_OPTIMUM, path_start, voters_in_play
 from mvbounds.lesson.oracle import WrongWeight
 from mvbounds.lesson.toy import ToyVoters
-from mvbounds.reporting import effects
+from mvbounds.reporting import clear_change, effects
 from mvbounds.runs import Result
 from mvbounds.text import bound_words, counted, percent
 
@@ -93,18 +93,22 @@ def warning_sign(result: Result, frame: pd.DataFrame) -> str:
         return f"{_ONE_VOTER} So nothing moves. Choose a larger ensemble."
     first, optimum = frame.loc[0], frame.loc[FO_OPTIMUM]
     before, after = (np.nan_to_num(at.get("tnd", 1), nan=1) for at in (first, optimum))
+    start, alarm = path_start(result), ""
     if before >= 1 and after >= 1:
         sign = "Neither: this ensemble is an exception, as TND is vacuous at both weightings."
     elif after > before and bound_words(after) != bound_words(before):
         sign = f"TND does: it {change(before, after)}. It counts pairs and pays KL twice, so it "
         sign += "objects when the weight gathers on a few voters."
+        if result.test_votes and clear_change(result, "fo", start) != "raise":
+            alarm = " So this ensemble is an exception: its test rows do not bear the warning out."
     else:
         sign = f"Neither: this ensemble is an exception, as TND {change(before, after)}."
     fo, tnd = (voters_worth(result.weighted(i).effective_voters) for i in ("fo", "tnd"))
+    check = "Now check against the test error. " if result.test_votes else ""
     return (
-        f"{sign} FO cannot object to the weights that minimise it: against {path_start(result)} "
+        f"{sign} FO cannot object to the weights that minimise it: against {start} "
         f"weights it {change(first['fo'], optimum['fo'])}. FO weights act like {fo}, and TND "
-        f"weights like {tnd}.\n\nNow check against the test error. {effects(result)}"
+        f"weights like {tnd}.\n\n{check}{effects(result, start)}{alarm}"
     )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mvbounds.lesson.oracle import WrongWeight, c_bound
-from mvbounds.reporting import effects
+from mvbounds.reporting import effects, unit_of
 from mvbounds.runs import Result
 from mvbounds.text import bound_words, counted, percent
 from mvbounds.theory import BOUNDS, WEIGHTINGS
@@ -60,9 +60,10 @@ def vote(wrong: WrongWeight) -> str:
         verdict = "voting gains nothing"
     else:
         verdict = "voting helps" if together < alone else "voting hurts"
+    ties = " A tie counts as an error." * bool(wrong.chances[wrong.values == 0.5].sum())
     return (
         f"One voter errs on {percent(alone)} of examples, and the vote on "
-        f"{tiny_percent(together)}: {verdict}."
+        f"{tiny_percent(together)}: {verdict}.{ties}"
     )
 
 
@@ -91,21 +92,24 @@ def scoring(result: Result) -> str:
     """Which rows score this ensemble's voters."""
     moments, rows = result.weighted("uniform").moments, result.training_rows
     n, m = (percent(count / rows) for count in (moments.rows, moments.pair_rows))
+    units = f"{unit_of(result)}s"
     if result.settings and result.settings.validation_share:
         return (
             f"Your ensemble is an exception: a validation share of {n} is kept out of every bag, "
             "and scores all voters and pairs alike."
         )
+    if moments.pair_rows == rows:
+        return f"Your ensemble is an exception: all {units} score every voter and every pair."
     if np.count_nonzero(moments.weights) == 1:
         return (
             f"Your ensemble is an exception: its only voter pairs with itself, so the same {n} of "
-            "the rows score both."
+            f"the {units} score both."
         )
-    return f"At least {n} of the rows score each of your voters, and {m} each pair."
+    return f"At least {n} of the {units} score each of your voters, and {m} each pair."
 
 
 def bags(result: Result, scored: pd.DataFrame) -> str:
-    counts, shown = scored.sum().tolist(), counted(len(scored), "row")
+    counts, shown = scored.sum().tolist(), counted(len(scored), unit_of(result))
     if len(counts) == 1:
         return f"Your voter is scored on {counts[0]} of these {shown}. {scoring(result)}"
     return (
@@ -122,9 +126,11 @@ def price(result: Result, frame: pd.DataFrame, rows: int, unit: str) -> str:
         else f"{bound_name(i)} is vacuous even as an oracle"
         for i in ("fo", "tnd")
     )
+    is_hopeless = min(at["oracle_fo"], at["oracle_tnd"]) >= 1
+    bounds = "FO and TND are vacuous even as oracles" if is_hopeless else " and ".join(told)
     return (
         f"{scoring(result)} With {rows:,} {unit}s, that makes n = {at['n']:,.0f} and "
-        f"m = {at['m']:,.0f}. Then {' and '.join(told)}."
+        f"m = {at['m']:,.0f}. Then {bounds}."
     )
 
 

@@ -20,12 +20,13 @@ class WrongWeight:
 
     @classmethod
     def of(cls, votes: Votes, weights: Floats) -> "WrongWeight":
-        """W over rows on which every voter is scored."""
-        wrong = np.zeros(votes.n_rows)
+        """W over the rows on which every voter that has weight is scored."""
+        rows = votes.whole_rows(weights)
+        wrong, labels = np.zeros(len(rows)), votes.label_codes[rows]
         for codes, weight in zip(votes.codes.T, weights, strict=True):
-            wrong += weight * (codes != votes.label_codes)
+            wrong += weight * (codes[rows] != labels)
         values, counts = np.unique(wrong.round(12), return_counts=True)
-        return cls(values, counts / votes.n_rows)
+        return cls(values, counts / len(rows))
 
     @property
     def gibbs(self) -> float:

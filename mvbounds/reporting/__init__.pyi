@@ -1,4 +1,4 @@
-from .captions import effects as effects
+from .captions import clear_change as clear_change, effects as effects
 from .classes import (
     confusion_table as confusion_table,
     per_class_caption as per_class_caption,

@@ -103,3 +103,10 @@ def test_step_6_breaks_the_pac_bayes_bounds_only_by_cheating():
     held_out = re.search(r"draws: FO 0, C-bound 0, TND 0, Hold-out (\d+)", words(risky))
     assert 18 <= int(held_out[1]) <= 42  # three standard deviations of Binomial(60, ½)
     assert "draws: FO 60," in words(visit("learn", step="6", leak="true"))
+
+
+def test_votes_that_score_every_row_need_no_test_rows():
+    link = {"data": "Example networks", "source": "Your ensemble"}
+    # These networks' mean error is 5.05%.
+    assert "the line 10.1%" in words(visit("learn", step="2", **link))
+    assert "all rows score every voter" in words(visit("learn", step="4", **link))

@@ -172,3 +172,21 @@ def test_no_sentence_is_absurd(case):
     told.append(captions.bags(result, frames.scored_frame(result)))
     absurd = r"(?<![\d.])1(\.0)? voters|from (\S+) to \2[ .,;]|from vacuous|\bnan\b"
     assert not re.search(absurd, " ".join(told))
+
+
+@pytest.mark.parametrize("case", ["forest", "breast cancer", "example votes"])
+def test_a_false_alarm_is_called_one(case):
+    errors = [result_of(case).test_error(w) for w in ("uniform", "fo")]
+    assert ("do not bear the warning out" in on_the_path(case)) == (errors[1] <= errors[0])
+
+
+def test_with_a_prior_the_answer_starts_from_the_test_error_in_the_picture():
+    start = percent(result_of("prior").test_error("prior"))
+    assert f"from {start} at prior weights" in on_the_path("prior")
+    assert "uniform" not in on_the_path("prior")
+
+
+def test_a_tie_is_said_to_count_as_an_error():
+    told = [captions.vote(ToyVoters(count, 0.5, 0.0).wrong_weight()) for count in (2, 3)]
+    assert told[0].endswith("75%: voting hurts. A tie counts as an error.")
+    assert "tie" not in told[1]

@@ -150,7 +150,8 @@ def _toy(preset: str) -> ToyVoters:
 
 def _forest_wrong_weight() -> WrongWeight | None:
     result = shell.current_view().result
-    if result.test_votes is None:
-        st.info("W needs test rows, on which every voter is scored, and these votes have none.")
+    votes = result.test_votes or (result.votes if result.has_whole_rows else None)
+    if votes is None:
+        st.info("W needs rows on which every voter is scored, such as test rows. There are none.")
         return None
-    return WrongWeight.of(result.test_votes, result.weighted("uniform").weights)
+    return WrongWeight.of(votes, result.weighted("uniform").weights)
