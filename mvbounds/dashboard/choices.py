@@ -38,8 +38,9 @@ CONTROLS: dict[str, tuple[str, Any]] = {
     "prior": ("Prior", ""),
     "weighting": ("Weights", "tnd"),
     "tightest": ("Quote the tightest bound", False),
+    "all": ("All bounds and weightings", False),
 }
-_FOR_VOTES = ("data", "delta", "prior", "weighting", "tightest")
+_FOR_VOTES = ("data", "delta", "prior", "weighting", "tightest", "all")
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,6 @@ class Choices:
     """The values, not yet checked, so that a page can show any error in its place."""
 
     values: Mapping[str, Any]
-    show_all: bool
 
     def __getitem__(self, key: str) -> Any:
         value = self.values.get(key, CONTROLS[key][1])
@@ -57,6 +57,10 @@ class Choices:
     def data(self) -> str:
         choose(DATA_LABELS, self["data"], "data set")
         return str(self["data"])
+
+    @property
+    def show_all(self) -> bool:
+        return bool(self["all"])
 
     @property
     def delta(self) -> float:
@@ -124,7 +128,7 @@ class Choices:
         return urlencode({key: self[key] for key in kept})
 
     @classmethod
-    def from_text(cls, text: str, show_all: bool) -> "Choices":
+    def from_text(cls, text: str) -> "Choices":
         values = {}
         for key, word in parse_qsl(text):
             default = choose(CONTROLS, key, "setting")[1]
@@ -133,4 +137,4 @@ class Choices:
                 values[key] = word.lower() == "true" if kind is bool else kind(word)
             except ValueError:
                 raise InputError(f"{quoted(word)} is no value for {quoted(key)}.") from None
-        return cls(values, show_all)
+        return cls(values)

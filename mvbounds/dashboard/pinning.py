@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from mvbounds.dashboard import safe_text, shell
+from mvbounds.dashboard import safe_text, shell, sources
 from mvbounds.dashboard.choices import CONTROLS, Choices
 from mvbounds.dashboard.results import View
 from mvbounds.dashboard.widgets import chart
@@ -32,12 +32,17 @@ def compare(now: Choices, view: View) -> None:
     if not (text := st.session_state["pin"]):
         return
     try:
-        then = Choices.from_text(text, now.show_all)
+        then = Choices.from_text(text)
         pinned = shell.view_of(then)
         votes = [_vote(then, pinned), _vote(now, view)]
     except InputError as error:
         safe_text.warning(f"The pinned result cannot be shown. {error}")
         return
+    if then.data in (sources.TABLE, sources.VOTES):
+        st.caption(
+            "A pin keeps the settings and not your file: it follows the file, the label and the "
+            "columns that the Data page has now."
+        )
     if not (changes := _changes(then, now, pinned, view)):
         st.info("Pinned. Now change a setting, and the two results stand side by side.")
         return
@@ -50,10 +55,15 @@ def compare(now: Choices, view: View) -> None:
     both = [frames.bounds_frame(v.result, v.weightings, v.bounds) for v in (pinned, view)]
     top = 1.12 * pd.concat(both)[["value", "test_high", "holdout_bound"]].max(axis=None)
     with st.grid(2, min_column_width=380):
-        for title, side, frame in zip(("Pinned", "Now"), (pinned, view), both, strict=True):
+        sides = zip(("Pinned", "Now"), (pinned, view), votes, both, strict=True)
+        for title, side, vote, frame in sides:
+            finding = f"{describe(side.result)}. {vote.label}: {vote.certificate.promise}"
             figure = bounds_against_error(frame).update_yaxes(range=[0, top])
-            chart(title, figure.update_traces(text=None), describe(side.result), frame)
-    st.caption("Each guarantee holds on its own. Keeping the better of the two costs confidence.")
+            chart(title, figure.update_traces(text=None), finding, frame)
+    doubt = ", unless a warning about it applies" * any(v.result.warnings for v in (pinned, view))
+    st.caption(
+        f"Each guarantee holds on its own{doubt}. Keeping the better of the two costs confidence."
+    )
 
 
 def with_vote(choices: Choices, weighting: str, quotes: bool) -> Choices:

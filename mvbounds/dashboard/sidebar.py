@@ -48,12 +48,12 @@ def draw() -> Choices:
         controls.disabled = is_votes
         _ensemble(controls)
         more = f"Adds {_OTHER_BOUNDS}, and more weightings."
-        show_all = st.toggle("All bounds and weightings", key="all", help=more, **IN_URL)
+        controls.add(st.toggle, "all", help=more, disabled=False)
         with st.expander("More settings", icon=":material/tune:"):
             _details(controls, data == sources.TABLE and uploads.kept("test_rows") is not None)
         with st.container(key="unseen-pin"):  # a control, so that links and Back carry the pin
             st.text_input("Pinned settings", key="pin", max_chars=1000, **IN_URL)
-    return Choices(controls.values, show_all)
+    return Choices(controls.values)
 
 
 def _synthetic(controls: _Controls, entry: Entry) -> None:

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -25,6 +26,25 @@ def test_a_pinned_result_stands_beside_the_current_one_and_a_link_carries_both(m
     pinned, now = layouts(app)[:2]
     assert pinned["yaxis"]["range"] == now["yaxis"]["range"]
     assert "What changed" not in words(widget(app.button, "Unpin").click().run())
+
+
+def test_a_pinned_tightest_bound_keeps_its_split_of_delta():
+    app = visit(tightest="true")
+    pinned = re.search(r"at most (\S+) of", words(app))[1]
+    widget(app.button, "Pin to compare").click().run().toggle("all").set_value(True).run()
+    assert f"weightings: No → Yes. The guarantee goes from {pinned} to" in words(app)
+
+
+def test_a_pin_at_another_delta_is_another_promise():
+    told = words(visit(pin="data=moons&rows=3000&noise=0.02&voters=15&delta=0.5"))
+    assert "The confidence goes from 50% to 95%" in told
+    assert "TND weights: With 50% confidence" in told
+
+
+def test_a_guarantee_under_a_warning_is_not_said_to_hold():
+    leaky = "data=patients&visits=1200&voters=15"
+    assert "on its own, unless a warning" in words(visit(pin=leaky))
+    assert "confidence, unless a warning" in words(visit(data="Patients", visits="1200"))
 
 
 @pytest.mark.parametrize(
