@@ -7,7 +7,17 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from mvbounds.plots import palette
-from mvbounds.plots.canvas import Spec, axis, bars, escape_html, figure, rate_axis, series, whiskers
+from mvbounds.plots.canvas import (
+    Spec,
+    axis,
+    bars,
+    escape_html,
+    figure,
+    rate_axis,
+    series,
+    whiskers,
+    with_room_for_labels,
+)
 from mvbounds.plots.palette import COLOURS, PARTS, faded, label
 from mvbounds.text import bound_words, percent
 
@@ -48,7 +58,9 @@ def guarantees_against_error(frame: pd.DataFrame, names: Sequence[str], title: s
         traces.append(bars("test_error", errors, frame["name"], text=errors.map(percent), **look))
     x = rate_axis("Error rate", range=[0, frame[["value", "test_error"]].max(axis=None) * 1.2])
     y = axis(title, type="category", autorange="reversed", categoryarray=list(frame["name"]))
-    return figure(traces, x, y, 110 + 56 * len(frame), barmode="group", showlegend=True)
+    return with_room_for_labels(
+        figure(traces, x, y, 110 + 56 * len(frame), barmode="group", showlegend=True)
+    )
 
 
 @palette.knows_own_bounds
@@ -73,7 +85,9 @@ def parts_of_bounds(frame: pd.DataFrame) -> go.Figure:
     ]
     x = rate_axis("Error rate", range=[0, frame["value"].max() * 1.18])
     y = axis("Bound", type="category", autorange="reversed")
-    return figure(traces, x, y, 130 + 42 * len(frame), barmode="stack", annotations=totals)
+    return with_room_for_labels(
+        figure(traces, x, y, 130 + 42 * len(frame), barmode="stack", annotations=totals)
+    )
 
 
 def _values(idea: str, values: pd.Series) -> Spec:

@@ -55,6 +55,11 @@ def figure(traces: Sequence[Spec], x: Spec, y: Spec, height: int = 360, **layout
     return go.Figure({"data": list(traces), "layout": frame | layout})
 
 
+def with_room_for_labels(bars_across: go.Figure) -> go.Figure:
+    """On a phone, the axis alone leaves too little room for "vacuous" after the longest bar."""
+    return bars_across.update_layout(margin_r=40)
+
+
 def series(idea: str, x: ArrayLike, y: ArrayLike, mode: str = "lines+markers", **more: Any) -> Spec:
     """Lines or points in an idea's colour, with its marker and its name."""
     return {

@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from mvbounds.plots.canvas import axis, escape_html, figure, rate_axis
+from mvbounds.plots.canvas import axis, escape_html, figure, rate_axis, with_room_for_labels
 from mvbounds.plots.palette import COLOURS, HEAT, WRONG, faded
 from mvbounds.text import bound_words
 
@@ -28,9 +28,8 @@ def class_limits(frame: pd.DataFrame) -> go.Figure:
     traces = [across | {"y": names} | trace for trace in (limits, missed)]
     x = rate_axis("Share of the class", range=[0, frame[["bound", "missed"]].max(axis=None) * 1.18])
     y = axis(title, type="category", autorange="reversed", dtick=1)
-    return figure(
-        traces, x, y, 130 + len(frame) * (40 if len(frame) < 8 else 24), barmode="overlay"
-    )
+    height = 130 + len(frame) * (40 if len(frame) < 8 else 24)
+    return with_room_for_labels(figure(traces, x, y, height, barmode="overlay"))
 
 
 def confusion_heatmap(counts: pd.DataFrame) -> go.Figure:

@@ -74,7 +74,7 @@ def test_training_hides_old_numbers_and_is_cancelled_when_abandoned(page, url, l
     settle(page)
     choose(page, "Data set", "MAGIC")
     expect(page.get_by_text("Training 1,000 voters")).to_be_visible()
-    shown = "e => e.checkVisibility({opacityProperty: true})"
+    shown = "e => e.checkVisibility({visibilityProperty: true})"
     assert page.get_by_role("progressbar").evaluate(shown)
     assert not any(
         old.evaluate(shown)
