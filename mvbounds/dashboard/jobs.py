@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import wait
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -22,6 +23,8 @@ PUBLIC = "everyone"
 
 _POLL_SECONDS = 0.25  # a class that polls faster takes the GIL from the job that it waits for
 _PREVIEW_SECONDS = 1.0  # the least time for which a preview stays, and that must be left for one
+_CSS = " ".join(Path(__file__).with_name("waiting.css").read_text("utf-8").split())
+_HIDE_STALE = f'<div class="waiting"><style>{_CSS}</style></div>'
 LOG = get_logger("mvbounds")
 
 
@@ -75,6 +78,14 @@ def compute(
     return wait_for(key, cached_work, title, slot, preview) if found is None else found
 
 
+def waiting_frame(slot: DeltaGenerator) -> DeltaGenerator:
+    """A place for a progress bar. While it is there, the last run's results below it are hidden."""
+    both = slot.container()
+    frame = both.container()
+    both.markdown(_HIDE_STALE, unsafe_allow_html=True)
+    return frame
+
+
 def wait_for(
     key: Key,
     work: Callable[[Progress], T],
@@ -94,8 +105,8 @@ def wait_for(
     with jobs.attend(key, logged_work) as job:
         began = time.monotonic()
         while not wait([job.future], _POLL_SECONDS).done:
-            if frame is None:  # style.css hides stale results while a `waiting-` key is shown
-                frame = slot.container(key=f"waiting-{secrets.token_hex(4)}")
+            if frame is None:
+                frame = waiting_frame(slot)
                 bar, picture = frame.empty(), frame.empty()
             place = jobs.place_in_queue(job)
             status = (

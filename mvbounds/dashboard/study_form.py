@@ -180,7 +180,7 @@ def _watch(study: LiveStudy) -> None:
     """Show the progress until the study rests. Each redraw lets a click interrupt the wait."""
     st.button("Stop and keep the finished runs", on_click=study.stop, icon=":material/stop:")
     st.caption("The study goes on while you look at other pages, and stops if you close the tab.")
-    bar, total = st.container(key="waiting-study").empty(), len(study.runs)
+    bar, total = jobs.waiting_frame(st.empty()).empty(), len(study.runs)
     while study.running:
         ended = len(study.finished) + len(study.failures)
         bar.progress(ended / total, f"Run {min(ended + 1, total)} of {total}. {study.status}")
