@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mvbounds.exceptions import InputError
 from mvbounds.progress import Progress, ignore_progress, part_of
 from mvbounds.runs.ensemble import Ensemble
 from mvbounds.runs.result import Result
@@ -53,7 +54,9 @@ class Sweep:
 
 
 def _sizes(base: Result) -> list[int]:
-    return sizes_up_to(base.votes.n_voters)
+    """Voters that the prior removes make no ensemble on their own."""
+    sizes = sizes_up_to(base.votes.n_voters)
+    return [size for size in sizes if base.prior is None or base.prior[:size].any()]
 
 
 def _bag_fractions(base: Result) -> list[float]:
@@ -61,6 +64,8 @@ def _bag_fractions(base: Result) -> list[float]:
 
 
 def _at_size(base: Result, size: int, obtain: Obtain) -> Point:
+    if base.prior is not None and not base.prior[:size].any():
+        raise InputError(f"The prior removes every voter up to number {size:,}. Use larger sizes.")
     return size, base.head(size)
 
 

@@ -212,3 +212,17 @@ def test_a_point_of_a_sweep_is_that_run(moons, name, value, options):
     assert point["test_error"] == direct.test_error()
     assert (len(asked) > 1) == SWEEPS[name].retrains
     assert (reports == sorted(reports), reports[-1]) == (True, pytest.approx(1))
+
+
+def test_a_size_sweep_never_uses_only_voters_that_the_prior_removes():
+    result = run(load_dataset("moons", rows=500), 6, prior=[0, 0, 1, 0, 0, 1])
+    assert sorted(set(mvbounds.sweep(result, "size")["value"])) == [3, 5, 6]
+    with pytest.raises(mvbounds.InputError, match="prior removes"):
+        mvbounds.sweep(result, "size", [2, 6])
+
+
+def test_smaller_bags_are_advised_only_where_they_add_scored_rows():
+    data = load_dataset("moons", rows=150, noise=0)
+    for share, is_advised in ((0, True), (0.25, False)):
+        bound = run(data, 20, validation_share=share).certificate("uniform").bounds["ctd"]
+        assert ("more data" in bound.reason, "bags" in bound.reason) == (True, is_advised)

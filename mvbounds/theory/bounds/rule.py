@@ -172,7 +172,8 @@ class BoundRule:
         rows = f"About {growth:,.2f}".rstrip("0").rstrip(".") + " times the scored rows"
         if not self.capped(replace(evidence, kl=0.0), delta)[1]:
             return f"{rows}, or weights nearer to uniform, would bring it below 100%."
-        return f"{rows} would bring it below 100%: more data, or smaller bags."
+        is_out_of_bag = evidence.pair_rows < evidence.rows
+        return f"{rows} would bring it below 100%: more data{', or smaller bags' * is_out_of_bag}."
 
 
 def picked(bound: Bound, among: int) -> Bound:
