@@ -1,5 +1,9 @@
 """The dashboard: `streamlit run app.py`."""
 
-from mvbounds.dashboard import shell
+from mvbounds.dashboard import head_start
+
+head_start.load_libraries()
+
+from mvbounds.dashboard import shell  # noqa: E402
 
 shell.run()

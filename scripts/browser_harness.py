@@ -15,7 +15,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))
-CHART = ".js-plotly-plot .main-svg"
+CHART = ".js-plotly-plot .main-svg:has(.trace, .hm)"  # one with data on it
 
 
 def free_port() -> int:

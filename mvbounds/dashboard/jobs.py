@@ -14,6 +14,7 @@ from streamlit.logger import get_logger
 
 from mvbounds import limits
 from mvbounds.dashboard.cache import ByteCache, Key
+from mvbounds.dashboard.head_start import blank_chart
 from mvbounds.dashboard.pool import JobPool
 from mvbounds.progress import Progress
 
@@ -108,6 +109,7 @@ def wait_for(
             if frame is None:
                 frame = waiting_frame(slot)
                 bar, picture = frame.empty(), frame.empty()
+                blank_chart(picture)
             place = jobs.place_in_queue(job)
             status = (
                 f"Queued: number {place} in line. {title} is to come." if place else f"{title}…"

@@ -92,7 +92,7 @@ def plot_weights(result: Result, weightings: Sequence[str] = ("fo", "tnd")) -> g
     panels = make_subplots(1, len(shown), shared_yaxes=True)
     for column, weighting in enumerate(shown, start=1):
         panel = weight_bars(frame, weighting, shown).update_traces(
-            {"showlegend": column == 1}, {"type": "scatter"}
+            {"showlegend": column == 1}, {"name": "Uniform"}
         )
         panels.add_traces(panel.data, 1, column).update_xaxes(panel.layout.xaxis, col=column)
     look = {key: panel.layout[key] for key in ("legend", "margin", "font", "height", "bargap")}

@@ -11,6 +11,7 @@ from mvbounds.plots.palette import COLOURS, label
 from mvbounds.text import percent
 
 _MOST_NAMED = 30
+_MOST_BARS = 200
 
 
 @palette.knows_own_bounds
@@ -22,15 +23,15 @@ def weight_bars(frame: pd.DataFrame, weighting: str, beside: Sequence[str] = ())
     hover = "%{customdata}<br>Weight: %{y:.3~p}<extra></extra>"
     trace = bars(weighting, ranks, frame[weighting], customdata=names, hovertemplate=hover)
     trace["name"] = f"{label(weighting)} weights"
-    # An outline keeps one bar among a thousand from vanishing.
-    trace["marker"]["line"] = {
-        "color": palette.colour(weighting),
-        "width": 1 if voters > 200 else 0,
-    }
+    if voters > _MOST_BARS:  # one outline is quick to draw, and no lone bar vanishes in it
+        hue = palette.colour(weighting)
+        line = {"color": hue, "width": 1, "shape": "hvh"}
+        trace |= {"type": "scatter", "mode": "lines", "line": line}
+        trace |= {"fill": "tozeroy", "fillcolor": hue}
     uniform = guide([0.5, voters + 0.5], [1 / voters] * 2, "Uniform", COLOURS["uniform"])
     small = {"tickfont": {"size": 10}} if voters > 12 else {}  # or they would touch on a phone
     ticks = {"tickvals": ranks, "ticktext": names, **small} if voters <= _MOST_NAMED else {}
-    x = axis("Voters, from least to most loss", **ticks)
+    x = axis("Voters, from least to most loss", range=[0.5 - voters / 100, voters + 0.5], **ticks)
     y = rate_axis("Weight ρ*", range=[0, 1.05 * frame[[weighting, *beside]].max(axis=None)])
     return figure([trace, uniform], x, y, 300 + 80 * bool(ticks), bargap=0.1)
 
