@@ -4,7 +4,18 @@ import argparse
 import importlib
 import sys
 
-NAMES = ("engine", "importing", "reruns", "reading", "wide", "scaling", "classroom", "validity")
+NAMES = (
+    "engine",
+    "importing",
+    "reruns",
+    "reading",
+    "wide",
+    "scaling",
+    "first_chart",
+    "classroom",
+    "crowding",
+    "validity",
+)
 
 
 def main() -> int:

@@ -1,6 +1,7 @@
 """The library against a bare scikit-learn forest."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from sklearn.ensemble import RandomForestClassifier
 
@@ -10,27 +11,34 @@ from mvbounds.runs import Settings, Split, run_cross_fit
 from mvbounds.theory import MAIN_WEIGHTINGS
 
 
-def figures() -> Iterator[Figure]:
-    data = mvbounds.load_dataset("letter")
+def bare_forest(
+    data: mvbounds.Dataset, learner: Any = RandomForestClassifier
+) -> Callable[[], object]:
+    """Fit 100 voters on a run's training rows, on all cores, and predict its test rows."""
     split = Split.of(len(data.y), Settings())
     X, y, X_test = data.matrix[split.train], data.label_codes[split.train], data.matrix[split.test]
 
-    def forest() -> None:
-        RandomForestClassifier(100, n_jobs=-1).fit(X, y).predict(X_test)
+    return lambda: learner(n_jobs=-1).fit(X, y).predict(X_test)
 
-    def whole_job() -> None:
-        mvbounds.run(data).to_frame(MAIN_WEIGHTINGS)
 
-    def estimator() -> None:
-        mvbounds.CrossFitClassifier(n_jobs=-1).fit(X, y).predict(X_test)
+def whole_job(data: mvbounds.Dataset) -> Callable[[], object]:
+    return lambda: mvbounds.run(data).to_frame(MAIN_WEIGHTINGS)
 
-    yield ratio("Whole job on Letter / bare forest", whole_job, forest, 1.2)
+
+def figures() -> Iterator[Figure]:
+    data, shuttle = mvbounds.load_dataset("letter"), mvbounds.load_dataset("shuttle")
+    forest = bare_forest(data)
+    yield ratio("Whole job on Letter / bare forest", whole_job(data), forest, 1.2)
+    yield ratio(
+        "Whole job on Shuttle / bare forest", whole_job(shuttle), bare_forest(shuttle), 1.05, 9
+    )
     yield ratio(
         "Cross-fit job / bare forest",
         lambda: run_cross_fit(data, Settings(), 0.05, -1),
         forest,
         1.5,
     )
+    estimator = bare_forest(data, mvbounds.CrossFitClassifier)
     yield ratio("CrossFitClassifier / bare forest", estimator, forest, 1.5)
     yield margin_against_training(data)
     (training, rest), peak = in_fresh_process(thousand_voters)

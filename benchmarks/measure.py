@@ -1,6 +1,7 @@
 """Timing, peak memory, and the one line that reports a figure."""
 
 import multiprocessing
+import os
 import statistics
 import time
 from collections.abc import Callable
@@ -62,7 +63,11 @@ def in_fresh_process(work: Callable[..., T], *arguments: Any) -> tuple[T, float]
 
 
 def _with_peak(work: Callable[..., T], *arguments: Any) -> tuple[T, float]:
-    value = work(*arguments)
-    with Path("/proc/self/status").open() as status:
+    return work(*arguments), peak_gb(os.getpid())
+
+
+def peak_gb(pid: int) -> float:
+    """The most resident memory that a process has held so far."""
+    with Path(f"/proc/{pid}/status").open() as status:
         peak = next(line for line in status if line.startswith("VmHWM"))
-    return value, int(peak.split()[1]) * 1024 / 1e9
+    return int(peak.split()[1]) * 1024 / 1e9
