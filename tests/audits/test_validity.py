@@ -29,7 +29,9 @@ def test_honest_bounds_hold(rates, learner):
     honest = rates[learner].query("not leaky")
     assert set(honest["bound"]) == CLAIMS | {"binomial", "margin"}
     assert (honest["violations"] <= ALLOWED).all()
-    assert (honest.query("bound != 'ctd'")["mean_bound"] < 0.95).all()  # they do say something
+    # At this noise ctd is vacuous, and binomial nearly so: it pays a hundred times KL. The next
+    # test tries those two where they say something.
+    assert (honest.query("bound not in ['ctd', 'binomial']")["mean_bound"] < 0.95).all()
 
 
 def test_honest_bounds_hold_with_little_noise_where_none_is_vacuous():
