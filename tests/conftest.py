@@ -15,7 +15,7 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-# The starts of test ids, by marker. `make quick` leaves these tests out.
+# The starts of test ids, by marker. `make quick` leaves these out, and single tests marked `slow`.
 MARKED = {
     "browser": ("tests/browser/",),
     "slow": (

@@ -108,6 +108,7 @@ def test_an_exported_script_prints_the_same_figures(name):
     assert_kept(figures(cases.printed_by(f"rebuild-{name}.py.txt")), then, SEARCHED)
 
 
+@pytest.mark.slow
 @stored("links")
 def test_a_link_opens_the_same_state_and_guarantee(then):
     app = cases.follow(then["link"])

@@ -60,6 +60,7 @@ WAYS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("case", CASES)
 def test_rows_in_memory_draw_the_warning(case, way):
@@ -83,6 +84,7 @@ def test_honest_rows_draw_none(way):
         WAYS[way](X, TABLE["label"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
 def test_a_file_draws_the_warning_in_python_and_on_the_command_line(case, tmp_path, capsys):
     table, expected = CASES[case]

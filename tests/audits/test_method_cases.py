@@ -15,6 +15,7 @@ def violations(delta=DELTA):
     return count_violations(METHOD_CASES, DRAWS, delta, seed=0).set_index("claim")
 
 
+@pytest.mark.slow
 def test_they_hold_with_little_slack():
     found = violations()
     assert len(found) == 4
@@ -22,6 +23,7 @@ def test_they_hold_with_little_slack():
     assert found["mean_bound"].between(0.2, 0.32).all()
 
 
+@pytest.mark.slow
 def test_without_the_finite_data_term_they_break(monkeypatch):
     monkeypatch.setattr(kl, "_invert", lambda p, budget, outside: p)
     monkeypatch.setattr(holdout, "betainccinv", lambda a, b, delta: (a - 1) / (a + b - 1))

@@ -8,6 +8,7 @@ from mvbounds import BoundRule, GuaranteeWarning, audit, kl_upper
 from mvbounds.theory.bounds.catalog import BOUNDS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bound", BOUNDS)
 def test_a_built_in_bound_passes(bound):
     table = audit(bound, draws=30)
@@ -21,6 +22,7 @@ def tandem(evidence, delta):
     return kl_upper(evidence.tandem, (2 * evidence.kl + math.log(2 * m**0.5 / delta)) / m)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("formula", "caught_by"),
     [

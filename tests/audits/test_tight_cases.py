@@ -30,6 +30,7 @@ def test_the_cases_are_nearly_tight(honest):
     assert large["mean_bound"].between(0.2, 0.35).all()
 
 
+@pytest.mark.slow
 def test_without_the_finite_data_term_every_bound_breaks(monkeypatch, honest):
     monkeypatch.setattr(kl, "_invert", lambda p, budget, outside: p)
     monkeypatch.setattr(c_bound, "worst_c_bound", lambda p, _: trinomial.worst_c_bound(p, 0))

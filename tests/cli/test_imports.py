@@ -10,6 +10,7 @@ VOTES = str(Path(__file__).parents[1] / "fixtures" / "format-1" / "votes.csv")
 HEAVY = {"numpy", "pandas", "scipy", "sklearn"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "unwanted"),
     [

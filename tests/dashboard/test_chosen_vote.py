@@ -30,6 +30,7 @@ def fits(monkeypatch):
     return fitted
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", CHOICES)
 def test_a_link_names_the_sentence_and_the_predictions(moons, method):
     link, quote = CHOICES[method]

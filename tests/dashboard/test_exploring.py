@@ -47,6 +47,7 @@ def test_a_guarantee_under_a_warning_is_not_said_to_hold():
     assert "confidence, unless a warning" in words(visit(data="Patients", visits="1200"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "pin",
     ["data=nope", "voters=x", "odd=1", "data=table", "voters=0", "weighting=cross_fit", "test=nan"],

@@ -16,6 +16,7 @@ def figures(app):
     return float(said[1]), float(said[2]), said[3]
 
 
+@pytest.mark.slow
 def test_the_guarantee_fails_on_new_patients_and_then_holds():
     app = visit(noise="0.05")
     app.selectbox("data").set_value("patients").run()  # the size of Moons must not carry over

@@ -127,6 +127,7 @@ def honest_draw(kind, rng):
     return rows, score > np.quantile(score, rng.choice([0.5, 0.9, 0.97]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "kind", ["continuous", "rounded", "discrete", "counts", "mixed", "numbered", "blank"]
 )

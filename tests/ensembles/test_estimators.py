@@ -23,6 +23,7 @@ BOTH = pytest.mark.parametrize("wrap", [MajorityVoteClassifier, CrossFitClassifi
 MOONS = load_dataset("moons", rows=600)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::mvbounds.GuaranteeWarning")  # the checks' data repeat rows
 @parametrize_with_checks(
     [
@@ -46,6 +47,7 @@ def test_the_estimator_is_the_model_of_a_run(moons):
     )
 
 
+@pytest.mark.slow
 @BOTH
 def test_pipeline_and_grid_search(wrap):
     pipeline = make_pipeline(StandardScaler(), wrap(SVC(), random_state=0))
@@ -64,6 +66,7 @@ def test_categories_and_column_order(wrap, people):
         model.predict(X.iloc[:, ::-1])
 
 
+@pytest.mark.slow
 @BOTH
 def test_a_pipeline_gets_its_rows_as_they_are(wrap, people):
     by_name = make_column_transformer((OneHotEncoder(), ["town"]), ("passthrough", ["height"]))
@@ -74,6 +77,7 @@ def test_a_pipeline_gets_its_rows_as_they_are(wrap, people):
     assert reader.fit(texts, [1, 0] * 40).predict(["bad", "good"]).tolist() == [0, 1]
 
 
+@pytest.mark.slow
 @BOTH
 def test_a_pickle_holds_no_training_rows(wrap):
     models = [
@@ -115,6 +119,7 @@ def test_probabilities_break_ties_but_never_beat_a_majority():
     assert equal_vote(np.array([[0, 0, 2], [0, 1, 2]]), probabilities).tolist() == [0, 1]
 
 
+@pytest.mark.slow
 def test_the_default_cross_fit_classifier_agrees_with_a_run():
     result = run("pendigits", cross_fit=True, test_share=0)
     model = CrossFitClassifier(random_state=0, n_jobs=2).fit(result.data.X, result.data.y)

@@ -100,6 +100,7 @@ UNSOUND = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cause", UNSOUND)
 def test_unsound_bags_are_refused_but_held_out_rows_work(cause):
     fitted = UNSOUND[cause]()

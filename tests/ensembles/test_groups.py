@@ -35,6 +35,7 @@ def test_a_run_counts_groups_and_does_not_learn_coin_flips():
     assert not trained[split.test].any()
 
 
+@pytest.mark.slow
 @BOTH
 def test_estimators_take_a_name_or_values_and_never_use_the_column(wrap):
     X, y = panel(300)

@@ -40,6 +40,7 @@ def model():
     return run(load_dataset("moons", rows=2000), 7).model("tightest")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["tnd", "cross_fit", "holdout"])
 @pytest.mark.parametrize("kind", VOTER_KINDS)
 def test_a_loaded_model_is_the_saved_one(kind, method, people):

@@ -44,6 +44,7 @@ def test_the_whole_training_set_is_refused(name, rows):
         votes_from_ensemble(DEEP[name](X[OLD], y[OLD]), X[rows], y[rows], held_out=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", DEEP | OTHERS)
 def test_some_training_rows_draw_a_warning_that_reaches_the_certificate(name):
     fitted = (DEEP | OTHERS)[name](X[OLD], y[OLD])
@@ -62,6 +63,7 @@ def test_rare_but_exact_rules_draw_no_warning():
     assert not seen_row_warnings(fitted, X[2000:], y[2000:])
 
 
+@pytest.mark.slow
 def test_fresh_rows_seldom_draw_a_warning():
     rng, alarms = np.random.default_rng(1), 0
     for draw in range(100):
@@ -74,6 +76,7 @@ def test_fresh_rows_seldom_draw_a_warning():
     assert alarms <= 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("at_fit", [False, True])
 @pytest.mark.parametrize("later", [False, True])
 def test_bagging_under_metadata_routing(at_fit, later):

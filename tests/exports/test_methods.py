@@ -22,6 +22,7 @@ METHODS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("method", "quote"), [*METHODS, ("cross_fit", None)], ids=str)
 def test_the_exports_of_a_run_state_one_sentence(method, quote, moons, tmp_path, capsys):
     statement = moons.certificate(method, quote=quote).statement

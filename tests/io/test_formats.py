@@ -69,6 +69,7 @@ WRITERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", WRITERS)
 @given(table=tables())
 def test_round_trip(form, table):
@@ -172,6 +173,7 @@ SHAPES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", DATASETS)
 def test_bundled_sets_are_whole_and_read_the_same_from_a_file(name):
     data = load_dataset(name)

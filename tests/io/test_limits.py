@@ -84,6 +84,7 @@ BOMBS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's cap on address space")
 def test_bombs_are_refused_under_a_memory_cap(tmp_path):
     for name, (make, _) in BOMBS.items():

@@ -104,6 +104,7 @@ def wide():
     return X.tocsr(), y
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["libsvm", "arff", "matrix"])
 def test_sparse_stays_sparse_and_grows_the_voters_of_the_dense_table(form, wide, tmp_path):
     X, y = wide
@@ -136,6 +137,7 @@ def test_limits_count_a_sparse_tables_stored_values(wide, monkeypatch):
         run(wide, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "classes",
     [
@@ -158,6 +160,7 @@ def test_every_type_of_label_gives_valid_json(classes):
     assert json.loads(json.dumps(document, allow_nan=False)) == document
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wrap", [mvbounds.MajorityVoteClassifier, mvbounds.CrossFitClassifier])
 def test_the_estimators_take_polars_frames(wrap, people):
     import polars

@@ -150,6 +150,7 @@ def test_a_parse_error_gives_its_line_and_no_advice_on_passwords(content, line):
     assert "password" not in str(caught.value)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"sep": ";", "decimal": ",", "na_rep": "NA"}])
 def test_a_wide_table_under_a_title(options):
     rng = np.random.default_rng(0)

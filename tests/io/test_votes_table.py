@@ -16,6 +16,7 @@ awkward = st.sampled_from(
 )
 
 
+@pytest.mark.slow
 @given(
     st.lists(awkward, min_size=2, max_size=4, unique=True),
     st.lists(awkward, min_size=3, max_size=3, unique=True),

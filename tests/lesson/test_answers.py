@@ -93,6 +93,7 @@ def test_the_tighter_curve(toy, verdict):
     assert verdict in answers.line_or_parabola(ToyVoters(*toy).wrong_weight())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", [case for case in CASES if not case.startswith("one")])
 def test_the_move_on_the_map_is_the_counted_one(case):
     before, after = (counted_losses(result_of(case), w) for w in ("uniform", "fo"))

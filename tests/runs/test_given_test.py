@@ -17,6 +17,7 @@ def files(people, tmp_path):
     return tmp_path / "train.csv", tmp_path / "test.csv", test
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["tnd", "cross_fit", "holdout", "tightest"])
 def test_the_test_error_is_the_models_on_that_file(method, files):
     train, path, test = files

@@ -9,6 +9,7 @@ from mvbounds.runs.ensemble import Ensemble
 from mvbounds.runs.training import Split
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["forest", "mixed"])
 @pytest.mark.parametrize(
     "method", ["fo", "cross_fit", "holdout", "tightest", np.arange(10)], ids=str

@@ -23,6 +23,7 @@ def table(people):
     return Dataset(people.iloc[:, :-1], people.iloc[:, -1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "limit"), [("letter", 0.09), ("pendigits", 0.03), ("satimage", 0.17)]
 )
@@ -38,6 +39,7 @@ def test_means_match_the_paper_and_cross_fit_is_tight(name, limit):
     assert crossed == pytest.approx(means.loc["uniform", "test_error"], abs=0.003)
 
 
+@pytest.mark.slow
 @KINDS
 def test_the_number_of_workers_changes_nothing(kind, table):
     one, three = (
@@ -115,6 +117,7 @@ EDGES = {
 }
 
 
+@pytest.mark.slow
 @KINDS
 @pytest.mark.filterwarnings("ignore::mvbounds.GuaranteeWarning")
 @pytest.mark.parametrize("edge", EDGES)
@@ -187,6 +190,7 @@ def test_the_model_makes_the_reported_mistakes(table, weighting):
     assert wrong.mean() == result.test_error(weighting)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "value", "options"),
     [

@@ -19,6 +19,7 @@ QUICK = {"n_voters": 3, "n_jobs": 1}
 OWN = {"bounds": [BoundRule("mine", lambda e, _: 2.1 * e.gibbs, label="Größe")], "prior": [1, 2, 3]}
 
 
+@pytest.mark.slow
 def test_a_second_study_on_a_file_is_refused_until_the_first_ends(tmp_path):
     out, link, others = tmp_path / "s.csv", tmp_path / "link.csv", []
     link.symlink_to(out)
@@ -36,6 +37,7 @@ def test_a_second_study_on_a_file_is_refused_until_the_first_ends(tmp_path):
     assert whole_runs(read_study(out)) == {("moons", 0), ("moons", 1), ("breast_cancer", 0)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"cross_fit": True}, OWN, {"validation_share": 0.3}])
 def test_a_file_cut_anywhere_in_a_run_resumes_to_the_whole_file(tmp_path, options):
     out = tmp_path / "s.csv"
@@ -48,6 +50,7 @@ def test_a_file_cut_anywhere_in_a_run_resumes_to_the_whole_file(tmp_path, option
         assert out.read_bytes() == whole, cut
 
 
+@pytest.mark.slow
 def test_no_cut_reads_as_another_figure(tmp_path):
     table = study(MOONS, 1, tmp_path / "s.csv", **QUICK, **OWN)
     whole = (tmp_path / "s.csv").read_bytes()
@@ -62,6 +65,7 @@ def test_a_file_that_lacks_only_its_last_line_break_is_whole():
     assert len(whole_runs(read_study(file(STORED_STUDY.read_bytes().rstrip())))) == 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n_jobs", [1, 2])
 def test_a_full_disk_keeps_the_earlier_runs_and_leaves_no_draft(tmp_path, monkeypatch, n_jobs):
     def fail(descriptor):

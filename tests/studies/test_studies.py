@@ -26,6 +26,7 @@ def stored():
     return read_study(STORED_STUDY)
 
 
+@pytest.mark.slow
 def test_a_row_is_the_run_with_that_seed_and_the_file_holds_it_exactly(tmp_path):
     named = Dataset(MOONS.X, MOONS.y, "=NA")
     table = study(
@@ -47,6 +48,7 @@ def test_a_row_is_the_run_with_that_seed_and_the_file_holds_it_exactly(tmp_path)
     assert "\n'=NA," in (tmp_path / "s.csv").read_text()
 
 
+@pytest.mark.slow
 def test_a_killed_study_resumes_and_ends_with_the_same_file(tmp_path, monkeypatch):
     killed, whole = tmp_path / "killed.csv", tmp_path / "whole.csv"
     arguments = ["study", "moons", "--voters", "20", "--repeats", "14", "--out"]
@@ -71,6 +73,7 @@ def test_a_killed_study_resumes_and_ends_with_the_same_file(tmp_path, monkeypatc
     assert killed.read_bytes() == whole.read_bytes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
@@ -118,12 +121,14 @@ class Fatal(Dataset):
         os.kill(os.getpid(), signal.SIGKILL)
 
 
+@pytest.mark.slow
 def test_a_run_that_kills_its_process_loses_no_other():
     with pytest.warns(StudyWarning, match="“fatal” failed. Its process died"):
         table = study([MOONS, Fatal(MOONS.X, MOONS.y, "fatal")], 1, n_voters=5, n_jobs=2)
     assert set(table["dataset"]) == {"moons"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [

@@ -78,6 +78,7 @@ def test_rows_needed_without_mistakes_has_a_closed_form():
     assert certificate.rows_needed(0.01) == np.ceil(np.log(0.05) / np.log(0.99))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_pure_noise_is_never_told_to_collect_more_rows(seed):
     result = run(load_dataset("twonorm", rows=600, noise=0.5), 30, seed=seed)

@@ -108,6 +108,7 @@ def test_the_same_rows_are_found_behind_a_mask_and_a_few_draw_a_warning():
     assert not votes.warnings
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rows", "more", "voters", "error", "scored"),
     [

@@ -82,6 +82,7 @@ EDGES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edge", EDGES)
 def test_edge_cases_give_numbers_or_reasons(edge):
     votes = EDGES[edge]()

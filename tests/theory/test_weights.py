@@ -73,6 +73,7 @@ def test_gradients_match_finite_differences(name, errors):
         assert gradient @ step == pytest.approx((above - below) / 2, rel=1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_no_search_does_worse_than_uniform_weights(seed):
     rng = np.random.default_rng(seed)
