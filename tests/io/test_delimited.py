@@ -257,7 +257,7 @@ def test_other_columns_settle_an_ambiguous_one(separator):
         ('x,kind\n1,a\n2,b\n3,a\n4,b\n5,"a\n6,b\n7,a\n', "never closed"),
         ('x,note,kind\n1,u,a\n2,",b\n3,v,a\n4,w,b\n5,",a\n6,u,b\n7,v,a\n', "swallows 3 rows"),
         (bytes(range(1, 256)) * 9, "not a table"),
-        (gzip.compress(b"x,kind\n" * 99)[:-9], "cut short"),
+        (gzip.compress(b"x,kind\n" * 99, mtime=0)[:-9], "cut short"),
         (b"PK\x03\x04broken", "cannot be read"),
         (b"PAR1\0broken", "cannot be read"),
     ],
