@@ -7,3 +7,29 @@ from tests.helpers import file
 def test_utf_16_with_a_stray_byte_is_refused_and_not_misread():
     with pytest.raises(InputError, match="Set the encoding"):
         read_table(file("âge,y\n1,a\n2,b\n".encode("utf-16") + b"\n"))
+
+
+def table(classes):
+    return "x,kind\n" + "".join(f"0.{i},{classes[i % 2]}\n" for i in range(20))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("classes", [["否", "是"], ["Kraków", "Łódź"], ["да", "нет"], ["5€", "é"]])
+def test_unicode_without_a_mark_keeps_its_letters(classes, encoding):
+    data = read_table(file(table(classes).encode(encoding)))
+    assert data.classes.tolist() == classes
+    assert not any("Windows-1252" in note for note in data.notes)
+
+
+@pytest.mark.parametrize("classes", [["no", "yes"], ["5€", "é"]])
+def test_padding_with_zero_bytes_is_dropped(classes):
+    padded = table(classes).replace("\n", "\0\0\0\n")
+    assert read_table(file(padded.encode())).classes.tolist() == classes
+    assert read_table(file(padded.encode("cp1252")), encoding="cp1252").classes.tolist() == classes
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_only_accent_may_be_in_the_last_row(encoding):
+    rows = "".join(f"0.{i},{'ab'[i % 2]}\n" for i in range(40_000))
+    data = read_table(file(f"x,kind\n{rows}1.5,é\n".encode(encoding)))
+    assert data.classes.tolist() == ["a", "b", "é"]

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
-import charset_normalizer
+import chardet
 
 from mvbounds import limits
 from mvbounds.exceptions import InputError
@@ -18,8 +18,12 @@ from mvbounds.text import quoted
 
 PathOrFile = str | os.PathLike[str] | IO[bytes]
 
-_UNICODE = ["utf_8", "utf_16", "utf_32"]
-_WESTERN = ["cp1252", "latin_1"]  # Latin-1 has the five bytes that Windows-1252 leaves out
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_WESTERN = ["Windows-1252", "ISO-8859-1"]  # the second has the five bytes that the first leaves out
+_NO_TABLE = (
+    "The file is not a table in a known format: CSV, TSV, Excel, Parquet, ARFF or LIBSVM, "
+    "plain or compressed with gzip or bzip2."
+)
 
 
 def name_of(source: PathOrFile) -> str:
@@ -43,41 +47,35 @@ def read_bytes(source: PathOrFile) -> bytes:
 
 def as_utf8(content: bytes, encoding: str | None, notes: list[str]) -> bytes:
     """Text in any usual encoding as UTF-8, with \\n for every line end."""
-    text: object = None
-    where = ""
-    if encoding:
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError as error:
-            line = content[: error.start].count(b"\n") + 1
-            where = f": line {line:,} has the byte {error.object[error.start]:#04x}"
-        except (UnicodeError, LookupError):
-            pass
-    else:  # a sample of one character: judging more takes some valid UTF-8 for Windows-1252
-        text = charset_normalizer.from_bytes(
-            content,
-            cp_isolation=_UNICODE + _WESTERN,
-            threshold=99,
-            steps=1,
-            chunk_size=1,
-            preemptive_behaviour=False,
-        ).best()
-    if text is None or str(text).startswith(("ÿþ", "þÿ")):  # the mark of UTF-16 that is damaged
+    # Not charset_normalizer: set to find UTF-16 without a mark, it misreads some valid UTF-8.
+    known, whole = _UNICODE + _WESTERN, len(content) + 1  # the only accent may be in the last row
+    named = (
+        encoding or chardet.detect(content, include_encodings=known, max_bytes=whole)["encoding"]
+    )
+    used = named or _WESTERN[0]  # text with padding or control characters gets no name
+    text, where = None, ""
+    try:
+        text = content.decode(used)
+    except UnicodeDecodeError as error:
+        if not named:
+            raise InputError(_NO_TABLE) from error
+        line = content[: error.start].count(b"\n") + 1
+        where = f": line {line:,} has the byte {error.object[error.start]:#04x}"
+    except (UnicodeError, LookupError):
+        pass
+    if text is None or text.startswith(("ÿþ", "þÿ")):  # the mark of UTF-16, read as another
         raise InputError(
-            f"The file is not text in the encoding {quoted(encoding or 'UTF-8')}{where}. Set "
-            "the encoding, or save the table as CSV in UTF-8."
+            f"The file is not text in the encoding {quoted(used)}{where}. Set the encoding, or "
+            "save the table as CSV in UTF-8."
         )
-    if getattr(text, "encoding", None) in _WESTERN:
+    if not encoding and used in _WESTERN and not text.isascii():
         notes.append("The file is not UTF-8, so it was read as Windows-1252. Check the accents.")
-    content = str(text).removeprefix("\ufeff").removesuffix("\x1a").encode()
+    content = text.removeprefix("\ufeff").removesuffix("\x1a").encode()
     if b"\r" in content:
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     content = content.replace(b"\0", b"")  # fixed-width exports pad with it
     if len(re.findall(rb"[\x01-\x08\x0e-\x1a]", top := content[:4096])) > len(top) / 50:
-        raise InputError(
-            "The file is not a table in a known format: CSV, TSV, Excel, Parquet, ARFF or LIBSVM, "
-            "plain or compressed with gzip or bzip2."
-        )
+        raise InputError(_NO_TABLE)
     return content
 
 
