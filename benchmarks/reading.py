@@ -25,7 +25,7 @@ def figures() -> Iterator[Figure]:
         for name, table in tables.items():
             table.to_csv(path := Path(folder) / "table.csv", index=False)
             title = f"Reading {path.stat().st_size / 1e6:.0f} MB of {name} / pandas.read_csv"
-            yield ratio(title, partial(mvbounds.read_table, path), partial(pd.read_csv, path), 5)
+            yield ratio(title, partial(mvbounds.read_table, path), partial(pd.read_csv, path), 2.5)
         wide = pd.DataFrame(rng.normal(size=(200, 20_000)).round(4)).add_prefix("x")
         wide = pd.concat([wide, tables["numbers"]["label"].head(200)], axis=1)
         wide.to_csv(path, index=False)
