@@ -7,6 +7,8 @@ from scipy.stats import binom
 from mvbounds.audits.counting import count_violations
 from mvbounds.audits.grid_world import LEARNERS, World, grid_case
 
+pytestmark = pytest.mark.slow
+
 DRAWS, DELTA = 25, 0.1
 ALLOWED = binom.ppf(0.999, DRAWS, DELTA)
 CLAIMS = {"fo", "c1", "c2", "ctd", "tnd", "cctnd", "skl", "dis", "cross_fit"}
@@ -29,9 +31,11 @@ def test_honest_bounds_hold(rates, learner):
     honest = rates[learner].query("not leaky")
     assert set(honest["bound"]) == CLAIMS | {"binomial", "margin"}
     assert (honest["violations"] <= ALLOWED).all()
-    # At this noise ctd is vacuous, and binomial nearly so: it pays a hundred times KL. The next
-    # test tries those two where they say something.
-    assert (honest.query("bound not in ['ctd', 'binomial']")["mean_bound"] < 0.95).all()
+    # They do say something, but for ctd. With shallow trees binomial barely does: it pays 100 KL.
+    means = honest.set_index("bound")["mean_bound"].drop("ctd")
+    if learner == "shallow tree":
+        assert means.pop("binomial") < 1
+    assert (means < 0.95).all()
 
 
 def test_honest_bounds_hold_with_little_noise_where_none_is_vacuous():
