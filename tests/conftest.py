@@ -15,30 +15,12 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-# The starts of test ids, by marker. `make quick` leaves these out, and single tests marked `slow`.
-MARKED = {
-    "browser": ("tests/browser/",),
-    "slow": (
-        "tests/audits/test_end_to_end.py",
-        "tests/audits/test_validity.py",
-        "tests/dashboard/test_data_page.py",
-        "tests/dashboard/test_pages.py",
-        "tests/dashboard/test_random_walk.py",
-        "tests/dashboard/test_research.py",
-        "tests/studies/test_cluster.py",
-        "tests/test_docs.py::test_examples_run",
-        "tests/test_docs.py::test_links_into_the_app",
-        "tests/test_install.py",
-    ),
-}
-
 
 @pytest.hookimpl(tryfirst=True)  # before -m selects
 def pytest_collection_modifyitems(items):
     for item in items:
-        for marker, starts in MARKED.items():
-            if item.nodeid.startswith(starts):
-                item.add_marker(marker)
+        if item.nodeid.startswith("tests/browser/"):
+            item.add_marker("browser")
 
 
 @pytest.fixture(scope="session")

@@ -33,6 +33,7 @@ def doc(name):
     return TEXT[ROOT / "docs" / f"{name}.md"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if EXAMPLE.search(TEXT[p])], ids=lambda p: p.name
 )
@@ -57,6 +58,7 @@ def test_links_between_pages():
                 assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("link", APP_LINKS)
 def test_links_into_the_app_open_the_state_that_they_name(link):
     address, app = urlsplit(link), AppTest.from_file(ROOT / "app.py", default_timeout=120)

@@ -12,6 +12,8 @@ import pytest
 
 from scripts.browser_harness import ROOT, serve
 
+pytestmark = pytest.mark.slow
+
 PROBE = """
 from streamlit.testing.v1 import AppTest
 from mvbounds.paths import SITE

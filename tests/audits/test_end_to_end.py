@@ -7,6 +7,8 @@ from mvbounds.audits.counting import allowed_violations, count_violations
 from mvbounds.audits.end_to_end import GROUPS_WITHHELD, TABLE_CASES
 from mvbounds.audits.tables import patients, postcodes
 
+pytestmark = pytest.mark.slow
+
 DRAWS, DELTA = 4, 0.05
 ALLOWED = allowed_violations(DRAWS, DELTA)
 CLAIMS = {

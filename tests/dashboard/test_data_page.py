@@ -10,6 +10,8 @@ import mvbounds
 from tests.dashboard.test_pages import charts, confirm, go, upload, visit, widget, words
 from tests.helpers import file, sentence
 
+pytestmark = pytest.mark.slow
+
 INPUTS = Path(__file__).parents[1] / "fixtures" / "inputs"
 
 

@@ -19,6 +19,8 @@ from mvbounds.runs.sweeps import SWEEPS
 from mvbounds.text import guarantee
 from tests.helpers import file, hostile_votes_csv, sentence
 
+pytestmark = pytest.mark.slow
+
 SMALL = {"data": "Moons", "rows": "3000", "noise": "0.02", "voters": "15"}
 
 

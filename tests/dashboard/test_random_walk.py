@@ -8,6 +8,8 @@ import pytest
 from mvbounds.dashboard.shell import PAGES
 from tests.dashboard.test_pages import visit, words
 
+pytestmark = pytest.mark.slow
+
 # Controls whose whole range would be slow, and the values that they take.
 VALUES = {
     "data": ["moons", "twonorm", "breast_cancer", "example_votes", "example_networks", "table"],

@@ -5,6 +5,8 @@ from mvbounds.paths import PLUGIN_VARIABLE
 from tests.dashboard.test_pages import charts, visit, words
 from tests.helpers import sentence
 
+pytestmark = pytest.mark.slow
+
 PLUGIN = """
 import mvbounds
 tiny = mvbounds.BoundRule("tiny", lambda e, delta: e.gibbs / 100, label="**Tiny**")

@@ -15,6 +15,8 @@ from mvbounds.cli.commands import main
 from mvbounds.studies import executors
 from scripts.browser_harness import free_port
 
+pytestmark = pytest.mark.slow
+
 if not os.environ.get("CI"):
     pytest.importorskip("distributed", reason="needs the extra “dask”")
 
