@@ -2,9 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 # A file's tests stay in one worker, so that they share its fixtures. WORKERS=0 runs in one process.
 WORKERS ?= 2
-PYTEST := $(BIN)/pytest -n $(WORKERS) --dist loadfile
+# A worker that dies ends the run, since a new one would only repeat the test that hung.
+IN_WORKERS := -n $(WORKERS) --dist loadfile --max-worker-restart 0
+PYTEST := $(BIN)/pytest $(IN_WORKERS)
 
-.PHONY: run quick test lint bench
+.PHONY: run quick test test-newest lint bench
 
 run: .venv/app-installed
 	$(BIN)/streamlit run app.py $(ARGS)
@@ -14,6 +16,12 @@ quick: .venv/dev-installed
 
 test: .venv/dev-installed
 	$(PYTEST) $(ARGS)
+
+# What a user gets from `pip install .` today: the newest Python and libraries, with no pins.
+NEWEST_TESTS := tests/test_release*.py tests/test_stored_formats.py tests/ensembles
+test-newest:
+	bash scripts/newest_environment.sh .venv-newest
+	.venv-newest/bin/python -m pytest $(IN_WORKERS) $(NEWEST_TESTS) $(ARGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -1,6 +1,6 @@
 """The dashboard: `streamlit run app.py`."""
 
-from mvbounds.dashboard import head_start
+from mvbounds.dashboard.internals import head_start
 
 head_start.load_libraries()
 

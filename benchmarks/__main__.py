@@ -1,19 +1,25 @@
 """Run the named benchmarks, or all of them. Exit with 1 if a figure misses its target."""
 
 import argparse
-import importlib
 import sys
+
+from benchmarks.measure import misses_a_target
 
 NAMES = (
     "engine",
     "importing",
     "reruns",
     "reading",
+    "hostile_files",
     "wide",
+    "saved_model",
+    "leaks",
+    "decisions",
     "scaling",
     "first_chart",
     "classroom",
     "crowding",
+    "bystander",
     "validity",
 )
 
@@ -24,12 +30,8 @@ def main() -> int:
     names = parser.parse_args().names or NAMES
     if unknown := set(names) - set(NAMES):
         parser.error(f"no benchmark {', '.join(unknown)}: choose from {', '.join(NAMES)}")
-    missed = False
-    for name in names:
-        for figure in importlib.import_module(f"benchmarks.{name}").figures():
-            print(figure, flush=True)
-            missed |= figure.missed
-    return int(missed)
+    missed = [misses_a_target(f"benchmarks.{name}") for name in names]
+    return int(any(missed))
 
 
 if __name__ == "__main__":

@@ -13,8 +13,9 @@ from pathlib import Path
 import numpy as np
 import psutil
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.sync.client import connect
+from websockets.sync.client import ClientConnection, connect
 
 from benchmarks.measure import Figure
 from scripts.browser_harness import serve
@@ -22,19 +23,31 @@ from scripts.browser_harness import serve
 _PATIENCE = 180
 
 
-def visit(url: str, query: str) -> float:
-    """Seconds until the Bounds page is whole. It raises if the page shows an error."""
-    began, drawn = time.perf_counter(), []
+def session(url: str) -> ClientConnection:
     address = url.replace("http", "ws") + "/_stcore/stream"
-    with connect(address, max_size=None, proxy=None, open_timeout=_PATIENCE) as socket:
-        request = BackMsg()
-        request.rerun_script.query_string = query
-        socket.send(request.SerializeToString())
-        while True:
-            message = ForwardMsg.FromString(bytes(socket.recv(_PATIENCE, decode=False)))
-            if message.WhichOneof("type") == "script_finished":
-                break
-            drawn.append(message.delta.new_element.WhichOneof("type"))
+    return connect(address, max_size=None, proxy=None, open_timeout=_PATIENCE, ping_interval=None)
+
+
+def draw(socket: ClientConnection, page: str, query: str, click: str = "") -> list[Element]:
+    """The elements of one run of a page. `click` is the id of a button."""
+    request = BackMsg()
+    elements: list[Element] = []
+    request.rerun_script.page_name, request.rerun_script.query_string = page, query
+    if click:
+        request.rerun_script.widget_states.widgets.add(id=click, trigger_value=True)
+    socket.send(request.SerializeToString())
+    while True:
+        message = ForwardMsg.FromString(bytes(socket.recv(_PATIENCE, decode=False)))
+        if message.WhichOneof("type") == "script_finished":
+            return elements
+        elements.append(message.delta.new_element)
+
+
+def visit(url: str, query: str, page: str = "") -> float:
+    """Seconds until a page, by default Bounds, is whole. It raises if the page shows an error."""
+    began = time.perf_counter()
+    with session(url) as socket:
+        drawn = [element.WhichOneof("type") for element in draw(socket, page, query)]
     if drawn.count("plotly_chart") < 2 or {"exception", "alert"} & set(drawn):
         raise RuntimeError(f"The page for ?{query} drew {set(drawn)}.")
     return time.perf_counter() - began

@@ -3,12 +3,17 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import pandas as pd
+from sklearn.datasets import make_blobs
 from sklearn.ensemble import RandomForestClassifier
 
 import mvbounds
 from benchmarks.measure import Figure, in_fresh_process, ratio, seconds
-from mvbounds.runs import Settings, Split, run_cross_fit
-from mvbounds.theory import MAIN_WEIGHTINGS
+from mvbounds.progress import ignore_progress
+from mvbounds.runs.methods.cross_fit import CROSS_FIT
+from mvbounds.runs.settings import Settings
+from mvbounds.runs.training import Split
+from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS
 
 
 def bare_forest(
@@ -34,17 +39,27 @@ def figures() -> Iterator[Figure]:
     )
     yield ratio(
         "Cross-fit job / bare forest",
-        lambda: run_cross_fit(data, Settings(), 0.05, -1),
+        lambda: CROSS_FIT.train(data, Settings(), 0.05, -1, ignore_progress),
         forest,
         1.5,
     )
     estimator = bare_forest(data, mvbounds.CrossFitClassifier)
     yield ratio("CrossFitClassifier / bare forest", estimator, forest, 1.5)
+    yield to_dict_against(forest, data)
     yield margin_against_training(data)
-    (training, rest), peak = in_fresh_process(thousand_voters)
-    detail = f"{rest:.2f} s against {training:.1f} s"
-    yield Figure("Statistics and weights / training, 1,000 voters", rest / training, detail, 0.1)
-    yield Figure("Peak memory in GB, 1,000 voters on Letter", peak, most=1)
+    for name, job in (("1,000 voters", thousand_voters), ("1,000 classes", thousand_classes)):
+        (training, rest), peak = in_fresh_process(job)
+        detail = f"{rest:.2f} s against {training:.1f} s"
+        yield Figure(f"Statistics and weights / training, {name}", rest / training, detail, 0.1)
+        yield Figure(f"Peak memory in GB, {name}", peak, most=1)
+
+
+def to_dict_against(forest: Callable[[], object], data: mvbounds.Dataset) -> Figure:
+    """Every weighting, bound and class limit, each time of a run that was asked nothing before."""
+    repeats = 7
+    fresh = [mvbounds.run(data) for _ in range(repeats + 1)]
+    name = "result.to_dict() / bare forest"
+    return ratio(name, lambda: fresh.pop().to_dict(), forest, 0.25, repeats)
 
 
 def margin_against_training(data: mvbounds.Dataset) -> Figure:
@@ -63,8 +78,19 @@ def margin_against_training(data: mvbounds.Dataset) -> Figure:
 
 
 def thousand_voters() -> tuple[float, float]:
-    data, results = mvbounds.load_dataset("letter"), []
-    training = seconds(lambda: results.append(mvbounds.run(data, 1000)))
-    rest = seconds(lambda: [results[0].certificate(w).bounds for w in MAIN_WEIGHTINGS])
+    return training_and_rest(mvbounds.load_dataset("letter"), 1000)
+
+
+def thousand_classes() -> tuple[float, float]:
+    """The classes overlap, so that wrong voters name many different ones."""
+    X, y = make_blobs(10_000, 8, centers=1000, cluster_std=2, random_state=0)
+    return training_and_rest(mvbounds.Dataset(pd.DataFrame(X), pd.Series(y)), 100)
+
+
+def training_and_rest(data: mvbounds.Dataset, voters: int) -> tuple[float, float]:
+    """Seconds of training, and of the pair counts, weights and bounds, with MTND's among them."""
+    results, weightings = [], (*MAIN_WEIGHTINGS, "mtnd")
+    training = seconds(lambda: results.append(mvbounds.run(data, voters)))
+    rest = seconds(lambda: [results[0].certificate(w).bounds for w in weightings])
     results[0].to_dict()
     return training, rest

@@ -1,5 +1,6 @@
 """How long a new visitor waits for a first chart, in a real browser with an empty cache."""
 
+import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
@@ -10,9 +11,10 @@ from statistics import median
 from playwright.sync_api import Browser
 
 from benchmarks.measure import Figure
-from scripts.browser_harness import CHART, chromium, serve, settle
+from scripts.browser_harness import CHART, ROOT, STREAMLIT, chromium, serve, settle
 
 _SERVERS = 3
+_RELEASE = "8e7b403"  # 1.1, whose first screen has one chart
 _THOUSAND = "?data=Letter&voters=1000"
 _TARGETS = {
     "First visit to a fresh server": 1.6,
@@ -34,21 +36,34 @@ def wait(browser: Browser, link: str, to_the_end: bool = False) -> float:
         return waited
 
 
-def one_server(browser: Browser, log: Path) -> list[float]:
-    """The warm wait for the default page, and then one wait for each target."""
+def default_page(browser: Browser, url: str) -> list[float]:
+    """The wait on a warm server, and on the fresh one."""
+    fresh = wait(browser, url, to_the_end=True)
+    return [median(wait(browser, url, to_the_end=True) for _ in range(3)), fresh]
+
+
+def one_round(browser: Browser, log: Path, release: Path) -> list[float]:
+    """The release's two waits for the default page, ours, and then the other targets' waits."""
+    command = (*STREAMLIT[:-1], str(release / "app.py"))
+    with serve(log, command, PYTHONPATH=str(release)) as (url, _):
+        waits = default_page(browser, url)
     with serve(log) as (url, _):
-        fresh = wait(browser, url, to_the_end=True)
-        warm = median(wait(browser, url, to_the_end=True) for _ in range(3))
+        waits += default_page(browser, url)
         thousand = wait(browser, f"{url}/{_THOUSAND}", to_the_end=True)
         weights = wait(browser, f"{url}/weights{_THOUSAND}", to_the_end=True)
         mixed = wait(browser, f"{url}/?data=Adult&kind=Mixed+learners")
-    return [warm, fresh, mixed, thousand, weights]
+    return [*waits, mixed, thousand, weights]
 
 
 def figures() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-        rounds = [one_server(browser, Path(folder) / "log") for _ in range(_SERVERS)]
-    warm, *waits = map(median, zip(*rounds, strict=True))
+        archive = subprocess.check_output(["git", "archive", _RELEASE], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        rounds = [one_round(browser, Path(folder) / "log", Path(folder)) for _ in range(_SERVERS)]
+    old_warm, old_fresh, warm, *waits = map(median, zip(*rounds, strict=True))
+    for server, ours, old in (("warm", warm, old_warm), ("fresh", waits[0], old_fresh)):
+        detail = f"{ours:.2f} s against {old:.2f} s"
+        yield Figure(f"First chart on a {server} server / release 1.1", ours / old, detail, 1)
     for (name, most), waited in zip(_TARGETS.items(), waits, strict=True):
         detail = f"{waited:.1f} s against {warm:.1f} s"
         yield Figure(f"{name} / warm default", waited / warm, detail, most)

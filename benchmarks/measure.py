@@ -1,5 +1,6 @@
 """Timing, peak memory, and the one line that reports a figure."""
 
+import importlib
 import multiprocessing
 import os
 import statistics
@@ -35,6 +36,19 @@ class Figure:
         )
         verdict = " MISSED" if self.missed else ""
         return f"{self.name:<58}{self.value:>8.3g}  {target:<8}{self.detail}{verdict}"
+
+
+def misses_a_target(module: str) -> bool:
+    """Print a benchmark's figures. It has its own process, so that it cannot disturb the next."""
+    return in_fresh_process(_print_figures, module)[0]
+
+
+def _print_figures(module: str) -> bool:
+    missed = False
+    for figure in importlib.import_module(module).figures():
+        print(figure, flush=True)
+        missed |= figure.missed
+    return missed
 
 
 def seconds(work: Callable[[], object]) -> float:

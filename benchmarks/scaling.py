@@ -11,8 +11,9 @@ import numpy as np
 
 import mvbounds
 from benchmarks.measure import Figure, in_fresh_process, seconds
-from mvbounds.runs import Ensemble, Result
-from mvbounds.theory import MAIN_WEIGHTINGS
+from mvbounds.runs.result import Result
+from mvbounds.runs.vote_record import VoteRecord
+from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS
 
 _NOISE = 1.25  # timings this far above the ideal growth still count as on it
 
@@ -57,7 +58,7 @@ def after_growing(rows: int, voters: int) -> tuple[float, float]:
     def work() -> None:
         votes = mvbounds.Votes(predictions[cut:], labels[cut:], mask[cut:])
         test = mvbounds.Votes(predictions[:cut], labels[:cut])
-        Result(Ensemble(votes, test), 0.05).to_frame(MAIN_WEIGHTINGS)
+        Result(VoteRecord(votes, test), 0.05).to_frame(MAIN_WEIGHTINGS)
 
     took = min(seconds(work) for _ in range(3))
     tracemalloc.start()

@@ -3,18 +3,20 @@
 from collections.abc import Iterator, Mapping
 
 from benchmarks.measure import Figure
-from mvbounds.audits import (
+from mvbounds.audits.counting import Case, allowed_violations, count_violations
+from mvbounds.audits.grid_world import LEARNERS, World
+from validity.built_in_bounds import TIGHT_CASES
+from validity.decision_cases import DECISION_CASES
+from validity.end_to_end import (
+    ANSWERED,
     GROUPS_WITHHELD,
-    LEARNERS,
-    METHOD_CASES,
+    SILENT,
     TABLE_CASES,
-    TIGHT_CASES,
-    Case,
-    World,
-    allowed_violations,
-    count_violations,
-    grid_case,
+    UNANSWERED,
+    UNSEEDED,
 )
+from validity.grid_cases import grid_case
+from validity.method_cases import METHOD_CASES
 
 DRAWS, TABLE_DRAWS, CONTROL_DRAWS, DELTA = 1000, 20, 4, 0.05
 # The learner, the label noise, and whether a leak should show. With much noise, ctd is vacuous.
@@ -22,8 +24,9 @@ CASES = (("memoriser", 0.12, True), ("shallow tree", 0.12, False), ("memoriser",
 
 
 def figures() -> Iterator[Figure]:
-    yield from audited(TIGHT_CASES | METHOD_CASES, DRAWS)
-    yield from audited(TABLE_CASES, TABLE_DRAWS)
+    yield from audited(TIGHT_CASES | METHOD_CASES | DECISION_CASES, DRAWS)
+    yield from audited(TABLE_CASES | ANSWERED | UNSEEDED, TABLE_DRAWS)
+    yield from unanswered()
     yield from audited(GROUPS_WITHHELD, CONTROL_DRAWS, must_fail=True)
     yield from trees_on_a_grid()
 
@@ -35,6 +38,14 @@ def audited(cases: Mapping[str, Case], draws: int, must_fail: bool = False) -> I
         detail = f"mean bound {row.mean_bound:.3f}, mean true error {row.mean_error:.3f}"
         title = f"Draws of {draws:,} that break {row.claim}: {row.case}"
         yield Figure(title, row.violations, detail, most, least)
+
+
+def unanswered() -> Iterator[Figure]:
+    """A guarantee may then be false, but not in silence."""
+    allowed = allowed_violations(TABLE_DRAWS, DELTA)
+    for row in count_violations(UNANSWERED, TABLE_DRAWS, DELTA, seed=0).itertuples():
+        title = f"Draws of {TABLE_DRAWS} that break {row.claim}: {row.case}"
+        yield Figure(title, row.violations, "", allowed if row.claim.endswith(SILENT) else None)
 
 
 def trees_on_a_grid() -> Iterator[Figure]:

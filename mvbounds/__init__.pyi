@@ -1,54 +1,49 @@
-from .audits import audit as audit
-from .datasets import Dataset as Dataset, load_dataset as load_dataset
-from .ensembles import (
-    CertifiedModel as CertifiedModel,
-    Check as Check,
-    CrossFitClassifier as CrossFitClassifier,
-    MajorityVoteClassifier as MajorityVoteClassifier,
-    certify_model as certify_model,
-    load_model as load_model,
-    predict_with_ensemble as predict_with_ensemble,
-    votes_from_ensemble as votes_from_ensemble,
-)
+from .audits.of_a_rule import audit as audit
+from .datasets.catalog import load_dataset as load_dataset
+from .datasets.dataset import Dataset as Dataset
+from .ensembles.checking import Check as Check
+from .ensembles.cross_fit import CrossFitClassifier as CrossFitClassifier
+from .ensembles.fitted import votes_from_ensemble as votes_from_ensemble
+from .ensembles.majority_vote import MajorityVoteClassifier as MajorityVoteClassifier
+from .ensembles.members import predict_with_ensemble as predict_with_ensemble
+from .ensembles.model import CertifiedModel as CertifiedModel
+from .ensembles.model_file import load_model as load_model
 from .exceptions import (
     GuaranteeWarning as GuaranteeWarning,
     InputError as InputError,
     LimitError as LimitError,
 )
-from .exports import study_to_latex as study_to_latex
-from .io import (
-    read_rows as read_rows,
-    read_table as read_table,
-    read_votes as read_votes,
-    write_votes as write_votes,
-)
-from .plots import (
+from .exports.latex import study_to_latex as study_to_latex
+from .io.tables import read_rows as read_rows, read_table as read_table
+from .io.votes_tables import read_votes as read_votes, write_votes as write_votes
+from .plots.public import (
     plot_bounds as plot_bounds,
+    plot_decisions as plot_decisions,
     plot_errors as plot_errors,
     plot_margins as plot_margins,
-    plot_study as plot_study,
     plot_sweep as plot_sweep,
     plot_weights as plot_weights,
 )
-from .runs import (
-    Result as Result,
-    result_from_votes as result_from_votes,
-    run as run,
-    sweep as sweep,
-)
-from .studies import StudyWarning as StudyWarning, read_study as read_study, study as study
-from .theory import (
-    Bound as Bound,
-    BoundRule as BoundRule,
-    Certificate as Certificate,
-    CrossFitCertificate as CrossFitCertificate,
-    Evidence as Evidence,
-    HoldOutCertificate as HoldOutCertificate,
-    Search as Search,
-    Votes as Votes,
+from .plots.study_figure import plot_study as plot_study
+from .runs.any_model import certify_model as certify_model
+from .runs.methods.decisions import Defer as Defer, Flag as Flag
+from .runs.one_run import run as run
+from .runs.one_sweep import sweep as sweep
+from .runs.result import Result as Result, result_from_votes as result_from_votes
+from .studies.results_file import read_study as read_study
+from .studies.running import StudyWarning as StudyWarning, study as study
+from .theory.bounds.bound import Bound as Bound
+from .theory.bounds.evidence import Evidence as Evidence
+from .theory.bounds.kl import kl_lower as kl_lower, kl_upper as kl_upper
+from .theory.bounds.rule import BoundRule as BoundRule
+from .theory.certificates.base import Certificate as Certificate
+from .theory.certificates.cross_fit import CrossFitCertificate as CrossFitCertificate
+from .theory.certificates.decision import DecisionCertificate as DecisionCertificate
+from .theory.certificates.holdout import HoldOutCertificate as HoldOutCertificate
+from .theory.certificates.weighted import (
     WeightedCertificate as WeightedCertificate,
     certify as certify,
-    kl_lower as kl_lower,
-    kl_upper as kl_upper,
 )
+from .theory.votes.table import Votes as Votes
+from .theory.weights.solvers import Search as Search
 from .version import __version__ as __version__

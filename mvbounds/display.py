@@ -27,5 +27,5 @@ class Described:
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
-def as_warnings(doubts: Iterable[str]) -> list[str]:
-    return [f"Warning: {doubt}" for doubt in doubts]
+def as_warnings(warnings: Iterable[str]) -> list[str]:
+    return [f"Warning: {warning}" for warning in warnings]

@@ -1,7 +1,7 @@
 """The errors and the warning that users meet, and the checks that most arguments share."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from numbers import Integral, Real
 from typing import Any, ParamSpec, TypeVar
@@ -70,6 +70,11 @@ def choose(table: Mapping[str, T], key: object, what: str) -> T:
     if not isinstance(key, str) or key not in table:
         raise InputError(f"There is no {what} “{key}”. Choose one of: {', '.join(table)}.")
     return table[key]
+
+
+def as_list(given: Any) -> list[Any]:
+    """An argument that takes several values, of which a single one may be given bare."""
+    return [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
 
 
 def check_whole(value: Any, what: str, least: int) -> int:

@@ -1,4 +1,4 @@
-"""Keep the module paths that release 1.0's pickled models and estimators name."""
+"""Keep the module paths that the pickles of earlier releases name."""
 
 import sys
 from importlib import import_module
@@ -14,6 +14,7 @@ _MOVED = {
     "experiments": {},
     "experiments.model": {"CertifiedModel": "ensembles.model:CertifiedModel"},
     "experiments.result": {},
+    "runs.ensemble": {},
     "theory.certificate": {"Certificate": "theory.certificates.weighted:WeightedCertificate"},
     "theory.cross_fit": {
         "CrossFitCertificate": "theory.certificates.cross_fit:CrossFitCertificate"
@@ -27,8 +28,10 @@ _MOVED = {
 class _OldModule(ModuleType):
     def __getattr__(self, name: str) -> type:
         place = _MOVED[self.__name__.removeprefix("mvbounds.")].get(name)
-        if name == "Result":  # its votes may not be those of the voters that would be grown now
-            raise InputError("A Result that release 1.0 pickled cannot be opened. Run it again.")
+        if name in ("Result", "Ensemble"):  # a result is no stored format
+            raise InputError(
+                "A Result that an earlier release pickled cannot be opened. Run it again."
+            )
         if place is None:
             raise AttributeError(name)
         module, _, new_name = place.partition(":")

@@ -47,6 +47,11 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def roughly(count: int) -> str:
+    """A projected count, rounded up to two significant digits."""
+    return f"{int(Context(prec=2, rounding=ROUND_CEILING).create_decimal(count)):,}"
+
+
 def duration(seconds: float) -> str:
     """A rough length of time."""
     if seconds < 90:

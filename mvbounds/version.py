@@ -3,7 +3,7 @@
 import platform
 from importlib.metadata import version
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 
 def versions() -> dict[str, str]:

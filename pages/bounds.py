@@ -1,16 +1,16 @@
-"""Bounds: one sentence to quote, and the bounds against the test error."""
+"""Bounds: one sentence to quote, the three pictures, and every bound at every weighting."""
 
 import streamlit as st
 
 from mvbounds import text
-from mvbounds.dashboard import by_class, chosen_vote, pinning, previews, results, safe_text, shell
+from mvbounds.dashboard import advice, chosen_vote, overview, pinning, results, safe_text, shell
+from mvbounds.dashboard.tables import show_table
 from mvbounds.dashboard.widgets import chart, metric
-from mvbounds.datasets import DATASETS
+from mvbounds.datasets.catalog import DATASETS
 from mvbounds.plots import bounds as plots
-from mvbounds.reporting import (
+from mvbounds.reporting import captions, frames
+from mvbounds.reporting.tables import (
     bounds_table,
-    captions,
-    frames,
     missing_reasons,
     unit_of,
     vacuous_reasons,
@@ -23,38 +23,48 @@ st.markdown(
     "mvbounds trains an ensemble of classifiers, lets them vote, and proves how often that vote "
     "can err on new data."
 )
-view = shell.current_view(preview=previews.bounds)
+view = shell.current_view(preview=overview.preview)
 result = view.result
 
-top = st.container(border=True, gap="xsmall")
-with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-    weighting, quote = chosen_vote.pick_weighted(view)
-    chosen_vote.export_button(chosen_vote.WEIGHTED)
-    pinning.button(now := pinning.with_vote(choices, weighting, quote is not None))
-
-vote, certificate = result.vote(weighting, quote), result.weighted(weighting)
+with st.container(border=True, horizontal=True, gap="medium", key="headline"):
+    top = st.container(gap="xsmall")
+    with st.container(width="content", gap="xsmall"):
+        method = chosen_vote.pick_weighted(view)
+weighting = method.id
+vote, certificate = result.certified(method), result.weighted(weighting)
 with top:
-    chosen_vote.headline(vote)
+    chosen_vote.headline(view, vote)
     if choices.data in DATASETS and DATASETS[choices.data].group_column:
         fresh = results.on_new_groups(view, weighting, choices.synthetic["noise"])
         st.markdown(f"**{captions.new_patients(fresh, vote.certificate.guarantee, result.delta)}**")
+advice.better_guarantee(view, vote)
 
-pinning.compare(now, view)
+now = pinning.with_vote(choices, weighting, method.quote is not None)
+with st.container():  # one element, so that the pictures keep their places with or without a pin
+    pinning.compare(now, view)
+overview.draw(view, weighting)
+with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    chosen_vote.export_button(method)
+    pinning.button(now)
+    shell.link("learn", "Learn the ideas in twenty minutes")
+
 compared = frames.bounds_frame(result, view.weightings, view.bounds)
-chart(
+card = chart(
     "Bounds against test error",
     plots.bounds_against_error(compared),
     captions.bounds(result, compared),
     compared,
     terms=(*view.bounds, "Test error", "Hold-out bound", "Vacuous"),
-    picture_first=True,
 )
-st.dataframe(bounds_table(result, view.weightings, view.bounds), hide_index=True)
+with card:
+    show_table(bounds_table(result, view.weightings, view.bounds))
 if reasons := vacuous_reasons(result, view.weightings, view.bounds):
     with st.expander("Why some bounds are vacuous", expanded=len(reasons) <= 3):
         safe_text.bullets(reasons)
-asked = (b for i, b in certificate.bounds.items() if view.show_all or i in view.bounds)
-for reason in missing_reasons(asked):
+if gap := captions.search_gap(result, view.weightings, view.bounds):
+    st.caption(safe_text.escape_markdown(gap))
+asked = [i for i in certificate.bounds if view.show_all or i in view.bounds]
+for reason in missing_reasons(result, view.weightings, asked):
     st.caption(safe_text.escape_markdown(reason))
 exception = " The hold-out bound needs weights chosen without the test rows."
 st.caption(
@@ -63,27 +73,23 @@ st.caption(
     "confidence."
 )
 
-parts = frames.parts_frame(result, weighting, view.bounds)
-chart(
-    "What the bounds are made of",
-    plots.parts_of_bounds(parts),
-    captions.parts(parts, weighting),
-    parts,
-    terms=("Oracle bound", "KL"),
-)
-moments, units = certificate.moments, f"{unit_of(result).capitalize()}s"
-with st.grid(5, min_column_width=130):
-    metric("Gibbs loss g", text.percent(moments.gibbs) if moments.rows else "–")
-    metric("Tandem loss t", text.percent(moments.tandem) if moments.pair_rows else "–")
-    metric(
-        "KL",
-        f"{moments.kl:.3f}",
-        "KL from uniform" if result.prior is None else "KL from the prior",
+if view.show_all:
+    parts = frames.parts_frame(result, weighting, view.bounds)
+    chart(
+        "What the bounds are made of",
+        plots.parts_of_bounds(parts),
+        captions.parts(parts, weighting),
+        parts,
+        terms=("Oracle bound", "KL"),
     )
-    metric("n", f"{moments.rows:,}", f"{units} per voter n")
-    metric("m", f"{moments.pair_rows:,}", f"{units} per pair m")
-
-by_class.show(vote.certificate)
-
-shell.link("tighten", "How small can the guarantee get?")
-shell.link("learn", "Learn the ideas in twenty minutes")
+    moments, units = certificate.moments, f"{unit_of(result).capitalize()}s"
+    with st.grid(5, min_column_width=130):
+        metric("Gibbs loss g", text.percent(moments.gibbs) if moments.rows else "–")
+        metric("Tandem loss t", text.percent(moments.tandem) if moments.pair_rows else "–")
+        metric(
+            "KL",
+            f"{moments.kl:.3f}",
+            "KL from uniform" if result.prior is None else "KL from the prior",
+        )
+        metric("n", f"{moments.rows:,}", f"{units} per voter n")
+        metric("m", f"{moments.pair_rows:,}", f"{units} per pair m")

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from mvbounds.dashboard import shell, table_form, votes_form
+from mvbounds.dashboard import shell
+from mvbounds.dashboard.forms import table_form, votes_form
 from mvbounds.dashboard.widgets import pick
 
 choices = shell.enter()

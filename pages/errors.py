@@ -2,31 +2,25 @@
 
 import streamlit as st
 
-from mvbounds.dashboard import previews, safe_text, shell
+from mvbounds.dashboard import overview, previews, safe_text, shell
 from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.sidebar import IN_URL
+from mvbounds.dashboard.tables import show_table
 from mvbounds.dashboard.widgets import chart, pick, pick_weighting
-from mvbounds.plots import heatmap, margins_chart
-from mvbounds.reporting import (
+from mvbounds.plots.margins import margins_chart
+from mvbounds.plots.pairs import heatmap
+from mvbounds.reporting import pair_captions
+from mvbounds.reporting.margins import margins_caption, margins_frame
+from mvbounds.reporting.pair_frames import (
     MEASURES,
     ORDERS,
     PairView,
     error_table,
-    margins_caption,
-    margins_frame,
-    pair_captions,
+    pairs_table,
     voter_order,
 )
 
-TERMS = ("Error correlation", "Tandem loss t", "Exactly one errs")
-COLUMNS = {
-    "first": "Voter",
-    "second": "With",
-    "correlation": st.column_config.NumberColumn("Correlation", format="%.3f"),
-    "tandem": st.column_config.NumberColumn("Both err", format="percent"),
-    "split": None,
-    "shared_rows": st.column_config.NumberColumn("Rows", format="localized"),
-}
+TERMS = ("Error correlation", "Tandem loss t", "Exactly one errs", "Same wrong class")
 
 shell.enter()
 st.title("Which voters err together")
@@ -37,7 +31,11 @@ if votes.n_voters < 2:
     st.stop()
 
 with st.container(horizontal=True, gap="medium"):
-    measure = pick("Measure", MEASURES, "measure", help=explain(*TERMS))
+    # With two classes, two wrong voters always name the same class.
+    measures = {
+        i: name for i, name in MEASURES.items() if i != "same_wrong" or len(votes.classes) > 2
+    }
+    measure = pick("Measure", measures, "measure", help=explain(*TERMS))
     order = pick("Order", {name: name for name in ORDERS}, "order")
     weighting = pick_weighting(view.weightings) if order == "Weight" else "uniform"
 
@@ -58,14 +56,18 @@ st.caption(
         else ""
     )
 )
+if measure in ("tandem", "same_wrong") and "same_wrong" in measures:
+    st.markdown(pair_captions.same_wrong_share(view.result.uniform_evidence))
 
 most, least = pairs.extremes()
 if len(most) and not pairs.can_be_ranked():
     st.caption("No pair is singled out as most or least alike: that order may be mostly chance.")
+    overview.offer_mixed_learners(view.result)
 elif len(most):
     with st.grid(2, min_column_width=380):
         for title, table in (("Most alike", most), ("Least alike", least)):
-            st.card(title).dataframe(table, hide_index=True, column_config=COLUMNS)
+            with st.card(title):
+                show_table(pairs_table(table))
 
 with st.card("One pair, row by row", height="content"):
     with st.container(horizontal=True):

@@ -4,29 +4,38 @@ from functools import partial
 
 import streamlit as st
 
-from mvbounds.dashboard import chosen_vote, safe_text, shell, sources, takeaways
-from mvbounds.dashboard.file_form import FileForm, show_notes
-from mvbounds.dashboard.uploads import uploader
+from mvbounds.dashboard import advice, chosen_vote, safe_text, shell, sources, takeaways
+from mvbounds.dashboard.forms.file_form import FileForm, show_notes
+from mvbounds.dashboard.internals.uploads import uploader
+from mvbounds.dashboard.tables import show_rows
 from mvbounds.dashboard.widgets import download, download_csv, trains
 from mvbounds.exceptions import InputError
-from mvbounds.exports import certificate_json, rebuild_script, report_html
-from mvbounds.io import votes_csv
+from mvbounds.exports.certificate_file import certificate_json
+from mvbounds.exports.report import report_html
+from mvbounds.exports.script import rebuild_script
+from mvbounds.io.votes_tables import votes_csv
 from mvbounds.limits import MIB
 from mvbounds.reporting import methods
+from mvbounds.runs.methods.decisions import DECISIONS
+from mvbounds.runs.methods.weighted import Weighted
+from mvbounds.text import counted
 
 shell.enter()
 st.title("Take the vote away")
 view = shell.current_view()
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-    method, quote = chosen_vote.pick_any(view)
-chosen = chosen_vote.of(view, method, quote)
+    method = chosen_vote.pick_any(view)
+chosen = chosen_vote.of(view, method)
 result, vote = chosen.view.result, chosen.vote
 with st.container(border=True, gap="xsmall"):
-    chosen_vote.headline(vote)
+    chosen_vote.headline(view, vote)
+if isinstance(method, Weighted):
+    advice.better_guarantee(view, vote)
 
-script = rebuild_script(result, method, view.source.origin, quote=quote)
-report = partial(report_html, result, method, view.weightings, view.bounds, quote=quote)
+script = rebuild_script(result, method, view.source.origin)
+report = partial(report_html, result, method, view.weightings, view.bounds)
 model_card = None
+apart = " The certificate has the rule's threshold." if method.id in DECISIONS else ""
 with st.grid(3, min_column_width=230):
     if result.data:
         model_card = st.card("Model")
@@ -36,13 +45,13 @@ with st.grid(3, min_column_width=230):
         download("report.html", report, "report.html")
     with st.card("Certificate"):
         st.markdown("Bounds, weights, settings, the data's hash and the versions.")
-        certificate = partial(certificate_json, result, method, quote=quote)
+        certificate = partial(certificate_json, result, method)
         download("certificate.json", certificate, "certificate.json")
     with st.card("Script"):
         st.markdown("Python that rebuilds this very model and these numbers.")
-        download("rebuild.py", lambda: script, "rebuild.py")
+        download("rebuild.py", script, "rebuild.py")
     with st.card("Weights"):
-        st.markdown("Each voter's share of this vote.")
+        st.markdown(f"Each voter's share of this vote.{apart}")
         download_csv("weights.csv", methods.weights_of(result, vote), "weights.csv")
     if vote.certificate.names == result.votes.names:  # or these would be other voters' votes
         with st.card("Votes"):
@@ -58,7 +67,7 @@ with st.expander("Read the script"):
 if model_card:
     with model_card:
         # Growing a model is heavy, so it waits for a click, and another vote needs another click.
-        this = (view.key, method, quote)
+        this = (view.key, method)
         if st.session_state.get("_model_of") != this:
             ask = partial(st.session_state.update, _model_of=this)
             st.button("Make the model file", on_click=ask, icon=":material/build:")
@@ -70,17 +79,23 @@ if model_card:
                 safe_text.error(error)
             else:
                 label = f"model.skops ({takeaways.mib(len(saved) / MIB)})"
-                download(label, lambda: saved, "model.skops", type="primary")
+                download(label, saved, "model.skops", type="primary")
 
 st.subheader("Predict new rows", anchor=False)
 if trains(view) and (upload := uploader("predict", "A table with the same feature columns")):
     form = FileForm(upload, "predict")
     form.sheet()
     with sources.naming(upload, "above"):
-        predicted, doubts = takeaways.predictions(chosen, upload, form.reading.options)
-    for doubt in doubts:
-        safe_text.warning(doubt)
+        predicted, warnings = takeaways.predictions(chosen, upload, form.reading.options)
+    for warning in warnings:
+        safe_text.warning(warning)
     show_notes(predicted.notes)
-    st.dataframe(predicted.preview, hide_index=True, height=250)
+    if vote.certificate.rule.may_defer:
+        rows = counted(len(predicted.preview), "row")
+        st.markdown(
+            f"The rule leaves {predicted.deferred:,} of {rows} to a person. Such a row has no "
+            "prediction, and is marked for review."
+        )
+    show_rows(predicted.preview)
     name = f"predictions{predicted.suffix}"
-    download(name, lambda: predicted.content, name, type="primary")
+    download(name, predicted.content, name, type="primary")

@@ -4,12 +4,13 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from mvbounds.dashboard import previews, results, safe_text, shell
+from mvbounds.dashboard import advice, previews, results, safe_text, shell
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import chart, pick, pick_weighting, trains
-from mvbounds.plots import bounds_along
-from mvbounds.reporting import captions, unit_of
-from mvbounds.runs import SWEEPS
+from mvbounds.plots.curves import bounds_along
+from mvbounds.reporting import captions
+from mvbounds.reporting.tables import unit_of
+from mvbounds.runs.sweeps import SWEEPS
 from mvbounds.text import counted
 
 shell.enter()
@@ -33,15 +34,13 @@ with st.container(horizontal=True, gap="medium"):
     )
 if sweep.retrains and not trains(view):
     st.stop()
-if name == "depth" and result.settings and result.settings.kind == "stumps":
-    st.info(
-        "A stump is a tree of depth 1, so there is no depth to vary. Choose another kind of voter."
-    )
-    st.stop()
-if name == "depth" and result.settings and result.settings.kind == "mixed":
-    st.caption(
-        "Of the five mixed learners only the tree has a depth, so most voters stay the same."
-    )
+if name == "depth" and result.settings:
+    kind = result.settings.voter_kind
+    if not kind.has_depth:
+        st.info(kind.depth_note)
+        st.stop()
+    if kind.depth_note:
+        st.caption(kind.depth_note)
 
 bounds = view.bounds
 if name == "labelled" and "dis" in result.weightings:
@@ -59,7 +58,7 @@ def curves(frame: pd.DataFrame) -> go.Figure:
 
 
 def so_far(frame: pd.DataFrame) -> None:
-    previews.show(f"{counted(len(frame), 'point')} so far.", curves(frame))
+    previews.show(f"{counted(len(frame), 'point')} so far.", [curves(frame)])
 
 
 repeats = repeats if result.data else 1
@@ -84,3 +83,4 @@ st.caption(
     + ("Each built-in bound" if result.own else "Each bound")
     + " holds on its own: picking the best point costs confidence."
 )
+advice.better_guarantee(view, result.certified(weighting))

@@ -2,21 +2,33 @@
 
 import streamlit as st
 
-from mvbounds.dashboard import by_class, chosen_vote, previews, results, safe_text, shell
+from mvbounds.dashboard import by_class, chosen_vote, previews, results, safe_text, shell, steps
 from mvbounds.dashboard.sidebar import IN_URL
+from mvbounds.dashboard.tables import show_table
 from mvbounds.dashboard.widgets import chart
-from mvbounds.plots import guarantees_against_error
-from mvbounds.reporting import methods, rows_advice, unit_of
+from mvbounds.plots.bounds import guarantees_against_error
+from mvbounds.reporting import methods
+from mvbounds.reporting.classes import rows_advice
+from mvbounds.reporting.tables import unit_of
+from mvbounds.runs.methods.holdout import HOLDOUT
+from mvbounds.runs.methods.tightest import TIGHTEST
 
 choices = shell.enter()
 st.title("How small can the guarantee get?")
-chosen = chosen_vote.of(shell.current_view(preview=previews.bounds), "tightest")
+chosen = chosen_vote.of(shell.current_view(preview=previews.bounds), TIGHTEST)
 view, certificate = chosen.view, chosen.vote.certificate
 result, unit = view.result, unit_of(view.result)
 
 with st.container(border=True, gap="xsmall"):
-    chosen_vote.headline(chosen.vote)
-    chosen_vote.export_button(chosen.method, primary=True)
+    chosen_vote.headline(view, chosen.vote, None if choices.is_own else chosen.method)
+if choices.is_own:
+    steps.after_tighten(chosen)
+
+if not result.data and not result.test_votes and not result.has_whole_rows:
+    st.info(
+        "These votes leave only TND to choose from. FO, on Bounds, is often lower. For the "
+        "hold-out bound, add the same voters' test votes on the Data page."
+    )
 
 frame = methods.tighten_frame(result)
 chart(
@@ -24,19 +36,13 @@ chart(
     guarantees_against_error(frame, frame["method"], "Method"),
     methods.tighten_caption(frame, unit),
     frame,
-    terms=("Tightest", "Hold-out bound", "Cross-fit vote", "tnd"),
+    terms=(TIGHTEST.id, "tnd"),
 )
-st.dataframe(methods.tighten_table(frame, unit), hide_index=True)
+show_table(methods.tighten_table(frame, unit))
 with st.grid(2, min_column_width=250):
-    st.card("The hold-out bound").markdown(
-        "It counts the mistakes of the TND-weighted vote on the test rows, and is as a rule the "
-        "tightest. No voter may train on those rows, and they may choose no setting."
-    )
-    st.card("The cross-fit vote").markdown(
-        "Three ensembles each train on two thirds of the rows and are scored on the rest. Errors "
-        "cancel inside each before it is scored, and it needs no test rows. It needs a table to "
-        "train on, and is another predictor than the weighted vote."
-    )
+    for method in TIGHTEST.contenders(result):
+        if method.summary:
+            st.card(method.label).markdown(method.summary)
 
 with st.card("How much data?", height="content"):
     target = st.number_input(
@@ -44,8 +50,10 @@ with st.card("How much data?", height="content"):
     )
     advice = rows_advice(certificate, target / 100)
     st.markdown(safe_text.escape_markdown(advice))
-    if result.test_votes and certificate.guarantee.id != "holdout":
-        held_out = result.vote("holdout").recertified(shares=certificate.shares).certificate
+    if not HOLDOUT.why_not(result) and chosen.vote.method != HOLDOUT.id:
+        held_out = (
+            HOLDOUT.certified(result).recertified(delta_parts=certificate.delta_parts).certificate
+        )
         advice = rows_advice(held_out, target / 100)
         st.markdown(safe_text.escape_markdown(f"With the hold-out bound instead: {advice}"))
 
@@ -59,7 +67,7 @@ if result.data and not choices.settings.validation_share:
     for warning in dict.fromkeys([*full.warnings, *half.warnings]):
         if warning not in result.warnings:
             safe_text.warning(warning)
-    bags = methods.bags_frame(full, half, view.weightings, certificate.shares)
+    bags = methods.bags_frame(full, half, view.weightings, certificate.delta_parts)
     chart(
         "Would smaller bags help?",
         guarantees_against_error(bags, bags["method"], "Bags and weights"),

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from mvbounds.dashboard import previews, shell
+from mvbounds.dashboard import advice, previews, shell
 from mvbounds.dashboard.glossary import explain
-from mvbounds.dashboard.safe_text import escape_markdown
 from mvbounds.dashboard.sidebar import IN_URL
-from mvbounds.dashboard.widgets import chart, metric, pick_weighting
-from mvbounds.plots import bounds_along, guarantees_against_error, weights as plots
-from mvbounds.reporting import captions, frames, name_in
+from mvbounds.dashboard.widgets import chart, pick_weighting
+from mvbounds.plots import weights as plots
+from mvbounds.plots.curves import bounds_along
+from mvbounds.reporting import captions, frames
 
 shell.enter()
 st.title("Where the weight goes")
@@ -18,41 +18,27 @@ searched = [
     weighting for weighting in view.weightings if weighting not in ("uniform", "best", "prior")
 ]
 
-shares_axis = st.toggle("One axis for all weightings", True, key="axis", **IN_URL)
+has_one_axis = st.toggle("One axis for all weightings", True, key="axis", **IN_URL)
 weights = frames.weights_frame(result, view.weightings)
 chart(
     "The optimised weights ρ*",
-    [plots.weight_bars(weights, weighting, searched * shares_axis) for weighting in searched],
+    [
+        plots.weight_bars(weights, weighting, searched if has_one_axis else [])
+        for weighting in searched
+    ],
     captions.spread(result, searched),
     weights,
     terms=("Weights ρ", "Effective voters"),
 )
-with st.grid(len(view.weightings), min_column_width=150):
-    for weighting in view.weightings:
-        effective = result.weighted(weighting).effective_voters
-        metric(
-            "Effective voters",
-            f"{effective:,.1f}",
-            f"Effective voters: {escape_markdown(name_in(weights, weighting))}",
-        )
 
-own = frames.own_bounds_frame(result, view.weightings)
 chart(
-    "Own bound and test error",
-    guarantees_against_error(own, [name_in(own, w) for w in own["weighting"]], "Weights"),
-    captions.effects(result),
-    own,
-    terms=("Bound", "Test error"),
+    "Weight against loss",
+    plots.weight_against_loss(weights, searched),
+    f"{captions.weight_and_loss(weights, searched)} {captions.effects(result)}",
+    weights,
+    terms=("Out-of-bag",),
 )
-
-with st.grid(2, min_column_width=380):
-    chart(
-        "Weight against loss",
-        plots.weight_against_loss(weights, searched),
-        captions.weight_and_loss(weights, searched),
-        weights,
-        terms=("Out-of-bag",),
-    )
+if view.show_all:
     steps = frames.trace_frame(result, searched)
     chart(
         "The search for weights",
@@ -77,3 +63,4 @@ if voters > 1:
         pruned,
         terms=("Pruning", "KL"),
     )
+    advice.better_guarantee(view, result.certified(weighting))

@@ -95,7 +95,7 @@ def markdown() -> str:
     parts = [_INTRODUCTION]
     for folder, title in _TOPICS.items():
         here = [n for n, item in items.items() if item.__module__.split(".")[1] == folder]
-        parts += [f"## {title}\n"] * bool(here)
+        parts += [f"## {title}\n"] if here else []
         for name in sorted(here, key=lambda name: (name[0].isupper(), name)):
             parts += _describe(name, items.pop(name))
     assert not items, f"no topic for {list(items)}"

@@ -4,13 +4,48 @@ import tempfile
 from pathlib import Path
 from typing import Literal
 
+from playwright.sync_api import Page
+
 from scripts.browser_harness import ROOT, chromium, serve, settle
 
+IMAGES = ROOT / "docs" / "images"
+WIDTH = 1366
 SHOTS: dict[str, tuple[str, int, Literal["light", "dark"]]] = {
-    "bounds": ("/", 880, "light"),
+    "bounds": ("/", 768, "light"),
     "errors": ("/errors?data=SatImage&kind=Mixed+learners&voters=40", 990, "dark"),
     "learn": ("/learn?step=5&path=70", 1110, "light"),
 }
+
+
+def shoot(page: Page, name: str) -> None:
+    settle(page)
+    page.mouse.move(0, 0)
+    page.wait_for_timeout(1500)  # for the charts to be drawn
+    page.screenshot(path=IMAGES / f"{name}.png")
+
+
+def quick_start(page: Page, url: str) -> None:
+    """The clicks of docs/quick-start.md."""
+
+    def click(label: str) -> None:
+        page.get_by_role("button", name=label).first.click()
+        settle(page)
+
+    page.goto(f"{url}/data")
+    click("Try a sample file")
+    shoot(page, "quick-start-data")
+    click("Yes, this is the label")
+    click("Next: see its guarantee")
+    shoot(page, "quick-start-tighten")
+    click("Next: decide")
+    page.get_by_role("spinbutton", name="Target").fill("10")
+    page.keyboard.press("Enter")
+    page.set_viewport_size({"width": WIDTH, "height": 1060})
+    shoot(page, "quick-start-decide")
+    click("Take this rule away")
+    click("Make the model file")
+    page.set_viewport_size({"width": WIDTH, "height": 860})
+    shoot(page, "quick-start-export")
 
 
 def main() -> None:
@@ -20,11 +55,12 @@ def main() -> None:
         chromium() as browser,
     ):
         for name, (link, height, scheme) in SHOTS.items():
-            page = browser.new_page(viewport={"width": 1280, "height": height}, color_scheme=scheme)
+            page = browser.new_page(
+                viewport={"width": WIDTH, "height": height}, color_scheme=scheme
+            )
             page.goto(url + link)
-            settle(page)
-            page.wait_for_timeout(1000)  # for the charts to be drawn
-            page.screenshot(path=ROOT / "docs" / "images" / f"{name}.png")
+            shoot(page, name)
+        quick_start(browser.new_page(viewport={"width": WIDTH, "height": 860}), url)
 
 
 if __name__ == "__main__":

@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -21,6 +23,16 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.nodeid.startswith("tests/browser/"):
             item.add_marker("browser")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_search_for_components():
+    """Each new AppTest would search every installed package for components. The app has none."""
+    with pytest.MonkeyPatch.context() as patch:
+        if module := sys.modules.get("streamlit.testing.v1.app_test"):
+            manager = module.BidiComponentManager
+            patch.setattr(manager, "discover_and_register_components", lambda *_, **__: None)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,12 @@
 """Inputs that several test modules build."""
 
+import gzip
 import io
+import pickle
 
 import numpy as np
+import pytest
+import sklearn
 
 import mvbounds
 from mvbounds.text import guarantee
@@ -37,7 +41,7 @@ def make_votes(**options):
 
 
 def sentence(result):
-    return guarantee(result.certificate("tnd").guarantee.value, result.delta)
+    return guarantee(result.certificate("tnd").guarantee.value, result.delta).removesuffix(".")
 
 
 def file(content):
@@ -50,3 +54,13 @@ def hostile_votes_csv():
     classes = np.array(HOSTILE[-4:-1])
     rows = [["label", *HOSTILE], *classes[np.column_stack([labels, predictions])].tolist()]
     return "\n".join(",".join(row) for row in rows).encode()
+
+
+def needs_the_releases_scikit_learn(why):
+    if not sklearn.__version__.startswith("1.9."):
+        pytest.skip(f"{why}, as docs/models.md explains.")
+
+
+def unpickled(path):
+    needs_the_releases_scikit_learn("A pickle needs the scikit-learn that made it")
+    return pickle.loads(gzip.decompress(path.read_bytes()))

@@ -1,8 +1,10 @@
 """The manual's examples run, its links lead somewhere, and its tables follow the code's."""
 
+import json
 import re
 import runpy
 import shlex
+import warnings
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -13,17 +15,20 @@ from mvbounds import limits
 from mvbounds.cli.commands import main
 from mvbounds.datasets.catalog import DATASETS
 from mvbounds.ensembles.kinds import VOTER_KINDS
+from mvbounds.exports.certificate_file import certificate_json
 from mvbounds.theory.bounds.catalog import BOUNDS
 from mvbounds.theory.weights.weightings import WEIGHTINGS
 from scripts.browser_harness import ROOT
 
 PAGES = [
     ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
     ROOT / "sample_data" / "README.md",
     *sorted((ROOT / "docs").glob("*.md")),
 ]
 TEXT = {page: page.read_text(encoding="utf-8") for page in PAGES}
 EXAMPLE = re.compile(r"```(python|sh)\n(.*?)```", re.S)
+PITFALLS = ROOT / "docs" / "pitfalls.md"
 APP_LINKS = sorted(
     {link for text in TEXT.values() for link in re.findall(r"\((http://localhost\S+?)\)", text)}
 )
@@ -35,7 +40,7 @@ def doc(name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if EXAMPLE.search(TEXT[p])], ids=lambda p: p.name
+    "page", [p for p in PAGES if EXAMPLE.search(TEXT[p]) and p != PITFALLS], ids=lambda p: p.name
 )
 def test_examples_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
@@ -44,18 +49,60 @@ def test_examples_run(page, tmp_path, monkeypatch, capsys):
         if language == "python":
             exec(code, names)
         else:
-            assert main(shlex.split(code)[1:]) == 0
+            assert all(main(shlex.split(line)[1:]) == 0 for line in code.splitlines())
         assert capsys.readouterr().out
 
 
+@pytest.mark.slow
+def test_each_pitfall_breaks_the_guarantee_and_its_remedy_keeps_it(capsys):
+    opening, *sections = TEXT[PITFALLS].split("\n## ")
+    exec(EXAMPLE.search(opening)[2], names := {})
+    for section in sections:
+        wrong, right = (code for _, code in EXAMPLE.findall(section))
+        for code in (wrong, right):
+            with warnings.catch_warnings(record=True) as caught:
+                warnings.simplefilter("always", mvbounds.GuaranteeWarning)
+                exec(code, names)
+            guarantee, error = map(int, re.findall(r"(\d+)%", capsys.readouterr().out))
+            assert (guarantee < error) == (code is wrong), code
+            assert bool(caught) == code.startswith("# Wrong, and it warns"), code
+
+
+def anchors(text):
+    """As GitHub makes them from headings."""
+    headings = re.findall(r"^#+ (.*)", re.sub(r"```.*?```", "", text, flags=re.S), re.M)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 def test_links_between_pages():
+    broken = []
     for page, text in TEXT.items():
-        for path, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", text):
-            target = (page.parent / path).resolve()
-            assert target.exists(), f"{page.name}: {path}"
-            if anchor:
-                headings = re.findall(r"^#+ (.*)", TEXT[target], re.M)
-                assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            target = (page.parent / path).resolve() if path else page
+            if not target.exists() or (anchor and anchor not in anchors(TEXT[target])):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert broken == []
+
+
+def test_the_pages_that_the_code_names_exist():
+    files = [*ROOT.glob("mvbounds/**/*.py"), *ROOT.glob("pages/*.py"), *ROOT.glob("notebooks/*.*")]
+    named = {n for file in files for n in re.findall(r"docs/[\w-]+\.md", file.read_text("utf-8"))}
+    assert [name for name in named if ROOT / name not in TEXT] == []
+
+
+def keys_in(value):
+    if isinstance(value, dict):
+        return set(value) | keys_in(list(value.values()))
+    return set().union(*map(keys_in, value)) if isinstance(value, list) else set()
+
+
+def test_every_json_key_is_documented():
+    data = mvbounds.load_dataset("moons", rows=200)
+    result = mvbounds.run(data, n_voters=3, n_jobs=1, cross_fit=True)
+    methods = ["tnd", "holdout", "cross_fit", mvbounds.Defer(0.3), mvbounds.Flag(1, 0.3)]
+    keys = keys_in([result.to_dict(), *(json.loads(certificate_json(result, m)) for m in methods)])
+    ids = {*BOUNDS, *WEIGHTINGS, "holdout"}
+    assert [key for key in keys - ids if f"`{key}`" not in doc("exports")] == []
 
 
 @pytest.mark.slow
@@ -70,7 +117,7 @@ def test_links_into_the_app_open_the_state_that_they_name(link):
 
 
 def test_every_row_of_the_codes_tables_is_documented():
-    assert all(f"| `{i}` | {kind.label} |" in doc("bounds") for i, kind in BOUNDS.items())
+    assert all(f"| `{i}` | {kind.label} |" in doc("formulas") for i, kind in BOUNDS.items())
     assert all(f"| `{i}` |" in doc("bounds").partition("## Weightings")[2] for i in WEIGHTINGS)
     assert [n for n in [*mvbounds.__all__, *DATASETS, *VOTER_KINDS] if n not in doc("api")] == []
     for limit in (value for value in vars(limits).values() if isinstance(value, limits.Limit)):

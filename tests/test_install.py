@@ -33,7 +33,7 @@ def repository(tmp_path_factory):
     """A git repository of the working tree as it is now."""
     copy = tmp_path_factory.mktemp("source") / "mvbounds"
     shutil.copytree(
-        ROOT, copy, ignore=shutil.ignore_patterns(".git", ".venv", ".*_cache", "__pycache__")
+        ROOT, copy, ignore=shutil.ignore_patterns(".git", ".venv*", ".*_cache", "__pycache__")
     )
     author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     for command in (["init", "-q"], ["add", "."], [*author, "commit", "-qm", "test"]):

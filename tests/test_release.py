@@ -1,6 +1,5 @@
 """What release 1.0 stored still opens, and its seeds, scripts and links give the same numbers."""
 
-import gzip
 import json
 import pickle
 import re
@@ -10,6 +9,7 @@ import numpy as np
 import pytest
 
 from tests import release_cases as cases
+from tests.helpers import needs_the_releases_scikit_learn, unpickled
 from tests.release_cases import FOLDER, digest, rows, spelled, voter_by_voter
 
 pytestmark = pytest.mark.filterwarnings("ignore::mvbounds.GuaranteeWarning")
@@ -63,7 +63,7 @@ def assert_model_kept(model, then, tolerance):
 
 @stored("pickles")
 def test_a_pickle_predicts_and_certifies_as_it_did(then):
-    model = pickle.loads(gzip.decompress((FOLDER / then["file"]).read_bytes()))
+    model = unpickled(FOLDER / then["file"])
     assert_model_kept(model, then, 1e-9)
     assert_model_kept(again := pickle.loads(pickle.dumps(model)), then, 1e-9)
     if "bound" in then:
@@ -83,6 +83,8 @@ def test_a_seed_gives_the_same_estimator(then):
 
 @stored("runs")
 def test_a_seed_gives_the_same_run(then):
+    if then["settings"].get("kind") == "extra":
+        needs_the_releases_scikit_learn("Later releases draw other extra trees on rows with gaps")
     result = cases.run(then["label"], then["settings"])
     votes = voter_by_voter(result.votes) + voter_by_voter(result.test_votes)
     if digest(votes) != then["votes_hash"]:

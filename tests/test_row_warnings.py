@@ -1,4 +1,4 @@
-"""Each doubt about the rows reaches the user, whichever way the rows come in."""
+"""Each warning about the rows reaches the user, whichever way the rows come in."""
 
 import re
 import warnings
@@ -20,7 +20,8 @@ TABLE = X.assign(label=np.where(RNG.random(300) < 0.5, "yes", "no"))
 COPIES = pd.concat([TABLE] * 3, ignore_index=True)
 RARE = X.assign(label=np.where(X.index < 15, "fraud", "fine"))
 TIMES = pd.Timestamp("2020") + pd.to_timedelta(RNG.permutation(900), unit="h")
-COPIED = r"600 of 900 rows \(66.7%\).*can be false"
+# Voters with bags measure the copies, and the other ways in count them.
+COPIED = r"(Will new rows be copies of these|600 of 900 rows \(66.7%\)).*can be false"
 CASES = {
     "numeric id": (COPIES.assign(stamp=RNG.permutation(900) * 7), COPIED),
     "text id": (COPIES.assign(stamp=[f"r{i}" for i in range(900)]), COPIED),
@@ -74,8 +75,9 @@ def test_rows_in_memory_draw_the_warning(case, way):
 def test_an_id_is_seen_through_in_an_array(way):
     table, expected = CASES["numeric id"]
     rows = table.drop(columns="label").to_numpy()
-    with pytest.warns(mvbounds.GuaranteeWarning, match=expected):
+    with pytest.warns(mvbounds.GuaranteeWarning) as caught:
         WAYS[way](rows, table["label"].to_numpy())
+    assert re.search(expected, said(caught))
 
 
 @pytest.mark.parametrize("way", WAYS)

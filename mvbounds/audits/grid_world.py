@@ -8,20 +8,18 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.tree import DecisionTreeClassifier
 
-from mvbounds.audits.counting import Case, Claim
-from mvbounds.ensembles import Bagger, Bagging, CrossFitClassifier, Learner
+from mvbounds.ensembles.bagger import Bagger
+from mvbounds.ensembles.randomness import Bagging
+from mvbounds.ensembles.voter import Learner
 from mvbounds.progress import Progress, ignore_progress
-from mvbounds.theory import (
-    BOUNDS,
-    NOT_SCORED,
-    WEIGHTINGS,
-    Evidence,
-    HoldOut,
-    Votes,
-    certify_folds,
-    certify_quietly,
-    hard_vote,
-)
+from mvbounds.runs.methods.holdout import HOLDOUT
+from mvbounds.theory.bounds.catalog import BOUNDS
+from mvbounds.theory.bounds.evidence import Evidence
+from mvbounds.theory.bounds.holdout import HoldOut
+from mvbounds.theory.certificates.weighted import certify_quietly
+from mvbounds.theory.votes.codes import NOT_SCORED
+from mvbounds.theory.votes.decision_rule import hard_vote
+from mvbounds.theory.votes.table import Votes
 
 _VOTERS = 7
 LEARNERS = {
@@ -69,7 +67,7 @@ class Trial:
     holdout: HoldOut  # on fresh rows, as many as the training rows
 
     def bound(self, bound_id: str, delta: float) -> float | None:
-        if bound_id == "holdout":
+        if bound_id == HOLDOUT.id:
             return self.holdout.bound(delta)
         return BOUNDS[bound_id].evaluate(self.moments, delta).value
 
@@ -80,12 +78,12 @@ def run_trials(
     """The lesson's trials: memorising trees on 2,000 rows a draw."""
     trials: list[Trial] = []
     for draw in range(draws):
-        trials += _trials(world, draw, weightings, LEARNERS["memoriser"], 2000, 0.05)
+        trials += trials_of_draw(world, draw, weightings, LEARNERS["memoriser"], 2000, 0.05)
         progress((draw + 1) / draws)
     return trials
 
 
-def _trials(
+def trials_of_draw(
     world: World, draw: int, weightings: Sequence[str], learner: Learner, rows: int, delta: float
 ) -> Iterator[Trial]:
     """Honest and leaky trials on the same voters, with as many unlabelled rows as labelled."""
@@ -115,26 +113,3 @@ def trials_frame(trials: Sequence[Trial], bounds: Sequence[str], delta: float) -
         columns=["draw", "leaky", "weighting", "bound", "value", "true_error"],
     )
     return frame.assign(violated=frame["value"] < frame["true_error"])
-
-
-def grid_case(world: World, learner: Learner, rows: int) -> Case:
-    """Each bound at its own optimised weights, honestly and, as "leaky <id>", with a leak.
-
-    The C-bounds have no weighting of their own, and take that of CCTND, their nearest relative.
-    """
-    own = {i: i if i in WEIGHTINGS else "cctnd" for i in BOUNDS}
-
-    def play(rng: np.random.Generator, delta: float) -> Iterator[Claim]:
-        seed = int(rng.integers(2**31))
-        for trial in _trials(world, seed, sorted(set(own.values())), learner, rows, delta):
-            for i in (i for i in own if own[i] == trial.weighting):
-                yield Claim("leaky " * trial.leaky + i, trial.bound(i, delta), trial.true_error)
-        where, labels = world.draw(rng, rows)
-        model = CrossFitClassifier(learner.template, delta=delta, random_state=seed)
-        predicted = model.fit(world.points[where], labels).predict(world.points)
-        truth, answers = (np.array_split(x, model.n_folds) for x in (labels, predicted[where]))
-        leaky = certify_folds(truth, answers, model.classes_, delta)
-        yield Claim("cross_fit", model.bound_, world.true_error(predicted))
-        yield Claim("leaky cross_fit", leaky.guarantee.value, world.true_error(predicted))
-
-    return play

@@ -1,5 +1,6 @@
 """`audit`: try one bound where the true error is exact."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 
@@ -7,23 +8,29 @@ import numpy as np
 import pandas as pd
 
 from mvbounds.audits.counting import allowed_violations, count_violations
-from mvbounds.audits.tight_cases import WORLDS, Statements, VoteWorld, case_of, equally_good
-from mvbounds.exceptions import choose, own_errors
-from mvbounds.theory import (
-    BOUNDS,
-    FORMULA_FAILED,
-    BoundRule,
-    Evidence,
-    Floats,
-    Scope,
-    Votes,
-    check_weights,
-    own_rules,
+from mvbounds.audits.tight_cases import (
+    NARROW_WORLDS,
+    WORLDS,
+    Statements,
+    VoteWorld,
+    case_of,
+    equally_good,
 )
+from mvbounds.exceptions import choose, own_errors
+from mvbounds.text import counted
+from mvbounds.theory.bounds.catalog import BOUNDS
+from mvbounds.theory.bounds.evidence import Evidence
+from mvbounds.theory.bounds.own import FORMULA_FAILED, own_rules
+from mvbounds.theory.bounds.rule import BoundRule
+from mvbounds.theory.scope import Scope
+from mvbounds.theory.votes.pairs import Floats
+from mvbounds.theory.votes.table import Votes
+from mvbounds.theory.votes.tally import check_weights
 
 Chooser = Callable[[Votes], Floats]
 
 _BOOSTING_ROUNDS = 60
+_OBSTACLE_FAILED = "Its obstacle raised"  # how the reason starts
 
 
 def _equal(votes: Votes) -> Floats:
@@ -59,6 +66,7 @@ _CASES: dict[str, tuple[VoteWorld, Chooser]] = {
         _luckiest_in_a_tie,
     ),
     "100 coin flips, weighted to fit": (VoteWorld(equally_good(100, 0.5), 40), _boosted),
+    **{name: (world, _equal) for name, world in NARROW_WORLDS.items()},
 }
 
 
@@ -68,8 +76,9 @@ def audit(
 ) -> pd.DataFrame:
     """Count how often a bound lies below the true error, on simulated votes where that is exact.
 
-    Some cases leave the first-order and tandem bounds almost no slack, and some choose the weights
-    to overfit the scored rows. Failing shows that a formula is wrong. Passing is no proof.
+    Some cases leave the first-order and tandem bounds almost no slack, with two classes or more.
+    In one, pairs of voters share few rows, and some choose the weights to overfit the scored rows.
+    Failing shows that a formula is wrong, or gives no value. Passing is no proof.
 
     Parameters
     ----------
@@ -86,12 +95,14 @@ def audit(
     -------
     DataFrame
         One row per `case` in which the bound applies: its `draws`, its `violations`, the most that
-        chance explains (`allowed`), whether it `passed`, and its `mean_bound` and `mean_error`.
+        chance explains (`allowed`), whether it `passed`, its `mean_bound` and `mean_error`, and
+        the `reason` if it failed. A bound that applies in no case fails them all, with no draws.
 
     Warns
     -----
     GuaranteeWarning
-        If your formula raised an exception, or gave no error rate. Such a draw counts as vacuous.
+        If your formula raised an exception, or gave no error rate. Such a draw counts as vacuous,
+        and its case fails. Also if the draws are too few for any value to fail.
 
     Examples
     --------
@@ -100,19 +111,45 @@ def audit(
     False
     """
     rule = choose(BOUNDS, rule, "bound") if isinstance(rule, str) else own_rules([rule])[0]
-    failures: dict[str, None] = {}
+    no_value: dict[str, list[str]] = defaultdict(list)  # by case, a cause for each such draw
+    obstacles: dict[str, str] = {}
 
-    def stated(choose_weights: Chooser, votes: Votes, delta: float) -> Statements:
+    def stated(case: str, choose_weights: Chooser, votes: Votes, delta: float) -> Statements:
         weights = check_weights(choose_weights(votes), votes.n_voters)
-        if not rule.why_not(evidence := Evidence.of(votes, weights)):
-            value, cause = rule.capped(evidence, delta)
-            if cause.startswith(FORMULA_FAILED):
-                failures[f"{rule.label} counts as vacuous in some draws. {cause}"] = None
-            yield rule.id, weights, value
+        obstacle = rule.why_not(evidence := Evidence.of(votes, weights))
+        value, cause = (1.0, obstacle) if obstacle else rule.capped(evidence, delta)
+        if cause.startswith((FORMULA_FAILED, _OBSTACLE_FAILED)):
+            no_value[case].append(cause)
+        elif obstacle:
+            obstacles[case] = obstacle
+            return
+        yield rule.id, weights, value
 
-    cases = {name: case_of(world, partial(stated, by)) for name, (world, by) in _CASES.items()}
+    cases = {
+        name: case_of(world, partial(stated, name, by)) for name, (world, by) in _CASES.items()
+    }
     table = count_violations(cases, draws, delta, seed).drop(columns="claim")
-    Scope(warnings=tuple(failures)[:3]).warn(3)
+    if table.empty:
+        untried = pd.DataFrame({"case": list(cases), "draws": 0, "violations": 0})
+        table = untried.reindex(columns=table.columns)
     table.insert(3, "allowed", [allowed_violations(count, delta) for count in table["draws"]])
-    table.insert(4, "passed", table["violations"] <= table["allowed"])
+
+    def why_failed(case: str, played: int, violations: int, allowed: int) -> str:
+        if not played:
+            return f"It applies in no case. {obstacles[case]}"
+        if causes := no_value.get(case):
+            return f"No value in {len(causes)} of {counted(played, 'draw')}. {causes[0]}"
+        return "Below the true error too often." if violations > allowed else ""
+
+    counts = table[["case", "draws", "violations", "allowed"]].itertuples(index=False)
+    table["reason"] = [why_failed(*row) for row in counts]
+    table.insert(4, "passed", table["reason"] == "")
+    distinct = list(dict.fromkeys(cause for causes in no_value.values() for cause in causes))
+    doubts = [f"{rule.label} counts as vacuous in some draws. {cause}" for cause in distinct[:3]]
+    if table["passed"].all() and allowed_violations(draws, delta) >= draws:
+        doubts.append(
+            f"With {counted(draws, 'draw')} at δ = {delta:g}, even a bound of zero passes. "
+            "Use more draws."
+        )
+    Scope(warnings=tuple(doubts)).warn(3)
     return table

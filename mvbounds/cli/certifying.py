@@ -3,10 +3,11 @@
 import argparse
 
 from mvbounds.cli import arguments, choosing, printing
-from mvbounds.exports import certificate_json
-from mvbounds.io import read_votes
-from mvbounds.reporting import default_weightings
-from mvbounds.runs import Ensemble, Result
+from mvbounds.exports.certificate_file import certificate_json
+from mvbounds.io.votes_tables import read_votes
+from mvbounds.reporting.names import default_weightings
+from mvbounds.runs.result import Result
+from mvbounds.runs.vote_record import VoteRecord
 
 
 def certify_command(args: argparse.Namespace) -> int:
@@ -15,21 +16,21 @@ def certify_command(args: argparse.Namespace) -> int:
     choice = choosing.choice_of(args, own := choosing.plugin_of(args))
     options, for_test = arguments.options_by_file(args, [args.votes, args.test])
     for_test |= arguments.own_sheet(args, "test")
-    ensemble = Ensemble(read_votes(args.votes, args.target, labels=args.labels, **options))
+    record = VoteRecord(read_votes(args.votes, args.target, labels=args.labels, **options))
     if args.test:
         with arguments.naming(args.test, "--test"):
             test = read_votes(args.test, args.target, **for_test)
-            ensemble = Ensemble.with_test(ensemble.votes, test)
-    result = Result(ensemble, args.delta, prior=choosing.prior_of(args), own=own)
-    method = choosing.method_of(choice, result.votes.names)
-    vote = result.vote(method)
-    printing.say(ensemble.notes, but=result.warnings)
+            record = VoteRecord.with_test(record.votes, test)
+    result = Result(record, args.delta, prior=choosing.prior_of(args), own=own)
+    method = choosing.method_for(result, choice)
+    vote = result.certified(method)
+    printing.say(record.notes, but=result.warnings)
     if args.json:
         print(certificate_json(result, method))
         printing.say(printing.advice(vote, args.target_error))
     elif args.latex:
-        asked = [vote.method] if vote.method in result.all_weightings else []
-        print(result.to_latex([*dict.fromkeys([*default_weightings(result), *asked])]), end="")
+        rows = dict.fromkeys([*result.methods(default_weightings(result)), method])
+        print(result.to_latex(list(rows)), end="")
     else:
         shown = [vote.method if vote.method in result.all_weightings else "tnd"]
         print(printing.result_text(result, vote, shown, list(result.rules), args.target_error))

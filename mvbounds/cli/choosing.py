@@ -1,4 +1,4 @@
-"""What `--method`, `--prior` and `--plugin` name."""
+"""What `--method`, `--defer`, `--flag`, `--prior` and `--plugin` name."""
 
 import argparse
 import os
@@ -7,14 +7,23 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from mvbounds.cli.printing import say
 from mvbounds.exceptions import InputError
-from mvbounds.io import ColumnLayout, ReadOptions, as_text, read_sheet, unguard
-from mvbounds.runs import METHODS
+from mvbounds.io.column_layout import ColumnLayout
+from mvbounds.io.formats.detection import read_sheet
+from mvbounds.io.formats.sheet import ReadOptions
+from mvbounds.io.inference.labels import as_text
+from mvbounds.io.plugin import load_plugin
+from mvbounds.io.writing import unguard
+from mvbounds.runs.methods.catalog import METHODS
+from mvbounds.runs.methods.decisions import Defer, Flag
+from mvbounds.runs.methods.method import Method
+from mvbounds.runs.result import Result
 from mvbounds.text import listing, quoted
-from mvbounds.theory import BoundRule, load_plugin, weightings_with
+from mvbounds.theory.bounds.rule import BoundRule
+from mvbounds.theory.weights.weightings import weightings_with
 
-Choice = str | list[float] | dict[str, float]  # an id, weights in order, or weights by voter
+# A rule, an id, weights in order, or weights by voter.
+Choice = Method | str | list[float] | dict[str, float]
 
 
 def plugin_of(args: argparse.Namespace) -> tuple[BoundRule, ...]:
@@ -23,13 +32,17 @@ def plugin_of(args: argparse.Namespace) -> tuple[BoundRule, ...]:
 
 def choice_of(args: argparse.Namespace, own: Sequence[BoundRule]) -> Choice:
     """Read before any training, so that a slip costs no time."""
+    if (args.flag is None) != (args.max_missed is None):
+        raise InputError("--flag and --max-missed go together, as in --flag Yes --max-missed 0.2.")
+    if args.flag is not None:
+        return Flag(args.flag, args.max_missed)
+    if args.defer is not None:
+        return Defer(args.defer)
     given = args.method or getattr(args, "weighting", None) or "tnd"
     ids = [*weightings_with(own), *METHODS]
-    if args.latex and given not in weightings_with(own):
-        say([f"The LaTeX table has rows for weightings alone, and none for {quoted(given)}."])
     if given in ids:
         return str(given)
-    if (weights := _shares(given)) is not None:
+    if (weights := _per_voter(given)) is not None:
         return weights
     raise InputError(
         f"There is no method or file {quoted(given)}. Give weights with commas between them, a "
@@ -40,12 +53,12 @@ def choice_of(args: argparse.Namespace, own: Sequence[BoundRule]) -> Choice:
 def prior_of(args: argparse.Namespace) -> Any:
     if args.prior is None:
         return None
-    if (shares := _shares(args.prior)) is None:
+    if (prior := _per_voter(args.prior)) is None:
         raise InputError("--prior takes shares with commas between them, or a weights.csv.")
-    return shares
+    return prior
 
 
-def _shares(given: str) -> Choice | None:
+def _per_voter(given: str) -> Choice | None:
     if os.path.isfile(given):  # noqa: PTH113 (unlike Path's, it takes a long list of numbers)
         return _read_weights(given)
     with suppress(ValueError):
@@ -53,12 +66,13 @@ def _shares(given: str) -> Choice | None:
     return None
 
 
-def method_of(choice: Choice, voters: Sequence[str]) -> str | list[float]:
+def method_for(result: Result, choice: Choice) -> Method:
     if not isinstance(choice, dict):
-        return choice
+        return result.method(choice)
+    voters = result.votes.names
     if unmatched := sorted(choice.keys() ^ set(voters)):
         raise InputError(f"The weights and the votes differ in the voters {listing(unmatched)}.")
-    return [choice[voter] for voter in voters]
+    return result.method([choice[voter] for voter in voters])
 
 
 def _read_weights(path: str) -> Choice:

@@ -9,13 +9,14 @@ from io import TextIOWrapper
 from pathlib import Path
 from pkgutil import resolve_name
 
-from mvbounds.cli import arguments
+from mvbounds.cli.parser import build_parser
 from mvbounds.exceptions import GuaranteeWarning, InputError
 from mvbounds.paths import PLUGIN_VARIABLE, SITE, STUDY_VARIABLE
 
 _MODULES = {  # imported on use
     "run": "training",
     "study": "training",
+    "compare": "comparing",
     "certify": "certifying",
     "predict": "predicting",
     "check": "predicting",
@@ -27,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # δ must not crash an ASCII terminal
-    parser = arguments.build_parser(sys.argv[1:] if argv is None else argv)
+    parser = build_parser(sys.argv[1:] if argv is None else argv)
     args, rest = parser.parse_known_args(argv)
     if rest and args.command != "app":
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
@@ -51,12 +52,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _app(args: argparse.Namespace, options: list[str]) -> int:
     from streamlit.web.cli import main as streamlit
 
-    from mvbounds.studies import read_results, study_warnings
-    from mvbounds.theory import load_plugin
+    from mvbounds.io.plugin import load_plugin
+    from mvbounds.studies.results_file import read_results, study_warnings
 
     if args.study:
-        for doubt in study_warnings(read_results(args.study)):
-            print(f"Warning: {doubt}")
+        for warning in study_warnings(read_results(args.study)):
+            print(f"Warning: {warning}")
         os.environ[STUDY_VARIABLE] = str(Path(args.study).resolve())
     if args.plugin:
         load_plugin(args.plugin)

@@ -8,18 +8,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from mvbounds.cli import arguments, printing
-from mvbounds.ensembles import CertifiedModel, load_model
+from mvbounds.ensembles.model import CertifiedModel
+from mvbounds.ensembles.model_file import load_model
 from mvbounds.exceptions import GuaranteeWarning, InputError
-from mvbounds.exports import predictions_file
-from mvbounds.io import (
-    ColumnLayout,
-    ReadOptions,
-    find_column,
-    labelled_rows,
-    name_of,
-    read_sheet,
-    write_atomically,
-)
+from mvbounds.exports.predictions import predictions_file
+from mvbounds.io.column_layout import ColumnLayout
+from mvbounds.io.formats.content import name_of
+from mvbounds.io.formats.sheet import ReadOptions
+from mvbounds.io.saving import write_atomically
+from mvbounds.io.tables import find_column, labelled_rows
 from mvbounds.text import counted, quoted
 
 _BINARY = {".xlsx", ".xls", ".parquet"}
@@ -29,9 +26,11 @@ def predict_command(args: argparse.Namespace) -> int:
     arguments.check_outputs([args.out], [args.model, args.file])
     model, layout = _load(args)
     options = ReadOptions(**arguments.file_options_of(args))
-    arguments.refuse_idle(args.file, options)
+    arguments.refuse_idle_options(args.file, options)
     with _printed_warnings(model):
-        file = predictions_file(args.file, layout, model.classes, model.predict_proba, options)
+        file = predictions_file(
+            args.file, layout, model.classes, model.certificate.rule, model.decide, options
+        )
         suffix = Path(args.out.lower().removesuffix(".gz").removesuffix(".bz2")).suffix
         if suffix != file.suffix and _BINARY & {suffix, file.suffix}:
             raise InputError(
@@ -39,7 +38,9 @@ def predict_command(args: argparse.Namespace) -> int:
             )
         write_atomically(args.out, file.content)
         printing.say(file.notes)
-        print(f"Wrote {counted(len(file.preview), 'prediction')} to {args.out}.")
+        print(f"Wrote {counted(len(file.preview) - file.deferred, 'prediction')} to {args.out}.")
+        if file.deferred:
+            print(f"Left {counted(file.deferred, 'row')} without one, marked for review.")
         print(model.certificate.statement)
     return 0
 
@@ -47,7 +48,7 @@ def predict_command(args: argparse.Namespace) -> int:
 def check_command(args: argparse.Namespace) -> int:
     model, layout = _load(args)
     options = ReadOptions(**arguments.file_options_of(args))
-    sheet = read_sheet(args.file, options, strict=True)
+    sheet = layout.read(args.file, options)
     sheet = layout.named(sheet, name := name_of(args.file))
 
     def column(given: str | None, usual: str | None, what: str, flag: str) -> str:
@@ -92,5 +93,5 @@ def _printed_warnings(model: CertifiedModel) -> Iterator[None]:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", GuaranteeWarning)
         yield
-    for doubt in dict.fromkeys([*model.certificate.warnings, *(str(w.message) for w in caught)]):
-        print(f"Warning: {doubt}")
+    for warning in dict.fromkeys([*model.certificate.warnings, *(str(w.message) for w in caught)]):
+        print(f"Warning: {warning}")

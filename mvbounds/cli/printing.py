@@ -2,25 +2,30 @@
 
 import sys
 from collections.abc import Container, Iterable, Sequence
-from typing import cast
 
 import numpy as np
 
 from mvbounds import text
-from mvbounds.reporting import (
-    bounds_table,
+from mvbounds.display import as_warnings
+from mvbounds.reporting.classes import (
     confusion_table,
-    describe,
     per_class_caption,
     per_class_table,
     rows_advice,
-    vacuous_reasons,
-    what_holds,
 )
-from mvbounds.runs import CertifiedVote, Result
-from mvbounds.theory import Certificate, WeightedCertificate
+from mvbounds.reporting.decisions import curve_table
+from mvbounds.reporting.tables import bounds_table, describe, vacuous_reasons, what_holds
+from mvbounds.runs.certified_vote import CertifiedVote
+from mvbounds.runs.result import Result
+from mvbounds.theory.certificates.base import Certificate
+from mvbounds.theory.certificates.decision import DecisionCertificate
+from mvbounds.theory.certificates.weighted import WeightedCertificate
 
 _MOST_CLASSES = 10  # to print in full
+_TRY_A_RULE = (
+    "A rule may do better: --defer 0.05 answers only the sure cases, and --flag CLASS "
+    "--max-missed 0.2 catches one class."
+)
 
 
 def result_text(
@@ -32,6 +37,8 @@ def result_text(
 ) -> str:
     """The weightings' bounds, and then the chosen vote: its classes and its guarantee."""
     certificate = vote.certificate
+    if isinstance(certificate, DecisionCertificate):
+        return _decision_text(result, vote, certificate, target_error)
     tested = "" if vote.method in result.all_weightings else _tested(vote)
     lines = [
         describe(result),
@@ -46,20 +53,44 @@ def result_text(
         "",
         f"{vote.label}{tested}, by {certificate.guarantee.label}: {certificate.statement}",
         *advice(vote, target_error),
+        *([_TRY_A_RULE] if certificate.calls_for_a_rule else []),
     ]
-    is_weighting = isinstance(certificate, WeightedCertificate) and certificate.shares == 1
+    is_weighting = isinstance(certificate, WeightedCertificate) and certificate.delta_parts == 1
     if len(bounds) == len(result.rules) and is_weighting:
-        tightest = cast(WeightedCertificate, certificate).tightest()
+        tightest = certificate.tightest()
         lines.append(f"By {tightest.label}: {certificate.scope.statement(tightest, result.delta)}")
-    if (crossed := result.cross_fit) and vote.method != crossed.method and certificate.shares == 1:
-        lines.append(
-            f"Cross-fit vote, a different predictor{_tested(crossed)}: "
-            + crossed.certificate.statement
-        )
-    doubts = dict.fromkeys([*result.warnings, *certificate.warnings])
-    lines += [f"Warning: {warning}" for warning in doubts]
+    for other in map(result.certified, result.trained):
+        if other.method != vote.method and certificate.delta_parts == 1:
+            title = f"{other.label}, a different predictor{_tested(other)}"
+            lines.append(f"{title}: {other.certificate.statement}")
+    warnings = dict.fromkeys([*result.warnings, *certificate.warnings])
+    lines += [f"Warning: {warning}" for warning in warnings]
     if not result.test_votes:
         lines.append("There are no separate test rows, so there is no test error.")
+    return "\n".join(lines)
+
+
+def _decision_text(
+    result: Result,
+    vote: CertifiedVote,
+    certificate: DecisionCertificate,
+    target_error: float | None,
+) -> str:
+    """The whole trade-off, and then the chosen point."""
+    warnings = dict.fromkeys([*result.warnings, *certificate.warnings])
+    lines = [
+        describe(result),
+        "",
+        curve_table(certificate).to_string(index=False),
+        f"All these limits hold at once, with {text.confidence(result.delta)} confidence.",
+        "",
+        f"{vote.label}, class by class:",
+        *_classes(certificate),
+        "",
+        certificate.statement,
+        *advice(vote, target_error),
+        *as_warnings(warnings),
+    ]
     return "\n".join(lines)
 
 

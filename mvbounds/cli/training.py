@@ -6,19 +6,28 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from tqdm import tqdm
 
 from mvbounds.cli import arguments, choosing, printing
-from mvbounds.datasets import DATASETS, Dataset, load_dataset
+from mvbounds.datasets.catalog import DATASETS, load_dataset
+from mvbounds.datasets.dataset import Dataset
 from mvbounds.exceptions import GuaranteeWarning, InputError
-from mvbounds.exports import certificate_json, study_to_latex
-from mvbounds.io import ReadOptions, read_rows
+from mvbounds.exports.certificate_file import certificate_json
+from mvbounds.exports.latex import study_to_latex
+from mvbounds.io.formats.sheet import ReadOptions
+from mvbounds.io.tables import read_rows
 from mvbounds.progress import Progress
-from mvbounds.reporting import default_bounds, default_weightings, describe_study, study_table
-from mvbounds.runs import DataLike, as_dataset, run, with_test
-from mvbounds.studies import StudyWarning, study
+from mvbounds.reporting.names import default_weightings
+from mvbounds.reporting.study_means import caveats
+from mvbounds.reporting.study_names import without_idle_votes
+from mvbounds.reporting.study_tables import describe_study, study_table
+from mvbounds.runs.given_test import load_for_test, with_test
+from mvbounds.runs.methods.decisions import DecisionMethod, Flag
+from mvbounds.runs.one_run import DataLike, as_dataset, run
+from mvbounds.studies.running import StudyWarning, study
 
 
 def run_command(args: argparse.Namespace) -> int:
@@ -33,13 +42,18 @@ def run_command(args: argparse.Namespace) -> int:
         seconds = [{k: v for k, v in each.items() if k != "sheet"} for each in seconds]
     for_test = ReadOptions(**seconds[0] | arguments.own_sheet(args, "test"))
     for_unlabelled = seconds[1] | arguments.own_sheet(args, "unlabelled")
-    data, unlabelled = _load(args.data, args, first), None
-    if args.test:
+    unlabelled = None
+    if not args.test:
+        data = _load(args.data, args, first, args.groups)
+    else:
+        data, test_groups = load_for_test(partial(_load, args.data, args, first), args.groups)
         if args.test_share is not None:
             raise InputError("--test takes the place of --test-share. Give only one of them.")
-        arguments.refuse_idle(args.test, for_test)
-        known, data = len(data.notes), with_test(data, args.test, for_test)
+        arguments.refuse_idle_options(args.test, for_test)
+        known, data = len(data.notes), with_test(data, args.test, for_test, test_groups)
         printing.say(data.notes[known:])
+    if isinstance(choice, Flag):
+        choice.code_among(data.classes)  # a slip should not cost a training
     if args.unlabelled:
         with arguments.naming(args.unlabelled, "--unlabelled"):
             unlabelled, notes = read_rows(args.unlabelled, data, **for_unlabelled)
@@ -47,23 +61,25 @@ def run_command(args: argparse.Namespace) -> int:
     with _progress_bar("Training") as progress:
         settings = arguments.settings_of(args)
         settings.update(prior=choosing.prior_of(args), bounds=own)
-        settings["cross_fit"] |= choice in ("cross_fit", "tightest")
         result = run(data, unlabelled=unlabelled, progress=progress, **settings)
-    method = choosing.method_of(choice, result.votes.names)
-    vote = result.vote(method)
+    method = choosing.method_for(result, choice)
+    if method.trainings(result):
+        with _progress_bar("Training the method's voters") as progress:
+            result = result.trained_for(method, progress)
+    vote = result.certified(method)
     if args.json:
-        chosen = (
-            {"certificate": json.loads(certificate_json(result, method))} if args.method else {}
-        )
+        is_chosen = args.method or isinstance(method, DecisionMethod)
+        chosen = {"certificate": json.loads(certificate_json(result, method))} if is_chosen else {}
         print(json.dumps(result.to_dict() | chosen, indent=2, allow_nan=False))
         printing.say(printing.advice(vote, args.target_error))
     else:
         shown = list(result.weightings if args.all else default_weightings(result))
         if vote.method in result.all_weightings and vote.method not in shown:
             shown.append(vote.method)
-        bounds = list(result.rules if args.all else default_bounds(result))
+        bounds = list(result.rules if args.all else result.usual_bounds)
         if args.latex:
-            print(result.to_latex(shown, bounds), end="")
+            rows = dict.fromkeys([*result.methods(shown), method])
+            print(result.to_latex(list(rows), bounds), end="")
         else:
             print(printing.result_text(result, vote, shown, bounds, args.target_error))
     if args.report:
@@ -77,18 +93,19 @@ def run_command(args: argparse.Namespace) -> int:
 
 
 def study_command(args: argparse.Namespace) -> int:
-    shares = arguments.options_by_file(args, list(map(_file, args.data)))
+    by_file = arguments.options_by_file(args, list(map(_file, args.data)))
     tables: list[DataLike] = [
-        _load(name, args, share) for name, share in zip(args.data, shares, strict=True)
+        _load(name, args, options, args.groups)
+        for name, options in zip(args.data, by_file, strict=True)
     ]
-    doubts: dict[str, None] = {}
+    held_back: dict[str, None] = {}
     categories = set()
 
     def show(message: Warning | str, category: type[Warning], *_: object, **__: object) -> None:
         """Doubts go below the table. The rest is said at once, since a study may take hours."""
         categories.add(category)
         if category is GuaranteeWarning:
-            doubts[str(message)] = None
+            held_back[str(message)] = None
         else:
             with tqdm.external_write_mode(sys.stderr):
                 printing.say([str(message)])
@@ -102,11 +119,13 @@ def study_command(args: argparse.Namespace) -> int:
         table = study(tables, args.repeats, args.out, progress=progress, **options)
     if len(table) and args.latex:
         print(study_to_latex(table), end="")
-        doubts.clear()  # they are its comments
+        held_back.clear()  # they are its comments
     elif len(table):
         print(describe_study(table), end="\n\n")
         print(study_table(table).to_string(index=False))
-    sys.stdout.writelines(f"Warning: {doubt}\n" for doubt in doubts)
+        for caveat in caveats({"": table}, list(without_idle_votes(table)["weighting"])):
+            print(caveat)
+    sys.stdout.writelines(f"Warning: {warning}\n" for warning in held_back)
     return int(StudyWarning in categories)
 
 
@@ -114,9 +133,9 @@ def _file(name: str) -> str | None:
     return None if name in DATASETS else name
 
 
-def _load(name: str, args: argparse.Namespace, reading: dict[str, Any]) -> Dataset:
+def _load(name: str, args: argparse.Namespace, reading: dict[str, Any], groups: Any) -> Dataset:
     source: str | Dataset = name
-    chosen = arguments.table_options_of(args)
+    chosen = arguments.table_options_of(args) | {"groups": groups}
     if name in DATASETS and (idle := [k for k in ("features", "missing_labels") if k in chosen]):
         flag = arguments.flag_of(idle[0])
         raise InputError(f"{flag} is for reading a file, and {name} is a bundled set.")

@@ -1,11 +1,10 @@
 """The section of a page that takes a certificate class by class."""
 
-import streamlit as st
-
+from mvbounds.dashboard.tables import show_table
 from mvbounds.dashboard.widgets import chart
-from mvbounds.plots import class_limits, confusion_heatmap
-from mvbounds.reporting import confusion_table, per_class_caption, per_class_table
-from mvbounds.theory import Certificate
+from mvbounds.plots.classes import class_limits, confusion_heatmap
+from mvbounds.reporting.classes import confusion_table, per_class_caption, per_class_table
+from mvbounds.theory.certificates.base import Certificate
 
 
 def show(certificate: Certificate) -> None:
@@ -18,7 +17,7 @@ def show(certificate: Certificate) -> None:
         classes,
         terms=("Limit by class",),
     )
-    st.dataframe(per_class_table(certificate), hide_index=True)
+    show_table(per_class_table(certificate))
     chart(
         "Confusion matrix",
         confusion_heatmap(confusion),

@@ -8,10 +8,10 @@ from urllib.parse import parse_qsl, urlencode
 import numpy as np
 
 from mvbounds.dashboard import sources
-from mvbounds.datasets import DATASETS, SYNTHETIC_NOISE
-from mvbounds.ensembles import VOTER_KINDS
+from mvbounds.datasets.catalog import DATASETS, SYNTHETIC_NOISE
+from mvbounds.ensembles.kinds import VOTER_KINDS
 from mvbounds.exceptions import InputError, choose
-from mvbounds.runs import Settings
+from mvbounds.runs.settings import Settings
 from mvbounds.text import quoted
 
 DATA_LABELS = {name: entry.label for name, entry in DATASETS.items()} | sources.OWN_SOURCES
@@ -37,7 +37,7 @@ CONTROLS: dict[str, tuple[str, Any]] = {
     "labelled": ("Labelled share", 1.0),
     "prior": ("Prior", ""),
     "weighting": ("Weights", "tnd"),
-    "tightest": ("Quote the tightest bound", False),
+    "tightest": ("Quote the lowest bound", False),
     "all": ("All bounds and weightings", False),
 }
 _FOR_VOTES = ("data", "delta", "prior", "weighting", "tightest", "all")
@@ -57,6 +57,11 @@ class Choices:
     def data(self) -> str:
         choose(DATA_LABELS, self["data"], "data set")
         return str(self["data"])
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the data set is a file that the visitor uploaded."""
+        return self.data in (sources.TABLE, sources.VOTES)
 
     @property
     def show_all(self) -> bool:
@@ -93,12 +98,12 @@ class Choices:
     def prior(self, voters: int) -> tuple[float, ...] | None:
         """The typed shares, repeated over the voters."""
         try:
-            shares = [float(word) for word in self["prior"].replace(",", " ").split()]
+            typed = [float(word) for word in self["prior"].replace(",", " ").split()]
         except ValueError:
             raise InputError(
                 "The prior must be numbers with commas between them, such as 2, 1."
             ) from None
-        return tuple(np.resize(shares, voters).tolist()) if shares else None
+        return tuple(np.resize(typed, voters).tolist()) if typed else None
 
     def applies(self, key: str) -> bool:
         """Whether this parameter means anything for the data set."""

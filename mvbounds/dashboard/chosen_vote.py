@@ -6,88 +6,112 @@ from typing import Any
 import streamlit as st
 
 from mvbounds import text
-from mvbounds.dashboard import results, safe_text, shell
+from mvbounds.dashboard import advice, chosen_rule, results, safe_text, shell
+from mvbounds.dashboard.choices import CONTROLS
 from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.results import View
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import pick, pick_weighting
-from mvbounds.runs import CertifiedVote
+from mvbounds.reporting.captions import cost_of_picking
+from mvbounds.runs.certified_vote import CertifiedVote
+from mvbounds.runs.methods.catalog import METHODS
+from mvbounds.runs.methods.decisions import DECISIONS
+from mvbounds.runs.methods.method import Method
+from mvbounds.runs.methods.weighted import Weighted
 
-WEIGHTED = "weighted"
-
-_METHODS = {
-    WEIGHTED: "Weighted vote",
-    "cross_fit": "Cross-fit",
-    "holdout": "Hold-out",
-    "tightest": "Tightest",
-}
+WEIGHTED = "weighted"  # the option that stands for all the weightings
 
 
 @dataclass(frozen=True, eq=False)
 class ChosenVote:
-    """A method as the library takes it, the view that is ready for it, and its vote."""
+    """A method, the view that is ready for it, and its vote."""
 
     view: View
-    method: str
-    quote: tuple[str, ...] | None
+    method: Method
     vote: CertifiedVote
 
 
-def of(view: View, method: str, quote: tuple[str, ...] | None = None) -> ChosenVote:
-    """Train what the method still needs, and show any doubts that this raises."""
+def of(view: View, method: Method) -> ChosenVote:
+    """Train what the method still needs, and show any warnings that this raises."""
     ready = results.ready_for(view, method)
-    for warning in ready.result.warnings:
-        if warning not in view.result.warnings:
-            safe_text.warning(warning)
-    return ChosenVote(ready, method, quote, ready.result.vote(method, quote))
+    warnings = ready.result.warnings_with(method)
+    shell.warn(ready, [warning for warning in warnings if warning not in view.result.warnings])
+    return ChosenVote(ready, method, method.certified(ready.result))
 
 
-def pick_weighted(view: View) -> tuple[str, tuple[str, ...] | None]:
+def pick_weighted(view: View) -> Weighted:
     """A weighting, and the bounds to quote from. Touching either control chooses that vote."""
     chooses: dict[str, Any] = {"on_change": _choose, "args": (WEIGHTED,)}
     weighting = pick_weighting(view.weightings, **chooses)
-    quotes = st.toggle(
-        "Quote the tightest bound",
+    # A link may turn the toggle on, so it is always there. It shows once a visitor has needed it.
+    if st.session_state.get("tightest") or "tightest" in st.query_params:
+        st.session_state["_has_quoted"] = True
+    is_shown = view.show_all or "_has_quoted" in st.session_state
+    quotes = st.container(key=None if is_shown else "unseen-quote", width="content").toggle(
+        CONTROLS["tightest"][0],
         key="tightest",
-        help="Picking the least of k bounds after seeing them is valid only with each at δ/k. "
-        "This does that, for the bounds on the Bounds page.",
+        help="Picking the lowest of k bounds after seeing them is valid only with each at δ/k. "
+        "This does that, for the bounds on the Bounds page other than MTND and your own.",
         **(chooses | IN_URL),
     )
-    return weighting, view.quotable if quotes else None
+    return Weighted.of(view.result, weighting, view.quotable if quotes else None)
 
 
-def pick_any(view: View) -> tuple[str, tuple[str, ...] | None]:
-    """Any method that applies, and the bounds to quote from."""
-    lacking = {"cross_fit": not view.result.data, "holdout": not view.result.test_votes}
-    options = {method: label for method, label in _METHODS.items() if not lacking.get(method)}
-    terms = explain("Cross-fit vote", "Hold-out bound", "Tightest")
-    method = pick("Method", options, "method", help=terms)
-    return pick_weighted(view) if method == WEIGHTED else (method, None)
+def pick_any(view: View) -> Method:
+    """Any method or rule that applies."""
+    known: dict[str, Any] = {**METHODS, **DECISIONS}
+    labels = {i: method.label for i, method in known.items() if not method.why_not(view.result)}
+    options = {WEIGHTED: "Weighted vote"} | labels
+    chosen = pick("Method", options, "method", help=explain(*labels.values()))
+    if chosen in DECISIONS:
+        method = chosen_rule.controls(view, chosen)
+        chosen_rule.decide_button("See the trade-off", chosen, {})
+        return method
+    return pick_weighted(view) if chosen == WEIGHTED else METHODS[chosen]
 
 
-def headline(vote: CertifiedVote) -> None:
-    """The sentence to quote, the rest of the statement, and what it rests on."""
+def headline(view: View, vote: CertifiedVote, to_export: Method | None = None) -> None:
+    """The sentence to quote, the rest of the statement, what it rests on, and where to go next."""
     certificate = vote.certificate
-    st.container(key="statement").markdown(safe_text.escape_markdown(certificate.promise))
-    st.markdown(safe_text.escape_markdown(certificate.context), help=explain("Baseline"))
+    sentence = certificate.promise.removesuffix(reason := certificate.guarantee.reason or " ")
+    st.container(key="statement").markdown(safe_text.escape_markdown(sentence))
+    rest = f"{reason if sentence != certificate.promise else ''} {certificate.context}"
+    st.markdown(safe_text.escape_markdown(rest), help=explain("Baseline"))
     basis = f"{vote.label}. Bound: {certificate.guarantee.label}."
-    if holdout := vote.holdout:
-        low, high = map(text.percent, holdout.interval(certificate.delta))
-        basis += f" Test error: {text.percent(holdout.error)} ({low} to {high})."
-    st.caption(basis, help=explain("Bound", "True error", "Test error"))
+    if vote.test_error is not None:
+        basis += f" {certificate.quantity}: {text.percent(vote.test_error)}"
+        low, high = vote.test_interval or (None, None)
+        basis += (
+            "."
+            if low is None or high is None
+            else f" ({text.percent(low)} to {text.percent(high)})."
+        )
+    if certificate.delta_parts > 1:
+        basis += f" {cost_of_picking(vote)}"
+    st.caption(safe_text.escape_markdown(basis), help=explain("Bound", "True error", "Test error"))
+    advice.ways_out(view, vote)
+    defers_and_misses = certificate.rule.may_defer and certificate.mostly_missed
+    has_remedy = certificate.calls_for_a_rule or defers_and_misses
+    if to_export or has_remedy:
+        with st.container(horizontal=True):
+            if to_export:
+                export_button(to_export, primary=True)
+            if has_remedy:
+                chosen_rule.offer(view, certificate)
 
 
-def export_button(method: str, *, primary: bool = False) -> None:
+def export_button(method: Method, *, primary: bool = False) -> None:
     """One click to the Export page, with this method chosen."""
+    is_listed = method.id in METHODS or method.id in DECISIONS
     if st.button(
-        "Take this vote away",
+        "Take this rule away" if method.id in DECISIONS else "Take this vote away",
         on_click=_choose,
-        args=(method,),
+        args=(method.id if is_listed else WEIGHTED,),
         type="primary" if primary else "secondary",
         icon=":material/arrow_forward:",
     ):
         # Streamlit would leave a value out of the URL if its control has not been drawn yet.
-        shell.go_to("export", **({} if method == WEIGHTED else {"method": _METHODS[method]}))
+        shell.go_to("export", **({"method": method.label} if is_listed else {}))
 
 
 def _choose(method: str) -> None:

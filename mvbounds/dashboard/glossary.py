@@ -1,7 +1,10 @@
 """Every term, defined once, for the tooltips and for the lesson's last page."""
 
 from mvbounds.dashboard.plugin import own_bounds
-from mvbounds.theory import BOUNDS
+from mvbounds.reporting.names import name_in
+from mvbounds.runs.methods.catalog import METHODS
+from mvbounds.runs.methods.decisions import DECISIONS
+from mvbounds.theory.bounds.catalog import BOUNDS
 
 GLOSSARY = {
     "Voter": "One classifier of the ensemble, such as one tree of a forest.",
@@ -22,13 +25,15 @@ GLOSSARY = {
     "Groups": "Rows that belong together, such as one patient's visits. A voter that has met one "
     "of them half knows the rest, so splits and bags must take whole groups. Each group is scored "
     "on one row, and the guarantee is about new groups.",
-    "Baseline": "The error of always answering the commonest training class. A guarantee above it "
+    "Baseline": "The error of always answering the commonest class. A guarantee above it "
     "does not show that the vote has learnt anything.",
     "W": "The weight on the voters that are wrong on an example. The vote can only err if W ≥ ½.",
     "Gibbs loss g": "The error of one voter drawn by weight: the average of W.",
     "Tandem loss t": "The chance that two voters drawn by weight both err: the average of W².",
     "Exactly one errs": "The chance that one of a pair errs and the other does not. With two "
     "classes it is their disagreement.",
+    "Same wrong class": "The chance that both of a pair err and name the same class. Only such "
+    "voters help each other to outvote the right class.",
     "Error correlation": "Pearson's correlation of two voters' mistakes on the rows that they "
     "share: 0 if they are independent, and 1 if they are the same.",
     "KL": "How far the weights are from the prior, by default uniform: 0 for uniform "
@@ -49,25 +54,23 @@ GLOSSARY = {
     "keeps the trees. Choosing it after seeing the bounds costs confidence.",
     "Lead": "The weight on a row's right class, less the most weight on any other class.",
     "Vacuous": "A bound of 100%, which is true and says nothing.",
-    "Hold-out bound": "A bound from the test rows alone. It is usually the tightest, but it costs "
+    "Hold-out bound": "A bound from the test rows alone. It is usually the lowest, but it costs "
     "rows that no voter may train on, and it holds only while those rows choose nothing.",
-    "Cross-fit vote": "An equal vote of three strong voters, each trained without one third of "
-    "the rows and scored on that third.",
-    "Tightest": "The least of the hold-out, cross-fit and TND guarantees, and with a validation "
-    "set the margin and direct ones. Each of the k that apply gets δ/k, so the least may be "
-    "picked after seeing them.",
+    **{method.label: method.summary for method in METHODS.values()},
     "Limit by class": "A bound on the share of one class that the vote misses. δ is split among "
     "the classes, so all their limits hold at once.",
+    **{rule.label: rule.summary for rule in DECISIONS.values()},
+    "Threshold": "The share of the vote at which a rule answers, or flags its class.",
+    "Limit of a rule": "A bound on the error among the answers, or on the share of the class that "
+    "is missed. δ is split among twenty thresholds, so all their limits hold at once.",
     "Pruning": "Keeping only the heaviest voters. The weights still pay their KL against the "
     "whole ensemble.",
 }
 
 
 def explain(*terms: str) -> str:
-    """A tooltip that defines these terms. A bound may be given by its id."""
+    """A tooltip that defines these terms. A bound or a method may be given by its id."""
     names = (
-        BOUNDS[term].label if term in BOUNDS else term
-        for term in terms
-        if term not in {rule.id for rule in own_bounds()}
+        name_in(None, term) for term in terms if term not in {rule.id for rule in own_bounds()}
     )
     return "\n\n".join(f"**{name}.** {GLOSSARY[name]}" for name in names)

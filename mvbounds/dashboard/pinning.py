@@ -5,14 +5,16 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from mvbounds.dashboard import safe_text, shell, sources
+from mvbounds.dashboard import safe_text, shell
 from mvbounds.dashboard.choices import CONTROLS, Choices
 from mvbounds.dashboard.results import View
+from mvbounds.dashboard.row_questions import worded
 from mvbounds.dashboard.widgets import chart
 from mvbounds.exceptions import InputError, choose
-from mvbounds.plots import bounds_against_error
-from mvbounds.reporting import captions, describe, frames
-from mvbounds.runs import CertifiedVote
+from mvbounds.plots.bounds import bounds_of_one_vote
+from mvbounds.reporting import captions, frames
+from mvbounds.reporting.tables import describe
+from mvbounds.runs.certified_vote import CertifiedVote
 
 
 def button(now: Choices) -> None:
@@ -38,7 +40,7 @@ def compare(now: Choices, view: View) -> None:
     except InputError as error:
         safe_text.warning(f"The pinned result cannot be shown. {error}")
         return
-    if then.data in (sources.TABLE, sources.VOTES):
+    if then.is_own:
         st.caption(
             "A pin keeps the settings and not your file: it follows the file, the label and the "
             "columns that the Data page has now."
@@ -48,21 +50,25 @@ def compare(now: Choices, view: View) -> None:
         return
     for warning in pinned.result.warnings:
         if warning not in view.result.warnings:
-            safe_text.warning(f"About the pinned result: {warning}")
+            safe_text.warning(f"About the pinned result: {worded(warning, pinned.result)}")
     st.markdown(
         "**What changed.** " + safe_text.escape_markdown(f"{changes}. {captions.change(*votes)}")
     )
-    both = [frames.bounds_frame(v.result, v.weightings, v.bounds) for v in (pinned, view)]
-    top = 1.12 * pd.concat(both)[["value", "test_high", "holdout_bound"]].max(axis=None)
+    both = [
+        frames.bounds_frame(side.result, [choices["weighting"]], side.bounds)
+        for choices, side in ((then, pinned), (now, view))
+    ]
+    top = 1.1 * pd.concat(both)[["value", "test_error", "holdout_bound"]].max(axis=None)
     with st.grid(2, min_column_width=380):
         sides = zip(("Pinned", "Now"), (pinned, view), votes, both, strict=True)
         for title, side, vote, frame in sides:
             finding = f"{describe(side.result)}. {vote.label}: {vote.certificate.promise}"
-            figure = bounds_against_error(frame).update_yaxes(range=[0, top])
-            chart(title, figure.update_traces(text=None), finding, frame)
-    doubt = ", unless a warning about it applies" * any(v.result.warnings for v in (pinned, view))
+            figure = bounds_of_one_vote(frame).update_xaxes(range=[0, top])
+            chart(title, figure, finding, frame)
+    is_warned = pinned.result.warnings or view.result.warnings
+    unless = ", unless a warning about it applies" if is_warned else ""
     st.caption(
-        f"Each guarantee holds on its own{doubt}. Keeping the better of the two costs confidence."
+        f"Each guarantee holds on its own{unless}. Keeping the better of the two costs confidence."
     )
 
 
@@ -72,7 +78,9 @@ def with_vote(choices: Choices, weighting: str, quotes: bool) -> Choices:
 
 def _vote(choices: Choices, view: View) -> CertifiedVote:
     choose(view.result.all_weightings, choices["weighting"], "weighting")
-    return view.result.vote(choices["weighting"], view.quotable if choices["tightest"] else None)
+    return view.result.certified(
+        choices["weighting"], view.quotable if choices["tightest"] else None
+    )
 
 
 def _changes(then: Choices, now: Choices, pinned: View, view: View) -> str:

@@ -4,8 +4,9 @@ import os
 
 import streamlit as st
 
+from mvbounds.io.plugin import load_plugin
 from mvbounds.paths import PLUGIN_VARIABLE
-from mvbounds.theory import BoundRule, load_plugin
+from mvbounds.theory.bounds.rule import BoundRule
 
 
 @st.cache_resource(show_spinner=False)

@@ -10,29 +10,28 @@ from weakref import WeakKeyDictionary
 import pandas as pd
 import streamlit as st
 
-from mvbounds.dashboard import jobs
-from mvbounds.dashboard.admission import admit, check_work, room_for
-from mvbounds.dashboard.cache import ByteCache, Key
 from mvbounds.dashboard.plugin import own_bounds
+from mvbounds.dashboard.running import jobs, turns
+from mvbounds.dashboard.running.admission import admit, check_work, room_for
+from mvbounds.dashboard.running.cache import ByteCache, Key
 from mvbounds.dashboard.sources import ChosenData
-from mvbounds.datasets import new_groups
+from mvbounds.datasets.catalog import new_groups
 from mvbounds.exceptions import check_delta
 from mvbounds.progress import Progress
-from mvbounds.reporting import default_bounds, default_weightings
-from mvbounds.runs import (
-    SWEEPS,
-    CertifiedVote,
-    Ensemble,
-    Result,
-    Settings,
-    core_seconds,
-    run_cross_fit,
-    sweep_frame,
-    train,
-    votes_on,
-)
+from mvbounds.reporting.names import default_weightings
+from mvbounds.runs.certified_vote import CertifiedVote
+from mvbounds.runs.cost import core_seconds, cost_of
+from mvbounds.runs.methods.method import Method, TrainingMethod
+from mvbounds.runs.result import Result
+from mvbounds.runs.settings import Settings
+from mvbounds.runs.sweeps import SWEEPS, sweep_frame
+from mvbounds.runs.training import train
+from mvbounds.runs.vote_record import VoteRecord
 from mvbounds.text import counted
-from mvbounds.theory import BOUNDS, HoldOut, check_prior
+from mvbounds.theory.bounds.catalog import QUOTED_BOUNDS
+from mvbounds.theory.bounds.holdout import HoldOut
+from mvbounds.theory.votes.codes import Codes
+from mvbounds.theory.weights.priors import check_prior
 
 T = TypeVar("T")
 
@@ -49,21 +48,23 @@ class View:
 
     @property
     def weightings(self) -> tuple[str, ...]:
-        return self.result.weightings if self.show_all else default_weightings(self.result)
+        if not self.show_all:
+            return default_weightings(self.result)
+        return tuple(i for i in self.result.weightings if i not in self.result.repeats_tnd)
 
     @property
     def bounds(self) -> tuple[str, ...]:
-        applicable = self.result.weighted("uniform").bounds
-        return (
-            tuple(i for i in self.result.rules if applicable[i].value is not None)
-            if self.show_all
-            else default_bounds(self.result)
+        if not self.show_all:
+            return self.result.usual_bounds
+        found = self.result.weighted("uniform").bounds
+        return tuple(
+            i for i in found if found[i].value is not None and i not in self.result.repeats_tnd
         )
 
     @property
     def quotable(self) -> tuple[str, ...]:
-        """The bounds that "Quote the tightest bound" picks from: never the operator's own."""
-        return tuple(i for i in self.bounds if i in BOUNDS)
+        """The bounds that "Quote the lowest bound" picks from, which are those of release 1.1."""
+        return tuple(i for i in self.bounds if i in QUOTED_BOUNDS)
 
     @property
     def key(self) -> Hashable:
@@ -93,59 +94,82 @@ def result_of(
 ) -> Result:
     """The cached or newly trained result. `settings` is None for a votes table.
 
-    While voters train, `preview` draws the result of the first ones, again and again.
+    While voters train, `preview` draws the result of the first ones, again and again. A page
+    gets a large result only once it has its turn in the pool.
     """
     own, store = own_bounds(), jobs.cache()
     key = (source.owner, ("result", source.key, settings, check_delta(delta), prior, own))
     slot = st.empty()  # made on a hit too, so that the page's elements keep their places
-    if (result := store.get(key)) is not None:
-        return result
-    ensemble = _at_hand(store, source, settings) if settings else source.ensemble
-    if ensemble is None:
-        assert settings
+    rows = _rows(source)
+    record = store.get(_family(source, settings)) if settings else source.record
+    sized = settings or record
+    assert sized
+    voters = sized.n_voters
+    is_large = turns.is_large(rows, voters)
+    result: Result | None = store.get(key)
+    if result is None and settings and (record is None or record.n_voters < voters):
 
-        def draw(first: Ensemble) -> None:
-            count = min(first.n_voters, settings.n_voters)
+        def draw(first: VoteRecord) -> None:
+            sizes = range(1, min(first.n_voters, voters) + 1)  # a preview takes no turn
+            count = max((size for size in sizes if not turns.is_large(rows, size)), default=0)
             part = prior and prior[:count]
-            if preview and (part is None or any(part)):
+            if preview and count and (part is None or any(part)):
                 preview(result_of(source, replace(settings, n_voters=count), delta, part))
 
         check_prior(prior, list(map(str, range(settings.n_voters))))
         assert source.data
-        admit(source.data, settings, _unlabelled_rows(source))
-        ensemble = jobs.wait_for(
+        admit(cost := cost_of(source.data, settings, _unlabelled_rows(source)))
+        record = jobs.wait_for(
             (source.owner, ("grow", source.key, settings)),
             partial(_grow, store, source, settings),
             f"Training {counted(settings.n_voters, 'voter')}",
             slot,
             jobs.Preview(partial(store.get, _family(source, settings)), draw),
+            is_large=is_large or cost.seconds > turns.LARGE_SECONDS,
         )
-    # Those who waited for the same training share one result too.
-    return store.first(key, Result(ensemble, delta, source.data, settings, prior=prior, own=own))
+    if is_large:
+        jobs.take_turn(slot, result)
+    if result is None:
+        assert record
+        if record.n_voters > voters:  # visitors with different δ share the first voters too
+            head = (source.owner, ("first voters", source.key, settings))
+            record = store.get(head) or store.first(head, record.head(voters))
+        # Those who waited for the same training share one result too.
+        made = Result(record, delta, source.data, settings, prior=prior, own=own)
+        result = store.first(key, made)
+    if turn := turns.current():
+        turn.results.append(result)
+    return result
 
 
-def ready_for(view: View, method: str) -> View:
+def ready_for(view: View, method: Method) -> View:
     """The view, with a result that has nothing left to train for this method.
 
-    A result would train its cross-fit vote by itself, outside the pool and its limits.
+    A result would do that training by itself, outside the pool and its limits.
     """
-    source, result = view.source, view.result
-    if method not in ("cross_fit", "tightest") or not result.data or not result.settings:
+    trained = {one.id: _trained(view, one) for one in method.trainings(view.result)}
+    if not trained:
         return view
-    data, settings = (
-        result.data,
-        replace(result.settings, bag_fraction=1.0, replace=True, validation_share=0),
-    )
-    admit(data, settings, cross_fit=True)
+    key = (view.source.owner, ("result with", *trained, view.key))
+    return replace(view, result=jobs.cache().first(key, view.result.having(trained)))
+
+
+def _trained(view: View, method: TrainingMethod) -> CertifiedVote:
+    result = view.result
+    assert result.data and result.settings
+    data, settings = result.data, method.deciding_settings(result.settings)
+    admit(cost := method.cost(data, settings))
 
     def grow(progress: Progress) -> CertifiedVote:
-        with room_for(data, settings, cross_fit=True) as threads:
-            return run_cross_fit(data, settings, result.delta, threads, progress)
+        with room_for(cost) as threads:
+            return method.train(data, settings, result.delta, threads, progress)
 
-    name = ("cross-fit", source.key, settings)
-    crossed = jobs.compute(source.owner, name, grow, "Training the cross-fit vote")
-    key = (source.owner, ("result with cross-fit", view.key))
-    return replace(view, result=jobs.cache().first(key, replace(result, cross_fit=crossed)))
+    name = ("trained", method.id, view.source.key, settings)
+    title, is_large = (
+        f"Training the {method.label.lower()} vote",
+        cost.seconds > turns.LARGE_SECONDS,
+    )
+    return jobs.compute(view.source.owner, name, grow, title, is_large=is_large)
 
 
 def sweep_of(
@@ -161,15 +185,16 @@ def sweep_of(
     Each point's ensemble comes from the cache if it is there, and goes into it if not.
     """
     base, sweep, store = view.result, SWEEPS[name], jobs.cache()
+    seconds = 0.0
     if base.data and base.settings:
-        check_work(repeats * sweep.ensembles * core_seconds(base.data, base.settings))
-    doubts: list[str] = []
+        check_work(seconds := repeats * sweep.ensembles * core_seconds(base.data, base.settings))
+    warnings: list[str] = []
 
     def run(progress: Progress, settings: Settings) -> Result:
         result = Result(
             _grow(store, view.source, settings, progress), base.delta, base.data, settings
         )
-        doubts.extend(w for w in result.warnings if w not in (*base.warnings, *doubts))
+        warnings.extend(w for w in result.warnings if w not in (*base.warnings, *warnings))
         return result
 
     job = ("sweep", view.key, name, weighting, bounds, repeats)
@@ -178,9 +203,10 @@ def sweep_of(
     return jobs.compute(
         view.source.owner,
         job,
-        lambda p: (sweep_frame(sweep, base, run, weighting, bounds, repeats, p, watch), doubts),
+        lambda p: (sweep_frame(sweep, base, run, weighting, bounds, repeats, p, watch), warnings),
         "Running the sweep",
         preview=jobs.Preview(partial(store.get, so_far), preview),
+        is_large=seconds > turns.LARGE_SECONDS,
     )
 
 
@@ -189,10 +215,16 @@ def on_new_groups(view: View, weighting: str, noise: float) -> HoldOut:
     source, data, settings = view.source, view.result.data, view.result.settings
     assert data and settings
     rows, labels = new_groups(data.name, noise)
+    threads = admit(cost_of(data, settings, len(rows)))
+
+    def ask(progress: Progress) -> Codes:
+        model = view.result.certified().passing_model(threads, progress)
+        return model.ballots(data.encoder.transform(rows)).codes
+
     codes = jobs.compute(
         source.owner,
         ("votes on new groups", source.key, settings),
-        partial(votes_on, rows, data, settings, admit(data, settings, len(rows))),
+        ask,
         "Trying the vote on new patients",
     )
     predicted = view.result.weighted(weighting).predict(data.classes[codes])
@@ -204,27 +236,33 @@ def _family(source: ChosenData, settings: Settings) -> Key:
     return source.owner, ("ensemble", source.key, replace(settings, n_voters=1))
 
 
-def _at_hand(store: ByteCache, source: ChosenData, settings: Settings) -> Ensemble | None:
-    largest = store.get(_family(source, settings))
-    is_enough = largest is not None and largest.n_voters >= settings.n_voters
-    return largest.head(settings.n_voters) if is_enough else None
+def _rows(source: ChosenData) -> int:
+    """All the rows that the voters vote on."""
+    if data := source.data:
+        tested = len(data.test.label_codes) if data.test else 0
+        return len(data.y) + tested + _unlabelled_rows(source)
+    assert source.record
+    votes, test = source.record.votes, source.record.test_votes
+    return votes.n_rows + len(votes.unlabelled_codes) + (test.n_rows if test else 0)
 
 
 def _unlabelled_rows(source: ChosenData) -> int:
     return 0 if source.unlabelled is None else int(source.unlabelled.shape[0])
 
 
-def _grow(store: ByteCache, source: ChosenData, settings: Settings, progress: Progress) -> Ensemble:
+def _grow(
+    store: ByteCache, source: ChosenData, settings: Settings, progress: Progress
+) -> VoteRecord:
     """Train the voters that the cache lacks, and keep them as they come. This runs in the pool."""
     assert source.data
     family = _family(source, settings)
 
-    def keep(ensemble: Ensemble) -> None:
-        if (largest := store.get(family)) is None or largest.n_voters < ensemble.n_voters:
-            store.put(family, ensemble)
+    def keep(record: VoteRecord) -> None:
+        if (largest := store.get(family)) is None or largest.n_voters < record.n_voters:
+            store.put(family, record)
 
-    with room_for(source.data, settings, _unlabelled_rows(source)) as threads:
-        ensemble = train(
+    with room_for(cost_of(source.data, settings, _unlabelled_rows(source))) as threads:
+        record = train(
             source.data,
             settings,
             source.unlabelled,
@@ -233,6 +271,6 @@ def _grow(store: ByteCache, source: ChosenData, settings: Settings, progress: Pr
             progress=progress,
             watch=keep,
         )
-    _ = ensemble.votes.statistics
-    keep(ensemble)
-    return ensemble
+    _ = record.votes.statistics
+    keep(record)
+    return record

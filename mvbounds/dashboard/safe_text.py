@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from mvbounds.exceptions import InputError
+from mvbounds.reporting.plain_warnings import without_keywords
 
 # Streamlit finds links, emoji and arrows after it has undone escapes. Only code is left alone.
 _ONLY_SAFE_AS_CODE = re.compile(r"://|www\.|\S@\S|:[\w+/-]+:|^(<->|->|<-|--|>=|<=|~=)$", re.I)
@@ -19,7 +20,11 @@ def escape_markdown(text: object) -> str:
 
 
 def error(message: object) -> None:
-    st.error(escape_markdown(message), icon=":material/error:")
+    words = str(message)
+    has_flags = " --" in words  # any other keyword may be the cause itself, as in a user's formula
+    st.error(
+        escape_markdown(without_keywords(words) if has_flags else words), icon=":material/error:"
+    )
 
 
 @contextmanager
@@ -32,7 +37,8 @@ def errors_in_place() -> Iterator[None]:
 
 
 def warning(message: object) -> None:
-    st.warning(escape_markdown(message), icon=":material/warning:")
+    """A page leaves out the sentences that say what to type in Python or a terminal."""
+    st.warning(escape_markdown(without_keywords(str(message))), icon=":material/warning:")
 
 
 def bullets(lines: Iterable[object]) -> None:

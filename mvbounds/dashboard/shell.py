@@ -1,19 +1,21 @@
 """The frame around every page: navigation, the sidebar, and errors shown in place."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from mvbounds.dashboard import history, results, safe_text, server, sidebar, sources
-from mvbounds.dashboard.choices import Choices
+from mvbounds.dashboard import kept_studies, results, row_questions, safe_text, sidebar, sources
+from mvbounds.dashboard.choices import CONTROLS, Choices
+from mvbounds.dashboard.internals import history, server
 from mvbounds.dashboard.results import View
+from mvbounds.dashboard.running import turns
 from mvbounds.exceptions import InputError
 from mvbounds.paths import SITE
-from mvbounds.reporting import describe
-from mvbounds.runs import Result
+from mvbounds.reporting.tables import describe
+from mvbounds.runs.result import Result
 
 # Each page's URL is its file's stem.
 PAGES = {
@@ -22,6 +24,7 @@ PAGES = {
     "weights": "Weights",
     "sweeps": "Sweeps",
     "tighten": "Tighten",
+    "decide": "Decide",
     "study": "Study",
     "data": "Data",
     "export": "Export",
@@ -31,7 +34,7 @@ PAGES = {
 MENU = {
     "": ("bounds", "learn"),
     "Explore": ("errors", "weights", "sweeps", "study"),
-    "Your model": ("data", "tighten", "export"),
+    "Your model": ("data", "tighten", "decide", "export"),
 }
 
 _HERE = Path(__file__).parent
@@ -46,11 +49,15 @@ def run() -> None:
     page = st.navigation(_pages(), position="top")
     st.set_page_config(page_title=f"{page.title} · mvbounds")
     st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "icon.svg"), size="large")
-    st.html(_HERE / "style.css")
-    history.keep()
+    st.html(_HERE / "internals" / "style.css")
+    with st.container(key="unseen"):
+        history.keep()
+        history.carry_over(page.title)
+        kept_studies.carry(is_study_page=page.url_path == "study")
     mark = _choices.set(sidebar.draw())
     try:
-        page.run()
+        with turns.page((page.title, frozenset(st.query_params.items()))):
+            page.run()
     except sources.FileNeeded as need:
         st.info(str(need), icon=":material/upload_file:")
         link("data", "Go to the Data page")
@@ -88,7 +95,7 @@ def source_of(choices: Choices) -> sources.ChosenData:
 def view_of(choices: Choices, preview: Callable[[Result], None] | None = None) -> View:
     source = source_of(choices)
     settings = choices.settings if source.data else None
-    voters = source.ensemble.n_voters if source.ensemble else choices.settings.n_voters
+    voters = source.record.n_voters if source.record else choices.settings.n_voters
     result = results.result_of(source, settings, choices.delta, choices.prior(voters), preview)
     return View(source, result, choices.show_all).solve()
 
@@ -100,9 +107,21 @@ def current_view(
     view = view_of(_choices.get(), preview)
     if introduce:
         st.caption(safe_text.escape_markdown(describe(view.result)))
-    for warning in view.result.warnings:
-        safe_text.warning(warning)
+    warn(view, view.result.warnings)
     return view
+
+
+def warn(view: View, warnings: Iterable[str]) -> None:
+    """Show them, and name the control or the page that settles them."""
+    result, choices, has_answer = view.result, _choices.get(), False
+    questions = row_questions.questions_of(result.data, result) if result.data else {}
+    for warning in warnings:
+        safe_text.warning(shown := row_questions.worded(warning, result))
+        has_answer |= shown != warning or warning in questions
+    if has_answer and choices.data == sources.TABLE:
+        link("data", "Answer this on the Data page")
+    elif has_answer and choices.applies("groups") and not choices["groups"]:
+        st.markdown(f"To settle this, turn on **{CONTROLS['groups'][0]}** in the sidebar.")
 
 
 def link(stem: str, label: str) -> None:

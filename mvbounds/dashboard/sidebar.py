@@ -5,12 +5,13 @@ from typing import Any
 
 import streamlit as st
 
-from mvbounds.dashboard import sources, uploads
+from mvbounds.dashboard import sources
 from mvbounds.dashboard.choices import CONTROLS, DATA_LABELS, FEATURES, Choices
 from mvbounds.dashboard.glossary import GLOSSARY, explain
-from mvbounds.datasets import DATASETS, Entry
-from mvbounds.ensembles import VOTER_KINDS
-from mvbounds.theory import BOUNDS, MAIN_BOUNDS
+from mvbounds.dashboard.internals import uploads
+from mvbounds.datasets.catalog import DATASETS, Entry
+from mvbounds.ensembles.kinds import VOTER_KINDS
+from mvbounds.theory.bounds.catalog import BOUNDS, MAIN_BOUNDS
 
 IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
 

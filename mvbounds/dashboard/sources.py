@@ -7,25 +7,22 @@ from dataclasses import asdict, dataclass, replace
 
 import pandas as pd
 
-from mvbounds.dashboard import jobs, readings, uploads
-from mvbounds.dashboard.readings import Reading, reading_of, sheet_of
-from mvbounds.dashboard.uploads import Upload
-from mvbounds.datasets import Dataset, load_dataset
+from mvbounds.dashboard.forms import readings
+from mvbounds.dashboard.forms.readings import Reading, reading_of, sheet_of
+from mvbounds.dashboard.internals import uploads
+from mvbounds.dashboard.internals.uploads import Upload
+from mvbounds.dashboard.running import jobs
+from mvbounds.datasets.catalog import load_dataset
+from mvbounds.datasets.dataset import Dataset
 from mvbounds.exceptions import InputError
-from mvbounds.exports import Call, Origin
-from mvbounds.io import (
-    ReadOptions,
-    Sheet,
-    read_rows,
-    read_votes,
-    settle_equal_rows,
-    to_dataset,
-    to_votes,
-    votes_sheet,
-)
+from mvbounds.exports.script import Call, Origin
+from mvbounds.io.formats.sheet import ReadOptions, Sheet
+from mvbounds.io.tables import read_rows, settle_equal_rows, to_dataset
+from mvbounds.io.votes_tables import read_votes, to_votes, votes_sheet
 from mvbounds.paths import SAMPLE_DATA
 from mvbounds.progress import Progress
-from mvbounds.runs import Ensemble, with_test
+from mvbounds.runs.given_test import with_test
+from mvbounds.runs.vote_record import VoteRecord
 from mvbounds.text import quoted
 
 TABLE, VOTES = "table", "votes"
@@ -58,7 +55,7 @@ class ChosenData:
     origin: Origin
     data: Dataset | None = None
     unlabelled: pd.DataFrame | None = None
-    ensemble: Ensemble | None = None
+    record: VoteRecord | None = None
     unlabelled_notes: tuple[str, ...] = ()
 
 
@@ -109,7 +106,7 @@ def with_test_rows(table: ChosenData) -> ChosenData:
         tested = jobs.compute(
             table.owner,
             ("table", key),
-            lambda _: with_test(data, upload.open(), reading.options),
+            lambda _: with_test(data, upload.open(), reading.options, reading.groups or None),
             "Reading the test rows",
         )
     origin = replace(table.origin, test=reading.call("read_table", upload))
@@ -154,47 +151,48 @@ def votes_sheet_of(upload: Upload, options: ReadOptions, labels: Upload | None =
 
 
 def uploaded_votes() -> ChosenData:
-    upload, test = _needed(VOTES, "a votes table"), uploads.kept("test_votes")
-    reading, labels = reading_of(upload, VOTES), uploads.kept("labels")
+    upload = _needed(VOTES, "a votes table")
+    reading = reading_of(upload, VOTES)  # first, since an unrelated upload drops the other files
+    labels, test = uploads.kept("labels"), uploads.kept("test_votes")
     sheet = votes_sheet_of(upload, reading.options, labels)
     key: Hashable = (upload.identity, reading, labels and labels.identity)
-    ensemble = jobs.compute(
+    record = jobs.compute(
         jobs.visitor(),
         ("votes", key),
-        lambda _: Ensemble(to_votes(sheet, reading.target)),
+        lambda _: VoteRecord(to_votes(sheet, reading.target)),
         "Reading the votes",
     )
     apart = Call("", labels.name) if labels else None
     origin = Origin(reading.call("read_votes", upload), labels=apart)
     if not test:
-        return ChosenData(jobs.visitor(), key, origin, ensemble=ensemble)
+        return ChosenData(jobs.visitor(), key, origin, record=record)
     test_reading = Reading(reading_of(test, "test_votes").options, reading.target)
 
-    def pair(progress: Progress) -> Ensemble:
+    def pair(progress: Progress) -> VoteRecord:
         options = asdict(test_reading.options)
-        return Ensemble.with_test(
-            ensemble.votes, read_votes(test.open(), reading.target, **options)
+        return VoteRecord.with_test(
+            record.votes, read_votes(test.open(), reading.target, **options)
         )
 
     key = (key, test.identity, test_reading)
     with naming(test):
         paired = jobs.compute(jobs.visitor(), ("votes", key), pair, "Reading the test votes")
     origin = replace(origin, test=test_reading.call("read_votes", test))
-    return ChosenData(jobs.visitor(), key, origin, ensemble=paired)
+    return ChosenData(jobs.visitor(), key, origin, record=paired)
 
 
 def example(name: str) -> ChosenData:
-    def build(progress: Progress) -> Ensemble:
+    def build(progress: Progress) -> VoteRecord:
         votes, *test = map(read_votes, EXAMPLES[name])
-        return Ensemble.with_test(votes, test[0]) if test else Ensemble(votes)
+        return VoteRecord.with_test(votes, test[0]) if test else VoteRecord(votes)
 
-    ensemble = jobs.compute(jobs.PUBLIC, name, build, "Reading the votes")
+    record = jobs.compute(jobs.PUBLIC, name, build, "Reading the votes")
     main, *test = (
         Call("read_votes", path.name, sha256=hashlib.sha256(path.read_bytes()).hexdigest())
         for path in EXAMPLES[name]
     )
     origin = Origin(main, test=test[0] if test else None)
-    return ChosenData(jobs.PUBLIC, name, origin, ensemble=ensemble)
+    return ChosenData(jobs.PUBLIC, name, origin, record=record)
 
 
 def _needed(slot: str, what: str) -> Upload:

@@ -8,16 +8,24 @@ from dataclasses import dataclass
 import pandas as pd
 
 from mvbounds import limits
-from mvbounds.dashboard import jobs
-from mvbounds.dashboard.admission import admit
 from mvbounds.dashboard.chosen_vote import ChosenVote
-from mvbounds.dashboard.uploads import Upload
-from mvbounds.ensembles import VOTER_KINDS, Shape, learners_of
-from mvbounds.exports import PredictionsFile, predictions_file
-from mvbounds.io import ColumnLayout, ReadOptions
+from mvbounds.dashboard.internals.uploads import Upload
+from mvbounds.dashboard.running import jobs
+from mvbounds.dashboard.running.admission import admit, room_for
+from mvbounds.dashboard.running.turns import LARGE_SECONDS
+from mvbounds.dashboard.running.weighing import Weighed
+from mvbounds.ensembles.model import CertifiedModel
+from mvbounds.exports.predictions import PredictionsFile, predictions_file
+from mvbounds.io.column_layout import ColumnLayout
+from mvbounds.io.formats.sheet import ReadOptions
 from mvbounds.progress import Progress, ignore_progress, part_of
-from mvbounds.runs import FOLDS, Result
-from mvbounds.theory import Floats
+from mvbounds.runs.methods.decisions import DECISIONS
+from mvbounds.runs.result import Result
+from mvbounds.runs.training import FOLDS
+from mvbounds.theory.votes.decision_rule import Answers
+
+_COPIES = 2  # saving holds the voters, and their arrays for the file
+_LARGE_MIB = 20  # writing a file cannot be paused
 
 
 @dataclass(frozen=True)
@@ -39,52 +47,77 @@ def model_size(result: Result, method: str, progress: Progress = ignore_progress
     """Scale up the first few voters: one of each learner for each fold."""
     settings = result.settings
     assert settings
-    shape = Shape(settings.max_depth, settings.max_features)
-    few = min(settings.n_voters, FOLDS * len(learners_of(VOTER_KINDS[settings.kind], shape)))
-    sample = pickle.dumps(result.head(few).vote(method).model(1, progress).voters)
+    few = min(settings.n_voters, FOLDS * len(settings.voter_kind.learners(settings.shape)))
+    of_voters = "uniform" if method in DECISIONS else method  # a rule has the run's own
+    sample = pickle.dumps(result.head(few).certified(of_voters).model(1, progress).voters)
     scale = settings.n_voters / few / limits.MIB
     return ModelSize(len(sample) * scale, len(zlib.compress(sample)) * scale)
 
 
 def model_file(chosen: ChosenVote) -> bytes:
-    """The saved model. One that would pass the limit is refused before it is grown."""
-    view, vote = chosen.view, chosen.vote
-    assert view.result.data and view.result.settings
-    threads = admit(view.result.data, view.result.settings, cross_fit=vote.method == "cross_fit")
-    size = view.derive(
-        ("model size", vote.method),
+    """The saved model. One that would pass the limit is refused before it is grown.
+
+    Files that differ only in their certificate share their voters. Since voters are heavy, the
+    cache keeps only an owner's latest.
+    """
+    view, vote, store = chosen.view, chosen.vote, jobs.cache()
+    owner, regrower = view.source.owner, vote.regrower
+    assert regrower
+    admit(cost := regrower.cost())
+    which = (view.source.key, view.result.settings, type(regrower))
+    size = jobs.compute(
+        owner,
+        ("model size", which),
         lambda progress: model_size(view.result, vote.method, progress),
         "Sizing the model",
     )
     remedy = "Run the script on your own machine, use fewer or shallower voters"
     limits.MODEL_MIB.check(size.memory, f"This model, at {size},", remedy)
+    nbytes = int(size.memory * limits.MIB)
 
     def save(progress: Progress) -> bytes:
-        vote.model(threads, part_of(progress, 0, 0.8)).save(file := io.BytesIO())
+        with room_for(cost, _COPIES * nbytes) as threads:
+            latest = store.get(key := (owner, "latest voters"))
+            if latest and latest.value[0] == which:
+                model = CertifiedModel.of(regrower.data, vote.certificate, latest.value[1])
+            else:
+                model = vote.model(threads, part_of(progress, 0, 0.8))
+                store.put(key, Weighed((which, model.voters), nbytes))
+            model.save(file := io.BytesIO())
         return file.getvalue()
 
-    return view.derive(("model", chosen.method, chosen.quote), save, f"Saving a model of {size}")
+    return jobs.compute(
+        owner,
+        ("model", view.key, chosen.method),
+        save,
+        f"Saving a model of {size}",
+        is_large=size.memory > _LARGE_MIB or cost.seconds > LARGE_SECONDS,
+        nbytes=_COPIES * nbytes,
+    )
 
 
 def predictions(
     chosen: ChosenVote, upload: Upload, options: ReadOptions
 ) -> tuple[PredictionsFile, list[str]]:
-    """The visitor's file with the vote, and doubts about its rows. Private, whatever the data."""
+    """The visitor's file with the vote, and warnings about its rows. No one else sees it."""
     view, vote = chosen.view, chosen.vote
-    data, settings = view.result.data, view.result.settings
-    assert data and settings
+    data, regrower = view.result.data, vote.regrower
+    assert data and regrower
 
     def predict(progress: Progress) -> tuple[PredictionsFile, list[str]]:
-        doubts: list[str] = []
+        warnings: list[str] = []
 
-        def shares_of(rows: pd.DataFrame) -> Floats:
-            threads = admit(data, settings, rows.shape[0], vote.method == "cross_fit")
-            doubts.extend(vote.row_warnings(rows))
-            return vote.shares_on(rows, threads, progress)
+        def decide(rows: pd.DataFrame) -> Answers:
+            with room_for(regrower.cost(rows.shape[0])) as threads:
+                model = vote.passing_model(threads, progress)
+                features, found = model.prepared(rows)
+                warnings.extend(found)
+                return model.answers(features)
 
         layout = ColumnLayout.of(data)
-        return predictions_file(upload.open(), layout, data.classes, shares_of, options), doubts
+        return predictions_file(
+            upload.open(), layout, data.classes, vote.certificate.rule, decide, options
+        ), warnings
 
-    voters = (view.key, chosen.method, vote.method)
-    name = ("predictions", voters, upload.identity, options)
+    name = ("predictions", view.key, chosen.method, upload.identity, options)
     return jobs.compute(jobs.visitor(), name, predict, "Growing the voters again, to predict")

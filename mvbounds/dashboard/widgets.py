@@ -7,14 +7,16 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.plugin import own_bounds
 from mvbounds.dashboard.results import View
+from mvbounds.dashboard.running import jobs
 from mvbounds.dashboard.safe_text import escape_markdown
 from mvbounds.dashboard.sidebar import IN_URL
-from mvbounds.io import to_csv
-from mvbounds.theory import WEIGHTINGS, weightings_with
+from mvbounds.io.writing import to_csv
+from mvbounds.theory.weights.weightings import WEIGHTINGS, weightings_with
 
 
 def chart(
@@ -24,8 +26,12 @@ def chart(
     numbers: pd.DataFrame | Callable[[], pd.DataFrame],
     terms: Sequence[str] = (),
     picture_first: bool = False,
-) -> None:
-    """A card with a line on what to notice, one or more figures, and their numbers to download."""
+    on_point: Callable[[Any], None] | None = None,
+) -> DeltaGenerator:
+    """A card with a line on what to notice, one or more figures, and their numbers to download.
+
+    `on_point` gets the `customdata` of a point that is clicked.
+    """
     name = re.sub(r"\W+", "-", title.lower(), flags=re.ASCII).strip("-")
     card = st.card(title, help=explain(*terms) or None, height="content")
     with card.header_extras:
@@ -36,9 +42,22 @@ def chart(
     place = card.grid(min(len(several), 3), min_column_width=250) if len(several) > 1 else card
     for position, figure in enumerate(several):
         figure.update_layout(dragmode=False)  # so that a swipe scrolls the page
-        place.plotly_chart(figure, key=f"chart-{name}-{position}", config=_config(name), alt=title)
+        key = f"chart-{name}-{position}"
+        if on_point:  # Streamlit then turns dragging on again
+            figure.update_xaxes(fixedrange=True).update_yaxes(fixedrange=True)
+        clicks = _clicks(key, on_point) if on_point else {}
+        place.plotly_chart(figure, key=key, config=_config(name), alt=title, **clicks)
     if picture_first:
         card.markdown(escape_markdown(finding))
+    return card
+
+
+def _clicks(key: str, on_point: Callable[[Any], None]) -> dict[str, Any]:
+    def pass_on() -> None:
+        if points := st.session_state[key]["selection"]["points"]:
+            on_point(points[-1]["customdata"])
+
+    return {"on_select": pass_on, "selection_mode": "points"}
 
 
 def _config(name: str) -> dict[str, Any]:
@@ -54,8 +73,11 @@ def download_csv(
     download(label, lambda: to_csv(numbers() if callable(numbers) else numbers), file_name, **look)
 
 
-def download(label: str, make: Callable[[], str | bytes], file_name: str, **look: Any) -> None:
-    """The file is made only when it is clicked."""
+def download(
+    label: str, content: str | bytes | Callable[[], str | bytes], file_name: str, **look: Any
+) -> None:
+    """The file is sent only when it is clicked. A function makes it then."""
+    make = jobs.in_turn(content) if callable(content) else lambda: content
     icon, key = ":material/download:", f"download-{file_name}"
     st.download_button(label, make, file_name, key=key, on_click="ignore", icon=icon, **look)
 

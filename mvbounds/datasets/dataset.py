@@ -2,7 +2,6 @@
 
 import hashlib
 from dataclasses import KW_ONLY, dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,16 +10,18 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from mvbounds import limits, text
-from mvbounds.datasets.equal_rows import repeats
-from mvbounds.datasets.features import Encoder, as_pandas
+from mvbounds.caching import cached_property
+from mvbounds.datasets.equal_rows import kept_note, repeats
+from mvbounds.datasets.features import Encoder, as_pandas, gap_notes
 from mvbounds.datasets.given_test import GivenTest
 from mvbounds.datasets.groups import group_name, labels_in_row_order, number_groups, separate_groups
-from mvbounds.datasets.row_checks import group_warnings, row_warnings
+from mvbounds.datasets.row_checks import RowChecks
 from mvbounds.datasets.sparse_rows import as_sparse, hashed_parts, row_keys
 from mvbounds.display import Described, as_warnings
 from mvbounds.exceptions import InputError
 from mvbounds.text import counted, json_value, quoted
-from mvbounds.theory import Codes, Scope, encode_labels
+from mvbounds.theory.scope import Scope
+from mvbounds.theory.votes.codes import Codes, encode_labels
 
 _WIDE = 100
 
@@ -41,18 +42,21 @@ class Dataset(Described):
         What was assumed, dropped or retyped to get it.
     has_decimal_commas : bool
         Whether its file wrote one and a half as 1,5.
-    groups : str or array-like, optional
-        The name of a column or index level, or one value a row. It is kept as a Series.
+    groups : str, array-like or False, optional
+        The name of a column or index level, or one value a row. It is kept as a Series. False
+        says that you have checked that the rows are independent, and is kept as None.
     dropped_equal_rows : int
         How many repeated rows were removed.
     unused_columns : dict of Series
-        A file's columns that are not features. They are searched for repeating identifiers.
+        A file's columns that are not features. They are searched for rows that belong together.
     row_index : Index, optional
         The index that X came with. `X` and `y` themselves are numbered from 0.
     doubts : tuple of str
         Warnings from building the table.
     recipe : dict
         The `rows` and `noise` of a synthetic set. Empty for real data.
+    is_declared_independent : bool
+        Whether the groups were given as False.
 
     Examples
     --------
@@ -77,8 +81,14 @@ class Dataset(Described):
     notation: dict[str, Any] | None = field(default=None, repr=False)  # of a file's numbers, dates
     sparse_names: tuple[str, ...] = field(default=(), repr=False)  # empty unless X is sparse
     test: GivenTest | None = field(default=None, repr=False)
+    is_declared_independent: bool = field(default=False, repr=False)
 
     def __post_init__(self) -> None:
+        if self.groups is not None:
+            is_declared = self.groups is False
+            vars(self).update(
+                is_declared_independent=is_declared, groups=None if is_declared else self.groups
+            )
         vars(self).update(X=as_pandas(self.X), y=as_pandas(self.y))
         matrix = self._checked_sparse()
         try:  # for a sparse matrix, a frame without columns carries the index
@@ -93,8 +103,8 @@ class Dataset(Described):
             raise InputError(f"y must hold one label for each of the {len(features):,} rows of X.")
         if isinstance(self.y, pd.Series) and not isinstance(self.X, pd.DataFrame | pd.Series):
             features.index = self.y.index
-        y, doubts = labels_in_row_order(self.y, features)
-        vars(self)["doubts"] = (*self.doubts, *doubts)
+        y, warnings = labels_in_row_order(self.y, features)
+        vars(self)["doubts"] = (*self.doubts, *warnings)
         if self.row_index is None or len(self.row_index) != len(features):
             vars(self)["row_index"] = features.index
         if self.groups is not None:
@@ -225,9 +235,20 @@ class Dataset(Described):
     @cached_property
     def warnings(self) -> list[str]:
         """Signs that the rows break an assumption of the bounds."""
-        rows, groups = self._indexed, self.group_codes
+        return [*self.doubts, *self.checks.warnings]
+
+    @property
+    def settled_warnings(self) -> list[str]:
+        """The warnings that no measurement on the votes can take the place of."""
+        guesses = self.checks.dependence.values()
+        return [warning for warning in self.warnings if warning not in guesses]
+
+    @cached_property
+    def checks(self) -> RowChecks:
+        """What can be told about the rows before any voter is grown."""
         unused = {name: c for name, c in self.unused_columns.items() if len(c) == len(self.y)}
-        return [*self.doubts, *row_warnings(rows, self.y, groups), *group_warnings(unused, groups)]
+        groups = False if self.is_declared_independent else self.group_codes
+        return RowChecks(self._indexed, self.y, groups, unused, self.sparse_names)
 
     @property
     def _indexed(self) -> Any:
@@ -237,15 +258,22 @@ class Dataset(Described):
     def scope(self) -> Scope:
         """What a guarantee on this data is about."""
         name, warnings = group_name(self.groups), tuple(self.warnings)
-        return Scope(str(self.y.name), name, self.dropped_equal_rows, warnings)
+        scope = Scope(str(self.y.name), name, self.dropped_equal_rows, warnings)
+        return replace(
+            scope,
+            declared_independent=self.is_declared_independent,
+            has_given_test=bool(self.test),
+            table_size=len(self.y) if self.group_codes is None else int(self.group_codes.max()) + 1,
+        )
 
     def with_groups(self, groups: Any) -> "Dataset":
         """Put the same rows in groups.
 
         Parameters
         ----------
-        groups : str or array-like
-            The name of a column or index level, or one value a row.
+        groups : str, array-like or False
+            The name of a column or index level, or one value a row. False says that you have
+            checked that the rows are independent, which silences the warnings about dependence.
 
         Returns
         -------
@@ -261,6 +289,8 @@ class Dataset(Described):
             return self
         notes = [note for note in self.notes if note not in self.warnings]
         X, y = self._indexed, self.y.set_axis(self.row_index)
+        if isinstance(groups, str) and groups in self.unused_columns:
+            groups = self.unused_columns[groups].set_axis(self.row_index).rename(groups)
         return replace(self, X=X, y=y, groups=groups, notes=notes)
 
     @property
@@ -288,13 +318,16 @@ class Dataset(Described):
             "now speak of data without repeats."
         )
         keep = ~self._repeats
+        X, outdated = self.X[keep], {*self.warnings, kept_note(self.equal_rows, len(keep))}
+        gaps = [] if self.sparse_names else zip(gap_notes(self.X), gap_notes(X), strict=True)
+        recounted = dict(gaps)
         return replace(
             self,
-            X=self.X[keep],
+            X=X,
             y=self.y[keep],
             row_index=self.row_index[keep],
             unused_columns={name: column[keep] for name, column in self.unused_columns.items()},
-            notes=[*(old for old in self.notes if old not in self.warnings), note],
+            notes=[*(recounted.get(old, old) for old in self.notes if old not in outdated), note],
             groups=None if self.groups is None else self.groups[keep],
             dropped_equal_rows=self.dropped_equal_rows + self.equal_rows,
         )

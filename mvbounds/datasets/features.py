@@ -3,20 +3,22 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
 from numbers import Number
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 from pandas.api import types
 from scipy import sparse
 
+from mvbounds import limits
+from mvbounds.caching import cached_property
 from mvbounds.datasets.sparse_rows import as_sparse
 from mvbounds.exceptions import InputError
-from mvbounds.text import listing, loose_spelling, quoted
-from mvbounds.theory import Scope
+from mvbounds.text import counted, listing, loose_spelling, quoted
+from mvbounds.theory.scope import Scope
 
 # scikit-learn sums a column in float32 to look for gaps, so the cap leaves room for the sum.
 _LARGEST = 1e30
@@ -29,7 +31,7 @@ class Encoder:
 
     columns: tuple[str, ...]
     categories: dict[str, tuple[str, ...]]
-    # The share of a column's rows whose value stands once, which is about how many new rows will
+    # The fraction of a column's rows whose value stands once, which is about how many new rows will
     # bring a new one.
     novelty: dict[str, float] | None = None
     is_sparse: bool = False
@@ -66,9 +68,9 @@ class Encoder:
         return tuple(i for i, name in enumerate(self.columns) if name in self.categories)
 
     def transform(self, features: Any) -> NDArray[np.float32]:
-        """`encode`, with its doubts issued as warnings."""
-        matrix, doubts = self.encode(features)
-        Scope(warnings=tuple(doubts)).warn(3)
+        """`encode`, with its warnings issued as warnings."""
+        matrix, warnings = self.encode(features)
+        Scope(warnings=tuple(warnings)).warn(3)
         return matrix
 
     def encode(self, features: Any) -> tuple[Any, list[str]]:
@@ -77,8 +79,7 @@ class Encoder:
         if self.is_sparse:
             return self._sparse(features), []
         if not isinstance(features, pd.DataFrame):
-            features = features.toarray() if sparse.issparse(features) else features
-            features = pd.DataFrame(features)
+            features = pd.DataFrame(as_dense(features))
             if features.shape[1] == len(self.columns):
                 features.columns = list(self.columns)
         features = features.rename(columns=str)
@@ -88,18 +89,51 @@ class Encoder:
         matrix = np.empty((len(features), len(self.columns)), np.float32)
         for position, name in enumerate(self.columns):
             matrix[:, position] = self._numbers(name, features[name])
-        doubts = []
+        warnings = []
         for position in self.category_positions:
             name = self.columns[position]
+            warnings += self.spelling_doubts(name, features[name])
             present = features[name].notna().to_numpy()
             usual = (1 + (self.novelty or {}).get(name, 0)) / 2 * present.sum()
             if np.isnan(matrix[present, position]).sum() > max(_FEW_ROWS, usual + np.sqrt(usual)):
-                doubts.append(
+                warnings.append(
                     f"Most values of {quoted(name)} are categories that training never saw: "
                     f"{listing(self.unseen(name, features[name]))}. The bounds do not cover "
                     "such rows."
                 )
-        return matrix, doubts
+        return matrix, warnings
+
+    def spelling_doubts(self, name: str, column: pd.Series) -> list[str]:
+        """A warning if numbers, or values padded otherwise, could each be several categories."""
+        if not (alike := self._alike[name]):
+            return []
+        known = set(self.categories[name])
+        for value in column.dropna().unique().tolist():
+            rivals = alike.get(loose_spelling(value), [])
+            if isinstance(value, str):
+                is_unclear = value not in known and value.strip() in map(str.strip, rivals)
+                remedy = "Give it the spaces around it that it had in training."
+            else:  # a long whole number is exact, though a float cannot tell it from the next
+                is_long = isinstance(value, int) and abs(value) >= 2**53
+                is_unclear = bool(rivals) and not is_long and column.dtype != object
+                remedy = "Read the column as text, as with dtype=str in pandas.read_csv."
+            if is_unclear:
+                return [
+                    f"In {quoted(name)}, {quoted(value)} could be any of the categories "
+                    f"{listing(rivals)}. {remedy}"
+                ]
+        return []
+
+    @cached_property
+    def _alike(self) -> dict[str, dict[str, list[str]]]:
+        """By column and loose spelling: the categories that share it with another."""
+        found = {}
+        for name, known in self.categories.items():
+            groups: dict[str, list[str]] = {}
+            for category in known:
+                groups.setdefault(loose_spelling(category), []).append(category)
+            found[name] = {key: group for key, group in groups.items() if len(group) > 1}
+        return found
 
     def _sparse(self, features: Any) -> Any:
         if isinstance(features, pd.DataFrame) and set(map(str, features)) >= set(self.columns):
@@ -131,6 +165,7 @@ class Encoder:
         if name in self.categories:
             local, values = pd.factorize(column)
             return np.append(self._codes(name, values), np.nan)[local]
+        column = without_arrow(column)
         if types.is_datetime64_any_dtype(column) or _holds_only(column, date):
             column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
         if types.is_timedelta64_dtype(column):
@@ -145,6 +180,21 @@ class Encoder:
 def as_pandas(values: Any) -> Any:
     """A polars or Arrow table or column as pandas' own. Anything else is left as it is."""
     return values.to_pandas() if hasattr(type(values), "to_pandas") else values
+
+
+def as_dense(rows: Any) -> Any:
+    """A sparse matrix with its zeros spelled out, if it fits. Anything else is left as it is."""
+    if not sparse.issparse(rows):
+        return rows
+    limits.check_table_size(*rows.shape)
+    return rows.toarray()
+
+
+def without_arrow(column: pd.Series) -> pd.Series:
+    """A column of a pyarrow type in pandas' usual one. Any other is left as it is."""
+    if not isinstance(column.dtype, pd.ArrowDtype):
+        return column
+    return pa.array(column.array).to_pandas().set_axis(column.index).rename(column.name)
 
 
 def _is_categorical(column: pd.Series) -> bool:
@@ -163,3 +213,11 @@ def _holds_only(column: pd.Series, kind: type) -> bool:
     if column.dtype != object or not len(values := column.dropna()):
         return False
     return all(isinstance(value, kind) and not isinstance(value, bool) for value in values)
+
+
+def gap_notes(table: pd.DataFrame) -> list[str]:
+    is_gap = table.isna().to_numpy(bool)
+    if not (count := np.count_nonzero(is_gap)):
+        return []
+    names = table.columns[is_gap.any(axis=0)]
+    return [f"Kept {counted(int(count), 'missing value')}, in {listing(names)}."]

@@ -36,7 +36,7 @@ def separate_groups(X: Any, groups: Any, rows: int, y: Any = None) -> tuple[Any,
 
 
 def in_row_order(values: Any, rows: Any) -> tuple[Any, bool]:
-    """A Series in the order of the index of `rows`, and whether that order is beyond doubt.
+    """A Series in the order of the index of `rows`, and whether that order is certain.
 
     Beside a shuffled index, a plain 0, 1, 2, … may name the rows or only count them.
     """
@@ -54,13 +54,13 @@ def in_row_order(values: Any, rows: Any) -> tuple[Any, bool]:
 
 
 def labels_in_row_order(y: Any, X: Any) -> tuple[Any, tuple[str, ...]]:
-    """The labels matched to X by index. Where that is in doubt: by position, with a warning."""
+    """The labels matched to X by index. Where that is uncertain: by position, with a warning."""
     y, is_clear = in_row_order(y, X)
-    doubt = (
+    warning = (
         "X and y have different indexes, and were matched by position. If that is wrong, the "
         "bounds are about the wrong labels. Give both the same index, or pass y.to_numpy()."
     )
-    return y, () if is_clear else (doubt,)
+    return y, () if is_clear else (warning,)
 
 
 def index_columns(table: pd.DataFrame) -> dict[Any, pd.Series]:

@@ -4,8 +4,13 @@ import re
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 _LEAST_ROWS = 20
+_CHANCE_REPEATS = 20
+_OF_CHANCE = 0.2  # the share of those repeats that an identifier may have
+_DISTINCT = 0.95  # of an identifier's values. A few rows may have been entered twice.
+_FIRST_ROWS = 200
 _INDEX_NAME = re.compile(r"Unnamed: 0(\.\d+)?|index|level_0|row[ _.]?(names?|number|no)?|#", re.I)
 _ID_NAME = re.compile(r"(?i:(.*[ _.-])?(id|uuid|key|no|nr))\.?|.*[a-z](Id|ID)")
 _UNIT = (
@@ -42,7 +47,7 @@ def is_repeating_id(name: str, column: pd.Series) -> bool:
     if pd.api.types.is_float_dtype(present) and (present % 1 != 0).any():
         return False
     least = _LEAST_UNITS if _UNIT_NAME.fullmatch(_words(name)) else 2 * _LEAST_UNITS
-    return least <= present.astype(str).nunique() <= 0.95 * len(present)
+    return least <= present.astype(str).nunique() <= _DISTINCT * len(present)
 
 
 def is_date(column: pd.Series) -> bool:
@@ -57,12 +62,33 @@ def is_date(column: pd.Series) -> bool:
 
 
 def is_row_index(name: str, column: pd.Series) -> bool:
-    """A column that is named like a row index or an id, and has no value twice."""
-    return bool(_INDEX_NAME.fullmatch(name) or _ID_NAME.fullmatch(name)) and column.is_unique
+    """A column that is named like a row index or an id, and has hardly any value twice."""
+    if not (_INDEX_NAME.fullmatch(name) or _ID_NAME.fullmatch(name)):
+        return False
+    if len(present := column.dropna()) >= _LEAST_ROWS:
+        column = present
+    return bool(column.nunique(dropna=False) > _DISTINCT * len(column))
+
+
+def is_serial_number(column: pd.Series) -> bool:
+    """Whole numbers that hardly ever occur twice, although chance would repeat many."""
+    values = column.to_numpy(dtype=float, na_value=np.nan)
+    if not (is_finite := np.isfinite(values)).all():
+        values = values[is_finite]
+    first = values[:_FIRST_ROWS]  # these settle it for nearly every feature
+    if len(values) < _LEAST_ROWS or (first % 1).any() or len(np.unique(first)) < 0.75 * len(first):
+        return False
+    values = np.sort(values)
+    gaps, n = np.diff(values), len(values)
+    if np.count_nonzero(gaps) + 1 <= _DISTINCT * n or (values % 1).any():
+        return False
+    middle_half = gaps[n // 4 : 3 * n // 4]
+    by_chance = n**2 / (8 * middle_half.sum())
+    return bool(by_chance >= _CHANCE_REPEATS and (middle_half == 0).sum() <= _OF_CHANCE * by_chance)
 
 
 def is_identifier(name: str, column: pd.Series) -> bool:
-    """A saved row index, a running number in any order, or text that hardly ever repeats."""
+    """A saved row index, a running or serial number, or text that hardly ever repeats."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         present = int(np.count_nonzero(column.array.codes >= 0))
         many = present >= _LEAST_ROWS and len(column.cat.categories) > 0.9 * present
@@ -70,8 +96,25 @@ def is_identifier(name: str, column: pd.Series) -> bool:
     if not pd.api.types.is_numeric_dtype(column) or pd.api.types.is_bool_dtype(column):
         return False
     values = column.to_numpy(dtype=float, na_value=np.nan)
-    if is_row_index(name, column):
-        return bool((values % 1 == 0).all())
-    if len(values) < _LEAST_ROWS or values[0] % 1 or np.ptp(values) != len(values) - 1:
+    if is_row_index(name, column) and _are_whole(values):
+        return True
+    return (is_serial_number(column) and not is_date(column)) or _is_running_number(values)
+
+
+def _are_whole(values: NDArray[np.float64]) -> bool:
+    present = values[np.isfinite(values)]
+    return len(present) > 0 and not (present % 1).any()
+
+
+def _is_running_number(values: NDArray[np.float64]) -> bool:
+    """Consecutive numbers in any order, with at most one left out for each blank cell."""
+    if len(values) < _LEAST_ROWS or (np.isfinite(values[0]) and values[0] % 1):
         return False
-    return bool((np.diff(np.sort(values)) == 1).all())
+    present = values[np.isfinite(values)]
+    if len(present) < _LEAST_ROWS:
+        return False
+    span = np.ptp(present) + 1
+    if not _DISTINCT * len(present) < span <= len(values) or not _are_whole(present):
+        return False
+    distinct, blanks = len(np.unique(present)), len(values) - len(present)
+    return bool(distinct > _DISTINCT * len(present) and span - distinct <= min(blanks, span / 4))

@@ -1,56 +1,131 @@
-"""Signs that rows are not independent draws: copies, several rows for each person, and dates."""
+"""Warnings about the rows that need no votes: identifiers, dates, and signs of dependence.
 
-from collections.abc import Mapping
+Copies are counted, identifiers are known by their names, and any other column is probed. Where
+voters have bags, `ensembles.leaks` measures on their votes, and its warning replaces these.
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from scipy import sparse
 
+from mvbounds.caching import cached_property
 from mvbounds.datasets.equal_rows import repeats, row_codes
-from mvbounds.datasets.groups import index_columns
 from mvbounds.datasets.identifiers import is_date, is_named_like_id, is_repeating_id
+from mvbounds.datasets.keys import Columns, Integers, Keys
+from mvbounds.datasets.probes import Probe, find_leak
 from mvbounds.text import listing, percent, quoted
 
 Matrix = NDArray[np.float32]
-Integers = NDArray[np.intp]
 
-# The share of repeats that is too much, in all rows and in one class. Continuous values have no
+# The rate of repeats that is too much, in all rows and in one class. Continuous values have no
 # honest reason to repeat, and discrete ones have: Spambase repeats 8%, and Letter's I 31%.
-_CONTINUOUS_SHARES = (0.05, 0.1)
-_DISCRETE_SHARES = (0.25, 0.4)
+_CONTINUOUS_RATES = (0.05, 0.1)
+_DISCRETE_RATES = (0.25, 0.4)
 _FEW = 5
 _MANY = 20
-_DENSE_COLUMNS = 32
 
 
-def row_warnings(X: Any, labels: ArrayLike, groups: ArrayLike | None = None) -> list[str]:
-    """Doubts about the rows of a table, an array, a sparse matrix or a list of texts.
+class RowChecks:
+    """The checks of a table, an array, a sparse matrix or a list of texts.
 
-    `groups` holds a code for each row. Copies within one group do no harm.
+    `groups` holds a code for each row, or is False if the user says that the rows are independent.
+    `unused` holds further columns, which are no features.
     """
-    table = _as_table(X)
-    if table.empty:
-        return []
-    is_plain = np.array([dtype.kind in "biuf" for dtype in table.dtypes])
-    matrix = _as_numbers(table, is_plain)
-    may_be_date = ~is_plain | (np.abs(matrix[0]) > 1e7)
-    dates = [int(j) for j in np.flatnonzero(may_be_date) if is_date(table.iloc[:, j])]
-    named = [j for j, name in enumerate(table) if is_named_like_id(str(name))]
-    levels = index_columns(table)
-    found = _copy_warnings(table, matrix, dates + named, labels, groups)
-    found += group_warnings(levels | {table.columns[j]: table.iloc[:, j] for j in named}, groups)
-    if dated := [*table.columns[dates], *(name for name in levels if is_date(levels[name]))]:
-        found.append(
+
+    def __init__(
+        self,
+        X: Any,
+        labels: ArrayLike,
+        groups: Any = None,
+        unused: Mapping[str, pd.Series] | None = None,
+        sparse_names: Sequence[str] = (),
+    ) -> None:
+        self._columns = Columns(X, labels, unused, sparse_names)
+        self._labels, self._groups = labels, groups
+        self.stamps = tuple(map(self._columns.name, self._columns.stamps))
+        named = [*self._columns.table.columns, *self._columns.beside]
+        self.names = {name for name in named if isinstance(name, str)}  # that `groups` can take
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the findings, and no second copy of the rows."""
+        _ = self.warnings, self.keys, self.probe
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+
+    @property
+    def warnings(self) -> list[str]:
+        """Every warning about rows that voters will learn from."""
+        return [*self.dependence.values(), *self.identifiers, *self.dates]
+
+    @cached_property
+    def keys(self) -> Keys:
+        """The keys that are left to measure."""
+        return {} if self._groups is False else self._columns.keys
+
+    @cached_property
+    def dependence(self) -> dict[str | None, str]:
+        """Signs that rows belong together, by key: a column's name, or None for the whole row."""
+        if not (probe := self.probe):
+            return self._plain_signs
+        return {probe.column: probe.warning(self._groups is not None, probe.column in self.names)}
+
+    @cached_property
+    def probe(self) -> Probe | None:
+        """What trial trees find, where no plainer sign already asks the user about the rows."""
+        if self._groups is False or self._plain_signs:
+            return None
+        return find_leak(self._columns, self._groups)
+
+    @cached_property
+    def _plain_signs(self) -> dict[str | None, str]:
+        columns, groups = self._columns, self._groups
+        if groups is False or columns.table.empty:
+            return {}
+        views = chain([columns], filter(cannot_repeat_by_chance, columns.without_tags()))
+        copies = next(filter(None, (_copy_warning(v, self._labels, groups) for v in views)), "")
+        found: dict[str | None, str] = {None: copies} if copies else {}
+        named = {columns.name(j): columns.table.iloc[:, j] for j in columns.named}
+        for name, column in (columns.beside | named).items():
+            for warning in group_warnings({name: column}, groups):
+                found[str(name)] = warning
+        return found
+
+    @cached_property
+    def identifiers(self) -> list[str]:
+        """A warning if a feature only numbers the rows."""
+        if not (names := list(map(self._columns.name, self._columns.serials))):
+            return []
+        return [
+            f"Numbers hardly ever repeat in {listing(names)}, as in an identifier. New rows will "
+            "have other numbers, so if the voters learn from these, the bounds can be false. Leave "
+            "identifiers out of the features."
+        ]
+
+    @cached_property
+    def dates(self) -> list[str]:
+        """A caution if the rows have dates."""
+        columns = self._columns
+        in_index = [name for name, level in columns.levels.items() if is_date(level)]
+        if not (dated := [*columns.table.columns[columns.dates], *in_index]):
+            return []
+        return [
             f"The table has dates, in {listing(dated)}. The guarantee is about further "
             "rows from the same period, not about the future."
-        )
-    return found
+        ]
+
+
+def row_warnings(X: Any, labels: ArrayLike, groups: Any = None) -> list[str]:
+    """Warnings about rows that only score a model. The arguments are those of `RowChecks`."""
+    checks = RowChecks(X, labels, groups)
+    return [*checks.dependence.values(), *checks.dates]
 
 
 def group_warnings(columns: Mapping[Any, pd.Series], groups: ArrayLike | None = None) -> list[str]:
     """A warning for each column that looks like an identifier, and repeats across any groups."""
+    columns = {name: column for name, column in columns.items() if is_named_like_id(str(name))}
     if groups is not None:
         columns = {
             name: column[~repeats([column.astype(str), groups])] for name, column in columns.items()
@@ -59,100 +134,41 @@ def group_warnings(columns: Mapping[Any, pd.Series], groups: ArrayLike | None = 
     return [
         f"The column {quoted(name)} looks like an identifier that repeats{across}. If rows that "
         "share it belong together, such as one person's, the bounds can be false for new ones. "
-        f'Name it as the groups: groups="{name}" in Python, --groups, or in the dashboard: the '
-        "sidebar for a bundled set, and the Data page for your own table."
+        f'Name it as the groups: groups="{name}" in Python, or --groups. If the rows are '
+        "independent, say so with groups=False or --no-groups."
         for name, column in columns.items()
         if is_repeating_id(str(name), column)
     ]
 
 
-def _as_table(X: Any) -> pd.DataFrame:
-    if not sparse.issparse(X):
-        return X if isinstance(X, pd.DataFrame) else pd.DataFrame(X, copy=False)
-    # Any id is among the fullest columns. The others become one: equal rows project equally.
-    X = sparse.csr_array(X, dtype=np.float32)
-    fullest = np.sort(np.argsort(-np.bincount(X.indices, minlength=X.shape[1]))[:_DENSE_COLUMNS])
-    direction = np.random.default_rng(0).random(X.shape[1])
-    direction[fullest] = 0
-    table = pd.DataFrame(X[:, fullest].toarray(), columns=fullest)
-    table["the sparser columns"] = pd.factorize(X @ direction)[0]
-    return table
+def cannot_repeat_by_chance(columns: Columns) -> bool:
+    """If rows repeat by chance without a supposed tag, that column is just a feature."""
+    matrix, first_rows = columns.unstamped(), np.unique(columns.whole_row, return_index=True)[1]
+    is_continuous = len(_continuous_columns(matrix, first_rows)) > 0
+    return is_continuous or _exceeds_chance(matrix, columns.whole_row)
 
 
-def _as_numbers(table: pd.DataFrame, is_plain: NDArray[np.bool_]) -> Matrix:
-    """Numbers as voters see them, and a code for any other value. Equal cells have equal bytes."""
-    matrix = np.empty(table.shape, np.float32, order="F")
-    with np.errstate(over="ignore"):
-        matrix[:, is_plain] = table.iloc[:, is_plain].to_numpy(np.float32, na_value=np.nan)
-        for j in np.flatnonzero(~is_plain):
-            column = table.iloc[:, j]
-            if pd.api.types.infer_dtype(column) in ("decimal", "floating", "mixed-integer-float"):
-                matrix[:, j] = column.to_numpy(float, na_value=np.nan)
-            else:  # lists and other objects cannot be hashed, but their text can
-                cells = column.map(str) if column.dtype == object else column
-                matrix[:, j] = pd.factorize(cells)[0]
-    np.clip(matrix, -1e30, 1e30, out=matrix)
-    matrix[np.isnan(matrix)] = -2e30
-    matrix += 0  # −0 becomes 0
-    return matrix
-
-
-def _copy_warnings(
-    table: pd.DataFrame, matrix: Matrix, ids: list[int], labels: ArrayLike, groups: ArrayLike | None
-) -> list[str]:
-    """Look for copies in all the columns, and then without those that may only stamp a row."""
+def _copy_warning(columns: Columns, labels: ArrayLike, groups: ArrayLike | None) -> str:
+    """Copies within one group do no harm."""
+    features = columns.whole_row
+    if len(features) - features.max() <= _FEW:
+        return ""
     codes, classes = pd.factorize(pd.Series(labels), use_na_sentinel=False)
-    sure, possible = _stamps(table, matrix, ids)
-    # Rows that differ without any of these columns differ with them too.
-    rest = np.delete(matrix, sorted({*sure, *(j for part in possible for j in part)}), axis=1)
-    if rest.size and len(rest) - row_codes(rest).max() <= _FEW:
-        return []
-    for ignored in dict.fromkeys([(), sure, *possible]):
-        if not (seen := np.delete(matrix, ignored, axis=1)).size:
-            continue
-        features = row_codes(seen)
-        keys = pd.factorize(features * len(classes) + codes)[0]
-        # Rows that differ in a true feature often differ in their label too, but copies never do.
-        if ignored and len(keys) - 1 - keys.max() < 0.9 * (len(keys) - 1 - features.max()):
-            continue
-        rows, copied = np.arange(len(keys)), pd.Series(keys).duplicated().to_numpy()
-        if groups is not None:
-            pairs = pd.DataFrame({"key": keys, "group": np.asarray(groups)})
-            rows = rows[~pairs.duplicated()]
-            copied = (pairs["group"] != pairs.groupby("key")["group"].transform("first")).to_numpy()
-        scope = _copied_rows(seen, features, codes, rows, set(ignored) <= {*sure, *ids})
-        if scope is not None:
-            within = "" if groups is None else " of another group"
-            names = [c if isinstance(c, str) else f"column {c}" for c in table.columns[[*ignored]]]
-            return [_message(copied, within, names, [(classes[c], codes == c) for c in scope])]
-    return []
-
-
-def _stamps(
-    table: pd.DataFrame, matrix: Matrix, ids: list[int]
-) -> tuple[tuple[int, ...], list[tuple[int, ...]]]:
-    """The columns that surely only stamp a row, as an id does, and larger sets that may."""
-    distinct = 1 + np.count_nonzero(np.diff(np.sort(matrix, axis=0), axis=0), axis=0)
-    is_whole = (matrix[:_MANY] % 1 == 0).all(axis=0)
-    for j in np.flatnonzero(is_whole & (matrix[0] > 2**24)):  # float32 merges such ids
-        distinct[j] = table.iloc[:, j].astype(str).nunique()
-    is_sure = is_whole & (distinct >= 0.99 * len(matrix))
-    is_sure |= (distinct > len(matrix) / 2) & (matrix[1:] > matrix[:-1]).all(axis=0)
-    is_sure[ids] |= distinct[ids] >= _MANY
-    sure = np.flatnonzero(is_sure).tolist()
-    others = [j for j in np.argsort(-distinct).tolist() if not is_sure[j] and distinct[j] >= _MANY]
-    extras = [ids, others[:1], others[:2]]
-    if len(others) > 1:  # an export's name is all that differs where the most varied column agrees
-        ordered = matrix[np.argsort(matrix[:, others[0]], kind="stable")[:5000]]
-        changes = ordered[1:] != ordered[:-1]
-        changes = changes[~changes[:, others[0]]]
-        differing = np.flatnonzero(changes.sum(axis=0) > len(changes) / 4).tolist()
-        extras += [differing] if len({*differing} - {*sure}) <= 2 else []
-    return tuple(sure), [tuple(sorted({*sure, *extra})) for extra in extras]
+    keys = pd.factorize(features * len(classes) + codes)[0]
+    rows, copied = np.arange(len(keys)), pd.Series(keys).duplicated().to_numpy()
+    if groups is not None:
+        pairs = pd.DataFrame({"key": keys, "group": np.asarray(groups)})
+        rows = rows[~pairs.duplicated()]
+        copied = (pairs["group"] != pairs.groupby("key")["group"].transform("first")).to_numpy()
+    if (among := _copied_rows(columns.unstamped(), features, codes, rows)) is None:
+        return ""
+    within = "" if groups is None else " of another group"
+    stamps = list(map(columns.name, columns.stamps))
+    return _message(copied, within, stamps, [(classes[c], codes == c) for c in among])
 
 
 def _copied_rows(
-    matrix: Matrix, features: Integers, codes: Integers, rows: Integers, may_be_discrete: bool
+    matrix: Matrix, features: Integers, codes: Integers, rows: Integers
 ) -> list[int] | None:
     """The classes that hold copies: [] if they are all over the table, None if there are none."""
     features, codes = features[rows], codes[rows]
@@ -163,18 +179,16 @@ def _copied_rows(
     # One common value, such as a blank row or a sum of zero, is no sign of copying.
     values = row_codes(continuous[rows]) if is_continuous else features
     telling = np.bincount(codes, repeated & (values != np.bincount(values).argmax()))
-    if telling.sum() < _FEW or (telling <= min(_CONTINUOUS_SHARES) * sizes).all():
+    if telling.sum() < _FEW or (telling <= min(_CONTINUOUS_RATES) * sizes).all():
         return None
-    if not (is_continuous or may_be_discrete):
-        return None
-    of_all, of_class = _CONTINUOUS_SHARES if is_continuous else _DISCRETE_SHARES
+    of_all, of_class = _CONTINUOUS_RATES if is_continuous else _DISCRETE_RATES
 
     def is_unnatural(part: Any) -> bool:
         return is_continuous or _exceeds_chance(matrix[rows[part]], features[part])
 
-    shares = np.bincount(codes, repeated) / sizes
-    stand_out = (telling >= _FEW) & (telling > of_class / 2 * sizes) & (shares > of_class)
-    stand_out &= shares > 4 * shares.min()
+    rates = np.bincount(codes, repeated) / sizes
+    stand_out = (telling >= _FEW) & (telling > of_class / 2 * sizes) & (rates > of_class)
+    stand_out &= rates > 4 * rates.min()
     if classes := [int(c) for c in np.flatnonzero(stand_out) if is_unnatural(codes == c)]:
         return classes
     is_multiplied = len(counts) >= _MANY / 2 and np.gcd.reduce(counts.to_numpy()) > 1
@@ -216,13 +230,13 @@ def _message(
     )
     if classes:
         names, members = zip(*classes, strict=True)
-        share = percent(copied[np.any(members, axis=0)].mean())
-        text += f", among them {share} of those labelled {listing(names)}"
+        rate = percent(copied[np.any(members, axis=0)].mean())
+        text += f", among them {rate} of those labelled {listing(names)}"
     remedy = f"leave out {listing(ignored)}, then drop" if ignored else "drop"
     return (
         f"{text}. Numbers were compared to the seven digits that voters see. If the rows are "
         f"copies or oversampling, the bounds can be false: {remedy} the "
         "duplicates, or put each row and its copies in one group. If they are separate cases that "
-        "happen to be equal, keep them: dropping them changes the distribution, and the bounds "
-        "would not hold for the real one."
+        "happen to be equal, keep them and say so with groups=False or --no-groups: dropping them "
+        "changes the distribution, and the bounds would not hold for the real one."
     )

@@ -1,5 +1,1 @@
 """Bags, voters, fitted scikit-learn ensembles, and the scikit-learn estimators."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

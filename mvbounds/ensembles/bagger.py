@@ -1,23 +1,22 @@
 """Grow bagged voters and record what each says on the rows that it never saw."""
 
-import threading
-import warnings
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mvbounds.caching import cached_property
 from mvbounds.ensembles.categories import Spellings
+from mvbounds.ensembles.learner_output import count_rows
 from mvbounds.ensembles.randomness import Bagging, learner_seed, voter_stream
 from mvbounds.ensembles.threads import in_threads
 from mvbounds.ensembles.units import Units
-from mvbounds.ensembles.voter import Learner, Voter, count_rows, fit_voter, take
+from mvbounds.ensembles.voter import Learner, Voter, take
+from mvbounds.ensembles.warning_filters import quiet
 from mvbounds.progress import Progress, ignore_progress
-from mvbounds.theory import NOT_SCORED, Codes
+from mvbounds.theory.votes.codes import NOT_SCORED, Codes
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +54,7 @@ class Bagger:
     def fit_on(self, learner: Learner, counts: NDArray[np.intp], seed: int) -> Voter:
         """A voter whose bag holds every row of unit u `counts[u]` times."""
         counts = counts[self.units.of_row]
-        return fit_voter(
-            learner, self.features, self.codes, counts, seed, self.classes, self.spellings
-        )
+        return learner.fit(self.features, self.codes, counts, seed, self.classes, self.spellings)
 
     def scored_rows(self, units: NDArray[np.intp]) -> Any:
         """The features of these units' scored rows."""
@@ -65,6 +62,10 @@ class Bagger:
 
     def name(self, index: int) -> str:
         return f"{self._learner(index).family} {index + 1}"
+
+    def bag(self, index: int) -> NDArray[np.intp]:
+        """How many times each unit is in the bag of voter `index`."""
+        return self.bagging.draw(voter_stream(self.seed, index), len(self.units))
 
     def fit(self, index: int) -> tuple[Voter, NDArray[np.intp]]:
         """Voter `index`, and its out-of-bag units."""
@@ -101,28 +102,11 @@ class Bagger:
         voters: list[Voter] = []
         with quiet(self.learners):
             for done, voter in enumerate(in_threads(fit_and_vote, indices, n_jobs, progress), 1):
-                voters += filter(None, [voter])
+                if voter:
+                    voters.append(voter)
                 if watch:
                     watch(BaggedPredictions(out_of_bag[:done], other[:done], [], failures[:done]))
         return BaggedPredictions(out_of_bag, other, voters, failures)
 
     def _learner(self, index: int) -> Learner:
         return self.learners[index % len(self.learners)]
-
-
-def silence_learners() -> None:
-    """Silence built-in learners about hard bags. A poor fit shows in the voter's loss anyway."""
-    for category in (RuntimeWarning, UserWarning):
-        warnings.filterwarnings("ignore", category=category, module="sklearn|numpy")
-
-
-@contextmanager
-def quiet(learners: Sequence[Learner]) -> Iterator[None]:
-    """`silence_learners` for a while. Filters belong to the process: only its main thread may."""
-    is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or not any(learner.forgiving for learner in learners):
-        yield
-        return
-    with warnings.catch_warnings():
-        silence_learners()
-        yield

@@ -12,7 +12,8 @@ from mvbounds.ensembles.memory import check_tree_memory
 from mvbounds.ensembles.randomness import Bagging
 from mvbounds.ensembles.voter import Learner
 from mvbounds.exceptions import check_delta
-from mvbounds.theory import Certificate, check_folds
+from mvbounds.theory.certificates.base import Certificate
+from mvbounds.theory.certificates.cross_fit import check_folds
 
 _DEFAULT_TREES = 100
 
@@ -73,6 +74,9 @@ class CrossFitClassifier(CertifiedClassifier):
             template = RandomForestClassifier(max(1, _DEFAULT_TREES // n_folds), bootstrap=False)
         source, scope = self._training_rows(X, y, groups, Learner("fold", template), Bagging())
         check_tree_memory(source, n_folds, 1 - 1 / n_folds)
-        trainer = FoldTrainer(source, self.classes_, n_folds, n_folds)
-        grown = trainer.grow(check_delta(self.delta), scope, keep=True, n_jobs=self.n_jobs)
-        return grown.certificate, grown.voters
+        trainer, delta = (
+            FoldTrainer(source, self.classes_, n_folds, n_folds),
+            check_delta(self.delta),
+        )
+        grown = trainer.grow(keep=True, n_jobs=self.n_jobs)
+        return grown.certificate(self.classes_, delta, scope), grown.voters

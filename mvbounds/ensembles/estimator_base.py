@@ -15,23 +15,20 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from mvbounds import limits
-from mvbounds.datasets import (
-    Encoder,
-    as_pandas,
-    group_name,
-    labels_in_row_order,
-    number_groups,
-    row_warnings,
-    separate_groups,
-)
+from mvbounds.datasets.features import Encoder, as_dense, as_pandas
+from mvbounds.datasets.groups import group_name, labels_in_row_order, number_groups, separate_groups
+from mvbounds.datasets.row_checks import RowChecks
 from mvbounds.ensembles.bagger import Bagger
+from mvbounds.ensembles.learner_output import count_rows
 from mvbounds.ensembles.learners import check_classifier, has_part
-from mvbounds.ensembles.model import CertifiedModel
+from mvbounds.ensembles.model import CertifiedModel, warn_of_shared_codes
 from mvbounds.ensembles.randomness import Bagging
 from mvbounds.ensembles.ranges import Ranges
-from mvbounds.ensembles.voter import Learner, count_rows
+from mvbounds.ensembles.voter import Learner
 from mvbounds.exceptions import InputError, check_whole
-from mvbounds.theory import Certificate, Scope, code_type
+from mvbounds.theory.certificates.base import Certificate
+from mvbounds.theory.scope import Scope
+from mvbounds.theory.votes.codes import code_type
 
 
 class CertifiedClassifier(ClassifierMixin, BaseEstimator):
@@ -43,6 +40,11 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
     _group_column: Any = None
     _ranges: Ranges | None = None
     __metadata_request__fit: ClassVar = {"groups": True}  # so that a search passes them on
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if hasattr(self, "certificate_"):
+            warn_of_shared_codes(self.certificate_, self._encoder)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -60,9 +62,10 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
             The training rows. A pipeline gets them as they are.
         y : array-like of shape (rows,)
             Their classes.
-        groups : str or array-like, optional
+        groups : str, array-like or False, optional
             A column's or index level's name, or one value a row.
-            Bags and folds then draw whole groups.
+            Bags and folds then draw whole groups. False says that you have checked that the
+            rows are independent, which silences the warnings about dependence.
 
         Returns
         -------
@@ -87,7 +90,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
             Each row's class.
         """
         features = self._new_rows(X)
-        return self.classes_[self.model_.vote(features, self.n_jobs)]
+        return self.classes_[self.model_.answers(features, self.n_jobs).codes]
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """Give each class's share of the vote. The shares are not calibrated probabilities.
@@ -103,7 +106,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
             In the order of `classes_`. The greatest share is always that of the predicted class.
         """
         features = self._new_rows(X)
-        return self.model_.shares(features, self.n_jobs)
+        return self.model_.class_shares(features, self.n_jobs)
 
     @property
     def model_(self) -> CertifiedModel:
@@ -118,11 +121,21 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
     def _training_rows(
         self, X: Any, y: Any, groups: Any, learner: Learner, bagging: Bagging
     ) -> tuple[Bagger, Scope]:
+        """The rows, with every warning about them issued."""
+        bagger, scope, _ = self._checked_rows(X, y, groups, learner, bagging)
+        scope.warn(4)
+        return bagger, scope
+
+    def _checked_rows(
+        self, X: Any, y: Any, groups: Any, learner: Learner, bagging: Bagging
+    ) -> tuple[Bagger, Scope, RowChecks]:
+        is_declared = groups is False
+        groups = None if is_declared else groups
         if self.estimator is not None:
             check_classifier(self.estimator)
         X, y, groups = map(as_pandas, (X, y, groups))
         self._group_column, target = None, getattr(y, "name", None)
-        y, doubts = labels_in_row_order(y, X)
+        y, warnings = labels_in_row_order(y, X)
         if groups is not None:
             given = X
             X, groups = separate_groups(X, groups, count_rows(X), y)
@@ -138,9 +151,11 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
         limits.check_classes(len(self.classes_))
         codes = codes.astype(code_type(len(self.classes_)))
         numbers = None if groups is None else number_groups(groups)
-        doubts += tuple(row_warnings(X if isinstance(X, pd.DataFrame) else features, y, numbers))
-        scope = Scope(None if target is None else str(target), group_name(groups), 0, doubts)
-        scope.warn(4)
+        rows = X if isinstance(X, pd.DataFrame) else features
+        checks = RowChecks(rows, y, False if is_declared else numbers)
+        warnings += tuple(checks.warnings)
+        scope = Scope(None if target is None else str(target), group_name(groups), 0, warnings)
+        scope = replace(scope, declared_independent=is_declared)
         if self._encoder:
             learner = replace(learner, columns=self._encoder.columns)
         self._ranges = Ranges.of(features, self._encoder)
@@ -148,7 +163,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
         bagger = Bagger(
             [learner], features, codes, bagging, self._seed(), self.classes_, spellings, numbers
         )
-        return bagger, scope.with_baseline(self.classes_, bagger.scored_codes)
+        return bagger, scope.with_baseline(self.classes_, bagger.scored_codes), checks
 
     def _new_rows(self, X: Any) -> Any:
         check_is_fitted(self)
@@ -156,6 +171,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
         if self._group_column is not None and isinstance(X, pd.DataFrame):
             X = X.drop(columns=self._group_column, errors="ignore")
         features = self._checked(X, reset=False)
+        if self._ranges:  # the voters were fitted on a dense array
+            features = as_dense(features)
         Scope(warnings=tuple(self._ranges.warnings(features) if self._ranges else ())).warn(3)
         return features
 

@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
+from sklearn import config_context, get_config
 from sklearn.base import clone
 from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier
 from sklearn.frozen import FrozenEstimator
@@ -17,7 +18,8 @@ from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
-from mvbounds.datasets import row_warnings
+from mvbounds.datasets.row_checks import row_warnings
+from mvbounds.ensembles.learner_output import check_are_classes, count_rows
 from mvbounds.ensembles.learners import has_part
 from mvbounds.ensembles.members import (
     BAGGED,
@@ -27,15 +29,19 @@ from mvbounds.ensembles.members import (
     without_earlier_steps,
 )
 from mvbounds.ensembles.seen_rows import seen_row_warnings
-from mvbounds.ensembles.voter import count_rows, take
+from mvbounds.ensembles.voter import take
+from mvbounds.ensembles.warning_filters import keeping_filters
 from mvbounds.exceptions import InputError, own_errors
-from mvbounds.theory import Votes, encode_labels
+from mvbounds.theory.votes.codes import encode_labels
+from mvbounds.theory.votes.table import Votes
 
 _TREES = (DecisionTreeClassifier, ExtraTreeClassifier)
 _OTHER_ROWS = "X and y are not the rows that it was fitted on, in the order that it saw them"
+_ROUTED = "metadata routing gave its members every row"
 
 
 @own_errors
+@keeping_filters()
 def votes_from_ensemble(fitted: Any, X: Any, y: ArrayLike, held_out: bool = False) -> Votes:
     """The votes of a fitted scikit-learn ensemble's members.
 
@@ -82,7 +88,7 @@ def votes_from_ensemble(fitted: Any, X: Any, y: ArrayLike, held_out: bool = Fals
                 rows = rows.to_numpy()
             if hasattr(ensemble, "named_estimators_") and getattr(ensemble, "cv", None) != "prefit":
                 truth = pd.Index(ensemble.classes_).get_indexer(classes)[codes]
-        doubts = seen_row_warnings(examined, rows, truth)
+        warnings = seen_row_warnings(examined, rows, truth)
     else:
         _check_draw(fitted)
         predictions = member_predictions(fitted, X)
@@ -90,11 +96,12 @@ def votes_from_ensemble(fitted: Any, X: Any, y: ArrayLike, held_out: bool = Fals
             _refuse(_OTHER_ROWS)
         if classes.tolist() != fitted.classes_.tolist():
             _refuse(f"{_OTHER_ROWS}: the classes differ")
-        mask, doubts = _out_of_bag(fitted, X, codes), []
+        mask, warnings = _out_of_bag(fitted, X, codes), []
+    check_are_classes(predictions, y)
     votes = Votes(predictions, y, mask, names=names)
     votes.is_imported = held_out
-    votes.scope = votes.scope.with_warnings([*doubts, *row_warnings(X, classes[codes])])
-    votes.scope.warn(3)
+    votes.scope = votes.scope.with_warnings([*warnings, *row_warnings(X, classes[codes])])
+    votes.scope.warn(4)
     return votes
 
 
@@ -108,7 +115,8 @@ def _refuse(cause: str) -> NoReturn:
 def _check_not_positions(members: Any, classes: NDArray[Any]) -> None:
     for member in members if isinstance(members, list | tuple) else ():
         known = np.asarray(getattr(member, "classes_", [])).tolist()
-        if known == [*range(len(classes))] != classes.tolist():
+        positions = list(range(len(classes)))
+        if known == positions and classes.tolist() != positions:
             raise InputError(
                 "These voters predict positions 0, 1, … and not the labels, as the members of a "
                 "forest do. Pass the forest itself, in place of its estimators_."
@@ -145,9 +153,13 @@ def _out_of_bag(fitted: Any, X: Any, codes: NDArray[Any]) -> NDArray[np.bool_]:
         counts = np.bincount(bags[index], minlength=len(codes))
         mask[:, index] = counts == 0
         _check_member(fitted, member, rows, codes, counts)
-        is_probe = index == 0 and type(member) not in _TREES
-        if is_probe and not _refits_alike(member, rows, codes, bags[0]):
-            _refuse(_OTHER_ROWS)
+        if type(member) in _TREES:
+            continue
+        # One member shows whether these are the rows. If routing may have given the members every
+        # row, each must show that it is what its bag alone makes.
+        may_be_routed = _takes_weights(member, auto_requests=True)
+        if (index == 0 or may_be_routed) and not _refits_alike(member, rows, codes, bags[index]):
+            _refuse(f"{_OTHER_ROWS}, or {_ROUTED}" if may_be_routed else _OTHER_ROWS)
     if not mask.any():
         _refuse("every member trained on every row (bootstrap=False), so none is out-of-bag")
     return mask
@@ -163,16 +175,21 @@ def _check_member(
             _refuse("its trees balance classes over all rows, out-of-bag ones too")
         if not _leaves_match(member, rows, counts, codes):
             _refuse(f"{_OTHER_ROWS}, or warm_start changed its bags")
-    elif _takes_weights(member):
+    elif _takes_weights(member, auto_requests=False):
         _refuse(f"Bagging can give each {name} every row, and rows of weight zero can change it")
 
 
-def _takes_weights(member: Any) -> bool:
-    """With metadata routing or without: nothing records whether it was on at `fit`."""
+def _takes_weights(member: Any, *, auto_requests: bool) -> bool:
+    """With metadata routing or without: nothing records whether it was on at `fit`.
+
+    From scikit-learn 1.10, steps request weights unasked. `auto_requests` counts those too.
+    """
     if has_fit_parameter(member, "sample_weight"):
         return True
+    setting = "enable_metadata_auto_requests"
     try:
-        return bool(get_routing_for_object(member).consumes("fit", ["sample_weight"]))
+        with config_context(**({setting: auto_requests} if setting in get_config() else {})):
+            return bool(get_routing_for_object(member).consumes("fit", ["sample_weight"]))
     except NotImplementedError:  # then it cannot have been fitted with routing on
         return False
 

@@ -6,30 +6,54 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mvbounds.ensembles.bagger import Bagger, quiet
+from mvbounds.ensembles.bagger import Bagger
+from mvbounds.ensembles.learner_output import count_rows
 from mvbounds.ensembles.randomness import Bagging, fold_of_each_row, learner_seed, voter_stream
 from mvbounds.ensembles.threads import in_threads
-from mvbounds.ensembles.voter import PooledVoter, RecordedVoter, Voter, count_rows
+from mvbounds.ensembles.voter import PooledVoter, Voter
+from mvbounds.ensembles.warning_filters import quiet
 from mvbounds.exceptions import InputError
 from mvbounds.progress import Progress, ignore_progress
-from mvbounds.theory import (
-    CrossFitCertificate,
-    Floats,
-    Scope,
-    certify_folds,
-    equal_vote,
-    failure_warnings,
-)
+from mvbounds.theory.certificates.cross_fit import CrossFitCertificate, certify_folds
+from mvbounds.theory.scope import Scope, failure_warnings
+from mvbounds.theory.votes.codes import Codes
+from mvbounds.theory.votes.decision_rule import Ballots
+from mvbounds.theory.votes.pairs import Floats
 
 
 @dataclass(frozen=True, eq=False)
 class CrossFit:
-    """The certificate, the vote on some other rows, and the folds' voters if they are kept."""
+    """What the folds' voters said, and the voters themselves if they are kept."""
 
-    certificate: CrossFitCertificate
-    other: NDArray[np.intp]
-    recorded: list[RecordedVoter]
+    labels: list[Codes]  # of each fold
+    answers: list[Codes]  # of each fold's voter, on its own fold
+    others: list[Ballots]  # on each set of other rows
+    failures: list[str]
     voters: list[Voter | PooledVoter]
+
+    def certificate(self, classes: NDArray[Any], delta: float, scope: Scope) -> CrossFitCertificate:
+        scope = scope.with_baseline(classes, np.concatenate(self.labels))
+        scope = scope.with_warnings(failure_warnings(self.failures))
+        return certify_folds(self.labels, self.answers, classes, delta, scope)
+
+
+class _Pool:
+    """The running sum of what one fold's members say on some rows."""
+
+    def __init__(self, rows: int, n_classes: int) -> None:
+        self.probabilities = np.zeros((rows, n_classes))
+        self.lone_answers: Codes | None = None
+
+    def add(self, probabilities: Floats, lone_answers: Codes | None) -> None:
+        self.probabilities += probabilities
+        self.lone_answers = lone_answers
+
+    @property
+    def answers(self) -> Codes:
+        """A member on its own keeps its `predict`, which need not be its likeliest class."""
+        if self.lone_answers is None:
+            return self.probabilities.argmax(axis=1)
+        return self.lone_answers
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,14 +64,11 @@ class FoldTrainer:
     classes: NDArray[Any]
     n_folds: int
     n_members: int
-    draws_bags: bool = False  # for learners that would otherwise all be the same
+    bagging: Bagging | None = None  # for learners that would otherwise all be the same
 
     def grow(
         self,
-        delta: float,
-        scope: Scope,
-        other_rows: Any = (),
-        *,
+        *other_rows: Any,
         keep: bool = False,
         n_jobs: int | None = None,
         progress: Progress = ignore_progress,
@@ -60,45 +81,47 @@ class FoldTrainer:
             )
         fold_of = fold_of_each_row(source.seed, len(source.units), folds)
         own = [np.flatnonzero(fold_of == fold) for fold in range(folds)]
-        on_own = [np.zeros((len(units), n_classes)) for units in own]
-        on_other = np.zeros((folds, count_rows(other_rows), n_classes))
+        sizes = list(map(count_rows, other_rows))
+        pools = [[_Pool(rows, n_classes) for rows in (len(units), *sizes)] for units in own]
 
-        def fit_and_vote(member: int) -> tuple[Voter, Floats, Floats]:
+        def fit_and_vote(member: int) -> tuple[Voter, list[tuple[Floats, Codes | None]]]:
             fold = member % folds
-            voter = self._fit(member, fold_of != fold)
-            rows = source.scored_rows(own[fold])
-            scored, other = np.zeros_like(on_own[fold]), np.zeros_like(on_other[fold])
-            if member < folds and member + folds >= self.n_members:  # alone, its own class counts
-                scored[np.arange(len(scored)), voter.predict(rows)] = 1
-            else:
-                voter.add_probabilities(rows, scored)
-            voter.add_probabilities(other_rows, other)
-            return voter, scored, other
+            voter, said = self._fit(member, fold_of != fold), []
+            is_alone = fold + folds >= self.n_members
+            for rows in (source.scored_rows(own[fold]), *other_rows):
+                voter.add_probabilities(rows, totals := np.zeros((count_rows(rows), n_classes)))
+                said.append((totals, voter.predict(rows) if is_alone else None))
+            return voter, said
 
-        members: list[Voter] = []
-        failures = []
+        members, failures = [], []
         with quiet(source.learners):
             fitted = in_threads(fit_and_vote, range(self.n_members), n_jobs, progress)
-            for member, (voter, scored, other) in enumerate(fitted):
-                on_own[member % folds] += scored
-                on_other[member % folds] += other
+            for member, (voter, said) in enumerate(fitted):
+                for pool, part in zip(pools[member % folds], said, strict=True):
+                    pool.add(*part)
                 failures.append(voter.failure)
-                members += [voter] * keep
-        labels = source.scored_codes
-        truth, answers = [labels[units] for units in own], [p.argmax(axis=1) for p in on_own]
-        scope = scope.with_baseline(self.classes, labels).with_warnings(failure_warnings(failures))
-        pools = [members[fold::folds] for fold in range(folds * keep)]
+                if keep:
+                    members.append(voter)
+        on_own, *on_others = zip(*pools, strict=True)
+        teams = [members[fold::folds] for fold in range(folds)] if keep else []
         return CrossFit(
-            certify_folds(truth, answers, self.classes, delta, scope),
-            equal_vote(on_other.argmax(axis=2).T, on_other.sum(axis=0)),
-            [RecordedVoter(pooled.argmax(axis=1), pooled) for pooled in on_other],
-            [pool[0] if len(pool) == 1 else PooledVoter(pool, n_classes) for pool in pools],
+            [source.scored_codes[units] for units in own],
+            [pool.answers for pool in on_own],
+            [
+                Ballots(
+                    np.transpose([pool.answers for pool in asked]),
+                    np.sum([pool.probabilities for pool in asked], axis=0),
+                )
+                for asked in on_others
+            ],
+            failures,
+            [team[0] if len(team) == 1 else PooledVoter(team, n_classes) for team in teams],
         )
 
     def _fit(self, member: int, trains: NDArray[np.bool_]) -> Voter:
         rng, counts = voter_stream(self.source.seed, member), trains.astype(np.intp)
-        if self.draws_bags:
-            counts[trains] = Bagging().draw(rng, counts.sum())
+        if self.bagging:
+            counts[trains] = self.bagging.draw(rng, counts.sum())
         learners = self.source.learners
         learner = learners[member // self.n_folds % len(learners)]
         return self.source.fit_on(learner, counts, learner_seed(rng))

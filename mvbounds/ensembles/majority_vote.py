@@ -9,12 +9,16 @@ from numpy.typing import ArrayLike
 from mvbounds import limits
 from mvbounds.ensembles.estimator_base import CertifiedClassifier
 from mvbounds.ensembles.kinds import VOTER_KINDS, Shape
-from mvbounds.ensembles.learners import learners_of
+from mvbounds.ensembles.leaks import LeakTest
 from mvbounds.ensembles.memory import check_tree_memory
 from mvbounds.ensembles.randomness import Bagging
 from mvbounds.ensembles.voter import Learner
 from mvbounds.exceptions import check_delta, check_whole, choose
-from mvbounds.theory import WEIGHTINGS, Certificate, Votes, certify_quietly
+from mvbounds.theory.certificates.base import Certificate
+from mvbounds.theory.certificates.weighted import certify_quietly
+from mvbounds.theory.scope import Scope
+from mvbounds.theory.votes.table import Votes
+from mvbounds.theory.weights.weightings import WEIGHTINGS
 
 
 class MajorityVoteClassifier(CertifiedClassifier):
@@ -89,16 +93,21 @@ class MajorityVoteClassifier(CertifiedClassifier):
             choose(WEIGHTINGS, self.weighting, "weighting")
         bagging = Bagging(self.bag_fraction, self.replace).check_leaves_rows()
         if self.estimator is None:
-            [learner] = learners_of(VOTER_KINDS["forest"], Shape())
+            [learner] = VOTER_KINDS["forest"].learners(Shape())
         else:
             learner = Learner("voter", self.estimator)
-        bagger, scope = self._training_rows(X, y, groups, learner, bagging)
+        bagger, scope, checks = self._checked_rows(X, y, groups, learner, bagging)
+        settled = tuple(w for w in scope.warnings if w not in checks.dependence.values())
+        Scope(warnings=settled).warn(3)
         drawn = 1 - math.exp(-bagging.fraction) if bagging.replace else bagging.fraction
         check_tree_memory(bagger, self.n_estimators, drawn)
         grown = bagger.grow(range(self.n_estimators), keep=True, n_jobs=self.n_jobs)
         votes = Votes.from_codes(
             grown.out_of_bag.T, bagger.scored_codes, self.classes_, scope=scope
         )
+        if leak := LeakTest.of(checks, bagger, self.n_estimators).find(votes):
+            votes.scope = leak.added_to(scope)
+        Scope(warnings=tuple(w for w in votes.scope.warnings if w not in settled)).warn(3)
         certificate = certify_quietly(votes, self.weighting, self.delta)
         self.weights_ = certificate.weights
         return certificate, grown.voters

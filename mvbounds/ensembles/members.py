@@ -18,14 +18,17 @@ from sklearn.ensemble import (
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import validate_data
 
+from mvbounds.ensembles.learner_output import predicted_labels
+from mvbounds.ensembles.warning_filters import keeping_filters
 from mvbounds.exceptions import InputError, own_errors
-from mvbounds.theory import WeightedCertificate
+from mvbounds.theory.certificates.weighted import WeightedCertificate
 
 BAGGED = (RandomForestClassifier, ExtraTreesClassifier, BaggingClassifier)
 _CODED = (VotingClassifier, StackingClassifier)
 
 
 @own_errors
+@keeping_filters()
 def predict_with_ensemble(fitted: Any, X: Any, certificate: WeightedCertificate) -> NDArray[Any]:
     """Predict with exactly the certified vote.
 
@@ -68,7 +71,9 @@ def member_predictions(fitted: Any, X: Any) -> NDArray[Any]:
     fitted, X = without_earlier_steps(fitted, X)
     if isinstance(fitted, BAGGED):
         # Members are fitted on positions in the ensemble's classes_, not on labels.
-        positions = [m.predict(rows).astype(np.intp) for m, rows in members_with_rows(fitted, X)]
+        positions = [
+            predicted_labels(m, rows).astype(np.intp) for m, rows in members_with_rows(fitted, X)
+        ]
         classes = fitted.classes_
         return (classes.astype(object) if classes.dtype.kind == "U" else classes)[
             np.array(positions).T
@@ -155,6 +160,6 @@ def _predict(member: Any, X: Any) -> Any:
     ):
         raise InputError(f"The list must hold fitted classifiers, not a {type(member).__name__}.")
     try:
-        return np.ravel(member.predict(X))
+        return predicted_labels(member, X)
     except ValueError as error:
         raise InputError(f"A {type(member).__name__} cannot predict on X. {error}") from error

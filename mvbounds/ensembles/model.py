@@ -2,23 +2,33 @@
 
 import io
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, fields
 from typing import IO, Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from mvbounds.datasets import Dataset, Encoder, as_pandas, labels_in_row_order, separate_groups
+from mvbounds.datasets.dataset import Dataset
+from mvbounds.datasets.features import Encoder, as_dense, as_pandas
+from mvbounds.datasets.groups import labels_in_row_order, separate_groups
 from mvbounds.display import Described, as_warnings
-from mvbounds.ensembles.checking import Check, check_predictions_against
+from mvbounds.ensembles.checking import Check, check_predictions_against, class_positions
+from mvbounds.ensembles.learner_output import count_rows
 from mvbounds.ensembles.ranges import Ranges
+from mvbounds.ensembles.seen_rows import seen_row_warnings
 from mvbounds.ensembles.threads import in_threads
-from mvbounds.ensembles.voter import PooledVoter, RecordedVoter, Voter, count_rows, take
+from mvbounds.ensembles.voter import PooledVoter, Voter, take
 from mvbounds.exceptions import InputError
-from mvbounds.io import ColumnLayout, write_atomically
-from mvbounds.theory import Certificate, Codes, Floats, Scope, class_weights, equal_vote, hard_vote
+from mvbounds.io.column_layout import ColumnLayout
+from mvbounds.io.saving import write_atomically
+from mvbounds.text import listing
+from mvbounds.theory.certificates.base import Certificate
+from mvbounds.theory.scope import Scope
+from mvbounds.theory.votes.decision_rule import MAJORITY, Answers, Ballots
+from mvbounds.theory.votes.pairs import Floats
+from mvbounds.theory.votes.tally import class_weights
 
 _TIE_BREAK = 1e-9  # added to the winner of a tie, so that its share is the greatest
 
@@ -44,12 +54,13 @@ class CertifiedModel(Described):
     certificate: Certificate
     classes: NDArray[Any]
     encoder: Encoder | None = field(repr=False)  # None if the voters take rows as they are
-    voters: Sequence[Voter | PooledVoter | RecordedVoter] = field(repr=False)
+    # The voters or, for a model that keeps none, a function that grows them and asks them.
+    voters: Sequence[Voter | PooledVoter] | Callable[[Any], Ballots] = field(repr=False)
     ranges: Ranges | None = field(default=None, repr=False)
     layout: ColumnLayout | None = field(default=None, repr=False)  # how a file's columns were read
 
     @classmethod
-    def of(cls, data: Dataset, certificate: Certificate, voters: Sequence[Any]) -> "CertifiedModel":
+    def of(cls, data: Dataset, certificate: Certificate, voters: Any) -> "CertifiedModel":
         """The model of voters that were trained on this table."""
         return cls(
             certificate,
@@ -71,9 +82,9 @@ class CertifiedModel(Described):
         Returns
         -------
         ndarray of shape (rows,)
-            Each row's class.
+            Each row's class. Under `Defer` it is None for a row that is left to a person.
         """
-        return self.classes[self.vote(self._features(X))]
+        return self.certificate.rule.labels(self.answers(self._features(X)), self.classes)
 
     def predict_proba(self, X: Any) -> Floats:
         """Give each class's share of the vote. The shares are not calibrated probabilities.
@@ -86,12 +97,16 @@ class CertifiedModel(Described):
         Returns
         -------
         ndarray of shape (rows, classes)
-            In the order of `classes`. The greatest share is always that of the predicted class.
+            In the order of `classes`. The greatest share is that of the predicted class, unless a
+            `Flag` rule lowers the bar for another.
         """
-        return self.shares(self._features(X))
+        return self.class_shares(self._features(X))
 
     def check(self, X: Any, y: ArrayLike, groups: Any = None) -> Check:
-        """Test whether newly labelled rows contradict the certificate, at its δ.
+        """Test whether newly labelled rows contradict the guarantee or a class's limit.
+
+        The certificate's δ is split among these tests. Rows that the model trained on are refused
+        or warned of, as in `certify_model`. Under `Defer` or `Flag` it tests the rule's own limits.
 
         Parameters
         ----------
@@ -101,6 +116,7 @@ class CertifiedModel(Described):
             Their classes. Rows without one are left out.
         groups : str or array-like, optional
             Each row's group, of which one row counts. By default, the certificate's group column.
+            False says that these rows are independent.
 
         Returns
         -------
@@ -108,9 +124,12 @@ class CertifiedModel(Described):
             The error on these rows, and the verdict.
         """
         X = as_pandas(X)
-        y, doubts = labels_in_row_order(as_pandas(y), X)
-        Scope(warnings=doubts).warn()
-        if (
+        y, warnings = labels_in_row_order(as_pandas(y), X)
+        y, doubts = self.layout.typed_labels(y, self.classes) if self.layout else (y, [])
+        Scope(warnings=(*warnings, *doubts)).warn()
+        if groups is False:
+            groups = None
+        elif (
             groups is None
             and (groups := self.certificate.scope.groups) is not None
             and groups not in getattr(X, "columns", ())
@@ -121,8 +140,12 @@ class CertifiedModel(Described):
             )
         if groups is not None:
             X, groups = separate_groups(X, groups, count_rows(X), y)
-        predicted = self.vote(self._features(X))
-        return check_predictions_against(self.certificate, self.classes, predicted, y, groups)
+        answers = self.answers(self._features(X))
+        truth = class_positions(y, self.classes, len(answers.codes))
+        known = np.flatnonzero(truth.is_known)
+        seen = seen_row_warnings(self, take(X, known), self.classes[truth.codes[known]])
+        Scope(warnings=tuple(seen)).warn()
+        return check_predictions_against(self.certificate, answers, truth, groups)
 
     def save(self, path: str | os.PathLike[str] | IO[bytes]) -> None:
         """Write the model and its certificate to one file, which `load_model` opens.
@@ -132,14 +155,15 @@ class CertifiedModel(Described):
         path : str, path or binary file
             Where to write. An existing file is replaced in one step.
         """
-        from mvbounds.ensembles.model_file import model_bytes  # skops takes long to import
+        from mvbounds.ensembles.model_format import model_bytes  # skops takes long to import
 
+        parts = {part.name: getattr(self, part.name) for part in fields(self)}
         if isinstance(path, str | os.PathLike):
-            write_atomically(path, model_bytes(self))
+            write_atomically(path, model_bytes(parts))
         elif isinstance(path, io.TextIOBase):
             raise InputError('A model is no text. Open the file with "wb".')
         elif hasattr(path, "write"):
-            path.write(model_bytes(self))
+            path.write(model_bytes(parts))
         else:
             raise InputError(f"Give a path or an open file, not a {type(path).__name__}.")
 
@@ -147,50 +171,86 @@ class CertifiedModel(Described):
         return [self.certificate.statement, *as_warnings(self.certificate.warnings)], None
 
     def prepared(self, X: Any) -> tuple[Any, list[str]]:
-        """The rows as the voters take them, and doubts about whether the guarantee covers them."""
+        """The rows as the voters take them, and warnings if the guarantee may not cover them."""
         if isinstance(X, str | os.PathLike):
             raise InputError(
                 "Give the rows themselves, as pandas.read_csv returns them. For a file, use "
                 "`mvbounds predict`."
             )
-        doubts: list[str] = []
-        X = self.layout.typed(as_pandas(X)) if self.layout else X
+        X, warnings = self.layout.typed(as_pandas(X)) if self.layout else (X, [])
         if self.encoder:
-            X, doubts = self.encoder.encode(X)
+            X, unknown = self.encoder.encode(X)
+            warnings += unknown
         elif isinstance(X, pd.DataFrame) and self.certificate.scope.groups:
             X = X.drop(columns=self.certificate.scope.groups, errors="ignore")
         elif self.ranges:
-            X = np.asarray(X)
-        return X, doubts + (self.ranges.warnings(X) if self.ranges else [])
+            X = np.asarray(as_dense(X))
+        return X, warnings + (self.ranges.warnings(X) if self.ranges else [])
 
     def _features(self, X: Any) -> Any:
-        features, doubts = self.prepared(X)
-        Scope(warnings=tuple(doubts)).warn(3)
+        features, warnings = self.prepared(X)
+        Scope(warnings=tuple(warnings)).warn(3)
         return features
 
-    def shares(self, features: Any, n_jobs: int | None = None) -> Floats:
+    def class_shares(self, features: Any, n_jobs: int | None = None) -> Floats:
         """`predict_proba`, from features that are ready for the voters."""
-        codes = self._answers(features, n_jobs)
-        shares = class_weights(codes, self.certificate.weights, len(self.classes))
-        winners = self._winners(codes, features)
+        ballots = self.ballots(features, n_jobs)
+        shares = class_weights(ballots.codes, self.certificate.weights, len(self.classes))
+        winners = MAJORITY.decide(shares, ballots.pooled).codes
         tied = np.flatnonzero(shares.argmax(axis=1) != winners)
         shares[tied, winners[tied]] += _TIE_BREAK
         return shares / shares.sum(axis=1, keepdims=True)
 
-    def vote(self, features: Any, n_jobs: int | None = None) -> NDArray[np.intp]:
-        """Each row's position in `classes`, from features that are ready for the voters."""
-        return self._winners(self._answers(features, n_jobs), features)
+    def answers(self, features: Any, n_jobs: int | None = None) -> Answers:
+        """The certified rule's decisions, from features that are ready for the voters."""
+        ballots, certificate = self.ballots(features, n_jobs), self.certificate
+        return certificate.rule.count(ballots, certificate.weights, len(self.classes))
 
-    def _answers(self, features: Any, n_jobs: int | None) -> Codes:
+    def decide(self, X: Any) -> Answers:
+        """`answers`, from a user's rows."""
+        return self.answers(self._features(X))
+
+    def ballots(self, features: Any, n_jobs: int | None = None) -> Ballots:
+        """What the voters say, from features that are ready for them."""
+        if callable(self.voters):
+            return self.voters(features)
         answers = in_threads(lambda voter: voter.predict(features), self.voters, n_jobs)
-        return np.array(list(answers)).T
-
-    def _winners(self, codes: Codes, features: Any) -> NDArray[np.intp]:
-        winners = hard_vote(codes, self.certificate.weights, len(self.classes))
-        divided = np.flatnonzero((codes != codes[:, :1]).any(axis=1))
-        if self.certificate.breaks_ties_by_probability and len(divided):
-            pooled = np.zeros((len(divided), len(self.classes)))
+        codes = np.array(list(answers)).T
+        if not self.certificate.rule.needs_probabilities:
+            return Ballots(codes)
+        pooled = np.zeros((len(codes), len(self.classes)))
+        if len(divided := np.flatnonzero((codes != codes[:, :1]).any(axis=1))):
+            totals = pooled[divided]
             for voter in self.voters:
-                voter.add_probabilities(take(features, divided), pooled)
-            winners[divided] = equal_vote(codes[divided], pooled)
-        return winners
+                voter.add_probabilities(take(features, divided), totals)
+            pooled[divided] = totals
+        return Ballots(codes, pooled)
+
+    def fitted_learners(self, X: Any) -> Iterator[tuple[Any, Any, NDArray[Any] | None]]:
+        """Each learner, X as it takes it, and the classes if it was fitted on their positions."""
+        rows = self.prepared(X)[0]
+        for voter in self.single_voters():
+            if voter.model is not None:
+                is_coded = np.array_equal(voter.model.classes_, voter.class_codes)
+                yield voter.model, voter.own_rows(rows), self.classes if is_coded else None
+
+    def single_voters(self) -> Iterator[Voter]:
+        """The voters that are kept, with each pooled voter's members in its place."""
+        for voter in () if callable(self.voters) else self.voters:
+            yield from voter.members if isinstance(voter, PooledVoter) else [voter]
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        warn_of_shared_codes(self.certificate, self.encoder)
+
+
+def warn_of_shared_codes(certificate: Certificate, encoder: Encoder | None) -> None:
+    """Release 1.0 ranked categories over all rows. Its certificates now carry a warning."""
+    if certificate.classes is None and encoder and encoder.categories:
+        warning = (
+            f"Release 1.0 made this model, and coded {listing(encoder.categories)} from all rows, "
+            "the scored ones too. With rare categories its guarantee can be false. Train the "
+            "model again."
+        )
+        vars(certificate)["scope"] = certificate.scope.with_warnings([warning])
+        Scope(warnings=(warning,)).warn(3)

@@ -9,7 +9,7 @@ from scipy.special import bdtrc
 from scipy.stats import hypergeom
 
 from mvbounds import text
-from mvbounds.datasets import Encoder
+from mvbounds.datasets.features import Encoder
 
 _NOTABLE_SHARE = 0.05
 _NOTABLE_GAPS = 0.2  # by which a column's share of missing values must have grown

@@ -12,11 +12,11 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier
 
+from mvbounds.ensembles.array_trees import ArrayForest, ArrayTree
 from mvbounds.ensembles.members import BAGGED, members_with_rows
-from mvbounds.ensembles.model import CertifiedModel
-from mvbounds.ensembles.voter import Voter
 from mvbounds.exceptions import InputError
 
+_TREES = (DecisionTreeClassifier, ArrayTree)
 _MEMBERS = 20  # examined in each ensemble
 _TELLING_LEAVES = 100
 _TELLING_MATCHES = 10
@@ -31,7 +31,7 @@ def seen_row_warnings(fitted: Any, X: Any, y: ArrayLike) -> list[str]:
     """
     labels = np.ravel(y)
     models = fitted if isinstance(fitted, list | tuple) else [fitted]
-    is_tree = [isinstance(model, DecisionTreeClassifier) for model in models]
+    is_tree = [isinstance(model, _TREES) for model in models]
     # Loose trees are one forest. Other models may each have had rows of their own.
     families = [[m for m, tree in zip(models, is_tree, strict=True) if tree][:_MEMBERS]]
     families += [[m] for m, tree in zip(models, is_tree, strict=True) if not tree]
@@ -39,7 +39,7 @@ def seen_row_warnings(fitted: Any, X: Any, y: ArrayLike) -> list[str]:
     for family in families:
         trees = []
         for part, rows, classes, size in (p for model in family for p in _parts(model, X)):
-            if isinstance(part, DecisionTreeClassifier):
+            if isinstance(part, _TREES):
                 right = part.predict(rows) == _as_fitted(labels, classes)
                 trees.append((part, rows, part.apply(rows), right, size))
             else:
@@ -60,20 +60,16 @@ def seen_row_warnings(fitted: Any, X: Any, y: ArrayLike) -> list[str]:
         return []
     return [
         "The model seems to have been fitted on some of the held-out rows, or on copies of them. "
-        "If so, the bounds are false: pass only rows that it never saw."
+        "If so, it errs more than these rows show, and a bound from them is false: pass "
+        "only rows that it never saw."
     ]
 
 
 def _parts(model: Any, X: Any, classes: Any = None, size: int = 0) -> Iterator[Any]:
     """Each innermost learner, X as it gets it, and its ensemble's classes and number of rows."""
-    if isinstance(ours := getattr(model, "model_", model), CertifiedModel):
-        rows = ours.prepared(X)[0]
-        members = (m for voter in ours.voters for m in getattr(voter, "members", [voter]))
-        for voter in islice(
-            (m for m in members if isinstance(m, Voter) and m.model is not None), _MEMBERS
-        ):
-            is_coded = np.array_equal(voter.model.classes_, voter.class_codes)
-            yield from _parts(voter.model, voter.own_rows(rows), ours.classes if is_coded else None)
+    if hasattr(ours := getattr(model, "model_", model), "fitted_learners"):  # a CertifiedModel
+        for learner in islice(ours.fitted_learners(X), _MEMBERS):
+            yield from _parts(*learner)
     elif isinstance(model, FrozenEstimator):
         yield from _parts(model.estimator, X, classes, size)
     elif hasattr(model, "best_estimator_"):
@@ -82,6 +78,10 @@ def _parts(model: Any, X: Any, classes: Any = None, size: int = 0) -> Iterator[A
         for _, step in model.steps[:-1]:  # a resampler has no transform, and acts only in fit
             X = step.transform(X) if hasattr(step, "transform") else X
         yield from _parts(model[-1], X, classes, size)
+    elif isinstance(model, ArrayForest):
+        classes, rows = model.classes_ if classes is None else classes, model.checked_rows(X)
+        for tree in model.estimators_[:_MEMBERS]:
+            yield tree, rows, classes, model.n_rows
     elif isinstance(model, BAGGED):
         classes = model.classes_ if classes is None else classes
         for member, rows in islice(members_with_rows(model, X), _MEMBERS):

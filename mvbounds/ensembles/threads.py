@@ -1,10 +1,8 @@
 """Run voters' jobs in threads, in order, with progress and without oversubscribing."""
 
-import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
 from functools import cache
 from itertools import islice
 from numbers import Integral
@@ -14,8 +12,10 @@ import joblib
 import sklearn
 from threadpoolctl import ThreadpoolController
 
+from mvbounds.ensembles.warning_filters import keeping_filters
 from mvbounds.exceptions import InputError
 from mvbounds.progress import Progress, ignore_progress
+from mvbounds.theory.blas import one_blas_thread
 
 Item = TypeVar("Item")
 Out = TypeVar("Out")
@@ -41,7 +41,11 @@ def in_threads(
         sklearn.set_config(**config)
         _libraries().limit(limits=1, user_api="openmp")
 
-    with _ONE_BLAS_THREAD.hold(), ThreadPoolExecutor(workers, initializer=start_worker) as pool:
+    with (
+        keeping_filters(),
+        one_blas_thread(),  # so a linear voter rounds alike with any number of workers
+        ThreadPoolExecutor(workers, initializer=start_worker) as pool,
+    ):
         waiting = iter(items)
         ahead: deque[Future[Out]] = deque()
         try:
@@ -57,30 +61,3 @@ def in_threads(
 @cache
 def _libraries() -> ThreadpoolController:
     return ThreadpoolController()
-
-
-class _SharedBlasLimit:
-    """BLAS has one thread count for the process, so overlapping jobs must share the limit.
-
-    One thread also makes a linear voter round the same way whatever the number of workers.
-    """
-
-    def __init__(self) -> None:
-        self._lock, self._holders, self._limit = threading.Lock(), 0, ExitStack()
-
-    @contextmanager
-    def hold(self) -> Iterator[None]:
-        with self._lock:
-            if not self._holders:
-                self._limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
-            self._holders += 1
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._holders -= 1
-                if not self._holders:
-                    self._limit.close()
-
-
-_ONE_BLAS_THREAD = _SharedBlasLimit()

@@ -1,8 +1,8 @@
 """One voter: a learner fitted on its bag's rows, and on nothing else."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -12,20 +12,16 @@ from sklearn.base import clone
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 from sklearn.utils import _safe_indexing
 
+from mvbounds.ensembles.array_trees import ArrayTree
 from mvbounds.ensembles.categories import BagCategories, Spellings
+from mvbounds.ensembles.learner_output import (
+    count_rows,
+    predicted_positions,
+    predicted_probabilities,
+)
+from mvbounds.ensembles.workload import VoterCost, Workload
 from mvbounds.exceptions import InputError
-from mvbounds.theory import Codes
-
-
-@dataclass(frozen=True)
-class Learner:
-    """An unfitted classifier, and the name of its family."""
-
-    family: str
-    template: Any
-    # A bag too small or too uniform for a built-in learner gives a constant voter and a warning.
-    forgiving: bool = False
-    columns: tuple[str, ...] | None = None  # the features' names, for a learner that needs them
+from mvbounds.theory.votes.codes import Codes
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,15 +39,19 @@ class Voter:
         if self.model is None or not rows:
             return np.full(rows, self.class_codes[0])
         features = self.own_rows(features)
+        if isinstance(self.model, ArrayTree):
+            return self.class_codes[self.model.predicted_positions(features)]
         if _is_plain_tree(self.model) and _is_checked(features):
             leaves = self.model.apply(features, check_input=False)
             return self.class_codes[self.model.tree_.value[:, 0].argmax(axis=1)][leaves]
-        return self.class_codes[np.searchsorted(self.model.classes_, self.model.predict(features))]
+        return self.class_codes[predicted_positions(self.model, features)]
 
     def add_probabilities(self, features: Any, totals: NDArray[np.float64]) -> None:
         """Add this voter's class probabilities to rows × classes, or its hard vote."""
         if hasattr(self.model, "predict_proba") and len(totals):
-            totals[:, self.class_codes] += self.model.predict_proba(self.own_rows(features))
+            totals[:, self.class_codes] += predicted_probabilities(
+                self.model, self.own_rows(features)
+            )
         else:
             totals[np.arange(len(totals)), self.predict(features)] += 1
 
@@ -79,62 +79,75 @@ class PooledVoter:
         totals += own
 
 
-@dataclass(frozen=True, eq=False)
-class RecordedVoter:
-    """What a voter said on some rows, which are asked for by number. The voter itself is gone."""
+@dataclass(frozen=True)
+class Learner:
+    """An unfitted classifier, which knows how it is fitted on a bag and what that costs."""
 
-    codes: Codes
-    probabilities: NDArray[np.float64] | None = None
+    family: str  # the name that its voters are numbered under
+    template: Any
+    columns: tuple[str, ...] | None = None  # the features' names, for a learner that needs them
 
-    def predict(self, rows: NDArray[np.intp]) -> Codes:
-        return self.codes[rows]
+    is_silenced: ClassVar[bool] = False  # whether its warnings about a hard bag are hidden
+    fills_gaps: ClassVar[bool] = False  # whether it takes gaps, whatever its tags say
 
-    def add_probabilities(self, rows: NDArray[np.intp], totals: NDArray[np.float64]) -> None:
-        assert self.probabilities is not None
-        totals += self.probabilities[rows]
+    @property
+    def takes_weights(self) -> bool:
+        """Whether a weight of k is the same to it as k copies of the row."""
+        return _is_plain_tree(self.template)
 
+    def cost(self, work: Workload) -> VoterCost:
+        if hasattr(self.template, "max_depth"):
+            return work.tree(self.template.max_depth, getattr(self.template, "max_features", None))
+        return work.linear()
 
-def fit_voter(
-    learner: Learner,
-    features: Any,
-    codes: Codes,
-    counts: NDArray[np.intp],
-    seed: int,
-    classes: NDArray[Any] | None = None,
-    spellings: Spellings | None = None,
-) -> Voter:
-    """Fit on the bag, in which row i is `counts[i]` times.
+    def fit(
+        self,
+        features: Any,
+        codes: Codes,
+        counts: NDArray[np.intp],
+        seed: int,
+        classes: NDArray[Any] | None = None,
+        spellings: Spellings | None = None,
+    ) -> Voter:
+        """Fit on the bag, in which row i is `counts[i]` times.
 
-    Rows outside the bag are cut away, not given a weight of zero, because many learners are
-    changed by such rows. With `classes`, the learner sees the labels themselves, as a dictionary
-    of class weights needs.
-    """
-    rows = np.flatnonzero(counts)
-    in_bag = np.bincount(codes[rows], counts[rows])
-    present = np.flatnonzero(in_bag).astype(codes.dtype)
-    constant = Voter(None, np.array([in_bag.argmax()], codes.dtype))
-    if len(present) == 1:
-        return constant
-    model = _seeded(learner.template, seed)
-    if not _is_plain_tree(model):
-        rows = np.repeat(rows, counts[rows])
-    bag, categories = take(features, rows), None
-    if spellings:
-        categories = BagCategories.of(bag, spellings, model, learner.forgiving)
-        bag = categories.recode(bag)
-    if _is_plain_tree(model):
-        check = not _is_checked(bag) or bool(np.isnan(bag).any())
-        model.fit(bag, codes[rows], sample_weight=counts[rows].astype(float), check_input=check)
-        return Voter(model, present, categories)
-    labels = codes[rows] if classes is None else classes[codes[rows]]
-    if not learner.forgiving:
-        model, columns = _fit_as_it_takes(model, bag, labels, learner.columns)
+        Rows outside the bag are cut away, not given a weight of zero, because many learners are
+        changed by such rows. With `classes`, the learner sees the labels themselves, as a
+        dictionary of class weights needs.
+        """
+        rows = np.flatnonzero(counts)
+        in_bag = np.bincount(codes[rows], counts[rows])
+        present = np.flatnonzero(in_bag).astype(codes.dtype)
+        commonest = np.array([in_bag.argmax()], codes.dtype)
+        if len(present) == 1:
+            return Voter(None, commonest)
+        model = _seeded(self.template, seed)
+        if not self.takes_weights:
+            rows = np.repeat(rows, counts[rows])
+        bag, categories = take(features, rows), None
+        if spellings:
+            categories = BagCategories.of(bag, spellings, model, self.fills_gaps)
+            bag = categories.recode(bag)
+        if self.takes_weights:
+            check = not _is_checked(bag) or bool(np.isnan(bag).any())
+            model.fit(bag, codes[rows], sample_weight=counts[rows].astype(float), check_input=check)
+            return Voter(model, present, categories)
+        labels = codes[rows] if classes is None else classes[codes[rows]]
+        try:
+            model, columns = self._fit_on_copies(model, bag, labels)
+        except HardBagError as error:
+            return Voter(None, commonest, failure=f"{self.family}: {error}")
         return Voter(model, present, categories, columns=columns)
-    try:
-        model.fit(bag, labels).predict(bag[:1])
-    except (ValueError, IndexError) as error:
-        return replace(constant, failure=f"{learner.family}: {error}")
-    return Voter(model, present, categories)
+
+    def _fit_on_copies(
+        self, model: Any, bag: Any, labels: NDArray[Any]
+    ) -> tuple[Any, tuple[str, ...] | None]:
+        """The fitted model, and the columns' names if it was fitted on named columns."""
+        return _fit_as_it_takes(model, bag, labels, self.columns)
+
+
+class HardBagError(Exception):
+    """A bag is too small or too uniform for a built-in learner, so its voter is constant."""
 
 
 def _fit_as_it_takes(
@@ -168,10 +181,6 @@ def take(features: Any, rows: NDArray[np.intp]) -> Any:
     if isinstance(features, np.ndarray):
         return features.take(rows, axis=0)
     return features[rows] if sparse.issparse(features) else _safe_indexing(features, rows)
-
-
-def count_rows(features: Any) -> int:
-    return int(features.shape[0]) if hasattr(features, "shape") else len(features)
 
 
 def _seeded(template: Any, seed: int) -> Any:

@@ -1,20 +1,20 @@
 """The certificate as a JSON document."""
 
 import json
-from collections.abc import Iterable
 
-from mvbounds.runs import Method, Result
+from mvbounds.runs.methods.catalog import MethodLike
+from mvbounds.runs.result import Result
 from mvbounds.version import versions
 
 FORMAT_VERSION = 1
 
 
-def certificate_json(result: Result, method: Method, quote: Iterable[str] | None = None) -> str:
+def certificate_json(result: Result, method: MethodLike) -> str:
     document = {
         "format_version": FORMAT_VERSION,
         "versions": versions(),
         **result.context_dict(),
-        **(vote := result.vote(method, quote)).to_dict(),
-        "warnings": list(dict.fromkeys([*result.warnings, *vote.certificate.warnings])),
+        **result.certified(method).to_dict(),
+        "warnings": result.warnings_with(method),
     }
     return json.dumps(document, indent=2, allow_nan=False)

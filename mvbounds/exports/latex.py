@@ -1,33 +1,30 @@
 """Results and studies as booktabs tables."""
 
 import re
+import textwrap
 import unicodedata
-from collections.abc import Iterable, Sequence
-
-import pandas as pd
+from collections.abc import Iterable
+from typing import Any
 
 from mvbounds import text
-from mvbounds.datasets import label_of
 from mvbounds.exceptions import own_errors
-from mvbounds.reporting import (
-    bounds_table,
-    check_study,
-    default_bounds,
-    default_weightings,
-    describe,
-    describe_study,
-    name_in,
-    study_bounds,
-    with_stored_names,
+from mvbounds.reporting.captions import search_gap
+from mvbounds.reporting.names import (
+    BEYOND_THE_PAPER,
+    chosen_bounds,
+    chosen_methods,
 )
-from mvbounds.runs import Result
-from mvbounds.studies import study_warnings
+from mvbounds.reporting.study_means import Cell, all_warnings, descriptions, doubts, means_table
+from mvbounds.reporting.tables import bounds_table, describe
+from mvbounds.runs.result import Result
+from mvbounds.studies.several import StudiesLike, split_studies
 
 _ESCAPES = {c: f"\\{c}" for c in "&%$#_{}"} | {c: f"{{{c}}}" for c in "[]*"}
 _ESCAPES |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _ESCAPES |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "±": r"$\pm$"}
 _ESCAPES |= {"δ": r"$\delta$", "·": r"$\cdot$", "“": "``", "”": "''", "–": "--", "…": r"\ldots{}"}
 _ESCAPES |= {'"': r"\texttt{\char34}", "`": r"\textasciigrave{}"}
+_FOOTNOTE_WIDTH = 90
 _SET_BY_LATEX = "ßæÆøØœŒłŁ"
 _ACCENTS = set("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327")
 
@@ -49,49 +46,79 @@ def escape_latex(words: object) -> str:
     return "{}".join("".join(map(escaped, part)) for part in parts)
 
 
-def _tabular(table: pd.DataFrame, left: int, notes: Iterable[str]) -> str:
-    """The notes are comments, on one line each, to build a caption from."""
+def _cell(cell: Cell) -> str:
+    words = r"\emph{vacuous}" if cell.text == "vacuous" else escape_latex(cell.text)
+    return rf"\textbf{{{words}}}" if cell.is_best else words
 
-    def row(cells: Iterable[object]) -> str:
-        marked = (r"\emph{vacuous}" if cell == "vacuous" else escape_latex(cell) for cell in cells)
-        return " & ".join(marked) + r" \\"
+
+def _tabular(
+    columns: list[str],
+    blocks: list[list[list[Cell]]],
+    left: int,
+    notes: Iterable[str],
+    footnotes: Iterable[str] = (),
+) -> str:
+    """The notes are comments, on one line each, to build a caption from. Footnotes are printed."""
+
+    def row(cells: Iterable[Cell]) -> str:
+        return " & ".join(map(_cell, cells)) + r" \\"
 
     lines = [
         *(f"% {escape_latex(note)}" for note in notes),
-        rf"\begin{{tabular}}{{{'l' * left}{'r' * (table.shape[1] - left)}}}",
+        rf"\begin{{tabular}}{{{'l' * left}{'r' * (len(columns) - left)}}}",
         r"\toprule",
-        row(table.columns),
-        r"\midrule",
-        *map(row, table.to_numpy().tolist()),
+        row(map(Cell, columns)),
+        *(line for block in blocks for line in (r"\midrule", *map(row, block))),
         r"\bottomrule",
+        *(
+            rf"\multicolumn{{{len(columns)}}}{{l}}{{\footnotesize {escape_latex(line)}}} \\"
+            for note in footnotes
+            for line in textwrap.wrap(note, _FOOTNOTE_WIDTH)
+        ),
         r"\end{tabular}",
     ]
     return "\n".join(lines) + "\n"
 
 
-def result_latex(
-    result: Result, weightings: Sequence[str] | None, bounds: Sequence[str] | None
-) -> str:
-    shown = weightings or default_weightings(result), bounds or default_bounds(result)
+def result_latex(result: Result, methods: Any, bounds: Any) -> str:
+    shown = chosen_methods(result, methods), chosen_bounds(result, bounds)
+    weightings = [method.id for method in shown[0] if method.id in result.all_weightings]
     own = [result.rules[i].label for i in shown[1] if result.rules[i].is_own]
     notes = [
         describe(result),
-        f"Each {'built-in ' * bool(own)}bound holds on its own with "
+        f"Each {'built-in ' if own else ''}bound holds on its own with "
         f"{text.confidence(result.delta)} confidence.",
+        *filter(None, [search_gap(result, weightings, shown[1])]),
+        *([BEYOND_THE_PAPER] if "mtnd" in (*weightings, *shown[1]) else []),
         *(f"mvbounds has not proved {label}." for label in own),
-        *(f"Warning: {warning}" for warning in result.warnings),
+        *(f"Warning: {warning}" for warning in result.warnings_with(*shown[0])),
     ]
-    return _tabular(bounds_table(result, *shown).replace("not applicable", "–"), 1, notes)
+    table = bounds_table(result, *shown).replace("not applicable", "–")
+    rows = [[Cell(str(cell)) for cell in row] for row in table.to_numpy().tolist()]
+    return _tabular(list(table.columns), [rows], 1, notes)
 
 
 @own_errors
-def study_to_latex(table: pd.DataFrame) -> str:
-    """Set a study's means as a booktabs table. Bounds are rounded up, and vacuous ones marked.
+def study_to_latex(
+    table: StudiesLike, *, bounds: Any = None, weightings: Any = None, published: bool = False
+) -> str:
+    """Set the means of one study, or of several side by side, as a booktabs table.
+
+    A cell is a mean ± a standard deviation, in percent. Bounds are rounded up, and the lowest mean
+    of each column on each data set is bold.
 
     Parameters
     ----------
-    table : DataFrame
-        From `study` or `read_study`.
+    table : DataFrame, or a list or dict of them
+        From `study` or `read_study`. Runs with different settings get rows of their own, named by
+        those settings or by the dictionary's keys.
+    bounds : sequence of str, optional
+        The ids of the bounds that get a column. By default the paper's, MTND with more than two
+        classes, any that whole rows allow, and your own.
+    weightings : sequence of str, optional
+        The ids of the votes that get a row. By default, all.
+    published : bool, default False
+        Add the paper's published means, where data and settings are the paper's.
 
     Returns
     -------
@@ -100,41 +127,20 @@ def study_to_latex(table: pd.DataFrame) -> str:
 
     Examples
     --------
-    >>> "toprule" in mvbounds.study_to_latex(mvbounds.study("moons", 1, n_voters=5, n_jobs=1))
+    >>> both = [mvbounds.study("moons", 1, n_voters=5, n_jobs=1, bag_fraction=f) for f in (1, 0.5)]
+    >>> "bag fraction 0.5" in mvbounds.study_to_latex(both, bounds=["dis", "tnd"])
     True
     """
-    check_study(table)
-    bounds, rows = ["guarantee", *study_bounds(table)], []
-    names = with_stored_names(pd.DataFrame(), table)
-    for (name, weighting), runs in table.groupby(["dataset", "weighting"], sort=False):
-        cells = [
-            "–"
-            if runs[i].isna().all()
-            else text.bound_words(runs[i].mean()) + "*" * _is_partly_vacuous(runs[i])
-            for i in bounds
-        ]
-        rows.append(
-            [
-                label_of(name),
-                name_in(names, weighting),
-                text.percent(runs["test_error"].mean()),
-                *cells,
-            ]
-        )
-    columns = [
-        "Data set",
-        "Vote",
-        "Test error",
-        "Guarantee",
-        *(name_in(names, i) for i in bounds[1:]),
-    ]
+    studies = split_studies(table)
+    means = means_table(studies, bounds, weightings, published)
     notes = [
-        describe_study(table),
-        "Means over the runs. A star: vacuous in some, and counted as 1.",
+        *descriptions(studies),
+        "Mean and standard deviation over the runs. Bounds are rounded up. Bold marks the lowest "
+        "mean of a column on a data set, and is no test of significance.",
+        "The guarantee is the bound that belongs to the row's vote.",
+        *(f"Warning: {warning}" for warning in all_warnings(studies)),
     ]
-    notes += [f"Warning: {warning}" for warning in study_warnings(table)]
-    return _tabular(pd.DataFrame(rows, columns=columns), 2, notes)
-
-
-def _is_partly_vacuous(values: pd.Series) -> bool:
-    return bool(values.max() == 1 and values.min() < 1)
+    blocks = [[first, *([Cell(""), *row[1:]] for row in rest)] for first, *rest in means.blocks]
+    return _tabular(
+        means.columns, blocks, means.n_names, notes, [*means.footnotes, *doubts(studies)]
+    )

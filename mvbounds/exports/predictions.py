@@ -1,26 +1,26 @@
-"""The user's own rows, with the predicted class and its share of the vote beside each."""
+"""The user's own rows, with the predicted class and its share of the vote beside each.
+
+A row that the rule defers has an empty prediction, and is marked in the column `review`.
+"""
 
 import io
 from collections.abc import Callable, Container
 from dataclasses import dataclass
 from itertools import count
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from mvbounds.io import (
-    TOTAL,
-    ColumnLayout,
-    PathOrFile,
-    ReadOptions,
-    name_of,
-    read_bytes,
-    read_sheet,
-    with_columns,
-)
+from mvbounds.io.column_layout import ColumnLayout
+from mvbounds.io.extending import with_columns
+from mvbounds.io.formats.archives import table_bytes
+from mvbounds.io.formats.content import PathOrFile, name_of
+from mvbounds.io.formats.detection import read_sheet
+from mvbounds.io.formats.sheet import ReadOptions
+from mvbounds.io.formats.tokens import TOTAL
 from mvbounds.text import counted, quoted
+from mvbounds.theory.votes.decision_rule import Answers, DecisionRule
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class PredictionsFile:
     content: bytes
     suffix: str
     preview: pd.DataFrame
+    deferred: int
     notes: list[str]
 
 
@@ -37,20 +38,26 @@ def predictions_file(
     source: PathOrFile,
     layout: ColumnLayout,
     classes: ArrayLike,
-    shares_of: Callable[[pd.DataFrame], NDArray[Any]],
+    rule: DecisionRule,
+    decide: Callable[[pd.DataFrame], Answers],
     options: ReadOptions | None = None,
 ) -> PredictionsFile:
-    """Predict a file's rows. `shares_of` gives each class's share of the vote on typed rows."""
-    options, content = options or ReadOptions(), read_bytes(source)
-    sheet = read_sheet(io.BytesIO(content), options)
+    """Predict a file's rows. `decide` gives the model's answers on typed rows."""
+    unpacking: list[str] = []
+    options, content = options or ReadOptions(), table_bytes(source, unpacking)
+    sheet = read_sheet(io.BytesIO(content), options, usual_encoding=layout.encoding)
+    sheet.notes[:0] = unpacking
     rows, notes = layout.rows_of(sheet, options, name_of(source))
-    shares = np.asarray(shares_of(rows), dtype=float)
+    answers = decide(rows)
     added = pd.DataFrame()
-    for wanted, values in (
-        ("prediction", np.asarray(classes).astype(object)[shares.argmax(axis=1)]),
-        ("vote_share", shares.max(axis=1).round(4)),
-    ):
-        added[name := _unused(wanted, sheet.columns)] = values
+    columns = {
+        "prediction": rule.labels(answers, np.asarray(classes).astype(object)),
+        "vote_share": answers.support.round(4),
+    }
+    if rule.may_defer:
+        columns["review"] = answers.is_deferred
+    for wanted, values in columns.items():
+        added[name := _unused(wanted, sheet.columns)] = pd.Series(values, dtype=values.dtype)
         if name != wanted:
             notes.append(
                 f"The file has a column {quoted(wanted)}, so the new one is {quoted(name)}."
@@ -62,8 +69,14 @@ def predictions_file(
     if sheet.sheet_names:
         notes.append("The new workbook holds this sheet's values, without formulas or colours.")
     notes = [note for note in notes if not note.endswith(("empty row.", "empty rows."))]
-    extended, suffix = with_columns(content, sheet, options, added)
-    return PredictionsFile(extended, suffix, pd.DataFrame(sheet.columns).join(added), notes)
+    extended, suffix = with_columns(content, sheet, options, added, layout.encoding)
+    return PredictionsFile(
+        extended,
+        suffix,
+        pd.DataFrame(sheet.columns).join(added),
+        int(answers.is_deferred.sum()),
+        notes,
+    )
 
 
 def _unused(name: str, taken: Container[str]) -> str:

@@ -1,12 +1,15 @@
 """A short Python script that rebuilds a result. Users' text enters it only as string literals."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from mvbounds.datasets import Dataset
-from mvbounds.io import ColumnLayout
-from mvbounds.runs import Method, Result, Settings
+from mvbounds.datasets.dataset import Dataset
+from mvbounds.io.column_layout import ColumnLayout
+from mvbounds.runs.methods.catalog import MethodLike
+from mvbounds.runs.methods.weighted import Weighted
+from mvbounds.runs.result import Result
+from mvbounds.runs.settings import Settings
 from mvbounds.version import versions
 
 
@@ -39,16 +42,18 @@ class Origin:
     groups: str | None = None  # for a bundled set, whose loader takes none
 
 
-def rebuild_script(
-    result: Result, method: Method, origin: Origin, quote: Iterable[str] | None = None
-) -> str:
+def rebuild_script(result: Result, method: MethodLike, origin: Origin) -> str:
     releases = ", ".join(f"{name} {number}" for name, number in versions().items())
-    plain = method if isinstance(method, str) else result.certificate(method).weights.tolist()
-    asked = ", ".join([repr(plain), *([] if quote is None else [f"quote={list(quote)!r}"])])
+    method = result.method(method)
+    asked = method.arguments
+    unquoted = replace(method, quote=None) if isinstance(method, Weighted) else method
     use = "# certificate.predict(predictions) is the certified vote"
     if result.data:
         use = f"model = result.model({asked})  # model.predict(rows) is the certified vote"
-    doubts = dict.fromkeys([*result.warnings, *result.certificate(method).warnings])
+    certificate = result.certificate(method)
+    if certificate.rule.may_defer:
+        use += ", or None where it defers"
+    warnings = result.warnings_with(method)
     checks = []
     for second in (origin.unlabelled, origin.test):
         if second and second.sha256:
@@ -72,8 +77,8 @@ def rebuild_script(
         "",
         "print(certificate.to_frame().to_string(index=False))",
         "print(certificate.statement)",
-        f'print("Test error:", result.test_error({plain!r}))',
-        *(f"print('Warning:', {warning!r})" for warning in doubts),
+        f"print({certificate.quantity + ':'!r}, result.test_error({unquoted.arguments}))",
+        *(f"print('Warning:', {warning!r})" for warning in warnings),
     ]
     return "\n".join(lines) + "\n"
 
@@ -116,7 +121,7 @@ def _test_rows(test: Call, data: Dataset) -> str:
     chosen = {
         "target": data.y.name,
         "features": data.feature_names,
-        "groups": layout.groups,
+        "groups": test.given.get("groups", layout.groups),
         "missing_labels": layout.missing_labels,
     }
     return replace(test, options=inherited | test.given | chosen).spelled()
@@ -136,7 +141,7 @@ def _votes(result: Result, origin: Origin) -> list[str]:
 
 def _extras(result: Result) -> list[str]:
     prior = [] if result.prior is None else [f"prior={result.prior.tolist()!r}"]
-    return prior + ["bounds=OWN_BOUNDS"] * bool(result.own)
+    return [*prior, "bounds=OWN_BOUNDS"] if result.own else prior
 
 
 def _check(found: str, digest: str, source: str) -> list[str]:

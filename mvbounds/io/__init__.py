@@ -1,5 +1,1 @@
 """Users' files: tables and votes tables in, and spreadsheets out."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

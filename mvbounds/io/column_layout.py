@@ -1,12 +1,11 @@
 """`ColumnLayout`: how a table's columns were read, so that new rows are read the same way."""
 
 import json
-import warnings
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
-from datetime import date
-from functools import cached_property
+from datetime import date, time
 from typing import Any
 
 import numpy as np
@@ -14,14 +13,28 @@ import pandas as pd
 from pandas.api import types
 
 from mvbounds import limits
-from mvbounds.datasets import Dataset, Encoder, group_name
-from mvbounds.exceptions import GuaranteeWarning, InputError
-from mvbounds.io.formats import MISSING, ReadOptions, Sheet, cell_text, is_text, numbered_names
-from mvbounds.io.inference import Cells, ColumnReader, as_text
+from mvbounds.caching import cached_property
+from mvbounds.datasets.dataset import Dataset
+from mvbounds.datasets.features import Encoder, gap_notes, without_arrow
+from mvbounds.datasets.groups import group_name
+from mvbounds.exceptions import InputError
+from mvbounds.io.formats.content import PathOrFile
+from mvbounds.io.formats.detection import read_sheet
+from mvbounds.io.formats.sheet import ReadOptions, Sheet, is_text, numbered_names
+from mvbounds.io.formats.tokens import MISSING
+from mvbounds.io.formats.workbook import cell_text
+from mvbounds.io.inference.cells import Cells
+from mvbounds.io.inference.columns import ColumnReader
+from mvbounds.io.inference.labels import as_text, known_labels, unguarded
 from mvbounds.io.positions import check_indexes, is_numbered, names_by_position, sparse_rows
-from mvbounds.text import counted, listing, quoted
+from mvbounds.io.writing import unguard
+from mvbounds.text import listing, quoted
 
 _KINDS = ("number", "date", "category")
+# The forms that change a number's size: how each is read, and the most that it usually comes to.
+_FORMS = {"percentages": ("45% is read as 0.45", 1), "times": ("08:30 is read as 8.5", 24)}
+_NA_TO_PANDAS = {"na", "n/a", "nan", "none", "null"}
+_DOUBTS = "mvbounds doubts"  # in the `attrs` of a file's rows, for the model that they go to
 
 
 @dataclass(frozen=True)
@@ -43,6 +56,10 @@ class ColumnLayout:
     given: tuple[str, ...] = ()  # which of decimal and day_first the user set, and so still hold
     separator: str | None = None
     missing_labels: tuple[str, ...] | None = None  # if the user named them
+    encoding: str | None = None  # if the user gave one
+    # By column: "percentages", "times" (in hours), "durations" (in days) or "thousands".
+    written_as: dict[str, str] | None = None
+    largest: dict[str, float] | None = None  # each column of numbers' greatest absolute value
 
     @classmethod
     def of(cls, data: Dataset) -> "ColumnLayout":
@@ -59,16 +76,20 @@ class ColumnLayout:
                 file_columns=columns,
                 is_sparse=True,
                 missing_labels=missing,
+                encoding=notation.get("encoding"),
             )
         categories = data.encoder.categories
-        found = (
+        kinds = tuple(
             "category" if name in categories else "date" if _holds_dates(column) else "number"
             for name, column in data.X.items()
         )
         grouped = (name for name in notation.get("point_grouped", ()) if name in data.X)
+        sizes = np.fmax(np.fmax.reduce(data.matrix), -np.fmin.reduce(data.matrix))
+        described = zip(data.X.columns, kinds, np.nan_to_num(sizes).tolist(), strict=True)
+        durations = {name: "durations" for name, kind in data.X.dtypes.items() if kind.kind == "m"}
         return cls(
             tuple(data.X.columns),
-            tuple(found),
+            kinds,
             dict(categories),
             str(data.y.name),
             group_name(data.groups),
@@ -81,6 +102,9 @@ class ColumnLayout:
             given=tuple(notation.get("given", ())),
             separator=notation.get("separator"),
             missing_labels=missing,
+            encoding=notation.get("encoding"),
+            written_as=notation.get("written_as", {}) | durations,
+            largest={name: size for name, kind, size in described if kind == "number"},
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -104,11 +128,20 @@ class ColumnLayout:
             raise InputError("The model's list of columns is damaged. Save it again.") from error
         return layout
 
+    def read(self, source: PathOrFile, options: ReadOptions) -> Sheet:
+        """A later file's table, in training's encoding where that applies."""
+        return read_sheet(source, options, strict=True, usual_encoding=self.encoding)
+
     def named(self, sheet: Sheet, file: str) -> Sheet:
         """The sheet, with training's names for its columns if it has no header."""
         if not is_numbered(list(sheet.columns)):
             return sheet
-        count = len(sheet.columns)
+        count, place = len(sheet.columns), sheet.placement
+        if len(self.names) == 1 < count and place and place.separator == "," and place.start:
+            raise InputError(
+                f"The rows in {quoted(file)} may be one column of numbers with decimal commas. If "
+                "so, set the separator to “;”. If not, put a name above each column."
+            )
         names = names_by_position(count, self.names, self.file_columns, self.target, file)
         if names == list(sheet.columns):
             return sheet
@@ -121,13 +154,17 @@ class ColumnLayout:
         )
 
     def rows_of(self, sheet: Sheet, options: ReadOptions, file: str) -> tuple[Any, list[str]]:
-        """A file's features, and its groups if it has them, with a note for everything assumed."""
+        """A file's features, and its groups if it has them, with a note for everything assumed.
+
+        Warnings travel with the rows, where `doubts_of` finds them. Sparse rows have them as notes.
+        """
         sheet = self.named(sheet, file)
         notes = list(sheet.notes)
         if sheet.absent_is_zero:
             notes += check_indexes(sheet, self.names, self.file_columns, file)
         if self.is_sparse:
-            return sparse_rows(sheet, self.names, file), notes + self._unused(sheet, self.names)
+            notes += [*self._unused(sheet, self.names), *sheet.warnings]
+            return sparse_rows(sheet, self.names, file), notes
         given = sheet.columns
         if sheet.sparse is not None:
             limits.check_table_size(sheet.n_rows, len(self.names))
@@ -149,7 +186,10 @@ class ColumnLayout:
         columns |= {name: pd.Series(0.0, index=range(sheet.n_rows)) for name in absent}
         reader = self._reader(replace(sheet, columns=columns), options)
         rows = pd.DataFrame({name: self._read(reader, name) for name in self.names})
+        doubts = [*sheet.warnings, *self.size_doubts(rows, reader.forms)]
         for name in self.categories:
+            if is_text(columns[name]):
+                doubts += self._padding_doubts(name)
             if unseen := self._encoder.unseen(name, rows[name]):
                 notes.append(
                     f"In {quoted(name)}, new categories count as missing: {listing(unseen)}."
@@ -157,25 +197,26 @@ class ColumnLayout:
         notes += [*self._unused(sheet, found.values()), *reader.notes, *gap_notes(rows)]
         if self.groups and self.groups in given:
             rows[self.groups] = identifiers(given[self.groups])
+        rows.attrs[_DOUBTS] = doubts
         return rows, notes
 
     def _unused(self, sheet: Sheet, features: Iterable[str]) -> list[str]:
         """A note on the columns that training did not have. LIBSVM's indexes have their own."""
         known = (*features, *self.file_columns, self.target, self.groups)
-        used = {name.casefold() for name in known if name}
-        names = [n for n in (*sheet.sparse_names, *sheet.columns) if n.casefold() not in used]
+        used = {_key(name) for name in known if name}
+        names = [n for n in (*sheet.sparse_names, *sheet.columns) if _key(n) not in used]
         if sheet.absent_is_zero or not names:
             return []
         return [f"Did not use the columns that the table lacks: {listing(names)}."]
 
-    def typed(self, frame: Any) -> Any:
-        """A DataFrame, such as `pandas.read_csv` gives, with its features typed as in training.
+    def typed(self, frame: Any) -> tuple[Any, list[str]]:
+        """A DataFrame with its features typed as in training, and warnings about their meaning.
 
         Other columns, features that already have their type, and arrays are left alone.
         """
         if not isinstance(frame, pd.DataFrame) or self.is_sparse:
-            return frame
-        labels = [str(label) for label in frame.columns]
+            return frame, []
+        labels = self._labels(frame)
         found = self._find(labels)
         if absent := [name for name in self.names if name not in found]:
             raise InputError(f"These rows lack the feature columns {listing(absent)}.")
@@ -183,23 +224,104 @@ class ColumnLayout:
         if twice := [name for name in found.values() if counts[name] > 1]:
             raise InputError(f"These rows have the columns {listing(twice)} twice. Keep one.")
         rows = frame.set_axis(labels, axis=1).rename(columns={v: k for k, v in found.items()})
+        given = {name: without_arrow(rows[name]) for name in self.names}
         texts = {
-            name: _cells(rows[name])
-            for name in self.names
-            if name not in self.categories and _holds_text(rows[name])
+            name: _cells(column)
+            for name, column in given.items()
+            if name not in self.categories and _holds_text(column)
         }
         reader = self._reader(Sheet(texts), ReadOptions())
         changed = {name: self._read(reader, name).set_axis(rows.index) for name in texts}
-        for remark in reader.remarks:
-            warnings.warn(remark, GuaranteeWarning, stacklevel=3)
-        for name in self.names if self.from_file else ():
-            if name not in texts and (column := self._restored(name, rows[name])) is not None:
-                changed[name] = column
-        if not changed and all(name == theirs for name, theirs in found.items()):
-            return frame
+        doubts = [*doubts_of(frame), *reader.remarks]
+        for name, column in given.items():
+            if self.from_file and name not in texts:
+                if _DOUBTS not in frame.attrs:  # so another reader than ours typed it
+                    doubts += self._thousands_doubts(name, column)
+                if (restored := self._restored(name, column, doubts)) is not None:
+                    changed[name] = restored
+        doubts = list(dict.fromkeys([*doubts, *self.size_doubts(given | changed, reader.forms)]))
+        if not changed and list(rows.columns) == list(map(str, frame.columns)):
+            return frame, doubts
         for name, column in changed.items():
             rows[name] = column.array
-        return rows
+        return rows, doubts
+
+    def typed_labels(self, y: Any, classes: Iterable[Any]) -> tuple[Any, list[str]]:
+        """A Series without what a file would have as no label, and a warning of a lost class."""
+        if not self.from_file or not isinstance(y, pd.Series):
+            return y, []
+        names, cells, doubts = list(map(str, classes)), _cells(y), []
+        lost = [n for n in names if n.lower() in _NA_TO_PANDAS and not (cells == n).any()]
+        if lost and y.hasnans:
+            doubts.append(
+                f"{quoted(lost[0])} is a class, which pandas reads as missing, so its rows may "
+                "have been left out. Read the file with keep_default_na=False."
+            )
+        if _holds_text(y):
+            y = y.mask(known_labels(cells, names, self.missing_labels).isna().to_numpy())
+        return y, doubts
+
+    def _labels(self, frame: pd.DataFrame) -> list[str]:
+        """A frame's names, with training's in the place of repeated ones or of 0, 1, 2."""
+        labels, count = list(map(str, frame.columns)), frame.shape[1]
+        is_unnamed = labels in (numbered_names(count), list(map(str, range(count))))
+        are_ours = set(labels) >= set(self.names)
+        if is_unnamed and not are_ours and (self.from_file or count == len(self.names)):
+            return names_by_position(count, self.names, self.file_columns, self.target, "X")
+        known = {_key(name) for name in (*self.names, *self.file_columns)}
+        met: Counter[str] = Counter()
+        for position, label in enumerate(labels):
+            met[label] += 1
+            if met[label] > 1 and _key(numbered := f"{label} ({met[label]})") in known:
+                labels[position] = numbered
+        return labels
+
+    def size_doubts(self, rows: Any, forms: dict[str, str]) -> list[str]:
+        """Percentages or times in one table, where the other has numbers too large to be such."""
+        doubts = []
+        for name, largest in (self.largest or {}).items():
+            ours, theirs = self._form(name), forms.get(name)
+            if ours == "durations":
+                continue
+            if theirs in _FORMS and theirs != ours and largest > _FORMS[theirs][1]:
+                doubts.append(
+                    f"These rows write {quoted(name)} as {theirs}, and {_FORMS[theirs][0]}, but "
+                    f"training had numbers up to {largest:g}. Write the column as in training."
+                )
+            elif ours in _FORMS and types.is_numeric_dtype(rows[name]):
+                sizes = rows[name].dropna().astype(float).abs()
+                if (sizes > 2 * max(largest, _FORMS[ours][1])).mean() > 0.5:
+                    doubts.append(
+                        f"Training wrote {quoted(name)} as {ours}, and {_FORMS[ours][0]}, but "
+                        f"these rows hold {sizes.max():g}. Write the column as in training."
+                    )
+        return doubts
+
+    def _thousands_doubts(self, name: str, column: pd.Series) -> list[str]:
+        """pandas reads 2.000 as 2.0, and a column that is written so never reaches 1,000."""
+        is_grouped = name in self.point_grouped or self._form(name) == "thousands"
+        if not is_grouped or not types.is_float_dtype(column):
+            return []
+        remedy = "Read the file with dtype=str, or with thousands='.' and decimal=','."
+        start = f"In training the point in {quoted(name)} marked thousands, but these rows hold"
+        sizes = column.dropna().abs()
+        if name in self.point_grouped and (fractions := sizes[sizes % 1 > 0]).size:
+            raise InputError(f"{start} {fractions.iloc[0]}. {remedy}")
+        largest = (self.largest or {}).get(name, np.inf)
+        small = sizes[sizes.between(1, 2 * largest / 1000)]
+        if small.empty or sizes.max() >= 1000:
+            return []
+        return [f"{start} {small.iloc[0]:g}, which may have been {small.iloc[0]:.3f}. {remedy}"]
+
+    def _padding_doubts(self, name: str) -> list[str]:
+        """A file's cells lose the spaces around them, which a DataFrame's had kept."""
+        counts = Counter(category.strip() for category in self.categories[name])
+        if not (merged := [category for category, count in counts.items() if count > 1]):
+            return []
+        return [
+            f"In training, {quoted(name)} had {listing(merged)} with different spaces around, "
+            "which this file cannot keep apart. Strip the spaces, and train again."
+        ]
 
     @cached_property
     def _encoder(self) -> Encoder:
@@ -207,20 +329,16 @@ class ColumnLayout:
 
     def _find(self, given: list[str]) -> dict[str, str]:
         """For each feature that is there, its name among the given ones."""
-        count, exact = len(self.names), set(given)
-        is_unnamed = given in (numbered_names(count), list(map(str, range(count))))
-        if is_unnamed and not exact >= set(self.names):
-            return dict(zip(self.names, given, strict=True))
-        loose = {" ".join(name.split()).casefold(): name for name in given}
-        ours = set(self.names)
-        loose = {key: name for key, name in loose.items() if name not in ours}
-        found = {n: n if n in exact else loose.get(n.casefold()) for n in self.names}
+        exact, ours = set(given), set(self.names)
+        loose = {_key(name): name for name in given if name not in ours}
+        found = {n: n if n in exact else loose.get(_key(n)) for n in self.names}
         return {name: theirs for name, theirs in found.items() if theirs is not None}
 
     def _reader(self, sheet: Sheet, options: ReadOptions) -> ColumnReader:
         """What the user sets, now or for training, comes before what either file shows."""
         # A file with another separator may come from a place with another decimal mark.
-        is_alike = sheet.separator == self.separator or not sheet.placement
+        has_separator = sheet.placement is not None and sheet.placement.width > 1
+        is_alike = sheet.separator == self.separator or not has_separator
         is_alike |= sheet.may_group_with_points == (self.decimal == ",")
         if self.decimal == ",":
             sheet = replace(sheet, may_group_with_points=True)
@@ -234,8 +352,15 @@ class ColumnLayout:
 
     def _read(self, reader: ColumnReader, name: str) -> pd.Series:
         if name in self.categories:
-            return reader.categories(name)
-        column = reader.column(name, expect_quantity=True)
+            known = {category.strip() for category in self.categories[name]}
+            if name in self.with_gaps:  # so an empty cell is one of them
+                known.discard("")
+            return _as_trained(reader.categories(name, known), self.categories[name])
+        if (self.largest or {}).get(name) == 1 and (truths := reader.truths(name)) is not None:
+            return truths
+        column = self._in_hours(name, reader.column(name, expect_quantity=True))
+        if self._form(name) == "durations" and reader.forms.get(name) == "times":
+            column = column / 24
         if _holds_dates(column) != (name in self._dates) and column.notna().any():
             raise InputError(
                 f"The column {quoted(name)} holds dates in one table and numbers in the other. "
@@ -243,45 +368,67 @@ class ColumnLayout:
             )
         return column
 
-    def _restored(self, name: str, column: pd.Series) -> pd.Series | None:
+    def _form(self, name: str) -> str | None:
+        return (self.written_as or {}).get(name)
+
+    def _in_hours(self, name: str, column: pd.Series) -> pd.Series:
+        """Voters take a typed duration in days, but training's times were read as hours."""
+        if self._form(name) == "times" and types.is_timedelta64_dtype(column):
+            return column / pd.Timedelta(hours=1)
+        return column
+
+    def _restored(self, name: str, column: pd.Series, doubts: list[str]) -> pd.Series | None:
         """Undo what pandas reads otherwise than `read_table`. None if there is nothing to undo."""
         if name in self.categories:
-            is_typed = isinstance(column.dtype, pd.CategoricalDtype)
-            return None if is_typed else self._restored_categories(name, column)
+            if isinstance(column.dtype, pd.CategoricalDtype) and all(
+                str(value) == str(value).strip() for value in column.cat.categories
+            ):
+                return None
+            return self._restored_categories(name, column, doubts)
+        if types.is_timedelta64_dtype(column):
+            return self._in_hours(name, column)
         if not types.is_float_dtype(column):
             return None
-        if name in self.point_grouped and (fractions := column[column % 1 > 0]).size:
-            raise InputError(
-                f"In training the point in {quoted(name)} marked thousands, but these rows hold "
-                f"{fractions.iloc[0]}. Read the file with dtype=str, or with thousands='.'."
-            )
         infinite = column.isin([np.inf, -np.inf])
         return column.mask(infinite) if infinite.any() else None
 
-    def _restored_categories(self, name: str, column: pd.Series) -> pd.Series:
+    def _restored_categories(self, name: str, column: pd.Series, doubts: list[str]) -> pd.Series:
         """The encoder itself matches 7 with 007, and True with TRUE."""
+        if not _holds_text(column):
+            doubts += self._encoder.spelling_doubts(name, column)
         known, cells = self.categories[name], Cells(_cells(column))
         values = cells.spread(cells.values.mask(cells.among(MISSING) & ~cells.values.isin(known)))
+        if padded := [category for category in known if category != category.strip()]:
+            written = column.astype("str").reset_index(drop=True)  # a typed file keeps its spaces
+            values = values.mask(written.isin(padded), written)
         if "None" in known and column.hasnans and not (values == "None").any():
             if name not in self.with_gaps:
                 values = values.mask(column.isna().to_numpy(), "None")
             else:
-                warnings.warn(
+                doubts.append(
                     f"“None” is a category of {quoted(name)}, which pandas reads as missing. Read "
-                    "the file with keep_default_na=False.",
-                    GuaranteeWarning,
-                    stacklevel=4,
+                    "the file with keep_default_na=False."
                 )
-        return values.astype("category")
+        return _as_trained(values, known).astype("category")
 
 
-def gap_notes(table: pd.DataFrame) -> list[str]:
-    gaps = table.isna().sum()
-    if not gaps.any():
-        return []
-    return [
-        f"Kept {counted(int(gaps.sum()), 'missing value')}, in {listing(gaps.index[gaps > 0])}."
-    ]
+def doubts_of(rows: Any) -> list[str]:
+    """The warnings that `ColumnLayout.rows_of` had about these rows."""
+    return list(getattr(rows, "attrs", {}).get(_DOUBTS, ()))
+
+
+def _as_trained(values: pd.Series, known: tuple[str, ...]) -> pd.Series:
+    """Categories in training's spelling. Stata and databases write True and False as 1 and 0."""
+    if sorted(category.lower() for category in known) != ["false", "true"]:
+        return unguarded(values, known)
+    words = dict(zip("01", sorted(known, key=str.lower), strict=True))
+    return values.astype("category").map(lambda value: words.get(cell_text(value), value))
+
+
+def _key(name: str) -> str:
+    """What a name keeps in any file. Our “size (2)” is pandas' “size.1”."""
+    name = " ".join(unguard(name).split()).casefold()
+    return re.sub(r" \(([0-9]{1,6})\)$", lambda copy: f".{int(copy[1]) - 1}", name)
 
 
 def identifiers(column: pd.Series) -> pd.Series:
@@ -298,7 +445,7 @@ def _holds_dates(column: pd.Series) -> bool:
 
 def _holds_text(column: pd.Series) -> bool:
     if column.dtype == object or isinstance(column.dtype, pd.CategoricalDtype):
-        return any(isinstance(value, str) for value in column.unique())
+        return any(isinstance(value, str | time) for value in column.unique())
     return is_text(column)
 
 

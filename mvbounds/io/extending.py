@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -14,18 +14,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from mvbounds.exceptions import InputError
-from mvbounds.io.formats import (
-    Placement,
-    ReadOptions,
-    Sheet,
-    as_utf8,
-    cell_text,
-    is_quantity,
-    is_text,
-    records_as_written,
-    styled_rows,
-)
-from mvbounds.io.inference import Cells, as_text
+from mvbounds.io.formats.delimited import records_as_written
+from mvbounds.io.formats.encoding import to_text
+from mvbounds.io.formats.parquet import whole_table
+from mvbounds.io.formats.sheet import Placement, ReadOptions, Sheet, is_text
+from mvbounds.io.formats.tokens import is_quantity
+from mvbounds.io.formats.workbook import cell_text, styled_rows
+from mvbounds.io.inference.cells import Cells
+from mvbounds.io.inference.labels import as_text
 from mvbounds.io.writing import guard
 
 # A spreadsheet that splits at another mark would start a cell inside this one.
@@ -34,31 +30,34 @@ _WIDTH_ROWS = 200
 
 
 def with_columns(
-    content: bytes, sheet: Sheet, options: ReadOptions, added: pd.DataFrame
+    content: bytes,
+    sheet: Sheet,
+    options: ReadOptions,
+    added: pd.DataFrame,
+    usual_encoding: str | None = None,
 ) -> tuple[bytes, str]:
     """The file that `sheet` was read from, with `added` on its right, and the suffix for it.
 
-    `added` has one row for each of the sheet's. ARFF and LIBSVM come back as CSV.
+    `added` has one row for each of the sheet's. Stata, ARFF and LIBSVM come back as CSV.
     """
     place = sheet.placement
     if place and place.separator:
-        text = as_utf8(content, options.encoding, [])
+        text = to_text(content, options.encoding, usual_encoding).utf8
         suffix = {"\t": ".tsv", " ": ".txt"}.get(place.separator, ".csv")
         return _delimited(text, place, added, options.decimal or _decimal_of(sheet)), suffix
     if place:
         return _workbook(content, place, added), ".xlsx"
     everywhere = pd.RangeIndex(sheet.n_rows + len(sheet.blank_rows))
     kept = everywhere.difference(list(sheet.blank_rows))
-    if content.startswith(b"PAR1"):
-        table, out = (
-            pq.read_table(pa.BufferReader(content), coerce_int96_timestamp_unit="us"),
-            io.BytesIO(),
-        )
+    if sheet.kind == "Parquet":
+        table, out = whole_table(content), io.BytesIO()
         for name, column in added.set_axis(kept).reindex(everywhere).items():
             table = table.append_column(name, pa.array(column))
         pq.write_table(table, out)
         return out.getvalue(), ".parquet"
-    whole = pd.DataFrame(sheet.columns).join(added).astype(object).set_axis(kept)
+    whole = pd.DataFrame(sheet.columns).join(added)
+    singles = whole.select_dtypes("float32")  # as Python's floats, 0.1 would be 0.10000000149…
+    whole = whole.assign(**singles.astype("str").astype(float)).astype(object).set_axis(kept)
     columns = [as_text(column) for _, column in whole.reindex(everywhere).items()]
     lines = (_line(row, ",") + "\r\n" for row in (whole.columns, *zip(*columns, strict=True)))
     return "".join(lines).encode("utf-8-sig"), ".csv"
@@ -116,7 +115,9 @@ def _delimited(text: bytes, place: Placement, added: pd.DataFrame, decimal: str)
             written = _line(row[: place.width] if extra else row, separator)
         if extra:
             padding = separator * max(place.width - len(row), 0)
-            written += padding + separator + _line(map(str, extra), separator)
+            written += (
+                padding + separator + _line(("" if c is None else str(c) for c in extra), separator)
+            )
         out.write(written + "\r\n")
     pairing.finish()
     return out.getvalue().encode("utf-8-sig")  # the mark tells Excel that this is UTF-8
@@ -134,7 +135,9 @@ def _is_risky(cell: str) -> bool:
 
 def _line(cells: Iterable[str], separator: str) -> str:
     safe, out = list(map(_safe, cells)), io.StringIO()
-    quoting: Any = csv.QUOTE_ALL if any(map(_INNER_FORMULA.search, safe)) else csv.QUOTE_MINIMAL
+    would_vanish = separator == " " and "" in safe
+    needs_quotes = would_vanish or any(map(_INNER_FORMULA.search, safe))
+    quoting: Any = csv.QUOTE_ALL if needs_quotes else csv.QUOTE_MINIMAL
     csv.writer(out, delimiter=separator, quoting=quoting).writerow(safe)
     return out.getvalue().removesuffix("\r\n")
 
@@ -145,24 +148,10 @@ def _decimal_of(sheet: Sheet) -> str:
 
 
 def _workbook(content: bytes, place: Placement, added: pd.DataFrame) -> bytes:
-    """Values and number formats are copied a row at a time, to spare memory."""
-    import openpyxl  # slow to import, and most files do not need it
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-    from openpyxl.utils import get_column_letter
+    """The sheet's values and number formats, with the added cells."""
+    from mvbounds.io.formats.workbook_writing import write_workbook  # openpyxl is slow to import
 
-    book, out = openpyxl.Workbook(write_only=True), io.BytesIO()
-    title = re.sub(r"[\\*?:/\[\]]", " ", place.sheet or "Sheet")
-    page, pairing = book.create_sheet(title), _Pairing.of(place, added)
-
-    def cell(value: Any, number_format: str) -> Any:
-        if isinstance(value, str):
-            made = openpyxl.cell.WriteOnlyCell(page, ILLEGAL_CHARACTERS_RE.sub("", value))
-            made.data_type = "s"  # or else openpyxl takes "=…" for a formula
-        else:
-            made = openpyxl.cell.WriteOnlyCell(page, value)
-        if number_format != "General":
-            made.number_format = number_format
-        return made
+    pairing = _Pairing.of(place, added)
 
     def extend(row: list[tuple[Any, str]]) -> list[tuple[Any, str]]:
         row = row[: place.width]
@@ -171,15 +160,12 @@ def _workbook(content: bytes, place: Placement, added: pd.DataFrame) -> bytes:
         plain = (value.item() if isinstance(value, np.generic) else value for value in extra)
         return [*row, *((value, "General") for value in (*padding, *plain))]
 
-    rows = map(extend, styled_rows(content, place.sheet or ""))
+    rows = map(extend, styled_rows(content, place.sheet or "", place.merges))
     top = list(islice(rows, _WIDTH_ROWS))
+    widths = []
     for position in range(place.width + added.shape[1]):  # a narrow column shows a date as ####
         lengths = (len(cell_text(row[position][0])) for row in top if position < len(row))
-        width = min(max(lengths, default=0) + 4, 40)
-        page.column_dimensions[get_column_letter(position + 1)].width = width
-    for part in (top, rows):
-        for row in part:
-            page.append([None if value is None else cell(value, style) for value, style in row])
+        widths.append(min(max(lengths, default=0) + 4, 40))
+    book = write_workbook(place.sheet or "Sheet", widths, chain(top, rows))
     pairing.finish()
-    book.save(out)
-    return out.getvalue()
+    return book

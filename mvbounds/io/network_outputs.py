@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import zipfile
 from dataclasses import replace
 from typing import Any
@@ -12,13 +13,18 @@ from numpy.typing import NDArray
 
 from mvbounds import limits
 from mvbounds.exceptions import InputError
-from mvbounds.io.formats import Sheet, read_bytes
+from mvbounds.io.formats.content import read_bytes
+from mvbounds.io.formats.detection import read_sheet
+from mvbounds.io.formats.sheet import ReadOptions, Sheet
+from mvbounds.io.formats.tokens import is_quantity
+from mvbounds.io.inference.labels import as_text, typed_classes
 from mvbounds.io.votes_slips import TRUTH_NAMES
 from mvbounds.text import listing, quoted
+from mvbounds.theory.votes.outputs import Outputs
 
 _NPY = b"\x93NUMPY"
+_FLOAT = re.compile(r"-?[0-9]+(\.0+|(\.[0-9]+)?[eE][-+][0-9]{2})")
 _LABEL_NAMES = TRUTH_NAMES | {"labels", "targets", "y_true", "y_val", "y_test", "val_labels"}
-TOP_CLASS = "Each voter's top class is what votes. The bounds do not cover averaged probabilities."
 
 
 def is_arrays(content: bytes) -> bool:
@@ -29,7 +35,7 @@ def is_arrays(content: bytes) -> bool:
 
 def outputs_sheet(content: bytes, target: str | None, labels: Any) -> Sheet:
     """A label column, and each voter's class. `labels` are given if the file has none."""
-    arrays, notes = _load(content), []
+    arrays = _load(content)
     classes, names = arrays.pop("classes", None), arrays.pop("names", None)
     found = [
         name for name in arrays if (name == target if target else name.lower() in _LABEL_NAMES)
@@ -37,30 +43,16 @@ def outputs_sheet(content: bytes, target: str | None, labels: Any) -> Sheet:
     if len(found) != (labels is None):
         raise InputError(
             f"The arrays {listing(arrays)} need exactly one set of labels. Save them in the .npz "
-            "as “labels”, or give them apart: labels=…, --labels, or the upload for them."
+            "as “labels”, or give them in a file of their own. Its option is labels=, or --labels."
         )
-    truth = arrays.pop(found[0]) if found else _labels(labels)
-    truth = _true_classes(truth, _checked(classes))
-    voters: dict[str, NDArray[Any]] = {}
-    for name, array in arrays.items():
-        is_scores = array.ndim == 3 or (array.ndim == 2 and _are_scores(array, truth, len(arrays)))
-        table = _by_row(name, array, len(truth))
-        if is_scores or _is_one_hot(table):
-            table, notes = _top_classes(name, table, truth, classes), [TOP_CLASS]
-        else:
-            table = _named(table, classes)
-        stem = "voter" if len(arrays) == 1 else name
-        voters |= (
-            {name: table[:, 0]}
-            if table.shape[1] == 1
-            else {f"{stem} {i + 1}": c for i, c in enumerate(table.T)}
-        )
+    truth = arrays.pop(found[0]) if found else _labels(labels, arrays)
+    outputs = Outputs.of(arrays, truth, classes)
+    voters = outputs.voters
     if names is not None and names.shape != (len(voters),):
         raise InputError(f"“names” must have one name for each of the {len(voters):,} voters.")
-    limits.check_table_size(len(truth), len(voters))
-    columns = [pd.Series(column) for column in (truth, *voters.values())]
+    columns = [pd.Series(column) for column in (outputs.truth, *voters.values())]
     title = found[0] if found else "label"
-    sheet = Sheet.of([title, *map(str, voters if names is None else names)], columns, notes)
+    sheet = Sheet.of([title, *map(str, voters if names is None else names)], columns, outputs.notes)
     return replace(sheet, label=next(iter(sheet.columns)))
 
 
@@ -89,107 +81,44 @@ def _plain(array: NDArray[Any]) -> NDArray[Any]:
     return array.astype(array.dtype.newbyteorder("="), copy=False)
 
 
-def _checked(classes: Any) -> Any:
-    if classes is not None and (classes.ndim != 1 or len(set(classes)) < len(classes)):
-        raise InputError("“classes” must be a list that names each class once.")
-    return classes
-
-
-def _true_classes(labels: NDArray[Any], classes: Any) -> NDArray[Any]:
-    """One class a row, from classes, from positions in `classes`, or from one-hot rows."""
-    if labels.ndim != 2 or min(labels.shape) <= 1:
-        return _named(labels.reshape(-1), classes)
-    if (
-        labels.dtype.kind not in "biuf"
-        or ((labels == labels.max(axis=1, keepdims=True)).sum(axis=1) != 1).any()
-    ):
-        raise InputError("Labels given as rows × classes must mark exactly one class in each row.")
-    if classes is not None and len(classes) != labels.shape[1]:
-        raise InputError(f"The labels have {labels.shape[1]} columns, unlike “classes”.")
-    return labels.argmax(axis=1) if classes is None else classes[labels.argmax(axis=1)]
-
-
-def _named(values: NDArray[Any], classes: Any) -> NDArray[Any]:
-    """Numbers are positions in `classes`, unless they are among those classes themselves."""
-    if classes is None or values.dtype.kind not in "iuf":
-        return values
-    is_given = ~np.isnan(values)
-    if classes.dtype.kind != "U" and np.isin(values[is_given], classes).all():
-        return values
-    if not np.isin(values[is_given], np.arange(len(classes))).all():
-        raise InputError(
-            f"The values {listing(np.unique(values))} are not positions in “classes”, which has "
-            f"{listing(classes)}. Count them from 0, or save the classes themselves."
-        )
-    named = classes[np.where(is_given, values, 0).astype(np.intp)]
-    return (
-        np.where(is_given, named, "" if named.dtype.kind == "U" else np.nan)
-        if not is_given.all()
-        else named
-    )
-
-
-def _is_one_hot(table: NDArray[Any]) -> bool:
-    if table.dtype.kind not in "biuf" or table.shape[1] < 2:
-        return False
-    return bool(np.isin(table, (0, 1)).all() and (table.sum(axis=1) == 1).all())
-
-
-def _labels(given: Any) -> NDArray[Any]:
+def _labels(given: Any, arrays: dict[str, NDArray[Any]]) -> NDArray[Any]:
+    """From an array, a .npy file, or a table with one column or one that is named like labels."""
     if not isinstance(given, str | os.PathLike) and not hasattr(given, "read"):
         return np.asarray(given)
-    if not (content := read_bytes(given)).startswith(_NPY):
-        raise InputError("The labels must be an array, or a .npy file of one.")
-    return _load(content)["outputs"]
+    if (content := read_bytes(given)).startswith(_NPY):
+        return _load(content)["outputs"]
+    columns = _label_columns(content)
+    named = [cells for cells in columns if cells[0].lower() in _LABEL_NAMES]
+    if len(columns) > 1 and len(named) != 1:
+        raise InputError("The file of labels needs a single column, or one that is headed “label”.")
+    cells = (named or columns)[0]
+    lengths = {size for array in arrays.values() for size in array.shape[:2]}
+    is_word_above_numbers = not is_quantity(cells[0]) and all(map(is_quantity, set(cells[1:])))
+    is_one_too_many = len(cells) - 1 in lengths and len(cells) not in lengths
+    if named or is_word_above_numbers or is_one_too_many:  # so it has a header
+        cells = cells[1:]
+    if "" in cells:
+        raise InputError("The file of labels has an empty cell. Give every row its label.")
+    codes, spellings = pd.factorize(np.array(cells, object))
+    return np.array(typed_classes(map(_without_point, spellings)))[codes]
 
 
-def _are_scores(array: NDArray[Any], truth: NDArray[Any], arrays: int) -> bool:
-    """Whether a table is one voter's rows × classes, and not several voters' classes."""
-    if array.dtype.kind != "f" or not (abs(np.modf(array)[0]) > 0).any():
-        return array.dtype.kind == "f" and arrays > 1 and array.shape[1] > 1
-    if arrays == 1 and array.shape[1] != len(np.unique(truth)):
-        raise InputError(
-            f"An array of shape {array.shape} is not one score for each of the "
-            f"{len(np.unique(truth))} classes. Save voters × rows × classes, or each voter's class."
-        )
-    return True
+def _label_columns(content: bytes) -> list[list[str]]:
+    """Each column's cells, from the very first row on."""
+    sheet = read_sheet(io.BytesIO(content), ReadOptions(header=False))
+    if sheet.separator == " ":  # as in “golden retriever”
+        whole = read_sheet(io.BytesIO(content), ReadOptions(separator="\t", header=False))
+        first = next(iter(whole.columns.values())).iloc[0].lower().split()
+        sheet = sheet if len(first) > 1 and _LABEL_NAMES.intersection(first) else whole
+    above: list[list[str]] = [[] for _ in sheet.columns]
+    if sheet.placement and sheet.placement.start:  # pandas leaves its index without a name
+        sheet = read_sheet(io.BytesIO(content), ReadOptions(header=True))
+        above = [[name] for name in sheet.columns]
+    cells = (as_text(column).str.strip().tolist() for column in sheet.columns.values())
+    return [top + rest for top, rest in zip(above, cells, strict=True)]
 
 
-def _by_row(name: str, array: NDArray[Any], rows: int) -> NDArray[Any]:
-    """The array with its rows first: the axis that is as long as the labels."""
-    array = array.reshape(-1, 1) if array.ndim == 1 else array
-    fitting = [axis for axis, size in enumerate(array.shape[:2]) if size == rows]
-    if array.ndim > 3 or len(fitting) != 1:
-        raise InputError(
-            f"The array {quoted(name)} has the shape {array.shape}, but exactly one of its first "
-            f"two axes must be the {rows:,} rows. Save each voter as an array of its own."
-        )
-    return array.swapaxes(0, fitting[0])
-
-
-def _top_classes(
-    name: str, scores: NDArray[Any], truth: NDArray[Any], classes: Any
-) -> NDArray[Any]:
-    """Rows × voters, from scores whose last axis is the classes."""
-    scores = scores[:, None, :] if scores.ndim == 2 else scores
-    width = scores.shape[2]
-    if scores.dtype.kind not in "biuf" or np.isnan(scores).any() or width < 2:
-        raise InputError(f"{quoted(name)} must hold a score for each class, with none missing.")
-    known = np.arange(width) if classes is None else classes
-    if classes is None and truth.dtype.kind == "b" and width == 2:
-        known = known.astype(bool)
-    if known.shape != (width,) or not np.isin(truth, known).all():
-        raise InputError(
-            f"{quoted(name)} scores {width} classes on its last axis, but the labels are "
-            f"{listing(np.unique(truth))}. Count them from 0, or save their order as “classes”."
-        )
-    order = np.argsort(known)
-    places, top = order[np.searchsorted(known[order], truth)][:, None], scores.argmax(axis=2)
-    if (
-        scores.shape[1] > max(1, places.max(initial=0))
-        and (scores.argmax(axis=1) == places).mean() > (top == places).mean() + 0.2
-    ):
-        raise InputError(
-            f"In {quoted(name)} the classes seem to come before the voters. Put them last."
-        )
-    return known[top]
+def _without_point(cell: str) -> str:
+    """`numpy.savetxt` writes the class 1 as 1.000000000000000000e+00."""
+    is_whole = _FLOAT.fullmatch(cell) and float(cell).is_integer()
+    return str(int(float(cell))) if is_whole else cell

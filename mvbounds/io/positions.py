@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from mvbounds.datasets import as_sparse
+from mvbounds.datasets.sparse_rows import as_sparse
 from mvbounds.exceptions import InputError
-from mvbounds.io.formats import Sheet, numbered_names
+from mvbounds.io.formats.sheet import Sheet, numbered_names
 from mvbounds.text import counted, listing, quoted
 
 _INDEXED = re.compile("x[0-9]+")
@@ -42,9 +42,8 @@ def check_indexes(sheet: Sheet, names: Sequence[str], table: Sequence[str], file
     else:
         filled = {sheet.sparse_names[position] for position in np.unique(sheet.sparse.indices)}
         used = [name for name in extra if name in filled]
-    notes = [f"Left out the indexes {listing(n[1:] for n in used)}, which are no features."] * bool(
-        used
-    )
+    indexes = listing(name[1:] for name in used)
+    notes = [f"Left out the indexes {indexes}, which are no features."] if used else []
     if "x0" in ours and not from_zero:
         notes.append(
             "The index 0 never occurs. If the file counts from 1, every column is shifted."
@@ -88,7 +87,7 @@ def names_by_position(
             return list(table)
         if count == len(table) - 1 and target in table and is_numbered(table):
             return [name for name in table if name != target]
-    whole = f"the table's {len(table):,} columns, or " * (len(table) > len(features))
+    whole = f"the table's {len(table):,} columns, or " if len(table) > len(features) else ""
     raise InputError(
         f"The rows in {quoted(file)} have {counted(count, 'column')} and no header. Give them "
         f"{whole}the {counted(len(features), 'feature')} alone, or a header with the names "

@@ -3,26 +3,26 @@
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
-from mvbounds.datasets import Dataset, is_identifier
+from mvbounds.datasets.dataset import Dataset
+from mvbounds.datasets.equal_rows import kept_note
+from mvbounds.datasets.features import gap_notes
+from mvbounds.datasets.identifiers import is_identifier
 from mvbounds.exceptions import InputError, own_errors
-from mvbounds.io.column_layout import ColumnLayout, gap_notes, identifiers
-from mvbounds.io.formats import (
-    TOTAL,
-    PathOrFile,
-    ReadOptions,
-    Sheet,
-    is_total,
-    name_of,
-    read_sheet,
-)
-from mvbounds.io.inference import ColumnReader, known_labels, read_labels
+from mvbounds.io.column_layout import ColumnLayout, doubts_of, identifiers
+from mvbounds.io.formats.content import PathOrFile, name_of
+from mvbounds.io.formats.detection import read_sheet
+from mvbounds.io.formats.sheet import ReadOptions, Sheet
+from mvbounds.io.formats.tokens import TOTAL, is_total
+from mvbounds.io.inference.columns import ColumnReader
+from mvbounds.io.inference.labels import known_labels, read_labels
 from mvbounds.io.label_choice import guess_target, is_empty, target_doubt
 from mvbounds.io.positions import sparse_rows
-from mvbounds.text import counted, listing, percent, quoted
+from mvbounds.io.writing import unguard
+from mvbounds.text import listing, quoted
 
 
 @own_errors
@@ -33,7 +33,7 @@ def read_table(
     features: Sequence[str] | None = None,
     missing_labels: Collection[str] | None = None,
     drop_equal_rows: bool = False,
-    groups: str | None = None,
+    groups: str | Literal[False] | None = None,
     sheet: str | None = None,
     separator: str | None = None,
     encoding: str | None = None,
@@ -41,28 +41,30 @@ def read_table(
     decimal: str | None = None,
     day_first: bool | None = None,
 ) -> Dataset:
-    """Read a labelled table from CSV, TSV, Excel, Parquet, ARFF or LIBSVM.
+    """Read a labelled table from CSV, TSV, Excel, Parquet, Stata, ARFF or LIBSVM.
 
     Parameters
     ----------
     path : str, path or open file
-        The table, plain or compressed with gzip or bzip2.
+        The table, plain or in a zip, gzip or bzip2 file.
     target : str, optional
-        The label column. By default one that is named like a label, or else the last.
+        The label column. By default one that is named like a label, or else the last, with a
+        warning.
     features : list of str, optional
         The columns to learn from. By default the rest, less empty and identifier-like ones.
     missing_labels : list of str, optional
         The spellings that mean "no label". Such rows are left out.
     drop_equal_rows : bool, default False
         Whether to keep only the first of equal rows.
-    groups : str, optional
-        A column, such as a patient's id, whose rows belong together.
+    groups : str or False, optional
+        A column, such as a patient's id, whose rows belong together. False says that you have
+        checked that the rows are independent.
     sheet : str, optional
         A workbook's sheet. By default the first that holds a table.
     separator : str, optional
         The character between cells. This and the next four are worked out unless given.
     encoding : str, optional
-        The text encoding, such as "cp1250".
+        The text encoding, such as "cp1250". A file that is not Unicode draws a warning without it.
     header : bool, optional
         Whether the first row names the columns.
     decimal : {".", ","}, optional
@@ -94,8 +96,10 @@ def to_dataset(
     target: str | None = None,
     features: Sequence[str] | None = None,
     missing_labels: Collection[str] | None = None,
-    groups: str | None = None,
+    groups: str | Literal[False] | None = None,
 ) -> Dataset:
+    if groups is False:
+        return to_dataset(sheet, name, options, target, features, missing_labels).with_groups(False)
     if len(sheet.columns) + len(sheet.sparse_names) < 2:
         raise InputError(
             f"Found only the column {listing(sheet.columns)}, but a table needs features and a "
@@ -114,13 +118,13 @@ def to_dataset(
     in_file = list(dict.fromkeys((*sheet.sparse_names, *sheet.columns)))
     if sheet.absent_is_zero:
         in_file.remove(str(sheet.label))
-    notation = {"columns": in_file, "missing_labels": missing_labels}
-    sheet, doubt = _with_dense(sheet, [target, groups]), ""
+    notation = {"columns": in_file, "missing_labels": missing_labels, "encoding": options.encoding}
+    sheet, warning = _with_dense(sheet, [target, groups]), ""
     groups = groups and find_column(sheet, groups)
     if target is None:
         target = guess_target(sheet, but=groups)
         notes.append(f"Took {quoted(target)} as the target.")
-        doubt = target_doubt(sheet, target)
+        warning = target_doubt(sheet, target)
     target = find_column(sheet, target)
     sheet.check_saved(target)
     if target == groups:
@@ -132,10 +136,11 @@ def to_dataset(
     try:
         column = _label_column(sheet, target, missing_labels, notes)
         labels = read_labels(column, missing_labels, notes)
-        if doubt and labels.nunique() < 2:
+        if warning and labels.nunique() < 2:
             raise InputError(f"The target {quoted(target)} has only one class.")
     except InputError as error:
-        raise type(error)(f"{error} {doubt}".strip()) from None
+        raise type(error)(f"{error} {warning}".strip()) from None
+    doubts = (*sheet.warnings, warning) if warning else tuple(sheet.warnings)
     row_groups = identifiers(sheet.columns[groups]).loc[labels.index] if groups else None
     if sheet.sparse is not None:
         names = _sparse_features(sheet, features, target, groups, notes)
@@ -146,7 +151,7 @@ def to_dataset(
             name,
             notes,
             groups=row_groups,
-            doubts=(doubt,) if doubt else (),
+            doubts=doubts,
             notation=notation,
             sparse_names=tuple(names),
         )
@@ -177,7 +182,7 @@ def to_dataset(
         reader.met_decimal_comma,
         unused_columns={name: column.loc[labels.index] for name, column in unused.items()},
         groups=row_groups,
-        doubts=(doubt,) if doubt else (),
+        doubts=doubts,
         notation=reader.notation | notation,
     )
 
@@ -255,9 +260,7 @@ def settle_equal_rows(data: Dataset, drop: bool) -> Dataset:
     if drop:
         return data.without_equal_rows()
     if data.equal_rows:
-        share = percent(data.equal_rows / len(data.y))
-        kept = f"Kept {counted(data.equal_rows, 'row')} ({share}) equal to an earlier row."
-        data.notes.append(kept)
+        data.notes.append(kept_note(data.equal_rows, len(data.y)))
     return data
 
 
@@ -289,12 +292,12 @@ def read_rows(
     rows : pandas.DataFrame
         The features, in the order of `like`.
     notes : list of str
-        Everything assumed.
+        Everything assumed, and any doubt, which a model that predicts the rows warns of.
 
     Examples
     --------
     >>> import io
-    >>> pets = mvbounds.read_table(io.BytesIO(b"size,kind\\n1.5,a\\n0.2,b"))
+    >>> pets = mvbounds.read_table(io.BytesIO(b"size,kind\\n1.5,a\\n0.2,b"), "kind")
     >>> rows, notes = mvbounds.read_rows(io.BytesIO(b"size,age\\n0.7,3\\n0.9,4"), like=pets)
     >>> rows["size"].tolist()
     [0.7, 0.9]
@@ -302,9 +305,9 @@ def read_rows(
     if not isinstance(like, Dataset):
         raise InputError(f"“like” must be a data set, not a {type(like).__name__}.")
     options = ReadOptions(sheet, separator, encoding, header, decimal, day_first)
-    return ColumnLayout.of(like).rows_of(
-        read_sheet(path, options, strict=True), options, name_of(path)
-    )
+    layout = ColumnLayout.of(like)
+    rows, notes = layout.rows_of(layout.read(path, options), options, name_of(path))
+    return rows, notes + doubts_of(rows)
 
 
 def find_column(sheet: Sheet, wanted: str) -> str:
@@ -312,7 +315,7 @@ def find_column(sheet: Sheet, wanted: str) -> str:
     wanted = " ".join(str(wanted).split())
     if wanted in sheet.columns:
         return wanted
-    alike = [name for name in sheet.columns if name.casefold() == wanted.casefold()]
+    alike = [name for name in sheet.columns if unguard(name).casefold() == wanted.casefold()]
     if len(alike) != 1:
         raise InputError(
             f"There is no column {quoted(wanted)}. The columns are {listing(sheet.columns, 30)}."

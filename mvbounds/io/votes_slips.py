@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from mvbounds.exceptions import InputError
-from mvbounds.io.formats import LABEL_NAMES, MISSING, Sheet, is_quantity
-from mvbounds.io.inference import Cells
+from mvbounds.io.formats.sheet import Sheet
+from mvbounds.io.formats.tokens import LABEL_NAMES, MISSING, is_quantity
+from mvbounds.io.inference.cells import Cells
 from mvbounds.text import listing, loose_spelling, quoted
-from mvbounds.theory import Votes
+from mvbounds.theory.votes.table import Votes
 
 TRUTH_NAMES = LABEL_NAMES | {"true", "actual", "gold"}
 

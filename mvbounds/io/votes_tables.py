@@ -15,28 +15,23 @@ import numpy as np
 import pandas as pd
 
 from mvbounds import limits
-from mvbounds.datasets import is_row_index
+from mvbounds.datasets.identifiers import is_row_index
 from mvbounds.exceptions import InputError, own_errors
 from mvbounds.io import votes_slips as slips
-from mvbounds.io.formats import (
-    ARRAYS,
-    MISSING,
-    PathOrFile,
-    ReadOptions,
-    Sheet,
-    is_quantity,
-    name_of,
-    read_bytes,
-    read_sheet,
-    refuse_idle,
-)
-from mvbounds.io.inference import Cells, as_text, lookalike_notes, typed_classes
+from mvbounds.io.formats.content import PathOrFile, name_of, read_bytes
+from mvbounds.io.formats.detection import ARRAYS, read_sheet, refuse_idle
+from mvbounds.io.formats.sheet import ReadOptions, Sheet
+from mvbounds.io.formats.tokens import MISSING, is_quantity
+from mvbounds.io.inference.cells import Cells
+from mvbounds.io.inference.labels import as_text, lookalike_notes, typed_classes
 from mvbounds.io.network_outputs import is_arrays, outputs_sheet
+from mvbounds.io.saving import write_atomically
 from mvbounds.io.tables import find_column
-from mvbounds.io.writing import to_csv, unguard, write_atomically
+from mvbounds.io.writing import to_csv, unguard
 from mvbounds.text import counted, listing, loose_spelling, quoted
-from mvbounds.theory import Scope, Votes
+from mvbounds.theory.scope import Scope
 from mvbounds.theory.votes import codes as coding
+from mvbounds.theory.votes.table import Votes
 
 _LABEL = "label"
 
@@ -66,7 +61,7 @@ def read_votes(
     target : str, optional
         The label column, if its name does not show it.
     labels : array-like or path, optional
-        The labels, or a .npy file of them, for outputs that were saved without.
+        The labels, or a .npy or CSV file of them, for outputs that were saved without.
     sheet, separator, encoding, header, decimal, day_first : optional
         How to read the file, as in `read_table`.
 

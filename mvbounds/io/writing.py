@@ -1,22 +1,10 @@
 """Write CSV that a spreadsheet shows as text and never runs as a formula."""
 
-import bz2
 import csv
-import gzip
-import os
 import re
-from collections.abc import Callable
-from functools import partial
-from pathlib import Path
 
 import pandas as pd
 
-from mvbounds.exceptions import InputError
-
-_PACKERS: dict[str, Callable[[bytes], bytes]] = {
-    ".gz": partial(gzip.compress, mtime=0),
-    ".bz2": bz2.compress,
-}
 _RISKY = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 _NUMBER = re.compile(r"[-+][0-9]+\.?[0-9]*(?:[eE][-+]?[0-9]+)?")
 
@@ -41,25 +29,6 @@ def to_csv(frame: pd.DataFrame) -> str:
     return safe.to_csv(
         index=False, header=header, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC
     )
-
-
-def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
-    """Replace the file in one step, so that a crash leaves either the old or the new one.
-
-    A name that ends in .gz or .bz2 gets compressed content.
-    """
-    path = Path(path)
-    if path.suffix.lower() in _PACKERS:
-        content = _PACKERS[path.suffix.lower()](content)
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise InputError(f"Cannot write “{path}”: {error.strerror}.") from error
 
 
 def _needs_guard(text: str) -> bool:

@@ -1,5 +1,1 @@
 """The lesson's toy model, frames, captions and figures."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

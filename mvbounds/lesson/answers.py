@@ -5,12 +5,20 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from mvbounds.lesson.captions import bound_name, broken, change, tighter, tiny_percent, voters_worth
+from mvbounds.lesson.captions import (
+    bound_name,
+    broken,
+    change,
+    concentration,
+    tighter,
+    tiny_percent,
+)
 from mvbounds.lesson.frames import FO_OPTIMUM, path_start, voters_in_play
+from mvbounds.lesson.many_classes import RealVote
 from mvbounds.lesson.oracle import WrongWeight
 from mvbounds.lesson.toy import ToyVoters
-from mvbounds.reporting import clear_change, effects
-from mvbounds.runs import Result
+from mvbounds.reporting.captions import clear_change, effects
+from mvbounds.runs.result import Result
 from mvbounds.text import bound_words, counted, percent
 
 _ONE_VOTER = "This ensemble is an exception: a single voter has all the weight, whatever we choose."
@@ -26,9 +34,9 @@ def overlap(toy: ToyVoters) -> str:
         for c in (1.0, 0.0, None)
     )
     return (
-        f"{alone} Only the overlap changes. The vote errs on {identical} with identical errors, "
-        f"{independent} with independent ones and {disjoint} with disjoint ones. Looking at one "
-        "voter at a time, you could not tell these cases apart."
+        f"{alone} Only the overlap changes. Between two classes, the vote errs on {identical} "
+        f"with identical errors, {independent} with independent ones and {disjoint} with disjoint "
+        "ones. Looking at one voter at a time, you could not tell these cases apart."
     )
 
 
@@ -40,6 +48,22 @@ def line_or_parabola(wrong: WrongWeight | None) -> str:
         "voters fail together."
     )
     return f"{rule} For these bars, {tighter(wrong.gibbs, wrong.tandem)}." if wrong else rule
+
+
+def only_allies(real: RealVote | None) -> str:
+    """The extra step: why is 4a no bound?"""
+    rule = (
+        "Because scattered voters still take weight from the right class. Let five voters name "
+        "five classes on every example, and the tie go to a wrong one. The vote always errs, yet "
+        "a = 4/25, so 4a is only 64%. With t = 16/25, MTND is 160%, and holds."
+    )
+    if real is None or not real.wrong.tandem:
+        return rule
+    return (
+        f"{rule}\n\nIn your ensemble, t = {percent(real.wrong.tandem)} and "
+        f"a = {percent(real.same_wrong)}. Since a lies between 0 and t, MTND is never above TND, "
+        "and never below half of it."
+    )
 
 
 def shift_on_map(result: Result, points: pd.DataFrame) -> str:
@@ -70,8 +94,10 @@ def larger_gap(frame: pd.DataFrame, rows: int, unit: str) -> str:
     gaps = {i: 100 * (at[i] - at[f"oracle_{i}"]) for i in ("fo", "tnd")}
     fo, tnd = ("vacuous" if at[i] >= 1 else f"{gaps[i]:.3g} points above its oracle" for i in gaps)
     # A vacuous bound is cut off at 100%, so its gap cannot be compared.
-    further = f"{bound_name(max(gaps, key=gaps.__getitem__))}. " * bool(max(at[list(gaps)]) < 1)
-    fewer = f"it has only m = {at['m']:,.0f} against n = {at['n']:,.0f}, " * bool(at["m"] < at["n"])
+    further = f"{bound_name(max(gaps, key=gaps.__getitem__))}. " if max(at[list(gaps)]) < 1 else ""
+    fewer = (
+        f"it has only m = {at['m']:,.0f} against n = {at['n']:,.0f}, " if at["m"] < at["n"] else ""
+    )
     behind = frame.index[frame["tnd"] >= frame["fo"]]
     ahead = frame.index[frame.index > max(behind, default=0)]
     if len(ahead):
@@ -103,12 +129,11 @@ def warning_sign(result: Result, frame: pd.DataFrame) -> str:
             alarm = " So this ensemble is an exception: its test rows do not bear the warning out."
     else:
         sign = f"Neither: this ensemble is an exception, as TND {change(before, after)}."
-    fo, tnd = (voters_worth(result.weighted(i).effective_voters) for i in ("fo", "tnd"))
     check = "Now check against the test error. " if result.test_votes else ""
     return (
         f"{sign} FO cannot object to the weights that minimise it: against {start} "
-        f"weights it {change(first['fo'], optimum['fo'])}. FO weights act like {fo}, and TND "
-        f"weights like {tnd}.\n\n{check}{effects(result, start)}{alarm}"
+        f"weights it {change(first['fo'], optimum['fo'])}. {concentration(result)}"
+        f"\n\n{check}{effects(result, start)}{alarm}"
     )
 
 

@@ -5,20 +5,24 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from mvbounds.lesson.frames import voters_with_half
+from mvbounds.lesson.many_classes import RealVote
 from mvbounds.lesson.oracle import WrongWeight, c_bound
-from mvbounds.reporting import effects, unit_of
-from mvbounds.runs import Result
+from mvbounds.reporting.captions import effects
+from mvbounds.reporting.names import name_in
+from mvbounds.reporting.tables import unit_of
+from mvbounds.runs.result import Result
 from mvbounds.text import bound_words, counted, percent
-from mvbounds.theory import BOUNDS, WEIGHTINGS
+from mvbounds.theory.weights.weightings import WEIGHTINGS
 
 GUESSES = {"fall": "Fall", "stay": "Stay the same", "rise": "Rise"}
 
-_NAMES = {"c2": "C-bound", "holdout": "Hold-out"}
+_NAMES = {"c2": "C-bound"}
 
 
 def bound_name(bound: str) -> str:
     """A bound's name in the lesson, which knows only one C-bound."""
-    return _NAMES.get(bound) or BOUNDS[bound].label
+    return _NAMES.get(bound) or name_in(None, bound)
 
 
 def change(before: float, after: float, words: Callable[[float], str] = bound_words) -> str:
@@ -49,20 +53,25 @@ def tighter(gibbs: float, tandem: float) -> str:
     return f"FO is {fo} and TND is {tnd}, so {'FO' if gibbs < 2 * tandem else 'TND'} is tighter"
 
 
-def voters_worth(effective: float) -> str:
-    """A number of effective voters."""
-    return "a single voter" if round(effective, 1) == 1 else f"{round(effective, 1):,g} voters"
+def concentration(result: Result) -> str:
+    """On how few voters the FO and TND weights gather."""
+    fo, tnd = (voters_with_half(result.weighted(i).weights) for i in ("fo", "tnd"))
+    return (
+        f"It takes {counted(fo, 'voter')} to hold half of the FO weights, and {tnd:,} to hold half "
+        "of the TND weights."
+    )
 
 
 def vote(wrong: WrongWeight) -> str:
+    """For the toy voters, which have two classes, so that P(W ≥ ½) is the vote's error."""
     alone, together = wrong.gibbs, wrong.majority_wrong
     if np.isclose(alone, together):
         verdict = "voting gains nothing"
     else:
         verdict = "voting helps" if together < alone else "voting hurts"
-    ties = " A tie counts as an error." * bool(wrong.chances[wrong.values == 0.5].sum())
+    ties = " A tie counts as an error." if wrong.chances[wrong.values == 0.5].sum() else ""
     return (
-        f"One voter errs on {percent(alone)} of examples, and the vote on "
+        f"With two classes, one voter errs on {percent(alone)} of examples, and the vote on "
         f"{tiny_percent(together)}: {verdict}.{ties}"
     )
 
@@ -78,6 +87,34 @@ def curves(wrong: WrongWeight, shift: float) -> str:
         f"{percent(wrong.first_order)}, the parabola {percent(wrong.tandem_bound)} and the "
         f"shifted one {percent(round(wrong.shifted(shift), 6))}. {best}"
     )
+
+
+def under_the_step(real: RealVote) -> str:
+    """The vote's own error against P(W ≥ ½), which is only a ceiling on it."""
+    error = tiny_percent(real.error)
+    if np.isclose(real.error, real.wrong.majority_wrong):
+        return (
+            f"The vote itself errs on {error}: on every example with W ≥ ½."
+            if real.error
+            else "The vote itself never errs on these examples."
+        )
+    cause = (
+        f"with {real.n_classes:,} classes the wrong voters can split"
+        if real.n_classes > 2
+        else "some ties go to the right class"
+    )
+    return f"The vote itself errs on only {error}, less often than W reaches ½, since {cause}."
+
+
+def ceilings(real: RealVote) -> str:
+    tnd, mtnd = real.wrong.tandem_bound, real.multi_class_bound
+    if real.n_classes == 2:
+        gain = "With two classes, wrong voters always agree, so MTND equals TND."
+    elif np.isclose(tnd, mtnd):
+        gain = "No two wrong voters name different classes here, so MTND equals TND."
+    else:
+        gain = f"From TND to MTND, the oracle bound {change(tnd, mtnd, oracle_words)}."
+    return f"{under_the_step(real)} {gain}"
 
 
 def winner(points: pd.DataFrame, chosen: str) -> str:
@@ -137,14 +174,14 @@ def price(result: Result, frame: pd.DataFrame, rows: int, unit: str) -> str:
 def best_lambda(frame: pd.DataFrame) -> str:
     best = frame.loc[frame["lambda_form"].idxmin()]
     found = (
-        f"FO's λ form is least at λ = {best['lambda']:.3f}, where it is "
-        f"{bound_words(best['lambda_form'])}."
+        f"The best λ is {best['lambda']:.3f}, where FO is {bound_words(best['lambda_form'])}."
         if best["lambda_form"] < 1
-        else "Here FO's λ form is vacuous at every λ."
+        else "Here FO is vacuous at every λ."
     )
     return (
-        f"A small λ stays close to the estimate, but pays more for the budget c. {found} The app "
-        f"reports the kl form, which needs no λ and is {bound_words(best['kl_form'])}."
+        "One formula for FO's allowance has a dial, λ. A small λ charges more for having few "
+        f"rows, and a large λ inflates the estimate g. {found} The app reports the dashed line, "
+        f"from a sharper formula that needs no dial. It is {bound_words(best['kl_form'])}."
     )
 
 
@@ -153,8 +190,7 @@ def regions(result: Result, guess: str | None) -> str:
     before, after = (result.test_error(weighting) or 0 for weighting in ("uniform", "fo"))
     outcome = "stay" if before == after else "rise" if after > before else "fall"
     verdict = "You were right. " if guess == outcome else "Not so. " if guess else ""
-    fo, tnd = (voters_worth(result.weighted(i).effective_voters) for i in ("fo", "tnd"))
-    return f"{verdict}{effects(result)} FO weights act like {fo}, and TND weights like {tnd}."
+    return f"{verdict}{effects(result)} {concentration(result)}"
 
 
 def path(frame: pd.DataFrame, position: int, start: str = "uniform") -> str:
@@ -168,10 +204,8 @@ def path(frame: pd.DataFrame, position: int, start: str = "uniform") -> str:
         told = "; ".join(f"{name} is {words(first[column])}" for column, name, words in known)
         return f"At {start} weights, {told}."
     told = "; ".join(f"{name} {change(first[i], here[i], words)}" for i, name, words in known)
-    return (
-        f"These weights act like {voters_worth(here['effective_voters'])}. "
-        f"Against {start} weights, {told}."
-    )
+    heavy = counted(int(here["voters_with_half"]), "voter")
+    return f"It now takes {heavy} to hold half of the weight. Against {start} weights, {told}."
 
 
 def broken(frame: pd.DataFrame) -> str:

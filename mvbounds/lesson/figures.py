@@ -7,25 +7,13 @@ import pandas as pd
 import plotly.graph_objects as go
 from numpy.typing import NDArray
 
-from mvbounds.lesson.captions import bound_name
+from mvbounds.lesson.captions import bound_name, oracle_words
 from mvbounds.lesson.frames import FO_OPTIMUM, Regions
-from mvbounds.plots import (
-    COLOURS,
-    NEUTRAL,
-    WRONG,
-    Spec,
-    axis,
-    faded,
-    figure,
-    guide,
-    label,
-    log_axis,
-    rate_axis,
-    rule,
-    series,
-)
+from mvbounds.plots.canvas import Spec, axis, figure, guide, log_axis, rate_axis, rule, series
+from mvbounds.plots.palette import COLOURS, NEUTRAL, WRONG, faded, label
+from mvbounds.runs.methods.holdout import HOLDOUT
 from mvbounds.text import percent
-from mvbounds.theory import Floats
+from mvbounds.theory.votes.pairs import Floats
 
 _HEIGHT = 340
 _EMPTY = faded(NEUTRAL, 0.18)
@@ -34,7 +22,7 @@ _SYMBOLS = {"uniform": "diamond", "fo": "square", "tnd": "circle", "best": "tria
 
 
 def mistakes_grid(wrong: NDArray[np.bool_]) -> go.Figure:
-    """Voters × examples, above a strip with the vote's own mistakes."""
+    """Voters × examples, above a strip with the vote's own mistakes between two classes."""
     examples = np.arange(1, wrong.shape[1] + 1)
     outvoted = wrong.mean(axis=0) >= 0.5
     gaps = {"xgap": 1, "ygap": 1 if len(wrong) <= 31 else 0}
@@ -74,13 +62,43 @@ def curves_over_step(histogram: pd.DataFrame, curves: pd.DataFrame) -> go.Figure
     }
     if len(histogram) < 6:
         shares["width"] = 0.05
-    step = guide([0, 0.5, 0.5, 1], [0, 0, 1, 1], "Step", line={"color": WRONG, "width": 3})
+    step = guide([0, 0.5, 0.5, 1], [0, 0, 1, 1], "Step, W ≥ ½", line={"color": WRONG, "width": 3})
     names = {"fo": "Line, FO", "tnd": "Parabola, TND", "c2": "Shifted"}
     lines = [series(i, curves["w"], curves[i], "lines", name=name) for i, name in names.items()]
     x = axis("W, the share of wrong voters", range=[-0.04, 1.04])
     return figure(
         [shares, step, *lines], x, axis("Height of the curve", range=[0, 2.05]), _HEIGHT + 20
     )
+
+
+def ceilings(frame: pd.DataFrame) -> go.Figure:
+    """A bar for the vote's error, and one for each upper limit on it."""
+    names = {"test_error": "Vote's error", "step": "P(W ≥ ½)", "mtnd": "MTND", "tnd": "TND"}
+    # MTND is hatched in TND's colour, as a part of it. Its own dark blue is lost on a dark page.
+    colours = {"test_error": NEUTRAL, "step": WRONG, "mtnd": COLOURS["tnd"], "tnd": COLOURS["tnd"]}
+    values = frame["value"].clip(upper=1)
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": values,
+        "y": [names[i] for i in frame.index],
+        "text": [
+            oracle_words(v) if i in ("mtnd", "tnd") else percent(v) for i, v in values.items()
+        ],
+        "textposition": "outside",
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+        "marker": {
+            "color": [colours[i] for i in frame.index],
+            "pattern": {
+                "shape": ["/" if i == "mtnd" else "" for i in frame.index],
+                "solidity": 0.7,
+            },
+        },
+    }
+    x = rate_axis("Share of examples", range=[0, max(1.35 * values.max(), 0.01)], nticks=5)
+    y = axis("", type="category", autorange="reversed", showgrid=False)
+    return figure([bars], x, y, _HEIGHT - 60, showlegend=False)
 
 
 def winner_map(frame: pd.DataFrame, points: pd.DataFrame, chosen: str, *, gain: bool) -> go.Figure:
@@ -162,9 +180,9 @@ def price_of_data(frame: pd.DataFrame, rows: int, unit: str = "row") -> go.Figur
 def lambda_curve(frame: pd.DataFrame) -> go.Figure:
     best = frame.loc[frame["lambda_form"].idxmin()]
     traces = [
-        series("fo", frame["lambda"], frame["lambda_form"], "lines", name="λ form"),
-        series("fo", [best["lambda"]], [best["lambda_form"]], "markers", name="Least"),
-        guide(frame["lambda"], frame["kl_form"], "kl form"),
+        series("fo", frame["lambda"], frame["lambda_form"], "lines", name="With the dial"),
+        series("fo", [best["lambda"]], [best["lambda_form"]], "markers", name="Best λ"),
+        guide(frame["lambda"], frame["kl_form"], "With no dial"),
     ]
     y = rate_axis("FO", range=[0, 3 * best["lambda_form"]])
     return figure(traces, log_axis("λ", [0.001, 0.01, 0.1, 1]), y, _HEIGHT - 40)
@@ -223,7 +241,7 @@ def decision_regions(regions: Regions, weighting: str, *, hidden: bool = False) 
 def promises(frame: pd.DataFrame) -> go.Figure:
     """A lane for each bound and a point for each draw. Broken promises are crosses left of zero."""
     # The hold-out bound takes the test error's grey, since its own blue is too close to TND's.
-    colours = COLOURS | {"holdout": NEUTRAL}
+    colours = COLOURS | {HOLDOUT.id: NEUTRAL}
     bounds, draws = list(frame["bound"].unique()), frame["draw"].nunique()
     lane = frame["bound"].map(bounds.index) + 0.7 * (frame["draw"] / draws - 0.5)
     frame = frame.assign(slack=100 * (frame["value"] - frame["true_error"]), lane=lane)

@@ -7,22 +7,20 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mvbounds.datasets import load_dataset
+from mvbounds.datasets.catalog import load_dataset
 from mvbounds.lesson.oracle import WrongWeight, c_bound
 from mvbounds.progress import Progress, part_of
-from mvbounds.runs import Result, run, votes_on, weights_row
-from mvbounds.theory import (
-    BOUNDS,
-    MAIN_WEIGHTINGS,
-    Evidence,
-    Floats,
-    Problem,
-    best_lambda,
-    complexity,
-    gibbs_weights,
-    hard_vote,
-    lambda_bound,
-)
+from mvbounds.runs.one_run import run
+from mvbounds.runs.result import Result
+from mvbounds.runs.sweeps import weights_row
+from mvbounds.theory.bounds.catalog import BOUNDS
+from mvbounds.theory.bounds.evidence import Evidence
+from mvbounds.theory.bounds.first_order import gibbs_weights
+from mvbounds.theory.bounds.kl import best_lambda, complexity, lambda_bound
+from mvbounds.theory.bounds.objectives import Problem
+from mvbounds.theory.votes.decision_rule import hard_vote
+from mvbounds.theory.votes.pairs import Floats
+from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS
 
 TRAINING_ROWS = (100, 300, 1_000, 3_000, 10_000, 30_000, 100_000, 1_000_000)
 FO_OPTIMUM = 70  # its place on a path from 0, the prior, to 100, the best voter alone
@@ -85,6 +83,11 @@ def voters_in_play(result: Result) -> NDArray[np.intp]:
     return np.flatnonzero(result.weighted("uniform").weights)
 
 
+def voters_with_half(weights: Floats) -> int:
+    """The fewest voters that hold half of the weight between them."""
+    return int(np.searchsorted(np.cumsum(np.sort(weights)[::-1]), 0.5 - 1e-9)) + 1
+
+
 def scored_frame(result: Result) -> pd.DataFrame:
     """Which of the first rows score the first two voters, or the only one."""
     scored = result.votes.mask[:_STRIP_ROWS, voters_in_play(result)[:2]]
@@ -145,7 +148,9 @@ def path_frame(result: Result, progress: Progress) -> pd.DataFrame:
     """FO, TND and test error along the path, indexed by position."""
     rows = {}
     for position in range(0, 101, 5):
-        rows[position] = weights_row(result, path_weights(result, position), ("fo", "tnd"))
+        weights = path_weights(result, position)
+        row = weights_row(result, weights, ("fo", "tnd"))
+        rows[position] = {**row, "voters_with_half": voters_with_half(weights)}
         progress(position / 100)
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("position")
 
@@ -164,7 +169,7 @@ def decision_regions(progress: Progress) -> Regions:
     result = run(data, progress=part_of(progress, 0, 0.5))
     x1, x2 = np.meshgrid(np.linspace(-1.6, 2.6, 130), np.linspace(-1.1, 1.6, 90))
     grid = pd.DataFrame({"x1": x1.ravel(), "x2": x2.ravel()})
-    assert result.settings
-    codes = votes_on(grid, data, result.settings, -1, part_of(progress, 0.5, 1))
+    model = result.certified().passing_model(-1, part_of(progress, 0.5, 1))
+    codes = model.ballots(data.encoder.transform(grid)).codes
     classes = {w: hard_vote(codes, result.weighted(w).weights, 2) for w in MAIN_WEIGHTINGS}
     return Regions(result, data.X.assign(label=data.y).head(250), grid.assign(**classes))

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mvbounds.theory import Floats, Votes, best_shift, shifted_moment
+from mvbounds.theory.bounds.cctnd import best_shift, shifted_moment
+from mvbounds.theory.votes.pairs import Floats
+from mvbounds.theory.votes.table import Votes
 
 
 @dataclass(frozen=True, eq=False)

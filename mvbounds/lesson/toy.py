@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.stats import betabinom, binom
 
 from mvbounds.lesson.oracle import WrongWeight
-from mvbounds.theory import Floats
+from mvbounds.theory.votes.pairs import Floats
 
 
 @dataclass(frozen=True)

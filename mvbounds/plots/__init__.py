@@ -1,5 +1,1 @@
 """A frame or an array in, a Plotly figure out."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

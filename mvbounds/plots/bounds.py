@@ -20,8 +20,12 @@ from mvbounds.plots.canvas import (
 )
 from mvbounds.plots.palette import COLOURS, PARTS, faded, label
 from mvbounds.text import bound_words, percent
+from mvbounds.theory.bounds.multi_class_tandem import MTND
 
 _OUTSIDE = {"textposition": "outside", "cliponaxis": False, "constraintext": "none"}
+# A figure then shrinks to its bar's width, or is hidden. So figures never run together.
+_AS_WIDE_AS_THE_BAR = {"constraintext": "both", "textangle": 0}
+_BEYOND_THE_PAPER = '<br><span style="font-size: 11px">beyond the paper</span>'
 _PART_NAMES = {
     "empirical": "Empirical term",
     "finite_data": "Price of finite data",
@@ -33,17 +37,38 @@ _PART_NAMES = {
 def bounds_against_error(frame: pd.DataFrame) -> go.Figure:
     """A group of bars per weighting, from `bounds_frame`."""
     tested = frame.drop_duplicates("weighting").dropna(subset="test_error")
-    crowded = len(frame) > 15  # the figures would collide, so a table gives them
-    traces = _test_error(tested, crowded) if len(tested) else []
+    traces = _test_error(tested, len(frame)) if len(tested) else []
     for bound, rows in frame.groupby("bound", sort=False):
         x = rows["weighting"].map(label)
         trace = bars(bound, x, rows["value"], offsetgroup=bound) | _values(bound, rows["value"])
-        traces += _with_plain_legend(bound, trace | ({"textposition": "none"} if crowded else {}))
+        traces += _with_plain_legend(bound, trace | _AS_WIDE_AS_THE_BAR)
     highest = frame[["value", "test_high", "holdout_bound"]].max(axis=None)
     y = rate_axis("Error rate", range=[0, highest * 1.12])
-    layout = {"barmode": "group", "scattermode": "group", "bargap": 0.2, "scattergap": 0.2}
+    layout: Spec = {"barmode": "group", "scattermode": "group", "bargap": 0.2, "scattergap": 0.2}
+    layout["uniformtext"] = {"minsize": 11, "mode": "hide"}
     height = 340 + 25 * max(0, frame["bound"].nunique() - 3)  # for the legend
     return figure(traces, axis("Weights", type="category"), y, height, **layout)
+
+
+@palette.knows_own_bounds
+def bounds_of_one_vote(frame: pd.DataFrame) -> go.Figure:
+    """A named bar for the test error and for each bound, from one weighting's `bounds_frame`."""
+    first, traces = frame.iloc[0], []
+    values = dict(zip(frame["bound"], frame["value"], strict=True))
+    if pd.notna(error := first["test_error"]):
+        values["holdout_bound"] = first["holdout_bound"]
+        look = {"orientation": "h", "text": [percent(error)], **_OUTSIDE}
+        traces.append(bars("test_error", [error], [label("test_error")], **look))
+    for bound, value in values.items():
+        name = label(bound) + (_BEYOND_THE_PAPER if bound == MTND.id else "")
+        bar = bars(bound, [value], [name], orientation="h", hoverinfo="x+y")
+        traces.append(bar | _values(bound, pd.Series([value])))
+    x = rate_axis("Error rate", range=[0, 1.1 * np.nanmax([*values.values(), error])])
+    x |= {"showticklabels": False, "showgrid": False}  # each bar has its figure
+    y = axis("", type="category", autorange="reversed")
+    return with_room_for_labels(
+        figure(traces, x, y, 60 + 32 * len(traces), showlegend=False, bargap=0.25)
+    )
 
 
 @palette.knows_own_bounds
@@ -97,7 +122,7 @@ def _values(idea: str, values: pd.Series) -> Spec:
     marker = {
         "color": [faded(hue, 0.3) if shape else hue for shape in shapes],
         "pattern": {"shape": shapes, "fillmode": "overlay", "fgcolor": hue, "fgopacity": 1},
-        "line": {"color": hue, "width": [1.5 * bool(shape) for shape in shapes]},
+        "line": {"color": hue, "width": [1.5 if shape else 0 for shape in shapes]},
     }
     return {"marker": marker, "text": [bound_words(value) for value in values], **_OUTSIDE}
 
@@ -106,21 +131,24 @@ def _with_plain_legend(idea: str, trace: Spec) -> list[Spec]:
     """The legend would otherwise copy the first bar, which may be hatched."""
     placed = {key: trace[key] for key in ("offsetgroup", "orientation") if key in trace}
     key = bars(idea, [np.nan], [np.nan], legendgroup=idea, **placed)
+    if idea == MTND.id:
+        key["name"] += " (beyond the paper)"
     return [key, trace | {"showlegend": False, "legendgroup": idea}]
 
 
-def _test_error(rows: pd.DataFrame, crowded: bool) -> list[Spec]:
+def _test_error(rows: pd.DataFrame, n_bars: int) -> list[Spec]:
     x, error = rows["weighting"].map(label), rows["test_error"]
     interval = whiskers(rows["test_high"] - error, error - rows["test_low"])
     beside = {"offsetgroup": "test_error"}
-    holdout = series("holdout", x, rows["holdout_bound"], "markers", **beside)
-    holdout["marker"] |= {"symbol": "line-ew", "size": 10 if crowded else 24}
-    holdout["marker"]["line"] = {"color": COLOURS["holdout"], "width": 3}
-    traces = [bars("test_error", x, error, error_y=interval, **beside), holdout]
-    if not crowded:  # the figure sits above the whisker, where a bar's own text would cross it
-        figures = {"text": [percent(e) for e in error], "textposition": "top center"}
-        unseen = {"marker": {"opacity": 0, "size": 6}, "showlegend": False, "hoverinfo": "skip"}
-        traces.append(
-            series("test_error", x, rows["test_high"], "markers+text", **beside) | figures | unseen
-        )
-    return traces
+    holdout = series("holdout_bound", x, rows["holdout_bound"], "markers", **beside)
+    holdout["marker"] |= {"symbol": "line-ew", "size": 10 if n_bars > 15 else 24}
+    holdout["marker"]["line"] = {"color": COLOURS["holdout_bound"], "width": 3}
+    # The figure sits on an unseen bar as high as the whisker, which a bar's own text would cross.
+    unseen: Spec = {"marker": {"color": "rgba(0,0,0,0)"}, "showlegend": False, "hoverinfo": "skip"}
+    unseen["name"] = ""
+    figures = bars("test_error", x, rows["test_high"], text=error.map(percent), **beside)
+    return [
+        bars("test_error", x, error, error_y=interval, **beside),
+        holdout,
+        figures | _OUTSIDE | _AS_WIDE_AS_THE_BAR | unseen,
+    ]

@@ -55,6 +55,14 @@ def figure(traces: Sequence[Spec], x: Spec, y: Spec, height: int = 360, **layout
     return go.Figure({"data": list(traces), "layout": frame | layout})
 
 
+def compact(full: go.Figure) -> go.Figure:
+    """The figure at the size of a third of a laptop's screen."""
+    small = {"title": {"font": {"size": _FONT - 1}, "standoff": 14}, "ticks": ""}
+    return full.update_layout(
+        height=240, margin={"l": 0, "t": 0, "b": 28}, xaxis=small, yaxis=small
+    )
+
+
 def with_room_for_labels(bars_across: go.Figure) -> go.Figure:
     """On a phone, the axis alone leaves too little room for "vacuous" after the longest bar."""
     return bars_across.update_layout(margin_r=40)

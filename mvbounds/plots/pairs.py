@@ -5,12 +5,12 @@ import plotly.graph_objects as go
 
 from mvbounds.plots.canvas import axis, escape_html, figure
 from mvbounds.plots.palette import HEAT
-from mvbounds.reporting import PairView
+from mvbounds.reporting.pair_frames import PairView
 
 _HOVER = (
     "%{y} and %{x}<br>Error correlation: %{customdata[0]:.3f}<br>Both err: %{customdata[1]:.2%}"
-    "<br>Exactly one errs: %{customdata[2]:.2%}<br>Shared rows: %{customdata[3]:,.0f}"
-    "<extra></extra>"
+    "<br>Exactly one errs: %{customdata[2]:.2%}<br>Same wrong class: %{customdata[3]:.2%}"
+    "<br>Shared rows: %{customdata[4]:,.0f}<extra></extra>"
 )
 _MOST_NAMES_ACROSS = 15
 
@@ -51,3 +51,14 @@ def heatmap(view: PairView, measure: str) -> go.Figure:
     if len(names) > _MOST_NAMES_ACROSS:  # upright names would take the room of the cells
         across |= {"showticklabels": False, "title": across["title"] | {"standoff": 28}}
     return figure([trace], across, down, 620)
+
+
+def small_heatmap(view: PairView, n_voters: int) -> go.Figure:
+    """The error correlations without names, and with a light hover. `view` may hold a sample."""
+    drawn = len(view.names)
+    title = "Voters" if drawn == n_voters else f"{drawn:,} of the {n_voters:,} voters"
+    hover = "%{y} and %{x}<br>Error correlation: %{z:.3f}<extra></extra>"
+    small = heatmap(view, "correlation").update_traces(customdata=None, hovertemplate=hover)
+    small.update_traces(colorbar={"ypad": 0, "thickness": 8, "tickfont": {"size": 12}})
+    small.update_xaxes(showticklabels=False, title_text=f"{title}, sorted by similarity")
+    return small.update_yaxes(showticklabels=False, title_text="")

@@ -12,8 +12,12 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import pandas as pd
 
-from mvbounds.reporting import name_in
-from mvbounds.theory import BOUNDS, WEIGHTINGS
+from mvbounds.reporting.names import name_in
+from mvbounds.runs.methods.catalog import METHODS
+from mvbounds.runs.methods.decisions import DECISIONS
+from mvbounds.runs.methods.holdout import HOLDOUT
+from mvbounds.theory.bounds.catalog import BOUNDS
+from mvbounds.theory.weights.weightings import WEIGHTINGS
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -21,12 +25,12 @@ T = TypeVar("T")
 NEUTRAL = "#8A919C"
 
 COLOURS = {
-    **{i: idea.colour for i, idea in (WEIGHTINGS | BOUNDS).items()},
-    "cross_fit": "#8868D8",
-    "holdout": "#56B4E9",
+    **{i: idea.colour for i, idea in (WEIGHTINGS | BOUNDS | METHODS).items()},
+    **{i: method.colour for i, method in DECISIONS.items()},
+    "holdout_bound": HOLDOUT.colour,
     "test_error": NEUTRAL,
 }
-MARKERS = {**{i: rule.marker for i, rule in BOUNDS.items()}, "holdout": "cross", "test_error": "x"}
+MARKERS = {**{i: rule.marker for i, rule in BOUNDS.items()}, HOLDOUT.id: "cross", "test_error": "x"}
 PARTS = {"empirical": "#5F6B7D", "finite_data": "#AEB8C7", "moved_weights": "#B5446E"}
 WRONG = "#B5446E"
 HEAT = "Viridis"

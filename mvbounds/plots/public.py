@@ -1,48 +1,46 @@
 """The `plot_*` functions: a result in, the dashboard's figure out."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from mvbounds.exceptions import InputError, choose, own_errors
+from mvbounds.exceptions import InputError, as_list, choose, own_errors
 from mvbounds.plots.bounds import bounds_against_error
 from mvbounds.plots.curves import bounds_along
+from mvbounds.plots.decisions import trade_off
 from mvbounds.plots.margins import margins_chart
 from mvbounds.plots.pairs import heatmap
-from mvbounds.plots.studies import bound_points, mean_bars, ratio_boxes
 from mvbounds.plots.weights import weight_bars
-from mvbounds.reporting import (
-    MEASURES,
-    PairView,
-    check_study,
-    default_bounds,
-    default_weightings,
-    frames,
-    margins_frame,
-    means_frame,
-    points_frame,
-    ratios_frame,
-    study_bounds,
-    voter_order,
-)
-from mvbounds.runs import SWEEPS, Result
-from mvbounds.theory import BOUNDS, MAIN_WEIGHTINGS, BoundRule
+from mvbounds.reporting import frames
+from mvbounds.reporting.margins import margins_frame
+from mvbounds.reporting.names import chosen_bounds, chosen_methods
+from mvbounds.reporting.pair_frames import MEASURES, PairView, voter_order
+from mvbounds.runs.methods.catalog import MethodLike
+from mvbounds.runs.result import Result
+from mvbounds.runs.sweeps import SWEEPS
+from mvbounds.theory.bounds.catalog import BOUNDS
+from mvbounds.theory.bounds.rule import BoundRule
+from mvbounds.theory.certificates.decision import DecisionCertificate
 
 
 @own_errors
 def plot_bounds(
-    result: Result, weightings: Sequence[str] | None = None, bounds: Sequence[str] | None = None
+    result: Result,
+    weightings: Sequence[MethodLike] | None = None,
+    bounds: Sequence[str] | None = None,
 ) -> go.Figure:
-    """Draw each weighting's bounds beside its test error.
+    """Draw each method's bounds beside its test error.
 
     Parameters
     ----------
     result : Result
         From `run` or `result_from_votes`.
-    weightings, bounds : sequence of str, optional
+    weightings : sequence, optional
+        Any methods. By default, the paper's weightings.
+    bounds : sequence of str, optional
         Their ids. By default the paper's, any that whole rows allow, and your own bounds.
 
     Returns
@@ -54,12 +52,8 @@ def plot_bounds(
     --------
     >>> figure = mvbounds.plot_bounds(mvbounds.run("moons", n_voters=5))
     """
-    shown = _ids(weightings, _result(result).all_weightings, "weighting") or default_weightings(
-        result
-    )
-    frame = frames.bounds_frame(
-        result, shown, _ids(bounds, result.rules, "bound") or default_bounds(result)
-    )
+    methods = chosen_methods(_result(result), weightings)
+    frame = frames.bounds_frame(result, methods, chosen_bounds(result, bounds))
     if frame.empty:
         raise InputError("None of these bounds applies to this result.")
     return _on_white(bounds_against_error(frame))
@@ -107,8 +101,9 @@ def plot_errors(result: Result, measure: str = "correlation") -> go.Figure:
     ----------
     result : Result
         From `run` or `result_from_votes`.
-    measure : {"correlation", "tandem", "split"}, default "correlation"
-        The correlation of errors, how often both err, or how often exactly one does.
+    measure : {"correlation", "tandem", "split", "same_wrong"}, default "correlation"
+        The correlation of errors, how often both err, how often exactly one does, or how often
+        both name the same wrong class.
 
     Returns
     -------
@@ -151,6 +146,33 @@ def plot_margins(result: Result, weighting: str = "uniform") -> go.Figure:
 
 
 @own_errors
+def plot_decisions(certificate: DecisionCertificate) -> go.Figure:
+    """Draw a rule's whole trade-off, with its target and the point that it chose.
+
+    Parameters
+    ----------
+    certificate : DecisionCertificate
+        A certificate of `Defer` or `Flag`, from `Result.certificate` or `certify_model`.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        The dashboard's own figure.
+
+    Examples
+    --------
+    >>> result = mvbounds.run("moons", n_voters=5)
+    >>> figure = mvbounds.plot_decisions(result.certificate(mvbounds.Defer(0.1)))
+    """
+    if not isinstance(certificate, DecisionCertificate):
+        raise InputError(
+            "plot_decisions takes the certificate of a rule, such as "
+            f"result.certificate(mvbounds.Defer(0.05)), not a {type(certificate).__name__}."
+        )
+    return _on_white(trade_off(certificate))
+
+
+@own_errors
 def plot_sweep(table: pd.DataFrame) -> go.Figure:
     """Draw the bounds and the test error against the setting that a sweep varied.
 
@@ -175,42 +197,6 @@ def plot_sweep(table: pd.DataFrame) -> go.Figure:
     return _on_white(bounds_along(table, "value", varied.axis, shown, log=varied.log_axis))
 
 
-@own_errors
-def plot_study(table: pd.DataFrame, figure: str = "means", weighting: str = "tnd") -> go.Figure:
-    """Draw one of a study's figures.
-
-    Parameters
-    ----------
-    table : DataFrame
-        From `study` or `read_study`.
-    figure : {"means", "points", "ratios"}, default "means"
-        The mean bounds, each run's bounds against its test error, or the test errors as ratios to
-        that of uniform weights.
-    weighting : str, default "tnd"
-        The weights at which the first two show the bounds.
-
-    Returns
-    -------
-    plotly.graph_objects.Figure
-        The dashboard's own figure.
-
-    Examples
-    --------
-    >>> figure = mvbounds.plot_study(mvbounds.study("moons", 1, n_voters=5, n_jobs=1))
-    """
-    check_study(table)
-    choose(dict.fromkeys(table["weighting"]), weighting, "weighting")
-    bounds = study_bounds(table)
-    draw = {
-        "means": lambda: mean_bars(means_frame(table, weighting, bounds)),
-        "points": lambda: bound_points(
-            points_frame(table, weighting, bounds), "test_error", "Test error"
-        ),
-        "ratios": lambda: ratio_boxes(ratios_frame(table, [*MAIN_WEIGHTINGS, "cross_fit"])),
-    }
-    return _on_white(choose(draw, figure, "figure")())
-
-
 def _result(result: Any) -> Result:
     if not isinstance(result, Result):
         raise InputError(
@@ -220,8 +206,7 @@ def _result(result: Any) -> Result:
 
 
 def _ids(given: Any, known: Mapping[str, Any], what: str) -> list[str]:
-    is_one = isinstance(given, str) or not isinstance(given, Iterable)
-    listed = [] if given is None else [given] if is_one else given
+    listed = [] if given is None else as_list(given)
     ids = [one.id if isinstance(one, BoundRule) else one for one in listed]
     for one in ids:
         choose(known, one, what)

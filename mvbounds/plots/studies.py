@@ -1,12 +1,16 @@
 """The paper's figures, from repeated runs."""
 
+import textwrap
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from mvbounds.datasets import label_of
+from mvbounds.datasets.catalog import label_of
 from mvbounds.plots import palette
 from mvbounds.plots.canvas import (
+    Spec,
     axis,
     bars,
     escape_html,
@@ -18,13 +22,17 @@ from mvbounds.plots.canvas import (
     whiskers,
 )
 from mvbounds.plots.palette import label
+from mvbounds.runs.methods.catalog import METHODS
 
+_LOG_FROM = 20  # a figure this many times smaller than another would vanish on a linear axis
+_MOST_UPRIGHT = 4  # more names than this go down the side
+_STUDY_MARKERS = ("circle", "x-thin-open", "square-open", "triangle-up", "diamond-open", "star")
 _RATIOS = (0.01, 0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 20, 50, 100)
-_NEAR_RATIOS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1, 1.05, 1.1, 1.2, 1.3, 1.5, 1.75, 2)
+_NEAR_RATIOS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1, 1.05, 1.1, 1.2, 1.3, 1.5, 1.75, 2, 2.5, 3)
 
 
 @palette.knows_own_bounds
-def ratio_boxes(frame: pd.DataFrame) -> go.Figure:
+def ratio_boxes(frame: pd.DataFrame, most_upright: int = _MOST_UPRIGHT) -> go.Figure:
     """A box per data set and weighting, on a log axis. A few runs are all drawn."""
     points = {"boxpoints": "all", "pointpos": 0} if frame["repeat"].nunique() <= 10 else {}
     traces = [
@@ -32,46 +40,60 @@ def ratio_boxes(frame: pd.DataFrame) -> go.Figure:
             "type": "box",
             "x": _names(runs),
             "y": runs["ratio"],
-            "name": f"{label(weighting)} {'vote' if weighting == 'cross_fit' else 'weights'}",
+            "name": f"{label(weighting)} {'vote' if weighting in METHODS else 'weights'}",
         }
         | {"marker": {"color": palette.colour(weighting), "size": 5}, **points}
         for weighting, runs in frame.groupby("weighting", sort=False)
     ]
-    is_near = frame["ratio"].dropna().between(0.5, 2).all()
+    is_near = frame["ratio"].dropna().between(0.5, 3).all()
     marks = _NEAR_RATIOS if is_near else _RATIOS
     ticks = {"tickvals": marks, "ticktext": [f"{ratio:g}×" for ratio in marks]}
     y = axis("Test error ÷ that of uniform weights", type="log", hoverformat=".2f", **ticks)
-    x = axis("Data set", type="category")
-    return figure(traces, x, y, 400, boxmode="group", shapes=[rule(y=1)], showlegend=True)
+    return _by_data_set(
+        frame, traces, y, most_upright, boxmode="group", shapes=[rule(y=1)], showlegend=True
+    )
 
 
 @palette.knows_own_bounds
 def bound_points(frame: pd.DataFrame, error: str, title: str) -> go.Figure:
     """A point per run and bound, against the column `error`, with the diagonal."""
-    traces = []
-    for bound, runs in frame.groupby("bound", sort=False):
+    traces, studies = [], _studies(frame)
+    order = list(studies.unique())
+    for (bound, study), runs in frame.groupby([frame["bound"], studies], sort=False):
         names = {"hovertext": _names(runs)} if "dataset" in runs else {}
-        traces.append(series(bound, runs[error], runs["value"], "markers", opacity=0.7, **names))
-    top = max(frame[error].max(), 1e-3) * 1.1
-    start = frame[error].min() * 0.9
-    traces.append(guide([start, top], [start, top], f"Bound = {title.lower()}"))
+        trace = series(bound, runs[error], runs["value"], "markers", opacity=0.7, **names)
+        if len(order) > 1:
+            trace["name"] += f", {escape_html([study])[0]}"
+            trace["marker"]["symbol"] = _STUDY_MARKERS[order.index(study) % len(_STUDY_MARKERS)]
+        traces.append(trace)
+    is_log = "dataset" in frame and _needs_log(frame["value"], frame["dataset"])
+    errors = frame[error][frame[error] > 0] if is_log else frame[error]
+    span = [errors.min() * 0.9, max(frame[error].max(), 1e-3) * 1.1]
+    traces.append(guide(span, span, f"Bound = {title.lower()}"))
+    if is_log:
+        return figure(
+            traces, _log_rates(title, frame[error]), _log_rates("Bound", frame["value"]), 400
+        )
     return figure(traces, rate_axis(title, rangemode="normal"), rate_axis("Bound"), 400)
 
 
 @palette.knows_own_bounds
-def mean_bars(frame: pd.DataFrame) -> go.Figure:
-    traces = [
-        bars(
-            quantity,
-            _names(rows),
-            rows["mean"],
-            error_y=whiskers(rows["sd"].where(rows["runs"] > 1)),
-        )
-        for quantity, rows in frame.groupby("quantity", sort=False)
-    ]
-    x = axis("Data set", type="category")
-    y = rate_axis("Mean error rate" if frame["runs"].max() > 1 else "Error rate")
-    return figure(traces, x, y, 400, barmode="group")
+def mean_bars(frame: pd.DataFrame, most_upright: int = _MOST_UPRIGHT) -> go.Figure:
+    """Bars, or points on a log axis, where a bar would have no foot to stand on."""
+    is_log = _needs_log(frame["mean"], frame["dataset"])
+    traces = []
+    for quantity, rows in frame.groupby("quantity", sort=False):
+        spread = whiskers(rows["sd"].where(rows["runs"] > 1))
+        place = (quantity, _names(rows), rows["mean"])
+        if is_log:
+            traces.append(series(*place, "markers", error_y=spread | {"width": 0}))
+        else:
+            traces.append(bars(*place, error_y=spread))
+    title = "Mean error rate" if frame["runs"].max() > 1 else "Error rate"
+    y = _log_rates(title, frame["mean"]) if is_log else rate_axis(title)
+    return _by_data_set(
+        frame, traces, y, most_upright, barmode="group", scattermode="group", scattergap=0.3
+    )
 
 
 def ours_against_published(frame: pd.DataFrame) -> go.Figure:
@@ -82,11 +104,47 @@ def ours_against_published(frame: pd.DataFrame) -> go.Figure:
             for name, w in zip(_names(rows), rows["weighting"], strict=True)
         ]
         traces.append(series(quantity, rows["published"], rows["mean"], "markers", hovertext=where))
-    span = np.array([frame["published"].min() / 1.5, 1])
+    span = np.array([frame["published"][frame["published"] > 0].min() / 1.5, 1])
     traces.append(guide(span, span, "Equal"))
-    scale = {"type": "log", "dtick": 1}
+    scale = {"type": "log", "dtick": "D2" if span[0] > 0.01 else 1}  # D2 marks 2 and 5 too
     return figure(traces, rate_axis("Published mean", **scale), rate_axis("Our mean", **scale), 400)
 
 
+def _by_data_set(
+    frame: pd.DataFrame, traces: list[Spec], values: Spec, most_upright: int, **layout: Any
+) -> go.Figure:
+    """A group of marks for each data set and study. Many groups lie one under another."""
+    groups = list(dict.fromkeys(_names(frame)))
+    names = axis("", type="category", categoryorder="array", categoryarray=groups)
+    if len(groups) <= most_upright:
+        return figure(traces, names, values, 400, **layout)
+    turned = {"x": "y", "y": "x", "error_y": "error_x"}
+    lying = [{turned.get(k, k): v for k, v in t.items()} | {"orientation": "h"} for t in traces]
+    if "shapes" in layout:
+        layout["shapes"] = [rule(x=shape["y0"]) for shape in layout["shapes"]]
+    names |= {"autorange": "reversed", "tickson": "boundaries", "showgrid": True}
+    height = 130 + len(groups) * max(36, 9 * len(traces))
+    return figure(lying, values | {"showgrid": True}, names, height, **layout)
+
+
+def _needs_log(values: pd.Series, datasets: pd.Series) -> bool:
+    """Whether all of one data set's figures would vanish beside another's."""
+    tops = values.groupby(datasets).max()
+    return bool(tops.max() > _LOG_FROM * tops[tops > 0].min())
+
+
+def _log_rates(title: str, values: pd.Series) -> Spec:
+    note = "<br>(log scale, without zeros)" if (values == 0).any() else " (log scale)"
+    return rate_axis(title + note, type="log", dtick=1)
+
+
+def _studies(rows: pd.DataFrame) -> pd.Series:
+    return rows["study"] if "study" in rows else pd.Series("", rows.index)
+
+
 def _names(rows: pd.DataFrame) -> list[str]:
-    return escape_html(map(label_of, rows["dataset"]))
+    """Each row's data set, above its study's name."""
+    return [
+        "<br>".join(escape_html([label_of(name), *textwrap.wrap(study, 20)]))
+        for name, study in zip(rows["dataset"], _studies(rows), strict=True)
+    ]

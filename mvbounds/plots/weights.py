@@ -33,7 +33,7 @@ def weight_bars(frame: pd.DataFrame, weighting: str, beside: Sequence[str] = ())
     ticks = {"tickvals": ranks, "ticktext": names, **small} if voters <= _MOST_NAMED else {}
     x = axis("Voters, from least to most loss", range=[0.5 - voters / 100, voters + 0.5], **ticks)
     y = rate_axis("Weight ρ*", range=[0, 1.05 * frame[[weighting, *beside]].max(axis=None)])
-    return figure([trace, uniform], x, y, 300 + 80 * bool(ticks), bargap=0.1)
+    return figure([trace, uniform], x, y, 380 if ticks else 300, bargap=0.1)
 
 
 @palette.knows_own_bounds

@@ -1,5 +1,1 @@
 """A result as tidy frames, tables of text and captions."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -7,16 +7,19 @@ import pandas as pd
 from scipy.special import bdtr
 
 from mvbounds.reporting.names import name_in
-from mvbounds.runs import CertifiedVote, Result
+from mvbounds.runs.certified_vote import CertifiedVote
+from mvbounds.runs.result import Result
 from mvbounds.text import at_most, bound_words, confidence, counted, percent
-from mvbounds.theory import BOUNDS, Bound, HoldOut
+from mvbounds.theory.bounds.bound import Bound
+from mvbounds.theory.bounds.catalog import BOUNDS
+from mvbounds.theory.bounds.holdout import HoldOut
 
 _CLEAR = 0.01
 
 
 def clear_change(result: Result, weighting: str, start: str = "uniform") -> str | None:
     """Whether the weights "raise" or "lower" the test error, by a sign test on the test rows."""
-    wrong, base = result.vote(weighting).test_mistakes, result.vote(start).test_mistakes
+    wrong, base = result.certified(weighting).test_mistakes, result.certified(start).test_mistakes
     lost, won = int((wrong & ~base).sum()), int((base & ~wrong).sum())
     if 2 * bdtr(min(lost, won), lost + won, 0.5) >= _CLEAR:
         return None
@@ -63,6 +66,42 @@ def bounds(result: Result, frame: pd.DataFrame) -> str:
     if (held_out := frame["holdout_bound"].min()) < np.fmin(informative["value"].min(), 1):
         sentence += f" The hold-out bound, from the test rows, goes down to {at_most(held_out)}."
     return f"{sentence} {effects(result)}"
+
+
+def use_of_test_rows(result: Result) -> str:
+    if result.test_votes:
+        return "Only the test error and the hold-out bound use the test rows."
+    return "These bounds need no test rows, and there are none to set against them."
+
+
+def cost_of_picking(vote: CertifiedVote) -> str:
+    """A sentence if splitting δ has made the guarantee visibly larger."""
+    parts, value = vote.certificate.delta_parts, vote.certificate.guarantee.value
+    alone = vote.recertified(delta_parts=1).certificate.guarantee
+    if alone.value is None or value is None or bound_words(alone.value) == bound_words(value):
+        return ""
+    return (
+        f"Picking the lowest of {parts} splits δ {parts} ways, which raises the guarantee from "
+        f"{bound_words(alone.value)} to {bound_words(value)}."
+    )
+
+
+def search_gap(result: Result, weightings: Sequence[str], bounds: Sequence[str]) -> str:
+    """A sentence if a bound is lower at other weights than at those that were searched for it."""
+    beaten = [
+        result.rules[i].label
+        for i in bounds
+        if i in weightings
+        and min(result.weighted(w).bounds[i].value or 1 for w in weightings)
+        < (result.weighted(i).bounds[i].value or 1)
+    ]
+    if not beaten:
+        return ""
+    return (
+        f"Other weights give a lower {' and '.join(beaten)} than the search for "
+        f"{'it' if len(beaten) == 1 else 'each'} did. A search minimises a smooth upper form of "
+        "its bound, and may stop in a local minimum. Every figure holds either way."
+    )
 
 
 def change(before: CertifiedVote, after: CertifiedVote) -> str:
@@ -116,8 +155,9 @@ def spread(result: Result, weightings: Sequence[str]) -> str:
     if result.votes.n_voters == 1:
         return "A lone voter has all the weight."
     return " ".join(
-        f"{result.all_weightings[w].label} weights act like {c.effective_voters:,.1f} of the "
-        f"{counted(len(c.weights), 'voter')}, and give the heaviest {percent(c.weights.max())}."
+        f"{result.all_weightings[w].label} weights are as spread out as equal weights on "
+        f"{c.effective_voters:,.1f} of the {counted(len(c.weights), 'voter')}, and the heaviest "
+        f"has {percent(c.weights.max())}."
         for w, c in ((w, result.weighted(w)) for w in weightings)
     )
 
@@ -173,10 +213,12 @@ def pruning(frame: pd.DataFrame, kept: int, bound: str) -> str:
 
 
 def sweep(frame: pd.DataFrame, bounds: Sequence[str], setting: str) -> str:
-    """Each curve's ends, and its least value where that lies between them."""
+    """The course of FO, of TND, of every bound that is the lowest somewhere, and of the error."""
     means = frame.groupby("value").mean()
+    drawn = means[[i for i in bounds if i in means]]
+    lowest = drawn[drawn.min(axis=1) < 1].idxmin(axis=1)
     curves: dict[str, tuple[pd.Series, Callable[[float], str]]] = {
-        name_in(frame, i): (means[i], bound_words) for i in ("fo", "tnd")
+        name_in(frame, i): (means[i], bound_words) for i in dict.fromkeys(["fo", "tnd", *lowest])
     }
     if means["test_error"].notna().all():
         curves["the test error"] = (means["test_error"], percent)

@@ -4,11 +4,8 @@ import pandas as pd
 
 from mvbounds import text
 from mvbounds.text import at_most, bound_words, counted, percent, quoted
-from mvbounds.theory import BOUNDS, Certificate
-
-
-def _unit(certificate: Certificate) -> str:
-    return "row" if certificate.scope.groups is None else "group"
+from mvbounds.theory.certificates.base import Certificate
+from mvbounds.theory.certificates.decision import DecisionCertificate
 
 
 def per_class_table(certificate: Certificate) -> pd.DataFrame:
@@ -17,7 +14,7 @@ def per_class_table(certificate: Certificate) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Class": frame["class"].map(str),
-            f"{_unit(certificate).capitalize()}s": frame["rows"].map("{:,}".format),
+            f"{certificate.scope.unit.capitalize()}s": frame["rows"].map("{:,}".format),
             "Missed": ["–" if pd.isna(share) else percent(share) for share in frame["missed"]],
             "Limit": frame["bound"].map(bound_words),
         }
@@ -39,8 +36,7 @@ def per_class_caption(certificate: Certificate) -> str:
         limit = f"of at most {at_most(row['bound'])}" if row["bound"] < 1 else "that is vacuous"
         worst = f"{quoted(row['class'])} is missed most often: {percent(row['missed'])}, with a "
         worst += f"limit {limit}. "
-    is_own = certificate.guarantee.id not in (*BOUNDS, "holdout", "cross_fit")
-    start = "If your own bound is right, the" if is_own else "The"
+    start = "The" if certificate.is_proved else "If your own bound is right, the"
     return (
         f"{worst}{start} limits hold for all classes at once, with "
         f"{text.confidence(certificate.delta)} confidence. The missed shares are counted on "
@@ -50,24 +46,29 @@ def per_class_caption(certificate: Certificate) -> str:
 
 def rows_advice(certificate: Certificate, target: float) -> str:
     """What it would take to guarantee the target."""
-    needed, unit = certificate.rows_needed(target), _unit(certificate)
+    needed, unit = certificate.rows_needed(target), certificate.scope.unit
     aim, now = percent(target), certificate.n_rows
+    scored = f"test {unit}" if certificate.scope.rows_given_apart else f"scored {unit}"
     if (certificate.guarantee.value or 0) <= target:
-        return f"The guarantee already meets {aim}, on {counted(now, f'scored {unit}')}."
+        return f"The guarantee already meets {aim}, on {counted(now, scored)}."
+    if needed is not None and needed <= now and certificate.is_on_a_curve:
+        return f"Another threshold already meets {aim}. Set that as the rule's target."
+    if isinstance(certificate, DecisionCertificate) and certificate.tried.any():
+        return f"{aim} is out of reach on {counted(now, scored)}. {certificate.outlook(target)}"
     if needed is not None:
         return (
-            f"{aim} would take about {counted(needed, f'scored {unit}')}, {needed / now:,.1f} "
-            f"times the {now:,} now. That is a projection from the measured rates, not a guarantee."
+            f"{aim} would take about {counted(needed, scored)}, {needed / now:,.1f} "
+            f"times the {now:,} now{certificate.table_for(needed)}. That is a projection from the "
+            "measured rates, not a guarantee."
         )
     if certificate.floor >= target:
-        # A bound that counts the vote's own mistakes leaves no tighter one to turn to.
         other = (
             ""
-            if certificate.guarantee.id in ("holdout", "direct")
+            if certificate.counts_own_mistakes
             else ", or the hold-out bound, whose floor is the vote's own error"
         )
         return (
-            f"No number of scored {unit}s would reach {aim} at the measured rates: the floor is "
+            f"No number of {scored}s would reach {aim} at the measured rates: the floor is "
             f"{percent(certificate.floor)}. It takes a vote that errs less{other}."
         )
     return (

@@ -7,33 +7,34 @@ import numpy as np
 import pandas as pd
 
 from mvbounds.reporting.names import with_own_names
-from mvbounds.runs import Result, sizes_up_to, weights_row
-from mvbounds.theory import keep_heaviest
+from mvbounds.runs.methods.catalog import MethodLike
+from mvbounds.runs.result import Result
+from mvbounds.runs.settings import sizes_up_to
+from mvbounds.runs.sweeps import weights_row
+from mvbounds.theory.weights.weightings import keep_heaviest
 
 
-def bounds_frame(result: Result, weightings: Sequence[str], bounds: Sequence[str]) -> pd.DataFrame:
-    """One row per weighting and bound that applies, with the weighting's test error."""
+def bounds_frame(
+    result: Result, methods: Sequence[MethodLike], bounds: Sequence[str]
+) -> pd.DataFrame:
+    """One row per method and bound that applies, with the method's test error."""
     rows = []
-    for weighting in weightings:
-        certificate, holdout = result.weighted(weighting), result.holdout(weighting)
-        low, high = holdout.interval(result.delta) if holdout else (np.nan, np.nan)
-        tested = {
-            "test_error": holdout.error if holdout else np.nan,
+    for method in result.methods(methods):
+        vote = method.certified(result)
+        low, high = vote.test_interval or (vote.test_error, vote.test_error)
+        figures = {
+            "test_error": vote.test_error,
             "test_low": low,
             "test_high": high,
-            "holdout_bound": holdout.bound(result.delta) if holdout else np.nan,
+            "holdout_bound": vote.holdout_bound,
         }
-        for bound in (certificate.bounds[i] for i in bounds):
+        tested = {name: np.nan if value is None else value for name, value in figures.items()}
+        name = method.title if vote.certificate.is_on_a_curve else method.id
+        for bound in method.bounds(result, bounds):
             if bound.value is not None:
-                row = {"weighting": weighting, "bound": bound.id, "value": bound.value}
+                row = {"weighting": name, "bound": bound.id, "value": bound.value}
                 rows.append(row | {"status": bound.status, "reason": bound.reason} | tested)
     return with_own_names(pd.DataFrame(rows), result)
-
-
-def own_bounds_frame(result: Result, weightings: Sequence[str]) -> pd.DataFrame:
-    """`bounds_frame`, with only each weighting's own bound."""
-    own = [bounds_frame(result, [w], [result.weighted(w).guarantee.id]) for w in weightings]
-    return pd.concat(own, ignore_index=True)
 
 
 def parts_frame(result: Result, weighting: str, bounds: Sequence[str]) -> pd.DataFrame:

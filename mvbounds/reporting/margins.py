@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 from mvbounds.exceptions import InputError
-from mvbounds.runs import Result
+from mvbounds.runs.result import Result
 from mvbounds.text import counted, percent
-from mvbounds.theory import class_weights, leaders
+from mvbounds.theory.votes.decision_rule import MAJORITY
+from mvbounds.theory.votes.tally import class_weights
 
 _MOST_ROWS = 100_000
 _CLEAR_LEAD = 0.5
@@ -24,7 +25,7 @@ def margins_frame(result: Result, weighting: str = "uniform") -> pd.DataFrame:
     rows, voters = votes.whole_rows(result.prior)[:_MOST_ROWS], np.flatnonzero(weights)
     codes, labels = votes.codes[rows][:, voters], votes.label_codes[rows]
     mass, each = class_weights(codes, weights[voters], len(votes.classes)), np.arange(len(rows))
-    wrong, right = leaders(mass).argmax(axis=1) != labels, mass[each, labels]
+    wrong, right = MAJORITY.decide(mass).codes != labels, mass[each, labels]
     mass[each, labels] = 0
     frame = pd.DataFrame({"margin": right - mass.max(axis=1), "wrong": wrong, "w": 1 - right})
     return frame.assign(rows="scored" if result.has_whole_rows else "test")

@@ -6,20 +6,21 @@ from dataclasses import replace
 import pandas as pd
 
 from mvbounds.reporting.frames import weights_frame
-from mvbounds.reporting.names import with_own_names
-from mvbounds.runs import CertifiedVote, Result, Settings, contenders
+from mvbounds.reporting.names import name_in, with_own_names
+from mvbounds.runs.certified_vote import CertifiedVote
+from mvbounds.runs.methods.tightest import TIGHTEST
+from mvbounds.runs.result import Result
+from mvbounds.runs.settings import Settings
 from mvbounds.text import bound_words, counted, percent
-from mvbounds.theory import BOUNDS, WHOLE_ROW_BOUNDS
 
 _COLUMNS = "method predictor bound value delta test_error trained_rows scored_rows set_aside_rows"
-_NAMES = {"holdout": "Hold-out", "cross_fit": "Cross-fit", "tnd": "TND"}
-_NAMES |= {i: BOUNDS[i].label for i in WHOLE_ROW_BOUNDS}
 
 
 def tighten_frame(result: Result) -> pd.DataFrame:
     """One row per vote that "tightest" picks from, each at its share of δ."""
     return _frame(
-        (_NAMES[vote.certificate.guarantee.id], result, vote) for vote in contenders(result)
+        result,
+        ((name_in(None, vote.certificate.guarantee.id), vote) for vote in TIGHTEST.contest(result)),
     )
 
 
@@ -68,18 +69,20 @@ def full_and_half_bags(settings: Settings) -> tuple[Settings, Settings]:
     return replace(settings, bag_fraction=1.0, replace=True), replace(settings, bag_fraction=0.5)
 
 
-def bags_frame(full: Result, half: Result, weightings: Sequence[str], shares: int) -> pd.DataFrame:
-    """One row per size of bag and weighting that minimises a bound, each at δ/`shares`."""
-    return _frame(
+def bags_frame(
+    full: Result, half: Result, weightings: Sequence[str], delta_parts: int
+) -> pd.DataFrame:
+    """One row per size of bag and weighting that minimises a bound, each at δ/`delta_parts`."""
+    votes = (
         (
             f"{bags}, {result.all_weightings[w].label}",
-            result,
-            result.vote(w).recertified(shares=shares),
+            result.certified(w).recertified(delta_parts=delta_parts),
         )
         for bags, result in (("Full bags", full), ("Half bags", half))
         for w in weightings
         if result.all_weightings[w].bound == w
     )
+    return _frame(full, votes)
 
 
 def bags_caption(frame: pd.DataFrame) -> str:
@@ -104,17 +107,13 @@ def weights_of(result: Result, vote: CertifiedVote) -> pd.DataFrame:
     return voters.assign(weight=vote.certificate.weights)
 
 
-def _frame(votes: Iterable[tuple[str, Result, CertifiedVote]]) -> pd.DataFrame:
-    """`scored_rows` is the count that a bound divides by. Votes do not say what they trained on."""
+def _frame(result: Result, votes: Iterable[tuple[str, CertifiedVote]]) -> pd.DataFrame:
+    """`scored_rows` is the count that a bound divides by."""
     rows = []
-    for name, result, vote in votes:
+    for name, vote in votes:
         certificate, bound = vote.certificate, vote.certificate.guarantee
-        figures = (bound.value, certificate.delta / certificate.shares, vote.test_error)
-        trained = result.training_rows if result.data else None
-        if result.settings and result.settings.validation_share and vote.method != "cross_fit":
-            trained = result.training_rows - result.votes.n_rows
-        given_up = certificate.n_rows if bound.id == "holdout" else 0
-        counts = (trained, certificate.scored_rows, given_up)
+        figures = (bound.value, certificate.delta / certificate.delta_parts, vote.test_error)
+        counts = (vote.trained_rows, certificate.scored_rows, vote.rows_given_up)
         rows.append((name, vote.label, bound.id, *figures, *counts))
     frame = pd.DataFrame(rows, columns=_COLUMNS.split()).astype({"test_error": float})
     return with_own_names(frame, result)

@@ -1,24 +1,38 @@
 """What bounds and weightings are called, and which are shown. A frame carries a user's own."""
 
-import json
+from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
-from mvbounds.runs import Result
-from mvbounds.theory import BOUNDS, MAIN_BOUNDS, MAIN_WEIGHTINGS, WEIGHTINGS, WHOLE_ROW_BOUNDS
+from mvbounds.exceptions import as_list, choose
+from mvbounds.runs.methods.catalog import METHODS
+from mvbounds.runs.methods.decisions import Defer, Flag
+from mvbounds.runs.methods.method import Method
+from mvbounds.runs.result import Result
+from mvbounds.theory.bounds.catalog import BOUNDS
+from mvbounds.theory.bounds.rule import BoundRule
+from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS, WEIGHTINGS
 
+BEYOND_THE_PAPER = "MTND goes beyond the paper of Masegosa et al. (2020)."
 _LABELS = {
-    **{i: idea.label for i, idea in (WEIGHTINGS | BOUNDS).items()},
-    "cross_fit": "Cross-fit",
-    "holdout": "Hold-out bound",
+    **{i: idea.label for i, idea in (WEIGHTINGS | BOUNDS | METHODS).items()},
+    Defer.id: "Limit among answers",
+    Flag.id: "Limit on misses",
+    "holdout_bound": "Hold-out bound",
     "test_error": "Test error",
 }
 
 
 def name_in(frame: pd.DataFrame | None, idea: str) -> str:
-    """The label of a bound or a weighting in this frame."""
+    """The label of a bound, a weighting or a method in this frame."""
     own = {} if frame is None else frame.attrs.get("own", {})
     return str(own[idea]["label"] if idea in own else _LABELS.get(idea, idea))
+
+
+def vote_name(frame: pd.DataFrame | None, method: str) -> str:
+    """Such as "TND weights" or "Cross-fit vote"."""
+    return f"{name_in(frame, method)} {'vote' if method in METHODS else 'weights'}"
 
 
 def with_own_names(frame: pd.DataFrame, result: Result) -> pd.DataFrame:
@@ -27,29 +41,19 @@ def with_own_names(frame: pd.DataFrame, result: Result) -> pd.DataFrame:
     return frame
 
 
-def with_stored_names(frame: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
-    """The same for a study, whose table has the labels of the bounds that it holds."""
-    stored = {
-        i: name
-        for cell in table["bound_labels"].unique()
-        for i, name in json.loads(cell or "{}").items()
-    }
-    frame.attrs["own"] = {i: {"label": name} for i, name in stored.items() if i not in _LABELS}
-    return frame
-
-
-def default_bounds(result: Result) -> tuple[str, ...]:
-    """The paper's bounds, then those that whole rows allow, and then the user's own."""
-    whole = WHOLE_ROW_BOUNDS if result.has_whole_rows else ()
-    return (*MAIN_BOUNDS, *whole, *(rule.id for rule in result.own))
-
-
 def default_weightings(result: Result) -> tuple[str, ...]:
     return MAIN_WEIGHTINGS if result.prior is None else ("prior", *MAIN_WEIGHTINGS)
 
 
-def study_bounds(table: pd.DataFrame, every: bool = False) -> list[str]:
-    """The bounds to show of a study."""
-    whole = WHOLE_ROW_BOUNDS if table["validation_share"].any() else ()
-    own = with_stored_names(pd.DataFrame(), table).attrs["own"]
-    return [*(BOUNDS if every else (*MAIN_BOUNDS, *whole)), *(i for i in own if i in table)]
+def chosen_bounds(result: Result, given: Any) -> Sequence[str]:
+    """The ids of the bounds that a user named, or else the default ones."""
+    named = [] if given is None else as_list(given)
+    ids = [one.id if isinstance(one, BoundRule) else one for one in named]
+    for one in ids:
+        choose(result.rules, one, "bound")
+    return ids or result.usual_bounds
+
+
+def chosen_methods(result: Result, given: Any) -> list[Method]:
+    """The methods that a user named, or else the default weightings."""
+    return result.methods(given) or result.methods(default_weightings(result))

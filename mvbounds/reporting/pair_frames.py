@@ -1,5 +1,6 @@
 """Pairs of voters, arranged for heatmaps and tables."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,19 +9,24 @@ from numpy.typing import NDArray
 from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 
-from mvbounds.runs import Result
-from mvbounds.theory import Floats, PairCounts, Votes
+from mvbounds.reporting.pair_chance import Chance
+from mvbounds.runs.result import Result
+from mvbounds.text import percent
+from mvbounds.theory.votes.pairs import Counts, Floats, PairCounts
+from mvbounds.theory.votes.same_wrong import count_same_wrong
+from mvbounds.theory.votes.table import Votes
 
 MEASURES = {
     "correlation": "Error correlation",
     "tandem": "Tandem loss",
     "split": "Exactly one errs",
+    "same_wrong": "Same wrong class",
 }
 ORDERS = ("Clustering", "Family", "Index", "Loss", "Weight")
 
 # A heatmap of 1,000² cells with hover figures is tens of megabytes, and finer than the screen.
 _MOST_DRAWN = 250
-_MOST_HALVED, _LEAST_PAIRS = 100, 10
+_MOST_TESTED, _BLOCKS = 100, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,28 +36,32 @@ class PairView:
     names: NDArray[np.object_]
     measures: dict[str, Floats]
     shared: NDArray[np.int64]
-    # The share of each measure's variance over pairs that sampling explains, or NaN if unknown.
-    chance: dict[str, float]
+    chance: dict[str, Chance]
 
     @classmethod
-    def of(cls, votes: Votes) -> "PairView":
+    def of(cls, votes: Votes, tested: Collection[str] = tuple(MEASURES)) -> "PairView":
+        """Only the `tested` measures are set against chance, which is most of the work."""
         errors = votes.statistics.errors
         names = np.array(votes.names, dtype=object)
-        return cls(names, _measures(errors), errors.shared, _chance(votes))
+        return cls(
+            names,
+            _measures(errors, votes.statistics.same_wrong_counts),
+            errors.shared,
+            _chance(votes, tested),
+        )
 
     def is_mostly_chance(self, measure: str) -> bool:
-        return self.chance[measure] > 0.5
+        """Whether the spread was tested, and may well be mostly chance."""
+        return self.chance[measure].is_known and not self.chance[measure].is_ruled_out
 
     def can_be_ranked(self) -> bool:
         """Whether the order of the pairs' correlations is known to be more than chance."""
-        return self.chance["correlation"] <= 0.5
+        return self.chance["correlation"].is_ruled_out
 
-    def drawn(self, order: NDArray[np.intp] | None = None) -> "PairView":
+    def drawn(self, order: NDArray[np.intp] | None = None, most: int = _MOST_DRAWN) -> "PairView":
         """The voters in this order, thinned evenly if they are too many to draw."""
         order = np.arange(len(self.names)) if order is None else order
-        order = order[
-            np.linspace(0, len(order) - 1, min(len(order), _MOST_DRAWN)).round().astype(int)
-        ]
+        order = order[np.linspace(0, len(order) - 1, min(len(order), most)).round().astype(int)]
         grid = np.ix_(order, order)
         measures = {name: values[grid] for name, values in self.measures.items()}
         return PairView(self.names[order], measures, self.shared[grid], self.chance)
@@ -79,32 +89,43 @@ class PairView:
         )
 
 
-def _measures(errors: PairCounts) -> dict[str, Floats]:
+def _measures(errors: PairCounts, same_wrong: Counts) -> dict[str, Floats]:
     unknown = np.where(errors.shared > 0, 0, np.nan)
     return {
         "correlation": errors.correlation(),
         "tandem": errors.tandem + unknown,
         "split": errors.split + unknown,
+        "same_wrong": same_wrong / np.maximum(errors.shared, 1) + unknown,
     }
 
 
-def _chance(votes: Votes) -> dict[str, float]:
-    """Measure each pair on two random halves of the rows.
-
-    The halves differ by sampling alone, and a quarter of that variance is the whole table's.
-    """
+def _chance(votes: Votes, tested: Collection[str]) -> dict[str, Chance]:
+    """Measure each pair again with each of some random blocks of rows left out."""
+    if votes.n_rows < _BLOCKS:
+        return dict.fromkeys(tested, Chance())
     rng = np.random.default_rng(0)
-    codes = votes.codes[:, rng.permutation(votes.n_voters)[:_MOST_HALVED]]
-    half = rng.random(votes.n_rows) < 0.5
-    a, b = (PairCounts.of(codes[rows], votes.label_codes[rows]) for rows in (half, ~half))
-    first, second, whole = map(_measures, (a, b, a + b))
-    shares, pairs = {}, np.triu_indices(codes.shape[1], 1)
-    for name in MEASURES:
-        gap = (first[name] - second[name])[pairs]
-        known = ~np.isnan(gap)
-        spread = whole[name][pairs][known].var() if known.sum() >= _LEAST_PAIRS else 0
-        shares[name] = min(1.0, gap[known].var() / 4 / spread) if spread > 1e-20 else np.nan
-    return shares
+    codes = votes.codes[:, rng.permutation(votes.n_voters)[:_MOST_TESTED]]
+    parts = [
+        (codes[rows], votes.label_codes[rows])
+        for rows in np.array_split(rng.permutation(votes.n_rows), _BLOCKS)
+    ]
+    blocks = [PairCounts.of(*part) for part in parts]
+    is_counted = len(votes.classes) > 2 and "same_wrong" in tested
+    same = [count_same_wrong(*part) for part in parts] if is_counted else [b.both for b in blocks]
+    total, all_same = sum(blocks[1:], blocks[0]), np.sum(same, axis=0)
+    left_out = [
+        _measures(
+            PairCounts(total.shared - b.shared, total.both - b.both, total.first - b.first),
+            all_same - own,
+        )
+        for b, own in zip(blocks, same, strict=True)
+    ]
+    pairs = np.triu_indices(codes.shape[1], 1)
+    return {
+        name: Chance.of(values[pairs], np.array([rest[name][pairs] for rest in left_out]))
+        for name, values in _measures(total, all_same).items()
+        if name in tested
+    }
 
 
 def voter_order(result: Result, view: PairView, order: str, weighting: str) -> NDArray[np.intp]:
@@ -119,6 +140,18 @@ def voter_order(result: Result, view: PairView, order: str, weighting: str) -> N
     if order == "Weight":
         return np.argsort(-result.weighted(weighting).weights, kind="stable")
     return np.arange(len(view.names))
+
+
+def pairs_table(pairs: pd.DataFrame) -> pd.DataFrame:
+    """Rows of `PairView.to_frame` as text."""
+    return pd.DataFrame(
+        {
+            "Pair": [f"{a} and {b}" for a, b in zip(pairs["first"], pairs["second"], strict=True)],
+            "Correlation": pairs["correlation"].map("{:.3f}".format),
+            "Both err": pairs["tandem"].map(percent),
+            "Rows": pairs["shared_rows"].map("{:,}".format),
+        }
+    )
 
 
 def error_table(votes: Votes, first: int, second: int) -> pd.DataFrame:

@@ -2,11 +2,12 @@
 
 import pandas as pd
 
-from mvbounds.datasets import label_of
-from mvbounds.reporting.names import name_in
+from mvbounds.datasets.catalog import label_of
+from mvbounds.reporting.names import name_in, vote_name
+from mvbounds.runs.methods.catalog import METHODS
 from mvbounds.text import counted, percent
 
-_MAIN_VOTES = ("fo", "tnd", "cross_fit")
+_MAIN_VOTES = ("fo", "tnd", *METHODS)
 
 
 def ratios(frame: pd.DataFrame) -> str:
@@ -19,13 +20,20 @@ def ratios(frame: pd.DataFrame) -> str:
         medians = runs.groupby("dataset")["ratio"].median()
         span = " to ".join(dict.fromkeys(f"{m:.2f}" for m in (medians.min(), medians.max())))
         subject = f"{name_in(frame, str(weighting))} weights multiply"
-        subject = "The cross-fit vote multiplies" if weighting == "cross_fit" else subject
+        if weighting in METHODS:
+            subject = f"The {vote_name(frame, str(weighting)).lower()} multiplies"
         sentences.append(f"{subject} the test error by {span}.")
     if drawn.duplicated(["dataset", "weighting"]).any():
         scope = "each data set's runs" if drawn["dataset"].nunique() > 1 else "the runs"
         sentences.append(
-            f"Each figure is a median of {scope}{' shown' * (len(drawn) < len(frame))}."
+            f"Each figure is a median of {scope}{' shown' if len(drawn) < len(frame) else ''}."
         )
+    return " ".join([*sentences, *zero_errors(frame)])
+
+
+def zero_errors(frame: pd.DataFrame) -> list[str]:
+    """What became of the ratios in which a test error is zero."""
+    sentences = []
     lost = [
         f"{counted(count, 'ratio')} where only {who} made no error"
         for side, who in (("worse", "uniform weights"), ("better", "the other vote"))
@@ -35,7 +43,7 @@ def ratios(frame: pd.DataFrame) -> str:
         sentences.append(f"A log axis cannot show {', or '.join(lost)}.")
     if ((frame["test_error"] == 0) & (frame["uniform_test_error"] == 0)).any():
         sentences.append("Two errors of zero count as a ratio of 1.")
-    return " ".join(sentences)
+    return sentences
 
 
 def points(frame: pd.DataFrame, delta: float) -> str:
@@ -50,8 +58,8 @@ def points(frame: pd.DataFrame, delta: float) -> str:
     ]
     if vacuous:
         sentences.append(f"Vacuous bounds are drawn at 100% ({counted(vacuous, 'point')}).")
-    if "cross_fit" in set(frame["bound"]):
-        sentences.append("The cross-fit bound stands at its own vote's test error.")
+    for name in _other_votes(frame["bound"]):
+        sentences.append(f"The {name} bound stands at its own vote's test error.")
     return " ".join(sentences)
 
 
@@ -59,34 +67,41 @@ def means(frame: pd.DataFrame) -> str:
     bounds = frame[frame["quantity"] != "test_error"]
     useful, is_mean = bounds[bounds["mean"] < 1], int(frame["runs"].max()) > 1
     if useful.empty:
-        return f"Every bound shown is vacuous{' in every run' * is_mean}, and is drawn at 100%."
+        when = " in every run" if is_mean else ""
+        return f"Every bound shown is vacuous{when}, and is drawn at 100%."
     lowest = useful[useful["mean"] == useful.groupby("dataset")["mean"].transform("min")]
     winners: dict[str, list[str]] = {}
     for name, ids in lowest.groupby("dataset")["quantity"]:
         tied = " tied with ".join(name_in(frame, i) for i in ids)
         winners.setdefault(tied, []).append(label_of(str(name)))
     wins = "; ".join(f"{bound} on {', '.join(names)}" for bound, names in winners.items())
-    sentences = [f"The lowest {'mean ' * is_mean}bound shown is {wins}."]
+    sentences = [f"The lowest {'mean ' if is_mean else ''}bound shown is {wins}."]
     if hopeless := sorted(set(bounds["dataset"]) - set(useful["dataset"])):
         sentences.append(f"All are vacuous on {', '.join(map(label_of, hopeless))}.")
     if bounds["vacuous"].any():
         sentences.append("A vacuous bound counts as 100%.")
     if is_mean:
         sentences.append("Whiskers are one standard deviation.")
-    if "cross_fit" in set(frame["quantity"]):
-        sentences.append("The cross-fit bound is on another vote.")
+    for name in _other_votes(frame["quantity"]):
+        sentences.append(f"The {name} bound is on another vote.")
     return " ".join(sentences)
+
+
+def _other_votes(ids: pd.Series) -> list[str]:
+    return [METHODS[i].label.lower() for i in ids.unique() if i in METHODS]
 
 
 def comparison(frame: pd.DataFrame) -> str:
     near = int((frame["z"].abs() <= 3).sum())
-    furthest = ((frame["mean"] - frame["published"]).abs() / frame["published_sd"]).max()
+    spread = frame["published_sd"].where(frame["published_sd"] > 0)
+    furthest = ((frame["mean"] - frame["published"]).abs() / spread).max()
     noun = "mean" if frame["runs"].max() > 1 else "figure"
     finding = (
         f"{near} of our {counted(len(frame), noun)} {'lies' if near == 1 else 'lie'} within three "
-        f"standard errors of the published means. The furthest is {furthest:.1f} published "
-        "standard deviations away."
+        f"standard errors of the published means."
     )
+    if pd.notna(furthest):
+        finding += f" The furthest is {furthest:.1f} published standard deviations away."
     if zeros := int((frame["mean"] == 0).sum()):
         finding += f" A log axis cannot show {counted(zeros, noun)} of zero."
     return finding

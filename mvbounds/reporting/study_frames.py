@@ -1,24 +1,34 @@
 """Summaries of a study's table: the paper's figures as tidy frames."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from mvbounds.datasets import load_dataset
 from mvbounds.exceptions import InputError
-from mvbounds.reporting.names import with_stored_names
-from mvbounds.runs import Settings
-from mvbounds.studies import PUBLISHED_RUNS, QUANTITIES, Plan, published_frame
+from mvbounds.reporting.study_names import with_stored_names
+from mvbounds.runs.methods.catalog import METHODS
+from mvbounds.studies.published import PUBLISHED_RUNS, QUANTITIES, match_published, published_frame
+from mvbounds.studies.results_file import one_study
+from mvbounds.studies.several import Studies
 
 _RUN = ["dataset", "repeat"]
 
 
-def check_study(table: Any) -> None:
+def check_study(table: Any) -> pd.DataFrame:
+    """A user's table as one study, with each run once."""
     if not isinstance(table, pd.DataFrame) or "bound_labels" not in table or table.empty:
         raise InputError("Give a table from mvbounds.study or read_study, with at least one run.")
+    return one_study(table)
+
+
+def side_by_side(studies: Studies, view: Callable[[pd.DataFrame], pd.DataFrame]) -> pd.DataFrame:
+    """Each study's own frame, joined by data set under a column `study`."""
+    whole = pd.concat(studies.values())
+    parts = [view(t.reindex(columns=whole.columns)).assign(study=n) for n, t in studies.items()]
+    frame = pd.concat(parts).sort_values("dataset", kind="stable", ignore_index=True)
+    return with_stored_names(frame, whole)
 
 
 def ratios_frame(table: pd.DataFrame, weightings: Sequence[str]) -> pd.DataFrame:
@@ -66,28 +76,25 @@ def comparison_frame(table: pd.DataFrame) -> pd.DataFrame:
 
     `z` is the difference in standard errors of the difference between the two means.
     """
-    paper = Plan(Settings()).columns()
-    del paper["seed"], paper["cross_fit"], paper["own_bounds"]
-    published = published_frame()
-    rows = table[table["dataset"].isin(published["dataset"])]
-    stored = rows.iloc[:1].replace({"max_features": {"sqrt": ""}}).to_dict("records")
-    if any(row[name] != value for row in stored for name, value in paper.items()):
-        rows = rows.iloc[:0]
-    rows = rows[rows["data_sha256"] == rows["dataset"].map(_bundled_digest).astype("str")]
+    names, _ = match_published(table)
+    published, rows = published_frame(names), table[table["dataset"].isin(names)]
     long = _melt(rows, QUANTITIES).dropna()
+    published = published.astype({"published": float, "published_sd": float})
     frame = published.merge(_summarise(long, ["dataset", "weighting", "quantity"]))
     ours = frame["sd"].where(frame["runs"] >= 5, frame["published_sd"])  # too few for their own
     error = np.sqrt(ours**2 / frame["runs"] + frame["published_sd"] ** 2 / PUBLISHED_RUNS)
-    return frame.assign(z=(frame["mean"] - frame["published"]) / error)
+    difference = frame["mean"] - frame["published"]
+    return frame.assign(z=(difference / error).mask(difference == 0, 0.0))
 
 
 def _values(table: pd.DataFrame, weighting: str, columns: Sequence[str]) -> pd.DataFrame:
     """One row per run and column at these weights, and the cross-fit vote's guarantees."""
-    rows, crossed = (table[table["weighting"] == vote] for vote in (weighting, "cross_fit"))
+    rows = table[table["weighting"] == weighting]
+    others = [(i, table[table["weighting"] == i], "guarantee") for i in METHODS]
     parts = [(i, rows, i) for i in columns if pd.api.types.is_float_dtype(table[i])]
     long = pd.concat(
         runs[[*_RUN, "test_error"]].assign(bound=bound, value=runs[column])
-        for bound, runs, column in [*parts, ("cross_fit", crossed, "guarantee")]
+        for bound, runs, column in [*parts, *others]
     )
     return long.dropna().reset_index(drop=True)
 
@@ -100,8 +107,3 @@ def _melt(table: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
 def _summarise(long: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     figures = long.groupby(by, sort=False)["value"].agg(mean="mean", sd="std", runs="count")
     return figures.fillna({"sd": 0.0}).reset_index()
-
-
-@cache
-def _bundled_digest(name: str) -> str:
-    return load_dataset(name).digest

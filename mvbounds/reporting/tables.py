@@ -1,15 +1,19 @@
 """A result in words and formatted tables, the same on a page, in a report and in a terminal."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import pandas as pd
 
-from mvbounds import datasets
-from mvbounds.ensembles import voter_kind
-from mvbounds.runs import Result
+from mvbounds.datasets.catalog import label_of
+from mvbounds.display import as_warnings
+from mvbounds.ensembles.kinds import voter_kind
+from mvbounds.reporting.names import default_weightings
+from mvbounds.runs.methods.catalog import MethodLike
+from mvbounds.runs.methods.weighted import Weighted
+from mvbounds.runs.result import Result
 from mvbounds.text import at_most, bound_words, confidence, counted, percent
-from mvbounds.theory import Bound
+from mvbounds.theory.bounds.bound import Bound
 
 
 def unit_of(result: Result) -> str:
@@ -30,7 +34,7 @@ def describe(result: Result) -> str:
         kind = voter_kind(result.settings.kind).label
         kind = kind_words(kind, votes.n_voters) if isinstance(result.settings.kind, str) else kind
         facts = [
-            datasets.label_of(result.data.name),
+            label_of(result.data.name),
             f"{voters} ({kind})",
             counted(result.training_rows, f"training {unit}"),
         ]
@@ -49,6 +53,10 @@ def what_holds(result: Result) -> str:
     holds = f"bound holds on its own, with {confidence(result.delta)} confidence."
     if result.warnings:
         holds = f"{holds[:-1]}, unless a warning about this result applies."
+    if not result.repeats_tnd:
+        holds += (
+            " MTND goes beyond the paper: two voters that name different wrong classes count half."
+        )
     if not result.own:
         return f"Each {holds}"
     return f"Each built-in {holds} A user's own bound is only as good as its proof."
@@ -59,28 +67,50 @@ def shown(bound: Bound) -> str:
     return bound.status if bound.value is None else bound_words(bound.value)
 
 
-def bounds_table(result: Result, weightings: Sequence[str], bounds: Sequence[str]) -> pd.DataFrame:
-    """One row of text per weighting."""
-    rows = []
-    for weighting in weightings:
-        row = {"Weights": result.all_weightings[weighting].label}
-        holdout = result.holdout(weighting)
-        if holdout:
-            row["Test error"] = percent(holdout.error)
-        row |= {result.rules[i].label: shown(result.weighted(weighting).bounds[i]) for i in bounds}
-        if holdout:
-            row["Hold-out bound"] = at_most(holdout.bound(result.delta))
+def bounds_table(
+    result: Result, methods: Sequence[MethodLike], bounds: Sequence[str]
+) -> pd.DataFrame:
+    """One row of text per method. One that is no weighting has only its own guarantee."""
+    rows, chosen = [], result.methods(methods)
+    are_weightings = all(isinstance(method, Weighted) for method in chosen)
+    for method in chosen:
+        vote, row = (
+            method.certified(result),
+            {"Weights" if are_weightings else "Vote": method.title},
+        )
+        if vote.holdout:
+            row["Test error"] = percent(vote.holdout.error)
+        if not are_weightings:
+            row["Guarantee"] = shown(vote.certificate.guarantee)
+        if isinstance(method, Weighted):
+            row |= {bound.label: shown(bound) for bound in method.bounds(result, bounds)}
+            if vote.holdout:
+                row["Hold-out bound"] = at_most(vote.holdout.bound(result.delta))
         rows.append(row)
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows).fillna("–")
 
 
-def missing_reasons(bounds: Iterable[Bound]) -> list[str]:
-    """Why bounds have no value, with each reason given once."""
+def summary(result: Result) -> tuple[list[str], pd.DataFrame]:
+    """What a result shows of itself in a terminal or a notebook."""
+    lines = [result.certificate().statement, f"TND weights · {describe(result)}"]
+    table = bounds_table(result, default_weightings(result), result.usual_bounds)
+    return [*lines, *as_warnings(result.warnings)], table
+
+
+def missing_reasons(result: Result, weightings: Sequence[str], bounds: Sequence[str]) -> list[str]:
+    """Why bounds have no value at some or all of these weightings, with each reason given once."""
     labels = defaultdict(list)
-    for bound in bounds:
-        if bound.value is None:
-            labels[bound.reason].append(bound.label)
-    return [f"Not applicable: {', '.join(names)}. {reason}" for reason, names in labels.items()]
+    for i in bounds:
+        missing = [w for w in weightings if result.weighted(w).bounds[i].value is None]
+        if missing:
+            names = ", ".join(result.all_weightings[w].label for w in missing)
+            where = "" if len(missing) == len(weightings) else f" at {names} weights"
+            bound = result.weighted(missing[0]).bounds[i]
+            labels[where, bound.reason].append(bound.label)
+    return [
+        f"Not applicable{where}: {', '.join(names)}. {reason}"
+        for (where, reason), names in labels.items()
+    ]
 
 
 def vacuous_reasons(result: Result, weightings: Sequence[str], bounds: Sequence[str]) -> list[str]:

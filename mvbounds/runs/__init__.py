@@ -1,5 +1,1 @@
 """One run: its settings, its training, its result, and sweeps over its settings."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

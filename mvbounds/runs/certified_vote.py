@@ -1,30 +1,21 @@
 """`CertifiedVote`: a certificate, a test error and a model, however the vote was made."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mvbounds.datasets import Dataset
 from mvbounds.exceptions import InputError
 from mvbounds.progress import Progress, ignore_progress
-from mvbounds.runs.settings import Settings
-from mvbounds.theory import Certificate, Codes, Floats, HoldOut
+from mvbounds.theory.bounds.holdout import HoldOut
+from mvbounds.theory.certificates.base import Certificate
+from mvbounds.theory.votes.codes import Codes
+from mvbounds.theory.votes.decision_rule import Answers
 
 if TYPE_CHECKING:
-    from mvbounds.ensembles import CertifiedModel
-
-
-class Regrowth:
-    """How a vote's voters are grown again: whole, or with only their answers on some rows kept."""
-
-    def __init__(
-        self, data: Dataset, settings: Settings, voters: Callable[..., Sequence[Any]]
-    ) -> None:
-        self.data, self.voters = data, partial(voters, data, settings)
+    from mvbounds.ensembles.model import CertifiedModel
+    from mvbounds.runs.regrowing import Regrower
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,64 +25,84 @@ class CertifiedVote:
     method: str  # its id, which for the tightest vote is that of the method that won
     label: str
     certificate: Certificate
-    test_labels: Codes | None
-    test_predictions: Codes | None
-    grow: Regrowth | None
+    test_labels: Codes | None = None
+    test_answers: Answers | None = None
+    regrower: "Regrower | None" = None
+    trained_rows: int | None = None  # or groups. Votes do not say what they trained on
+    rows_given_up: int = 0  # those that no voter may train on, for this guarantee's sake
 
     @property
     def test_mistakes(self) -> NDArray[np.bool_]:
-        """The test rows on which the vote errs."""
-        return np.asarray(self.test_predictions != self.test_labels)
+        """For each test row that the guarantee is about, whether the vote errs."""
+        assert self.test_answers and self.test_labels is not None
+        return self.certificate.rule.mistakes(self.test_answers, self.test_labels)
 
     @property
     def holdout(self) -> HoldOut | None:
-        """The count of those mistakes, or None without test rows."""
-        return None if self.test_labels is None else HoldOut.of(self.test_mistakes)
+        """The count of those mistakes, or None without such rows."""
+        counted = self.test_answers and HoldOut.of(self.test_mistakes)
+        return counted if counted and counted.rows else None
 
     @property
     def test_error(self) -> float | None:
         return self.holdout.error if self.holdout else None
 
+    @property
+    def test_interval(self) -> tuple[float, float] | None:
+        """None also if the test rows chose the rule, since a plain interval would then not hold."""
+        if not self.holdout or self.certificate.is_on_a_curve:
+            return None
+        return self.holdout.interval(self.certificate.delta)
+
+    @property
+    def holdout_bound(self) -> float | None:
+        if not self.holdout or self.certificate.is_on_a_curve:
+            return None
+        return self.holdout.bound(self.certificate.delta)
+
     def model(
         self, n_jobs: int | None = -1, progress: Progress = ignore_progress
     ) -> "CertifiedModel":
         """The very voters that were certified, grown again."""
-        return self._model(self._regrowth.voters(None, n_jobs, progress))
+        regrower = self._regrower()
+        voters, _ = regrower.grow(regrower.data.matrix[:0], True, n_jobs, progress)
+        return self._model(voters)
 
-    def shares_on(
-        self, rows: Any, n_jobs: int | None = -1, progress: Progress = ignore_progress
-    ) -> Floats:
-        """The model's `predict_proba`, without ever holding more than a few voters."""
-        features, _ = self._model(()).prepared(rows)
-        recorded = self._model(self._regrowth.voters(features, n_jobs, progress))
-        return recorded.shares(np.arange(features.shape[0]))
+    def passing_model(
+        self, n_jobs: int | None = -1, progress: Progress = ignore_progress
+    ) -> "CertifiedModel":
+        """A model that grows its voters at each prediction, and so never holds more than a few."""
+        return self._model(lambda rows: self._regrower().grow(rows, False, n_jobs, progress)[1])
 
-    def row_warnings(self, rows: Any) -> list[str]:
-        """Doubts about whether the guarantee covers these new rows."""
-        return self._model(()).prepared(rows)[1]
+    def _model(self, voters: Any) -> "CertifiedModel":
+        from mvbounds.ensembles.model import CertifiedModel  # votes alone need no scikit-learn
 
-    @property
-    def _regrowth(self) -> Regrowth:
-        if not self.grow:
+        return CertifiedModel.of(self._regrower().data, self.certificate, voters)
+
+    def _regrower(self) -> "Regrower":
+        if not self.regrower:
             raise InputError("A votes table has no model: use the certificate's predict method.")
-        return self.grow
-
-    def _model(self, voters: Sequence[Any]) -> "CertifiedModel":
-        from mvbounds.ensembles import CertifiedModel  # votes alone need no scikit-learn
-
-        return CertifiedModel.of(self._regrowth.data, self.certificate, voters)
+        return self.regrower
 
     def recertified(self, **changes: Any) -> "CertifiedVote":
-        """The same vote, with another `delta`, or with δ split in `shares`."""
+        """The same vote, with another `delta`, `delta_parts` or `scope`."""
         certificate: Any = self.certificate
         return replace(self, certificate=replace(certificate, **changes))
 
+    def figures(self) -> dict[str, float | None]:
+        """This vote's row in a table of methods."""
+        return {
+            "test_error": self.test_error,
+            "holdout_bound": self.holdout_bound,
+            "guarantee": self.certificate.guarantee.value,
+            **self.certificate.figures(),
+        }
+
     def to_dict(self) -> dict[str, Any]:
-        holdout, delta = self.holdout, self.certificate.delta
         return {
             "method": self.method,
             "test_error": self.test_error,
-            "test_interval": holdout and list(holdout.interval(delta)),
-            "holdout_bound": holdout and holdout.bound(delta),
+            "test_interval": self.test_interval and list(self.test_interval),
+            "holdout_bound": self.holdout_bound,
             **self.certificate.to_dict(),
         }

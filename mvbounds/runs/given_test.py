@@ -1,36 +1,31 @@
 """Give a data set the test rows of another file or table, with columns and classes aligned."""
 
-import math
 import os
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse
 
-from mvbounds.datasets import (
-    Dataset,
-    GivenTest,
-    as_pandas,
+from mvbounds.datasets.dataset import Dataset
+from mvbounds.datasets.features import as_pandas
+from mvbounds.datasets.given_test import GivenTest, places_among
+from mvbounds.datasets.groups import (
     group_keys,
     group_name,
+    index_columns,
     labels_in_row_order,
     number_groups,
-    places_among,
-    row_keys,
-    row_warnings,
 )
-from mvbounds.ensembles import Units
+from mvbounds.ensembles.units import Units
 from mvbounds.exceptions import InputError
-from mvbounds.io import (
-    ColumnLayout,
-    ReadOptions,
-    labelled_rows,
-    name_of,
-    read_sheet,
-)
+from mvbounds.io.column_layout import ColumnLayout, doubts_of, identifiers
+from mvbounds.io.formats.content import name_of
+from mvbounds.io.formats.sheet import ReadOptions
+from mvbounds.io.tables import labelled_rows
+from mvbounds.runs.given_test_checks import checked_for_dependence, columns_of, overlap_warnings
 from mvbounds.text import counted, listing, quoted
 
 _SURELY_MET = 10  # a class with so many rows expected is not absent by chance
@@ -40,69 +35,141 @@ _TEST_SOURCE = (
 )
 
 
-def with_test(data: Dataset, test: Any, options: ReadOptions | None = None) -> Dataset:
-    """`test` is a file, a `Dataset` or a pair (X, y)."""
-    X, y, groups, notes = _parts(data, test, options or ReadOptions())
-    matrix, doubts = data.encoder.encode(X)
-    if np.ndim(y) != 1 or len(y) != matrix.shape[0]:
+@dataclass(frozen=True, eq=False)
+class _Rows:
+    """Test rows from any source. `columns` holds all but the label, features or not."""
+
+    X: Any
+    y: Any
+    columns: dict[str, pd.Series]
+    groups: pd.Series | None
+    notes: list[str]
+    doubts: list[str]
+    is_declared_independent: bool = False
+
+
+def with_test(
+    data: Dataset, test: Any, options: ReadOptions | None = None, groups: str | None = None
+) -> Dataset:
+    """`test` is a file, a `Dataset` or a pair (X, y). `groups` is a column of the test rows."""
+    name = group_name(data.groups) if groups is None else groups
+    read = _read(data, test, options or ReadOptions(), name)
+    if read.groups is None and groups is not None:
+        raise InputError(
+            f"Neither the table nor the test rows have the group column {quoted(groups)}. The "
+            f"test rows have {listing(read.columns, 30)}."
+        )
+    matrix, warnings = data.encoder.encode(read.X)
+    if np.ndim(read.y) != 1 or len(read.y) != matrix.shape[0]:
         raise InputError(f"The {matrix.shape[0]:,} test rows need one label each.")
-    codes, labels = pd.factorize(pd.Series(y))
+    codes, labels = pd.factorize(pd.Series(read.y))
     places, rows = places_among(list(labels), data.classes), np.flatnonzero(codes >= 0)
+    classes, notes = data.classes, read.notes
     if len(rows) < len(codes):
         notes.append(f"Left out {counted(len(codes) - len(rows), 'row')} without a label.")
-    classes = data.classes
     if strangers := list(labels[places < 0]):
         notes.append(f"Training has no class {listing(strangers)}, so such rows count as mistakes.")
         places[places < 0] = len(classes) + np.arange(len(strangers))
         classes = np.array([*classes.tolist(), *strangers], dtype=object)
-    if data.groups is not None:
-        rows = _of_new_groups(rows, groups, data, notes)
-    given = GivenTest(matrix[rows], places[codes[rows]], classes)
+    if data.groups is not None or read.groups is not None:
+        rows = _of_new_groups(rows, read.groups, data, notes)
+    by = group_name(read.groups if data.groups is None else data.groups)
+    given = GivenTest(matrix[rows], places[codes[rows]], classes, by)
+    overlap = overlap_warnings(data, given)
+    warnings = [*data.doubts, *warnings, *overlap]
+    if not (data.is_declared_independent or read.is_declared_independent):
+        columns = {name: column.iloc[rows] for name, column in read.columns.items()}
+        given, dependence = checked_for_dependence(given, columns, data, bool(overlap))
+        warnings += dependence
+    doubts = [*dict.fromkeys(read.doubts), *_renamed(data, strangers, places, rows)]
+    warnings += [f"Test rows: {doubt}" for doubt in doubts]
     notes = [*data.notes, _TEST_SOURCE, *(f"Test rows: {note}" for note in notes)]
-    doubts = [*data.doubts, *doubts, *_overlap(data, given.matrix)]
-    copies = row_warnings(given.matrix, classes[places[codes[rows]]])
-    doubts += [
-        f"Test rows: {doubt}" for doubt in [*copies, *_renamed(data, strangers, places, rows)]
-    ]
-    return replace(data, test=given, notes=notes, doubts=tuple(doubts))
+    return replace(data, test=given, notes=notes, doubts=tuple(warnings))
 
 
-def _parts(data: Dataset, test: Any, options: ReadOptions) -> tuple[Any, Any, Any, list[str]]:
-    layout, name = ColumnLayout.of(data), group_name(data.groups)
+def load_for_test(load: Callable[[Any], Dataset], groups: Any) -> tuple[Dataset, str | None]:
+    """The table in these groups, or without them and their name, if it has no such column."""
+    try:
+        return load(groups), None
+    except InputError:
+        if not isinstance(groups, str):
+            raise
+        data = load(None)
+        if groups.casefold() in map(str.casefold, [*columns_of(data), str(data.y.name)]):
+            raise
+        return data, groups
+
+
+def _read(data: Dataset, test: Any, options: ReadOptions, name: str | None) -> _Rows:
+    layout, is_independent = replace(ColumnLayout.of(data), groups=name), False
     if isinstance(test, str | os.PathLike) or hasattr(test, "read"):
         try:
-            sheet = read_sheet(test, options, strict=True)
-            return labelled_rows(sheet, options, name_of(test), layout, data.classes)
+            return _of_file(test, options, layout, data)
         except InputError as error:
             raise type(error)(f"In the test file {quoted(name_of(test))}: {error}") from error
     if isinstance(test, Dataset):
         X, y, groups, notes = test.X, test.y, test.groups, list(test.notes)
+        others, is_independent = columns_of(test), test.is_declared_independent
+        if groups is not None and groups.name in layout.names and not test.sparse_names:
+            X = X.assign(**{str(groups.name): groups})
     elif isinstance(test, tuple) and len(test) == 2:
         X, groups = as_pandas(test[0]), None
-        y, doubts = labels_in_row_order(as_pandas(test[1]), X)
-        notes = list(doubts)
+        y, warnings = labels_in_row_order(as_pandas(test[1]), X)
+        notes = list(warnings)
+        others = index_columns(X) if isinstance(X, pd.DataFrame) else {}
     else:
         raise InputError("The test rows must be a path, a Dataset or a pair (X, y).")
-    if groups is None and name in getattr(X, "columns", ()):
-        groups = X[name]
-    return layout.typed(X), y, groups, notes
+    X, doubts = layout.typed(X)
+    if isinstance(test, Dataset) and test.notation and not test.sparse_names:
+        doubts += layout.size_doubts(X, test.notation.get("written_as", {}))
+    columns = others | _named(X, layout)
+    columns.pop(str(data.y.name), None)
+    if groups is None and name in columns:
+        groups = columns[name].rename(name)
+    return _Rows(X, y, columns, groups, notes, doubts, is_independent)
+
+
+def _of_file(file: Any, options: ReadOptions, layout: ColumnLayout, data: Dataset) -> _Rows:
+    sheet = layout.named(layout.read(file, options), name_of(file))
+    X, y, groups, notes = labelled_rows(sheet, options, name_of(file), layout, data.classes)
+    features = _named(X, layout)
+    taken = {name.casefold() for name in (*features, str(layout.target))}
+    spelled = {name.casefold(): name for name in data.unused_columns}
+    others = {
+        spelled.get(name.casefold(), name): identifiers(column)
+        for name, column in sheet.columns.items()
+        if name.casefold() not in taken
+    }
+    return _Rows(X, y, others | features, groups, notes, doubts_of(X))
+
+
+def _named(X: Any, layout: ColumnLayout) -> dict[str, pd.Series]:
+    """The columns of X. A sparse matrix has none to look at."""
+    if isinstance(X, np.ndarray) and X.shape[1:] == (len(layout.names),) and not layout.is_sparse:
+        X = pd.DataFrame(X, columns=list(layout.names))
+    return {str(name): c for name, c in X.items()} if isinstance(X, pd.DataFrame) else {}
 
 
 def _of_new_groups(
-    rows: NDArray[np.intp], groups: Any, data: Dataset, notes: list[str]
+    rows: NDArray[np.intp], groups: pd.Series | None, data: Dataset, notes: list[str]
 ) -> NDArray[np.intp]:
     """One row of each group that training lacks."""
     if groups is None:
         raise InputError("With groups, the test rows need the group column too, under its name.")
-    is_new = ~group_keys(groups).isin(group_keys(data.groups)).to_numpy()[rows]
-    if not is_new.any():
-        raise InputError("Every group of the test rows is among the training rows too.")
-    if not is_new.all():
-        notes.append(
-            f"Left out {counted(int((~is_new).sum()), 'row')} of groups that training has."
-        )
-    rows = rows[is_new]
-    return rows[Units.of(len(rows), number_groups(groups.iloc[rows])).scored_row]
+    known = columns_of(data).get(str(groups.name)) if data.groups is None else data.groups
+    if known is not None:
+        is_new = ~group_keys(groups).isin({*group_keys(known)} - {""}).to_numpy()[rows]
+        if not is_new.any():
+            raise InputError("Every group of the test rows is among the training rows too.")
+        if not is_new.all():
+            notes.append(
+                f"Left out {counted(int((~is_new).sum()), 'row')} of groups that training has."
+            )
+        rows = rows[is_new]
+    scored = rows[Units.of(len(rows), number_groups(groups.iloc[rows])).scored_row]
+    if len(scored) < len(rows):
+        notes.append(f"Counted one row of each of {counted(len(scored), 'group')}.")
+    return scored
 
 
 def _renamed(
@@ -117,22 +184,3 @@ def _renamed(
         f"They have the new class {listing(strangers)} and lack {listing(data.classes[gone])}. If "
         "their classes are numbered or spelled unlike training's, the test error is wrong."
     ]
-
-
-def _overlap(data: Dataset, matrix: Any) -> list[str]:
-    """Fresh rows equal a training row about as often as the training rows equal each other."""
-    ours, theirs = (
-        row_keys(rows)
-        if sparse.issparse(rows)
-        else pd.util.hash_pandas_object(pd.DataFrame(rows), index=False)
-        for rows in (data.matrix, matrix)
-    )
-    natural, met = ours.duplicated(keep=False).mean(), theirs.isin(ours)
-    if met.sum() < 5 or met.mean() <= natural + 0.02 + 4 * math.sqrt(
-        natural * (1 - natural) / len(met)
-    ):
-        return []
-    found = f"{met.sum():,} of the {counted(len(met), 'test row')} are equal to a training row"
-    if met.all():
-        raise InputError(f"{found}. The test rows must be separate ones.")
-    return [f"{found}, more than chance explains. If they are copies, the hold-out bound is false."]

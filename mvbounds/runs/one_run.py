@@ -11,17 +11,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from mvbounds.datasets import DATASETS, Dataset, load_dataset
-from mvbounds.ensembles import voter_kind
+from mvbounds.datasets.catalog import DATASETS, load_dataset
+from mvbounds.datasets.dataset import Dataset
 from mvbounds.exceptions import GuaranteeWarning, InputError, check_delta, own_errors
-from mvbounds.io import read_rows, read_table
+from mvbounds.io.tables import read_rows, read_table
 from mvbounds.progress import Progress, ignore_progress, part_of
-from mvbounds.runs.cross_fitting import run_cross_fit
-from mvbounds.runs.given_test import with_test
+from mvbounds.runs.given_test import load_for_test, with_test
+from mvbounds.runs.methods.cross_fit import CROSS_FIT
 from mvbounds.runs.result import Result
 from mvbounds.runs.settings import Settings
 from mvbounds.runs.training import train
-from mvbounds.theory import BoundRule, own_rules
+from mvbounds.theory.bounds.own import own_rules
+from mvbounds.theory.bounds.rule import BoundRule
+from mvbounds.theory.scope import Scope
 
 DataLike = str | os.PathLike[str] | Dataset | tuple[Any, Any]
 
@@ -69,8 +71,10 @@ def run(
         The number of threads, or −1 for one a core.
     target : str, optional
         A file's label column.
-    groups : str or array-like, optional
+    groups : str, array-like or False, optional
         A column's name, or one value a row. Splits, bags and folds then draw whole groups.
+        False says that you have checked that the rows are independent, which silences the warnings
+        about dependence. The certificate records it.
     test : path, Dataset or (X, y), optional
         Test rows to use in place of `test_share`. Columns and classes are matched by name.
     cross_fit : bool, default False
@@ -132,12 +136,15 @@ def run(
     own = own_rules(bounds)
     if not callable(progress):
         raise InputError("progress must be a function that takes the share of work done.")
-    delta, dataset = check_delta(delta), as_dataset(data, target, groups=groups)
-    if test is not None:
-        dataset = with_test(dataset, test)
+    delta = check_delta(delta)
+    if test is None:
+        dataset = as_dataset(data, target, groups)
+    else:
+        dataset, test_groups = load_for_test(lambda by: as_dataset(data, target, by), groups)
+        dataset = with_test(dataset, test, groups=test_groups)
     if dataset.test:
         chosen = dataclasses.replace(chosen, test_share=0.0)
-    dataset.scope.warn(3)
+    Scope(warnings=tuple(dataset.settled_warnings)).warn(3)
     if (
         unlabelled is not None
         and not isinstance(unlabelled, str | os.PathLike)
@@ -152,7 +159,7 @@ def run(
     result = run_checked(dataset, chosen, delta, cross_fit, unlabelled, n_jobs, progress)
     result = dataclasses.replace(result, prior=prior, own=own)
     for warning in result.warnings:
-        if warning not in dataset.warnings:
+        if warning not in dataset.settled_warnings:
             warnings.warn(warning, GuaranteeWarning, stacklevel=3)
     return result
 
@@ -167,14 +174,12 @@ def run_checked(
     progress: Progress,
 ) -> Result:
     """`run`, for input that has been loaded, checked and warned of."""
-    data = data.dense() if voter_kind(settings.kind).is_mixed else data
+    data = settings.voter_kind.prepared(data)
     middle = 0.5 if cross_fit else 1.0
     growing = part_of(progress, 0, middle)
-    ensemble = train(data, settings, unlabelled, n_jobs=n_jobs, progress=growing)
-    crossed = None
-    if cross_fit:
-        crossed = run_cross_fit(data, settings, delta, n_jobs, part_of(progress, middle, 1))
-    return Result(ensemble, delta, data, settings, crossed, n_jobs)
+    record = train(data, settings, unlabelled, n_jobs=n_jobs, progress=growing)
+    result = Result(record, delta, data, settings, n_jobs=n_jobs)
+    return result.trained_for(CROSS_FIT, part_of(progress, middle, 1)) if cross_fit else result
 
 
 def as_dataset(
@@ -186,7 +191,7 @@ def as_dataset(
             raise InputError(
                 f"“{data}” is neither a file nor a bundled data set: {', '.join(DATASETS)}."
             )
-        if groups is None or isinstance(groups, str):
+        if groups is None or groups is False or isinstance(groups, str):
             return read_table(Path(data), target, groups=groups, **reading)
         return read_table(Path(data), target, **reading).with_groups(groups)
     if isinstance(data, str):

@@ -14,14 +14,17 @@ from mvbounds.runs.one_run import DataLike, run, run_checked
 from mvbounds.runs.result import Result
 from mvbounds.runs.settings import Settings
 from mvbounds.runs.sweeps import SWEEPS, sweep_frame
-from mvbounds.theory import (
-    MAIN_BOUNDS,
-    WHOLE_ROW_BOUNDS,
-    BoundRule,
-    Scope,
-    own_rules,
-    weightings_with,
-)
+from mvbounds.theory.bounds.own import own_rules
+from mvbounds.theory.bounds.rule import BoundRule
+from mvbounds.theory.scope import Scope
+from mvbounds.theory.weights.weightings import weightings_with
+
+_RUN_NAMES = {
+    "n_voters": "size",
+    "bag_fraction": "bags",
+    "max_depth": "depth",
+    "labelled_share": "labelled",
+}
 
 
 @own_errors
@@ -50,7 +53,8 @@ def sweep(
         none here but further `bounds`.
     vary : {"size", "rows", "bags", "depth", "delta", "labelled"}
         The number of voters, the share of training rows used, the bag fraction, the trees' depth,
-        δ, or the share of training rows that keep their labels.
+        δ, or the share of training rows that keep their labels. The names that `run` has for
+        them work too: "n_voters", "bag_fraction", "max_depth" and "labelled_share".
     values : sequence of float, optional
         The values to try. By default, those of the Sweeps page.
     weighting : str or BoundRule, default "tnd"
@@ -70,10 +74,8 @@ def sweep(
     >>> mvbounds.sweep("moons", "size", [1, 3, 9])["value"].tolist()
     [1, 3, 9]
     """
-    varied, repeats = (
-        choose(SWEEPS, vary, "sweep"),
-        check_whole(repeats, "The number of repeats", 1),
-    )
+    vary = choose({name: name for name in SWEEPS} | _RUN_NAMES, vary, "sweep")
+    varied, repeats = SWEEPS[vary], check_whole(repeats, "The number of repeats", 1)
     settings = (n_voters, kind, validation_share, delta, seed)
     if isinstance(data, Result) and (groups is not None or settings != (100, "forest", 0, 0.05, 0)):
         raise InputError(
@@ -105,17 +107,17 @@ def sweep(
     if base.data is None and (varied.retrains or repeats > 1):
         raise InputError("This sweep trains again, and a result of votes has no table to train on.")
 
+    leaking = {base.leak.column} if base.leak else set()
+
     def retrained(progress: Progress, settings: Settings) -> Result:
         assert base.data
         found = run_checked(base.data, settings, base.delta, False, None, n_jobs, progress)
-        Scope(warnings=tuple(w for w in found.warnings if w not in base.warnings)).warn()
+        said = [*base.warnings, *(base.leak.supersedes if base.leak else ())]
+        if found.leak:  # its figures differ from point to point, but it is one fault
+            said += [found.leak.warning] if found.leak.column in leaking else []
+            leaking.add(found.leak.column)
+        Scope(warnings=tuple(w for w in found.warnings if w not in said)).warn()
         return found
 
-    whole = WHOLE_ROW_BOUNDS if base.has_whole_rows else ()
-    shown = [
-        *MAIN_BOUNDS,
-        *whole,
-        *(["dis"] * (vary == "labelled")),
-        *(rule.id for rule in base.own),
-    ]
+    shown = [*base.usual_bounds, *(["dis"] if vary == "labelled" else [])]
     return sweep_frame(varied, base, retrained, weighting, shown, repeats).assign(vary=vary)

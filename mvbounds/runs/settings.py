@@ -5,7 +5,8 @@ from numbers import Integral
 from typing import Any
 
 from mvbounds import limits
-from mvbounds.ensembles import Bagging, OwnKind, check_kind
+from mvbounds.ensembles.kinds import Shape, VoterKind, check_kind, voter_kind
+from mvbounds.ensembles.randomness import Bagging
 from mvbounds.exceptions import InputError, check_share, check_whole
 
 NAMED_FEATURES = ("sqrt", "log2", "all")
@@ -48,8 +49,15 @@ class Settings:
         limits.check_voters(self.n_voters)
         if not self.validation_share:
             self.bagging.check_leaves_rows()
-        if isinstance(self.kind, OwnKind) and (self.max_depth or self.max_features):
-            raise InputError("Set max_depth and max_features on your own classifiers, not here.")
+        self.voter_kind.check_shape(self.shape)
+
+    @property
+    def voter_kind(self) -> VoterKind:
+        return voter_kind(self.kind)
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(self.max_depth, self.max_features)
 
     @property
     def bagging(self) -> Bagging:

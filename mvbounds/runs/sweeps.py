@@ -10,10 +10,12 @@ import pandas as pd
 
 from mvbounds.exceptions import InputError
 from mvbounds.progress import Progress, ignore_progress, part_of
-from mvbounds.runs.ensemble import Ensemble
 from mvbounds.runs.result import Result
 from mvbounds.runs.settings import Settings, sizes_up_to
-from mvbounds.theory import Floats, Votes, certify_quietly
+from mvbounds.runs.vote_record import VoteRecord
+from mvbounds.theory.certificates.weighted import certify_quietly
+from mvbounds.theory.votes.pairs import Floats
+from mvbounds.theory.votes.table import Votes
 
 Obtain = Callable[[Settings], Result]
 Point = tuple[float, Result]  # where it stands on the axis, and its run
@@ -83,7 +85,7 @@ def _at_rows(base: Result, share: float, obtain: Obtain) -> Point:
     votes = result.votes
     if len(votes.unlabelled_codes):
         votes = Votes.from_codes(votes.codes, votes.label_codes, votes.classes, votes.names)
-    return result.training_rows, replace(result, ensemble=Ensemble(votes, result.test_votes))
+    return result.training_rows, replace(result, record=VoteRecord(votes, result.test_votes))
 
 
 SWEEPS = {

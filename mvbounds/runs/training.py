@@ -8,22 +8,24 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mvbounds.datasets import Dataset, GivenTest, group_keys, group_name, number_groups, stack
-from mvbounds.ensembles import (
-    BaggedPredictions,
-    Bagger,
-    Shape,
-    Units,
-    learners_of,
-    shuffled_rows,
-    voter_kind,
-)
+from mvbounds.datasets.dataset import Dataset
+from mvbounds.datasets.given_test import GivenTest
+from mvbounds.datasets.groups import group_keys, group_name, number_groups
+from mvbounds.datasets.sparse_rows import stack
+from mvbounds.ensembles.bagger import BaggedPredictions, Bagger
+from mvbounds.ensembles.folds import FoldTrainer
+from mvbounds.ensembles.leaks import LeakTest
+from mvbounds.ensembles.randomness import shuffled_rows
+from mvbounds.ensembles.units import Units
 from mvbounds.exceptions import InputError
 from mvbounds.progress import Progress, ignore_progress
-from mvbounds.runs.ensemble import Ensemble
 from mvbounds.runs.settings import Settings, sizes_up_to
+from mvbounds.runs.vote_record import VoteRecord
 from mvbounds.text import counted
-from mvbounds.theory import Codes, Votes
+from mvbounds.theory.votes.codes import Codes
+from mvbounds.theory.votes.table import Votes
+
+FOLDS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,22 +78,24 @@ def rows_to_test(data: Dataset, split: Split) -> GivenTest:
 
 def make_bagger(data: Dataset, settings: Settings, rows: NDArray[np.intp]) -> Bagger:
     """The source of voters for these training rows."""
-    shape = Shape(
-        settings.max_depth,
-        settings.max_features,
-        data.encoder.category_positions,
-        data.encoder.columns,
+    kind, encoder = settings.voter_kind, data.encoder
+    kind.check_table(data)
+    shape = replace(
+        settings.shape, category_positions=encoder.category_positions, columns=encoder.columns
     )
-    kind = voter_kind(settings.kind)
-    if kind.is_mixed and data.sparse_names:
-        raise InputError("Mixed learners cannot take a table this sparse. Choose trees.")
-    learners, classes = learners_of(kind, shape), data.classes if kind.estimators else None
+    learners, classes = kind.learners(shape), kind.shown_classes(data)
     features, codes = data.matrix[rows], data.label_codes[rows]
     groups = None if data.group_codes is None else data.group_codes[rows]
-    spellings = data.encoder.spellings
+    spellings = encoder.spellings
     return Bagger(
         learners, features, codes, settings.bagging, settings.seed, classes, spellings, groups
     )
+
+
+def make_fold_trainer(data: Dataset, settings: Settings, split: Split) -> FoldTrainer:
+    """The source of a cross-fit vote, which divides the run's voters among its folds."""
+    source, members = make_bagger(data, settings, split.train), max(settings.n_voters, FOLDS)
+    return FoldTrainer(source, data.classes, FOLDS, members, settings.voter_kind.fold_bagging)
 
 
 def train(
@@ -99,11 +103,11 @@ def train(
     settings: Settings,
     unlabelled: pd.DataFrame | None = None,
     *,
-    start: Ensemble | None = None,
+    start: VoteRecord | None = None,
     n_jobs: int | None = None,
     progress: Progress = ignore_progress,
-    watch: Callable[[Ensemble], None] | None = None,
-) -> Ensemble:
+    watch: Callable[[VoteRecord], None] | None = None,
+) -> VoteRecord:
     """Grow the ensemble. `start` is one of another size, whose voters are not grown again.
 
     On the way, `watch` gets the ensemble at each round size.
@@ -118,8 +122,9 @@ def train(
         if unlabelled is not None:
             other_rows.append(data.encoder.transform(_independent(unlabelled, data, settings.seed)))
     held, first = len(split.validation), start.n_voters if start else 0
+    leak_test = LeakTest.of(data.checks, bagger, settings.n_voters, split.bagged, split.validation)
 
-    def assemble(grown: BaggedPredictions) -> Ensemble:
+    def assemble(grown: BaggedPredictions) -> VoteRecord:
         scored, test, spare = np.split(grown.other.T, [held, held + tested])
         labels = data.label_codes[split.validation]
         if not held:
@@ -133,8 +138,9 @@ def train(
         scope = replace(data.scope, failures=failures)
         votes = Votes.from_codes(scored, labels, data.classes, names, spare, scope=scope)
         if not tested:
-            return Ensemble(votes)
-        return Ensemble(votes, Votes.from_codes(test, given.label_codes, given.classes, names))
+            return VoteRecord.measured(votes, None, leak_test)
+        test_votes = Votes.from_codes(test, given.label_codes, given.classes, names)
+        return VoteRecord.measured(votes, test_votes, leak_test)
 
     def on_the_way(grown: BaggedPredictions) -> None:
         if watch and first + len(grown.other) in sizes_up_to(settings.n_voters)[:-1]:

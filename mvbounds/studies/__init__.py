@@ -1,5 +1,1 @@
 """Repeated runs: their plan, where they execute, and their results file."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -16,8 +16,8 @@ import joblib
 import pandas as pd
 import psutil
 
-from mvbounds.datasets import Dataset
-from mvbounds.ensembles import count_workers
+from mvbounds.datasets.dataset import Dataset
+from mvbounds.ensembles.threads import count_workers
 from mvbounds.exceptions import InputError
 from mvbounds.studies.plan import Plan
 from mvbounds.version import __version__, versions

@@ -2,18 +2,24 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import pandas as pd
 
-from mvbounds.datasets import Dataset
+from mvbounds.datasets.dataset import Dataset
+from mvbounds.ensembles.identity import fingerprint
 from mvbounds.exceptions import InputError, check_delta
 from mvbounds.progress import Progress, ignore_progress, part_of
-from mvbounds.runs import CertifiedVote, Settings, run_checked
-from mvbounds.studies.results_file import COLUMNS, FORMAT_VERSION, SETTINGS, combine
+from mvbounds.runs.certified_vote import CertifiedVote
+from mvbounds.runs.one_run import run_checked
+from mvbounds.runs.settings import Settings
+from mvbounds.studies.results_file import COLUMNS, FORMAT_VERSION, SETTINGS, combine, has_address
 from mvbounds.text import listing
-from mvbounds.theory import FORMULA_FAILED, BoundRule, Certificate, check_prior, own_rules
+from mvbounds.theory.bounds.own import FORMULA_FAILED, own_rules
+from mvbounds.theory.bounds.rule import BoundRule
+from mvbounds.theory.certificates.base import Certificate
+from mvbounds.theory.weights.priors import check_prior
 from mvbounds.version import versions
 
 _GROWING = 0.8  # the share of a run's progress that its voters take
@@ -28,8 +34,12 @@ class Plan:
     cross_fit: bool = False
     prior: tuple[float, ...] | None = None
     own: tuple[BoundRule, ...] = ()
+    # Tells apart learners whose reprs cannot, since two lambdas may have had the same address.
+    mark: str = field(default="", init=False, repr=False)
 
     def __post_init__(self) -> None:
+        if has_address(kind := self.settings.kind):
+            object.__setattr__(self, "mark", fingerprint(getattr(kind, "estimators", ())))
         object.__setattr__(self, "delta", check_delta(self.delta))
         prior = check_prior(self.prior, [str(i) for i in range(self.settings.n_voters)])
         object.__setattr__(self, "prior", None if prior is None else tuple(prior.tolist()))
@@ -43,12 +53,12 @@ class Plan:
 
     def columns(self) -> dict[str, Any]:
         """The plan as the table records it."""
-        features = self.settings.max_features
+        features, kind = self.settings.max_features, str.__str__(self.settings.kind)
         return asdict(self.settings) | {
             "max_features": "" if features is None else str(features),
             "delta": self.delta,
             "cross_fit": bool(self.cross_fit),
-            "kind": str.__str__(self.settings.kind),
+            "kind": f"{kind} #{self.mark}" if self.mark else kind,
             "prior": " ".join(f"{share:.9g}" for share in self.prior or ()),
             "own_bounds": " ".join(rule.id for rule in self.own),
         }
@@ -68,18 +78,21 @@ class Plan:
             "data_sha256": data.digest,
             "format_version": FORMAT_VERSION,
             "data_rows": described["rows"],
+            "data_classes": len(described["classes"]),
+            "train_rows": len(result.votes.labels),
             "noise": data.recipe.get("noise"),
             "target": described["target"],
             "groups": described["groups"],
+            "declared_independent": data.is_declared_independent,
             "versions": " ".join(map("==".join, versions().items())),
         }
-        doubts = [*result.warnings, *_failures(result.certificate("uniform"), self.own)]
-        shared["warnings"] = json.dumps(doubts, ensure_ascii=False)
-        methods = [*result.weightings, *(["cross_fit"] if self.cross_fit else [])]
+        warnings = [*result.warnings, *_failures(result.certificate("uniform"), self.own)]
+        shared["warnings"] = json.dumps(warnings, ensure_ascii=False)
+        methods = [*result.weightings, *result.trained]
         rows: list[dict[str, Any]] = []
         for method in methods:  # each report lets a caller stop between two searches for weights
             progress(_GROWING + (1 - _GROWING) * len(rows) / len(methods))
-            rows.append(shared | {"weighting": method} | _figures(result.vote(method)))
+            rows.append(shared | {"weighting": method} | _figures(result.certified(method)))
         return combine([pd.DataFrame(rows)])
 
 
@@ -92,14 +105,11 @@ def _failures(certificate: Certificate, own: Sequence[BoundRule]) -> list[str]:
 
 
 def _figures(vote: CertifiedVote) -> dict[str, Any]:
-    certificate, holdout = vote.certificate, vote.holdout
+    certificate = vote.certificate
     # The cross-fit bound is its row's guarantee alone, since a setting has its name.
     bounds = {i: bound for i, bound in certificate.bounds.items() if i not in SETTINGS}
     return {
-        "test_error": vote.test_error,
-        "holdout_bound": holdout and holdout.bound(certificate.delta),
-        "guarantee": certificate.guarantee.value,
-        **certificate.figures(),
+        **vote.figures(),
         "baseline_error": certificate.scope.baseline_error,
         "weighting_label": vote.label.removesuffix(" weights"),
         "bound_labels": json.dumps({i: b.label for i, b in bounds.items()}, ensure_ascii=False),

@@ -13,9 +13,15 @@ from collections.abc import Iterable
 import pandas as pd
 
 from mvbounds.exceptions import GuaranteeWarning, InputError, own_errors
-from mvbounds.io import Cells, PathOrFile, ReadOptions, as_text, read_bytes, read_sheet, unguard
+from mvbounds.io.formats.content import PathOrFile, read_bytes
+from mvbounds.io.formats.detection import read_sheet
+from mvbounds.io.formats.sheet import ReadOptions
+from mvbounds.io.inference.cells import Cells
+from mvbounds.io.inference.labels import as_text
+from mvbounds.io.writing import unguard
 from mvbounds.text import listing, quoted
-from mvbounds.theory import BOUNDS, WEIGHTINGS
+from mvbounds.theory.bounds.catalog import BOUNDS, QUOTED_BOUNDS
+from mvbounds.theory.weights.weightings import WEIGHTINGS
 
 FORMAT_VERSION = 2
 
@@ -40,11 +46,15 @@ _FIGURES = ["test_error", "holdout_bound", "guarantee", *BOUNDS, "g", "t", "s", 
 _LATER_SETTINGS = {"validation_share": 0.0, "prior": "", "own_bounds": ""}  # as older runs had them
 _TEXTS = ["target", "groups", "warnings", "weighting_label", "bound_labels", "versions"]
 _SINCE_2 = {"data_rows": "Int64", "noise": "float64", "baseline_error": "float64"}
+# These are empty in runs that did not record them.
+_LATER_FACTS = {"declared_independent": "boolean", "data_classes": "Int64", "train_rows": "Int64"}
+_SINCE_2 |= _LATER_FACTS
 _SINCE_2 |= dict.fromkeys(_TEXTS, "str")
 COLUMNS = _KEY | dict.fromkeys(_FIGURES, "float64")
 COLUMNS |= {"n": "Int64", "m": "Int64", "effective_voters": "float64", **SETTINGS}
 COLUMNS |= {"data_sha256": "str", "format_version": "int64", **_SINCE_2}
 _FIRST_WEIGHTINGS = ("uniform", "fo", "tnd", "cctnd", "dis", "best")
+_ROUNDING = 1e-6  # by which a spreadsheet may have moved a figure
 _HEADER = rb'"?dataset"?,"?repeat"?,"?weighting"?,'
 _NOT_A_STUDY = "The file is not a results file of `mvbounds study`"
 
@@ -87,8 +97,8 @@ def read_study(path: PathOrFile) -> pd.DataFrame:
     return table
 
 
-def read_results(path: PathOrFile) -> pd.DataFrame:
-    """`read_study`, for callers that show the warnings themselves."""
+def read_results(path: PathOrFile, several: bool = False) -> pd.DataFrame:
+    """`read_study`, for callers that show the warnings themselves, or take `several` studies."""
     content = _without_cut_line(read_bytes(path))
     if not content.strip() or re.fullmatch(_HEADER + rb'[\w,"]*\s*', content):
         return combine([])  # stopped before its first run ended
@@ -101,7 +111,8 @@ def read_results(path: PathOrFile) -> pd.DataFrame:
             f"The file has the format version {listing(sorted(later))}, but this release reads "
             f"up to {FORMAT_VERSION}. Upgrade mvbounds, or use the file as it was written."
         )
-    optional = {*BOUNDS, *_LATER_SETTINGS, *(() if "2" in stated else _SINCE_2)}
+    optional = {*BOUNDS, *_LATER_SETTINGS, *_LATER_FACTS}
+    optional.update(() if "2" in stated else _SINCE_2)
     if absent := [name for name in COLUMNS if name not in text and name not in optional]:
         raise InputError(f"{_NOT_A_STUDY}: it lacks the columns {listing(absent)}.")
     _listed(text.get("warnings", ()), "warnings")
@@ -109,7 +120,9 @@ def read_results(path: PathOrFile) -> pd.DataFrame:
     text = {next((i for i in bounds if i.lower() == name), name): text[name] for name in text}
     kinds = dict.fromkeys(bounds, "float64") | COLUMNS
     table = pd.DataFrame({name: _parsed(text[name], kinds.get(name, "str")) for name in text})
-    _check_consistent(table := combine([table]))
+    table = combine([table])
+    for part in by_settings(table) if several else [table]:
+        _check_consistent(part)
     return table
 
 
@@ -118,20 +131,88 @@ def study_warnings(table: pd.DataFrame) -> list[str]:
     found = {
         name: _listed(cells, "warnings") for name, cells in table.groupby("dataset")["warnings"]
     }
-    return [f"{quoted(name)}: {warning}" for name in found for warning in found[name]]
+    every = (f"{quoted(name)}: {warning}" for name in found for warning in found[name])
+    # The repeats measure one leak with slightly different rates.
+    return list({re.sub(r"[\d.]+%", "", warning): warning for warning in every}.values())
+
+
+def differing_settings(table: pd.DataFrame) -> list[str]:
+    """The settings in which a table's rows differ."""
+    return [name for name in SETTINGS if name in table and table[name].nunique(dropna=False) > 1]
+
+
+def by_settings(table: pd.DataFrame) -> list[pd.DataFrame]:
+    """The table's rows, split wherever a setting differs."""
+    if settings := differing_settings(table):
+        return [rows for _, rows in table.groupby(settings, sort=False, dropna=False)]
+    return [table]
+
+
+def one_study(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with each run once. Rows that must not be averaged together are refused."""
+    if settings := differing_settings(table):
+        raise InputError(
+            f"The table mixes runs that differ in {', '.join(settings)}. Split it, and show each "
+            f"study on its own.{advice_on_kinds(table.get('kind', ()))}"
+        )
+    varies = table.groupby("dataset").nunique() > 1
+    if names := _varying(varies.filter(["declared_independent"])):
+        raise InputError(
+            f"The table mixes runs on {listing(names)} whose rows were declared independent "
+            "(groups=False) with runs whose rows were not. Keep one of the two."
+        )
+    if names := _varying(varies.filter(["data_sha256"])):
+        raise InputError(
+            f"The table mixes runs on different data under one name: {listing(names)}. Split it, "
+            "or give each data set a name of its own."
+        )
+    copies = table.groupby(list(_KEY))[["test_error", "guarantee"]]
+    if names := _varying(copies.max() - copies.min() > _ROUNDING):
+        raise InputError(
+            f"The table holds a run on {listing(names)} twice, with different figures. Keep one."
+        )
+    if table.duplicated(list(_KEY)).any():  # the copy that is dropped may hold a warning
+        merged = table.groupby(list(_KEY))["warnings"].transform(_merged_warnings)
+        table = table.assign(warnings=merged.array)
+    return table.drop_duplicates(list(_KEY), ignore_index=True)
+
+
+def _merged_warnings(cells: pd.Series) -> str:
+    return json.dumps(_listed(cells, "warnings"), ensure_ascii=False)
+
+
+def has_address(kind: str) -> bool:
+    """Whether a learner's repr names a part only by its place in memory, which is reused."""
+    return bool(re.search(r" at 0x[0-9a-fA-F]+", kind))
+
+
+def advice_on_kinds(kinds: Iterable[str]) -> str:
+    """A sentence to add to a refusal, if it may be due to such a learner."""
+    if not any(map(has_address, set(kinds))):
+        return ""
+    return (
+        " A learner that is known only by a memory address, such as one with a lambda, counts as "
+        "the same only within one process, and while the values that it uses stay the same. Use "
+        "a function with a name, defined at the top of a module."
+    )
+
+
+def _varying(varies: pd.DataFrame) -> list[str]:
+    """The data sets of the rows that hold a True."""
+    return list(varies.index[varies.any(axis=1)].unique("dataset"))
 
 
 def whole_runs(table: pd.DataFrame) -> set[tuple[str, int]]:
     """The data set and repeat of each run that has all of its rows.
 
     A run has a row for each weighting whose bound applied to it, which its first row tells. A
-    run that names fewer bounds is from an older release, which had fewer weightings too.
+    run that lacks some of release 1.1's bounds is older still, and had fewer weightings too.
     """
     held = table.groupby(["dataset", "repeat"])["weighting"].agg(set).to_dict()
     whole = set()
     for row in table[table["weighting"] == "uniform"].to_dict("records"):
-        is_current = set(BOUNDS) <= set(_listed([row["bound_labels"]], "bound_labels"))
-        known = WEIGHTINGS if is_current else _FIRST_WEIGHTINGS
+        is_recent = set(QUOTED_BOUNDS) <= set(_listed([row["bound_labels"]], "bound_labels"))
+        known = WEIGHTINGS if is_recent else _FIRST_WEIGHTINGS
         bounds = {i: WEIGHTINGS[i].bound for i in known if i != "prior" or row["prior"]}
         bounds |= {i: i for i in row["own_bounds"].split()}
         due = {i for i, bound in bounds.items() if pd.notna(row.get(bound))}
@@ -167,6 +248,8 @@ def _parsed(cells: pd.Series, kind: str) -> pd.Series:
     try:
         if kind == "bool":
             return cells.map(lambda cell: bool(("false", "true").index(cell.lower()))).astype(kind)
+        if kind == "boolean":
+            return _parsed(cells[cells != ""], "bool").astype(kind).reindex(cells.index)
         if kind == "str":
             return cells.map(unguard).astype(kind)
         numbers = cells.str.replace(",", ".").str.replace(r"\.0$", "", regex=True)
@@ -176,9 +259,7 @@ def _parsed(cells: pd.Series, kind: str) -> pd.Series:
 
 
 def _check_consistent(table: pd.DataFrame) -> None:
-    if mixed := [name for name in SETTINGS if table[name].nunique(dropna=False) > 1]:
-        raise InputError(f"The file mixes runs that differ in {listing(mixed)}. Split it.")
-    if table.duplicated(list(_KEY)).any():
+    if len(one_study(table)) < len(table):
         raise InputError("The file holds a run twice. Remove the repeated rows.")
     rates = table[["test_error", "guarantee"]]
     is_whole = (table["weighting"] == "uniform").sum() == len(table.groupby(["dataset", "repeat"]))

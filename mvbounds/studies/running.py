@@ -11,16 +11,24 @@ from typing import Any
 
 import pandas as pd
 
-from mvbounds.datasets import Dataset
+from mvbounds.datasets.dataset import Dataset
 from mvbounds.exceptions import GuaranteeWarning, InputError, check_whole, own_errors
 from mvbounds.progress import Progress, ignore_progress
-from mvbounds.runs import DataLike, Settings, as_dataset
+from mvbounds.runs.one_run import DataLike, as_dataset
+from mvbounds.runs.settings import Settings
 from mvbounds.studies.executors import Outcome, Task, on_cluster, on_local_cores
 from mvbounds.studies.plan import Plan
-from mvbounds.studies.results_file import combine, read_results, study_warnings, whole_runs
+from mvbounds.studies.results_file import (
+    advice_on_kinds,
+    combine,
+    read_results,
+    study_warnings,
+    whole_runs,
+)
 from mvbounds.studies.saving import locked, results_path, save
 from mvbounds.text import quoted
-from mvbounds.theory import BoundRule, own_rules
+from mvbounds.theory.bounds.own import own_rules
+from mvbounds.theory.bounds.rule import BoundRule
 
 
 class StudyWarning(UserWarning):
@@ -72,8 +80,8 @@ def study(
     out : str or path, optional
         The results file, saved after every run. If it exists, only the runs that it lacks are done.
         A second study on the same file is refused while the first goes on.
-    groups : str or array-like, optional
-        A column's name, or one value a row, as in `run`.
+    groups : str, array-like or False, optional
+        A column's name, one value a row, or False for independent rows, as in `run`.
     delta : float, default 0.05
         The chance that a bound fails.
     cross_fit : bool, default False
@@ -119,7 +127,7 @@ def study(
     if not callable(progress):
         raise InputError("progress must be a function that takes the share of work done.")
     path, datasets = None if out is None else results_path(out), _datasets(data, groups)
-    foreseen = [f"{quoted(d.name)}: {warning}" for d in datasets for warning in d.warnings]
+    foreseen = [f"{quoted(d.name)}: {warning}" for d in datasets for warning in d.settled_warnings]
     for message in foreseen:
         warnings.warn(message, GuaranteeWarning, stacklevel=3)
     table, tasks = _resume(path, plan, datasets, repeats)
@@ -190,8 +198,14 @@ def _refuse_to_mix(table: pd.DataFrame, plan: Plan, datasets: Sequence[Dataset],
     for dataset in datasets:
         if set(table["data_sha256"][table["dataset"] == dataset.name]) - {dataset.digest}:
             differences.append(f"the data in {quoted(dataset.name)} has changed")
+        declared = table["declared_independent"][table["dataset"] == dataset.name].dropna()
+        if (declared != dataset.is_declared_independent).any():
+            where = "here" if dataset.is_declared_independent else "there"
+            differences.append(
+                f"the rows of {quoted(dataset.name)} are declared independent only {where}"
+            )
     if differences:
         raise InputError(
             f"“{out}” was made with other settings: {'; '.join(differences)}. Use the same "
-            "settings, or write to another file."
+            f"settings, or write to another file.{advice_on_kinds([stored['kind']])}"
         )

@@ -2,14 +2,15 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import filelock
 import pandas as pd
 
 from mvbounds.exceptions import InputError
-from mvbounds.io import to_csv, write_atomically
+from mvbounds.io.saving import write_atomically
+from mvbounds.io.writing import to_csv
 
 
 def results_path(out: str | os.PathLike[str]) -> Path:
@@ -32,12 +33,8 @@ def locked(path: Path) -> Iterator[None]:
 
 
 def save(table: pd.DataFrame, path: Path) -> None:
-    """Replace a locked file. A failure leaves it as it was, with no draft beside it."""
-    try:
-        write_atomically(path, to_csv(table).encode(errors="replace"))
-    finally:
-        with suppress(OSError):
-            path.with_name(f".{path.name}.part").unlink()
+    """Replace a locked file."""
+    write_atomically(path, to_csv(table).encode(errors="replace"))
 
 
 @contextmanager

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from mvbounds import text
 from mvbounds.exceptions import GuaranteeWarning
-from mvbounds.theory.bounds import Bound
-from mvbounds.theory.votes import Codes
+from mvbounds.theory.bounds.bound import Bound
+from mvbounds.theory.votes.codes import Codes
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,9 @@ class Scope:
     predictor: str = "vote"  # what the sentences call it
     failures: tuple[str, ...] = ()  # for each voter, why it could not be fitted, or ""
     rows_given_apart: bool = False  # whether the bound counts rows of another file than training's
+    has_given_test: bool = False  # then the statement says which of the two sources it is about
+    table_size: int | None = None  # in rows or groups, if the scored ones are a share of a table
+    declared_independent: bool = False  # the user's answer, which silences doubts about dependence
 
     def with_baseline(self, classes: NDArray[Any], label_codes: Codes) -> "Scope":
         """The same scope, with the commonest class among these labels and its error."""
@@ -43,27 +46,41 @@ class Scope:
         """The words to quote."""
         return f"{self.promise(bound, delta)} {self.context(bound)}".strip()
 
+    @property
+    def unit(self) -> str:
+        """What is counted."""
+        return "row" if self.groups is None else "group"
+
+    @property
+    def examples(self) -> str:
+        """What the guarantee is about, such as "new examples"."""
+        by = f" (by {text.quoted(self.groups)})" if self.groups else ""
+        examples = "new examples" if self.groups is None else f"examples from new groups{by}"
+        if self.rows_given_apart:
+            return f"{examples} drawn as the given test rows were"
+        return f"{examples} drawn as the training rows were" if self.has_given_test else examples
+
+    def is_beaten(self, bound: Bound) -> bool:
+        """Whether always answering the commonest class errs no more than this bound allows."""
+        return self.baseline_error is not None and (bound.value or 0) >= self.baseline_error
+
     def promise(self, bound: Bound, delta: float) -> str:
         """What the bound guarantees, in one sentence, or why it guarantees nothing."""
         if bound.status != "ok" or bound.value is None:
             return f"{bound.label} guarantees nothing here. {bound.reason}"
-        by = f" (by {text.quoted(self.groups)})" if self.groups else ""
-        examples = "new examples" if self.groups is None else f"examples from new groups{by}"
-        if self.rows_given_apart:
-            examples += " drawn as the given test rows were"
-        return text.guarantee(bound.value, delta, examples, self.predictor)
+        return text.guarantee(bound.value, delta, self.examples, self.predictor)
 
-    def context(self, bound: Bound) -> str:
-        """What is predicted, and how the bound compares with not looking at the features."""
-        sentences = (
-            [f"The {self.predictor} predicts {text.quoted(self.target)}."] if self.target else []
-        )
+    def context(self, bound: Bound | None) -> str:
+        """What is predicted, and how an error bound compares with not looking at the features."""
+        sentences = [f"The label is the column {text.quoted(self.target)}."] if self.target else []
         if self.groups is not None:
             sentences.append("Each group counts equally.")
+        if self.declared_independent:
+            sentences.append("The rows were declared independent.")
         if self.dropped_equal_rows:
             sentences.append("Equal rows were dropped, so this is about data without repeats.")
         if self.baseline_error is not None:
-            is_beaten = bound.status == "ok" and (bound.value or 0) >= self.baseline_error
+            is_beaten = bound is not None and bound.status == "ok" and self.is_beaten(bound)
             sentences.append(
                 f"Always answering the commonest class, {text.quoted(self.commonest_class)}, errs "
                 f"on {text.percent(self.baseline_error)}"
@@ -83,6 +100,7 @@ class Scope:
             "commonest_class": text.json_value(self.commonest_class),
         }
         del values["failures"], values["predictor"], values["rows_given_apart"]
+        del values["has_given_test"], values["table_size"]
         return values
 
 

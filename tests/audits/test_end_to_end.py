@@ -4,8 +4,15 @@ import numpy as np
 import pytest
 
 from mvbounds.audits.counting import allowed_violations, count_violations
-from mvbounds.audits.end_to_end import GROUPS_WITHHELD, TABLE_CASES
-from mvbounds.audits.tables import patients, postcodes
+from validity.end_to_end import (
+    ANSWERED,
+    GROUPS_WITHHELD,
+    SILENT,
+    TABLE_CASES,
+    UNANSWERED,
+    UNSEEDED,
+)
+from validity.tables import patients, postcodes
 
 pytestmark = pytest.mark.slow
 
@@ -26,8 +33,28 @@ def test_guarantees_hold_on_fresh_rows(name):
 
 
 def test_withholding_the_groups_fails_the_same_audit():
-    counted = count_violations(GROUPS_WITHHELD, DRAWS, DELTA, seed=0)
+    counted = count_violations(GROUPS_WITHHELD, ALLOWED + 1, DELTA, seed=0)
     assert set(counted.query("violations > @ALLOWED")["claim"]) == CLAIMS
+
+
+@pytest.mark.parametrize("name", ANSWERED)
+def test_guarantees_hold_once_the_question_is_answered(name):
+    counted = count_violations({name: ANSWERED[name]}, DRAWS, DELTA, seed=0)
+    assert len(counted) == 2
+    assert counted.query("violations > @ALLOWED or mean_bound <= mean_error").empty
+    assert counted["mean_bound"].min() < 0.6  # they do say something
+
+
+@pytest.mark.parametrize("name", UNANSWERED)
+def test_a_false_guarantee_comes_with_the_warning(name):
+    counted = count_violations({name: UNANSWERED[name]}, 5, DELTA, seed=0)
+    is_silent = counted["claim"].str.endswith(SILENT)
+    assert counted["violations"][~is_silent].any()
+    assert not counted["violations"][is_silent].any()
+
+
+def test_a_learner_without_a_seed_is_refused_or_holds():
+    assert not count_violations(UNSEEDED, 2, DELTA, seed=0)["violations"].any()
 
 
 @pytest.mark.parametrize("table", [postcodes, patients])

@@ -3,9 +3,9 @@
 import pytest
 
 from mvbounds.audits.counting import allowed_violations, count_violations
-from mvbounds.audits.method_cases import METHOD_CASES
 from mvbounds.theory.bounds import holdout, kl
 from mvbounds.theory.certificates.base import Certificate
+from validity.method_cases import METHOD_CASES
 
 DRAWS, DELTA = 60, 0.2
 ALLOWED = allowed_violations(DRAWS, DELTA)

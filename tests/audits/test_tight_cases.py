@@ -6,9 +6,11 @@ from scipy.stats import binom
 
 import mvbounds
 from mvbounds.audits.counting import Claim, allowed_violations, count_violations
-from mvbounds.audits.tight_cases import TIGHT_CASES, WORLDS, case_of
+from mvbounds.audits.tight_cases import WORLDS, case_of
 from mvbounds.theory.bounds import c_bound, holdout, kl, trinomial
 from mvbounds.theory.bounds.catalog import BOUNDS
+from mvbounds.theory.certificates.weighted import certify_quietly
+from validity.built_in_bounds import TIGHT_CASES
 
 DRAWS, DELTA = 100, 0.05
 ALLOWED = allowed_violations(DRAWS, DELTA)
@@ -35,11 +37,24 @@ def test_without_the_finite_data_term_every_bound_breaks(monkeypatch, honest):
     monkeypatch.setattr(kl, "_invert", lambda p, budget, outside: p)
     monkeypatch.setattr(c_bound, "worst_c_bound", lambda p, _: trinomial.worst_c_bound(p, 0))
     monkeypatch.setattr(holdout, "betainccinv", lambda a, b, delta: (a - 1) / (a + b - 1))
-    broken = count_violations(TIGHT_CASES, DRAWS, DELTA, seed=0)
-    assert len(broken) == len(honest)
+    tight_for_all = honest[honest["case"].str.contains("of two|of three|luckiest")]
+    cases = {name: TIGHT_CASES[name] for name in tight_for_all["case"]}
+    broken = count_violations(cases, DRAWS, DELTA, seed=0)
+    assert len(broken) == len(tight_for_all)
     # The binomial bound counts a tie as 0.54 and not ½, which leaves it slack on many rows.
     assert set(broken.query("violations <= 2 * @ALLOWED")["claim"]) == {"binomial"}
     assert broken.query("claim == 'binomial'")["violations"].max() > 2 * ALLOWED
+
+
+@pytest.mark.parametrize("name", ["five name five classes, rarely", "ten against ten, and a stray"])
+def test_without_the_finite_data_term_mtnd_breaks_with_many_classes(monkeypatch, name):
+    def mtnd(votes, delta):
+        certificate = certify_quietly(votes, "uniform", delta)
+        yield "mtnd", certificate.weights, BOUNDS["mtnd"].value(certificate.moments, delta)
+
+    monkeypatch.setattr(kl, "_invert", lambda p, budget, outside: p)
+    broken = count_violations({name: case_of(WORLDS[name], mtnd)}, DRAWS, DELTA, seed=0)
+    assert broken["violations"].item() > 2 * ALLOWED
 
 
 def test_the_hold_out_bound_fails_as_often_as_it_may():
@@ -55,6 +70,25 @@ def test_the_true_error_is_that_of_the_certified_vote(world):
         certificate = mvbounds.certify(votes, weighting)
         error = np.mean(certificate.predict(world.codes) != world.labels)
         assert world.true_error(certificate.weights) == error
+
+
+@pytest.mark.parametrize(
+    ("name", "t", "a"),
+    [
+        ("five name five classes", 16 / 25, 4 / 25),
+        ("ten against ten, and a stray", 121 / 441, 101 / 441),
+    ],
+)
+def test_the_vote_errs_on_every_hard_point_of_the_multi_class_worlds(name, t, a):
+    world = WORLDS[name]
+    exact = mvbounds.certify(mvbounds.Votes(world.codes, world.labels), "uniform").moments
+    assert (exact.tandem, exact.same_wrong) == pytest.approx((0.2 * t, 0.2 * a))
+    assert world.true_error(exact.weights) == 0.2
+
+
+def test_pairs_share_few_rows_while_each_voter_has_many():
+    counts = WORLDS["pairs share few rows"].draw(np.random.default_rng(0)).pair_counts
+    assert set(np.ravel(counts)) == {20, 20 + 2998}
 
 
 def test_a_rule_that_quotes_the_observed_error_is_caught():

@@ -5,17 +5,19 @@ import pytest
 from scipy.stats import binom
 
 from mvbounds.audits.counting import count_violations
-from mvbounds.audits.grid_world import LEARNERS, World, grid_case
+from mvbounds.audits.grid_world import LEARNERS, World
+from validity.grid_cases import grid_case
 
 pytestmark = pytest.mark.slow
 
 DRAWS, DELTA = 25, 0.1
 ALLOWED = binom.ppf(0.999, DRAWS, DELTA)
-CLAIMS = {"fo", "c1", "c2", "ctd", "tnd", "cctnd", "skl", "dis", "cross_fit"}
+CLAIMS = {"fo", "c1", "c2", "ctd", "tnd", "mtnd", "cctnd", "skl", "dis", "cross_fit"}
 
 
-def audit(world, learner):
-    counted = count_violations({"": grid_case(world, learner, rows=2500)}, DRAWS, DELTA, seed=0)
+def audit(world, learner, leaky=False):
+    case = grid_case(world, learner, rows=2500, leaky=leaky)
+    counted = count_violations({"": case}, DRAWS, DELTA, seed=0)
     claims = counted["claim"].str
     return counted.assign(leaky=claims.startswith("leaky "), bound=claims.removeprefix("leaky "))
 
@@ -23,7 +25,7 @@ def audit(world, learner):
 @pytest.fixture(scope="module")
 def rates():
     """Violations and mean bounds, by learner, leak and bound."""
-    return {name: audit(World.disc(), learner) for name, learner in LEARNERS.items()}
+    return {name: audit(World.disc(), LEARNERS[name], name == "memoriser") for name in LEARNERS}
 
 
 @pytest.mark.parametrize("learner", LEARNERS)

@@ -89,9 +89,11 @@ def test_a_european_file_gets_the_clean_files_bounds_and_its_script_runs(
     page, url, people, tmp_path, monkeypatch
 ):
     saved = people.to_csv(index=False, sep=";", decimal=",").encode("cp1252")
-    clean = mvbounds.run(mvbounds.read_table(file(people.to_csv(index=False))), 20)
+    clean = mvbounds.run(mvbounds.read_table(file(people.to_csv(index=False)), "größe"), 20)
     page.goto(f"{url}/data?voters=20")
     upload(page, saved)
+    page.get_by_role("radiogroup", name="reads right").get_by_text("(cp1252)").click()
+    expect(main(page)).not_to_contain_text("If that is garbled")
     confirm(page)
     expect(main(page)).to_contain_text("“petit”, “élevé”")
     open_page(page, "Bounds")

@@ -7,6 +7,7 @@ from scripts.browser_harness import CHART, settle
 
 expect.set_options(timeout=60_000)
 
+PHONE, HEIGHT, HEADER = 390, 720, 60
 SMALL = "data=Moons&rows=3000&noise=0.02&voters=15"
 CLIPPED_LABELS = """() => [...document.querySelectorAll('.js-plotly-plot')].flatMap(plot => {
     const frame = plot.getBoundingClientRect();
@@ -16,56 +17,69 @@ CLIPPED_LABELS = """() => [...document.querySelectorAll('.js-plotly-plot')].flat
             || box.top < frame.top - 1 || box.bottom > frame.bottom + 1);
     }).map(text => text.textContent);
 })"""
+# From the top of the highest control to the foot of the last picture's axes.
+CONTROLS_TO_PICTURE = """main => {
+    const boxes = query => [...main.querySelectorAll(query)].map(e => e.getBoundingClientRect());
+    const controls = boxes('.stSlider, .st-key-weighting, .st-key-errors');
+    return boxes('.js-plotly-plot').at(-1).bottom - Math.min(...controls.map(box => box.top));
+}"""
 
 
-@pytest.mark.parametrize("width", [390, 1280])
-def test_next_lands_at_the_title_with_the_answer_closed(page, url, width):
-    page.set_viewport_size({"width": width, "height": 720})
-    page.goto(f"{url}/learn?{SMALL}")
+def arrive(page, title):
+    """The step opens at its title, with nothing cut off."""
+    expect(page.locator("h1")).to_contain_text(title)
     settle(page)
+    expect(page.locator(CHART).first).to_be_visible()
+    main = page.get_by_test_id("stMain")
+    assert main.evaluate("e => e.scrollTop") == 0
+    assert main.evaluate("e => e.scrollWidth <= e.clientWidth")
+    assert page.evaluate(CLIPPED_LABELS) == []
+
+
+def predict(page):
+    """Nothing gives the outcome away, until a prediction uncovers it above a laptop's fold."""
+    main, regions = page.get_by_test_id("stMain"), page.locator(".js-plotly-plot").nth(1)
+    expect(regions).to_contain_text("FO weights: test error ?")
+    expect(main.get_by_text("Show the answer")).to_have_count(0)
+    page.get_by_text("Rise", exact=True).click()
+    expect(regions).to_contain_text("%")
+    if page.viewport_size["width"] > PHONE:
+        expect(regions).to_be_in_viewport(ratio=1)
+    page.get_by_role("slider", name="How far").press("ArrowRight")
+    expect(main).to_contain_text("It now takes")
+    settle(page)
+    expect(page.locator("h1")).not_to_be_in_viewport()  # a control keeps the student's place
+    assert page.evaluate(CLIPPED_LABELS) == []
+
+
+def take_the_detour(page):
+    page.get_by_role("button", name="Optional:").click()
+    arrive(page, "When wrong voters disagree")
+    expect(page.get_by_test_id("stMain")).to_contain_text("MTND equals TND")
+    assert "step=Extra" in page.url
+
+
+@pytest.mark.parametrize("width", [PHONE, 1280])
+def test_a_student_walks_the_lesson(page, url, width):
+    page.set_viewport_size({"width": width, "height": HEIGHT})
+    page.goto(f"{url}/learn?{SMALL}&jury=3&error=0.2&errors=Independent")
     main = page.get_by_test_id("stMain")
     answer = main.locator("details")
     for step in range(1, 7):
-        expect(page.locator("h1")).to_contain_text(f"{step}.")
-        settle(page)
-        expect(page.locator(CHART).first).to_be_visible()
-        assert main.evaluate("e => e.scrollTop") == 0
-        assert main.evaluate("e => e.scrollWidth <= e.clientWidth")
-        assert page.evaluate(CLIPPED_LABELS) == []
+        arrive(page, f"{step}.")
+        if step == 2 and width > PHONE:  # step 1's voters are still in the link
+            page.reload()
+            expect(main).to_contain_text("the step is 10.4%")
+            settle(page)
+        if step == 5:
+            predict(page)
+        assert main.evaluate(CONTROLS_TO_PICTURE) <= HEIGHT - HEADER
         expect(answer).to_have_js_property("open", False)
         main.get_by_text("Show the answer").click()
         expect(answer).to_have_js_property("open", True)
+        if step == 2 and width == PHONE:
+            take_the_detour(page)
         page.get_by_role("button", name="Next:").click()
     expect(page.locator("h1")).to_have_text("Where to go next")
     expect(page.locator("h1")).to_be_in_viewport()
     assert "step=End" in page.url
-
-
-def test_a_prediction_uncovers_the_regions_above_the_fold(page, url):
-    page.goto(f"{url}/learn?{SMALL}&step=5")
-    settle(page)
-    regions = page.locator(".js-plotly-plot").nth(1)
-    expect(regions).to_contain_text("FO weights: test error ?")
-    page.get_by_text("Rise", exact=True).click()
-    expect(regions).to_contain_text("%")
-    expect(regions).to_be_in_viewport(ratio=1)
-
-
-def test_a_control_keeps_the_students_place_on_the_page(page, url):
-    page.goto(f"{url}/learn?{SMALL}&step=5")
-    settle(page)
-    page.get_by_role("slider", name="How far").press("ArrowRight")
-    settle(page)
-    expect(page.get_by_test_id("stMain")).to_contain_text("These weights act like")
-    expect(page.locator("h1")).not_to_be_in_viewport()
-
-
-def test_the_toy_voters_stay_in_the_link_on_step_2(page, url):
-    page.goto(f"{url}/learn?jury=3&error=0.2&errors=Independent")
-    settle(page)
-    page.get_by_role("button", name="Next:").click()
-    expect(page.get_by_test_id("stMain")).to_contain_text("the step is 10.4%")
-    settle(page)
-    page.reload()
-    settle(page)
-    expect(page.get_by_test_id("stMain")).to_contain_text("the step is 10.4%")

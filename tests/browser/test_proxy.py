@@ -61,9 +61,9 @@ def test_sign_in_deep_link_upload_and_download_under_a_prefix(browser, proxy, pe
             {"name": "t.csv", "mimeType": "text/csv", "buffer": table}
         )
         page.get_by_role("button", name="Yes, this is the label").click()
-        page.get_by_role("link", name="See its bounds").click()
+        page.get_by_role("button", name="Next: see its guarantee").click()
         expect(page.locator(CHART).first).to_be_visible(timeout=60_000)
         with page.expect_download() as download:
             page.get_by_role("button", name="CSV").first.click()
-        assert download.value.path().read_text().startswith("weighting,bound,value")
+        assert download.value.path().read_text().startswith("method,predictor,bound")
     assert "temporary file" not in (tmp_path / "errors").read_text()

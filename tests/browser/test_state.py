@@ -56,6 +56,8 @@ def test_back_between_pages_that_share_a_control(page, url):
     page.goto(f"{url}/{LINK}&weighting=FO")
     fo = sentence(page)
     open_page(page, "Sweeps")
+    expect(main(page).get_by_role("radio", name="FO", exact=True)).to_be_checked()
+    assert "weighting=FO" in page.url
     page.go_back()
     expect(page).to_have_title("Bounds · mvbounds")
     assert (sentence(page), "weighting=FO" in page.url) == (fo, True)
@@ -135,7 +137,7 @@ def test_a_phone_clips_no_label_and_leaves_room_for_each_picture(page, url, link
 
 
 FREED = """
-from mvbounds.dashboard import server, uploads
+from mvbounds.dashboard.internals import server, uploads
 from streamlit.web.cli import main
 server._TIDY_SECONDS = 1
 uploads.Upload.__del__ = lambda self: print("FREED", self.name, flush=True)

@@ -48,7 +48,7 @@ def test_from_a_workbook_to_the_model_the_report_and_predictions(page, url, peop
     expect(main(page)).to_contain_text("500 rows")
     open_page(page, "Tighten")
     sentence = promise(page)
-    expect(main(page)).to_contain_text("the tightest of 3 at δ/3 each")
+    expect(main(page)).to_contain_text("the lowest of 3 at δ/3 each")
     assert take_away(page) == sentence
 
     page.get_by_role("button", name="Make the model file").click()
@@ -79,7 +79,11 @@ def test_the_last_choice_is_in_the_link_and_survives_other_pages(page, url):
     assert promise(page) == tightest
 
     open_page(page, "Bounds")
-    page.get_by_text("Quote the tightest bound").click()
+    expect(page.get_by_text("Quote the lowest bound")).to_be_hidden()
+    page.get_by_text("All bounds and weightings").click()
+    page.get_by_text("Quote the lowest bound").click()
+    settle(page)
+    page.get_by_text("All bounds and weightings").click()
     quoted = result.certificate("tnd", quote=["fo", "c2", "tnd"]).promise
     expect(main(page)).to_contain_text(quoted)
     open_page(page, "Export")
@@ -94,13 +98,13 @@ def test_the_last_choice_is_in_the_link_and_survives_other_pages(page, url):
 
 def test_a_choice_replaces_an_earlier_one_by_any_route(page, url):
     result = mvbounds.run("breast_cancer", 9)
-    page.goto(f"{url}/export?data=Breast+cancer&voters=9&weighting=FO")
-    assert promise(page) == result.certificate("fo").promise
+    page.goto(f"{url}/export?data=Breast+cancer&voters=9&weighting=FO&tightest=true")
+    assert promise(page) == result.certificate("fo", quote=["fo", "c2", "tnd"]).promise
     open_page(page, "Bounds")
     page.get_by_text("Uniform", exact=True).first.click()
     settle(page)
-    for quote in (["fo", "c2", "tnd"], None):
-        page.get_by_text("Quote the tightest bound").click()
+    for quote in (None, ["fo", "c2", "tnd"]):
+        page.get_by_text("Quote the lowest bound").click()
         expected = result.certificate("uniform", quote=quote).promise
         expect(main(page)).to_contain_text(expected)
         open_page(page, "Data")

@@ -17,7 +17,8 @@ def test_json_is_the_library_result_and_notes_go_to_standard_error(people, tmp_p
     assert main(["run", str(path), "--voters", "7", "--seed", "3", "--cross-fit", "--json"]) == 0
     printed = capsys.readouterr()
     document = json.loads(printed.out)
-    assert document == mvbounds.run(path, 7, seed=3, cross_fit=True).to_dict()
+    with pytest.warns(mvbounds.GuaranteeWarning, match="taken for the label by a guess"):
+        assert document == mvbounds.run(path, 7, seed=3, cross_fit=True).to_dict()
     assert {"rows", "features", "classes", "target", "notes"} <= set(document["data"])
     assert {"test_error", "bound"} <= set(document["cross_fit"])
     for weighting in ("uniform", "fo", "tnd"):

@@ -30,7 +30,8 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("models")
     customers(0, 400).to_csv(folder / "train.csv", **GERMAN)
     files = ["--save", str(folder / "model"), "--report", str(folder / "report.html")]
-    assert main(["run", str(folder / "train.csv"), *QUICK, "--method", "tightest", *files]) == 0
+    options = [*QUICK, "--target", "stays", "--method", "tightest"]
+    assert main(["run", str(folder / "train.csv"), *options, *files]) == 0
     return folder
 
 
@@ -41,8 +42,11 @@ def here(folder, monkeypatch):
 
 
 def test_the_terminal_the_model_and_the_report_are_about_one_vote(here, capsys):
-    certificate = mvbounds.run("train.csv", 6, n_jobs=1).certificate("tightest")
+    certificate = mvbounds.run(mvbounds.read_table("train.csv", "stays"), 6, n_jobs=1).certificate(
+        "tightest"
+    )
     arguments = ["run", "train.csv", *QUICK, "--method", "tightest", "--target-error", "1%"]
+    arguments += ["--target", "stays"]
     main(arguments)
     printed = capsys.readouterr().out
     assert certificate.statement in printed

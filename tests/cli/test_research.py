@@ -65,9 +65,9 @@ def test_a_plugin_may_define_a_dataclass(tmp_path):
     assert main(["run", *RUN, "--plugin", str(tmp_path / "mine.py")]) == 0
 
 
-def test_latex_has_the_chosen_weighting_or_says_that_it_lacks_the_method(capsys):
+def test_latex_has_a_row_for_the_chosen_method(capsys):
     command = ["certify", str(SAMPLE_DATA / "example_votes.csv"), "--latex", "--method"]
     assert main([*command, "best"]) == 0
     assert "\nBest voter & " in capsys.readouterr().out
     assert main([*command, "tightest"]) == 0
-    assert "none for “tightest”" in capsys.readouterr().err
+    assert "\nTightest & " in capsys.readouterr().out

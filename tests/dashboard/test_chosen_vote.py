@@ -10,7 +10,7 @@ from mvbounds.dashboard.takeaways import model_size
 from mvbounds.ensembles.bagger import Bagger
 from mvbounds.limits import MIB
 from mvbounds.text import at_most
-from tests.dashboard.test_pages import go, upload, visit, widget, words
+from tests.dashboard.test_pages import go, tables, upload, visit, widget, words
 
 CHOICES = {
     "fo": ({"weighting": "FO"}, None),
@@ -41,7 +41,7 @@ def test_a_link_names_the_sentence_and_the_predictions(moons, method):
     expected = moons.model(method).predict(rows)
     assert shown["prediction"].astype(str).tolist() == expected.astype(str).tolist()
     labels = [button.label for button in app.get("download_button")]
-    assert ("votes.csv" in labels) == (moons.vote(method).method != "cross_fit")
+    assert ("votes.csv" in labels) == (moons.certified(method).method != "cross_fit")
 
 
 def test_the_table_on_tighten_agrees_with_the_headline(moons):
@@ -49,14 +49,14 @@ def test_the_table_on_tighten_agrees_with_the_headline(moons):
     assert moons.certificate("tightest").statement in words(app)
     third = mvbounds.run(moons.data, 15, delta=0.05 / 3)
     bounds = [third.certificate(m).guarantee.value for m in ("holdout", "cross_fit", "tnd")]
-    assert app.dataframe[0].value["Bound"].tolist() == [at_most(bound) for bound in bounds]
+    assert tables(app)[0]["Bound"].tolist() == [at_most(bound) for bound in bounds]
     assert f"at most {at_most(min(bounds))}" in words(app)
 
 
 def test_tighten_works_for_votes():
     app = visit("tighten", data="Example votes")
-    assert app.dataframe[0].value["Method"].tolist() == ["Hold-out", "TND"]
-    assert "the tightest of 2 at δ/2 each" in words(app)
+    assert tables(app)[0]["Method"].tolist() == ["Hold-out", "TND"]
+    assert "the lowest of 2 at δ/2 each" in words(app)
 
 
 def test_one_click_takes_the_tightest_vote_to_export(moons):
@@ -81,7 +81,8 @@ def test_a_mostly_missed_class_is_pointed_out(page):
     table = mvbounds.load_dataset("moons", rows=600).X.assign(kind=(["usual"] * 19 + ["rare"]) * 30)
     app = go(upload(visit("data"), table.to_csv(index=False).encode()), page)
     assert "misses most of the class “rare”" in words(app)
-    assert any(shown.value.iloc[:, 0].tolist() == ["rare", "usual"] for shown in app.dataframe)
+    has_limits = any(shown.iloc[:, 0].tolist() == ["rare", "usual"] for shown in tables(app))
+    assert has_limits == (page == "tighten")
 
 
 @pytest.mark.parametrize("method", ["tnd", "cross_fit"])
@@ -100,5 +101,5 @@ def test_a_model_past_the_limit_is_refused_before_it_is_grown(monkeypatch, fits)
 
 def test_rows_far_from_the_training_rows_draw_a_warning(moons):
     app = upload(visit("export"), (moons.data.X[:40] + 1000).to_csv().encode())
-    (expected,) = moons.vote("tnd").row_warnings(moons.data.X[:40] + 1000)
+    _, (expected,) = moons.model().prepared(moons.data.X[:40] + 1000)
     assert expected in words(app)

@@ -102,7 +102,9 @@ def test_a_given_test_file_is_used_and_its_script_runs(people, tmp_path, monkeyp
     assert ("“test.xlsx”" in words(app), "separate ones" in words(app)) == (True, True)
     widget(app.selectbox, "Sheet").select("new").run()
     expected = mvbounds.run(
-        mvbounds.read_table(file(train)), 15, test=mvbounds.read_table(file(csv(people[400:])))
+        mvbounds.read_table(file(train), "größe"),
+        15,
+        test=mvbounds.read_table(file(csv(people[400:])), "größe"),
     )
     assert "400 training rows · 200 test rows" in words(go(app, "bounds"))
     assert sentence(expected) in words(app)
@@ -117,15 +119,52 @@ def test_a_given_test_file_is_used_and_its_script_runs(people, tmp_path, monkeyp
 def test_a_bad_second_file_is_named_and_goes_with_its_table(people, position):
     app = upload(upload(visit("data"), csv(people)), b"a,b\n1,2\n3,4", "odd.csv", position)
     assert "remove “odd.csv” on the Data page" in words(go(app, "bounds"))
-    upload(go(app, "data"), csv(people[:500]))
+    upload(go(app, "data"), csv(people.iloc[:, 1:]), "other.csv")
+    assert ("Dropped with the earlier file" in words(app), "“odd.csv”" in words(app)) == (
+        True,
+        True,
+    )
     assert charts(go(app, "bounds"))
 
 
 def test_rows_to_predict_go_with_their_table(people):
     app = upload(go(upload(visit("data"), csv(people)), "export"), b"a,b\n1,2\n3,4", "odd.csv")
     assert "remove “odd.csv” above" in words(app)
-    upload(go(app, "data"), csv(people[:500]))
-    assert "odd.csv" not in words(go(app, "export"))
+    go(app, "data").button("remove_table").click().run()
+    assert "the rows to predict “odd.csv”" in words(app)
+    assert "odd.csv" not in words(go(upload(app, csv(people)), "export"))
+
+
+@pytest.mark.parametrize("name", ["mine.csv", "mine (1).csv"])
+def test_a_corrected_table_keeps_its_test_file_label_and_groups(people, name):
+    table = people.assign(who=people.index // 2).iloc[:, ::-1]
+    app = upload(visit("data", voters="3"), csv(table[:400]), confirms=False)
+    widget(app.selectbox, "Target").select("größe").run()
+    widget(app.selectbox, "Groups").select("who").run()
+    upload(app, csv(table[400:]), "test.csv", position=1)
+    upload(app, csv(table[:380]), name, confirms=False)
+    assert "380 rows in 190 groups" in words(app)
+    assert ("Using test.csv" in words(app), "Dropped" in words(app)) == (True, False)
+    upload(app, csv(people), "another.csv", confirms=False)
+    assert "the test file “test.csv”; the label “größe”; the groups “who”." in words(app)
+    assert "the test file “test.csv”; the groups “who”." in words(confirm(app))
+
+
+def test_the_encoding_is_picked_by_its_preview_and_holds_for_later_files():
+    def table(start):
+        rows = (f"{start + i / 7},{['北京', '上海'][i % 2]},{'否是'[i % 2]}\n" for i in range(60))
+        return "年龄,城市,续约\n" + "".join(rows)
+
+    app = upload(visit("data", voters="3"), table(0).encode("gbk"), confirms=False)
+    question = widget(app.radio, "Which of these reads right?")
+    assert any(option.startswith("“年龄,城市,续约” Simplified") for option in question.options)
+    confirm(question.set_value("Simplified Chinese (gb18030)").run())
+    assert ("2 classes: “否”, “是”" in words(app), "garbled" in words(app)) == (True, False)
+    upload(go(app, "export"), table(0.01).encode("gbk"), "new.csv")
+    assert (len(app.radio), set(app.dataframe[0].value["prediction"])) == (0, {"否", "是"})
+    upload(go(app, "data"), table(0).encode(), confirms=False)
+    assert "2 classes: “否”, “是”" in words(app)
+    assert "the encoding gb18030, as this is Unicode" in words(app)
 
 
 def test_sparse_rows_reach_every_page():
@@ -150,6 +189,9 @@ def test_networks_outputs_and_their_labels_can_be_uploaded():
     expected = mvbounds.result_from_votes(mvbounds.Votes(logits.argmax(axis=2).T, labels))
     assert sentence(expected) in words(go(app, "bounds"))
     assert "labels='y.npy'" in go(app, "export").code[0].value
+    np.save(fewer := io.BytesIO(), logits[:3])
+    assert "500 rows and 3 voters" in words(upload(go(app, "data"), fewer.getvalue(), "logits.npy"))
+    assert "the labels “y.npy”" in words(upload(app, fewer.getvalue(), "other.npy"))
 
 
 def test_options_for_another_format_go_and_the_other_choices_stay(people):

@@ -24,7 +24,7 @@ def test_a_pinned_result_stands_beside_the_current_one_and_a_link_carries_both(m
         assert "Ensemble size: 15 → 5; Weights: TND → FO." in words(each)
         assert moved in words(each)
     pinned, now = layouts(app)[:2]
-    assert pinned["yaxis"]["range"] == now["yaxis"]["range"]
+    assert pinned["xaxis"]["range"] == now["xaxis"]["range"]
     assert "What changed" not in words(widget(app.button, "Unpin").click().run())
 
 

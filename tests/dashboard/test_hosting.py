@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 
 import mvbounds
-from mvbounds.dashboard.admission import admit, room_for
-from mvbounds.datasets import DATASETS
-from mvbounds.ensembles import VOTER_KINDS
-from mvbounds.runs import Settings, cost_of, train
+from mvbounds.dashboard.running.admission import admit, room_for
+from mvbounds.datasets.catalog import DATASETS
+from mvbounds.ensembles.kinds import VOTER_KINDS
+from mvbounds.runs.cost import cost_of
+from mvbounds.runs.settings import Settings
+from mvbounds.runs.training import train
 from tests.dashboard.test_pages import trained, upload, visit, words  # noqa: F401
 
 
@@ -30,17 +32,17 @@ def test_a_voter_that_could_not_be_stopped_is_never_admitted(hosted, trained):  
 
 def test_a_small_file_that_would_need_gigabytes_is_refused(hosted):
     with pytest.raises(mvbounds.LimitError, match="MVBOUNDS_MAX_JOB_MIB"):
-        admit(random_classes(600_000, 100), Settings(4, "extra"))
+        admit(cost_of(random_classes(600_000, 100), Settings(4, "extra")))
 
 
 def test_jobs_that_wait_for_their_turn_count_towards_the_memory(hosted):
-    large = random_classes(450_000, 2), Settings(200, "stumps")
-    with room_for(*large), room_for(*large):
-        with pytest.raises(mvbounds.LimitError, match="busy"), room_for(*large):
+    large = cost_of(random_classes(450_000, 2), Settings(200, "stumps"))
+    with room_for(large), room_for(large):
+        with pytest.raises(mvbounds.LimitError, match="busy"), room_for(large):
             pass
-        with room_for(mvbounds.load_dataset("pendigits"), Settings()) as threads:
+        with room_for(cost_of(mvbounds.load_dataset("pendigits"), Settings())) as threads:
             assert threads >= 1
-    with room_for(*large) as threads:
+    with room_for(large) as threads:
         assert threads >= 1
 
 
@@ -60,7 +62,7 @@ def test_the_memory_estimate_covers_a_real_tree():
 @pytest.mark.parametrize("name", DATASETS)
 def test_every_bundled_set_is_admitted(hosted, name):
     for kind in VOTER_KINDS:
-        assert admit(mvbounds.load_dataset(name), Settings(kind=kind), cross_fit=True) >= 1
+        assert admit(cost_of(mvbounds.load_dataset(name), Settings(kind=kind), pools=True)) >= 1
 
 
 def test_uploads_count_towards_two_bounds_and_a_refusal_loses_nothing(monkeypatch, people):
@@ -82,7 +84,7 @@ def test_uploads_count_towards_two_bounds_and_a_refusal_loses_nothing(monkeypatc
 
 def test_the_ensembles_on_the_way_are_those_of_smaller_runs(moons):
     seen = []
-    train(moons.data, Settings(12), start=moons.ensemble.head(2), n_jobs=2, watch=seen.append)
+    train(moons.data, Settings(12), start=moons.record.head(2), n_jobs=2, watch=seen.append)
     assert [ensemble.n_voters for ensemble in seen] == [3, 5, 10]
     for ensemble in seen:
         smaller = mvbounds.run(moons.data, ensemble.n_voters)

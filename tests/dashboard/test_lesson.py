@@ -6,7 +6,7 @@ import re
 import pytest
 import streamlit as st
 
-from mvbounds.dashboard.lesson import STEPS
+from mvbounds.dashboard.lesson import MAIN_STEPS, STEPS, neighbours
 from mvbounds.ensembles.bagger import Bagger
 from tests.dashboard.test_pages import charts, visit, words
 
@@ -17,7 +17,9 @@ TERMS = (
     *("C-bound", "weights", "uniform", "Gibbs loss", "tandem loss", "bag", "training rows"),
     *("out-of-bag", "PAC-Bayes", "δ", "95%", "KL", "prior", "λ", "test error", "true error"),
     "hold-out",
+    "allowance",
 )
+JARGON = r"\bacts? like\b|λ form|\bkl\b|budget"
 UNUSUAL = {
     "breast cancer": {"data": "Breast cancer"},
     "stumps": {"data": "Digits", "kind": "Stumps"},
@@ -33,10 +35,10 @@ UNUSUAL = {
 VIEWS = [
     {"step": "1"},
     {"step": "2", "source": "Your ensemble"},
+    {"step": "Extra"},
     {"step": "3"},
     {"step": "3", "map": "Whole map"},
     *({"step": "4", "picture": name} for name in ("The gap", "Out-of-bag rows", "The λ curve")),
-    {"step": "5"},
     {"step": "5", "path": "100"},
 ]
 
@@ -53,7 +55,9 @@ def test_the_lesson_starts_without_training(monkeypatch):
 
 def test_next_walks_to_the_end_and_each_term_is_explained_where_it_first_appears():
     app, read = visit("learn"), ""
-    for name in list(STEPS)[1:]:
+    for name in MAIN_STEPS[1:]:
+        if app.title[0].value.startswith("5."):
+            app.button_group("guess").set_value("rise").run()
         assert charts(app)
         read += " ".join(element.value for element in app.main.markdown)
         app.main.button[-1].click().run()
@@ -61,6 +65,7 @@ def test_next_walks_to_the_end_and_each_term_is_explained_where_it_first_appears
     explained = [range(*bold.span()) for bold in re.finditer(r"\*\*.+?\*\*", read)]
     first = {term: re.search(rf"\b{term}", read, re.I * term.islower()).start() for term in TERMS}
     assert [term for term, at in first.items() if not any(at in bold for bold in explained)] == []
+    assert not re.search(JARGON, read)
 
 
 @pytest.mark.parametrize("case", UNUSUAL)
@@ -71,11 +76,24 @@ def test_every_picture_has_sensible_words_on_unusual_ensembles(case):
         assert charts(app) or app.info
         absurd = r"(?<![\d.])1(\.0)? voters|from (\S+) to \2[ .,;]|from vacuous|\bnan\b"
         assert not re.search(absurd, words(app), re.I)
+        assert not re.search(JARGON, words(app))
 
 
 def test_step_2_takes_the_voters_of_step_1_from_its_link():
     app = visit("learn", step="2", jury="3", error="0.2", errors="Independent")
     assert "the step is 10.4%, the line 40%" in words(app)
+
+
+def test_the_step_is_only_a_ceiling_and_leads_to_the_optional_step_and_on_to_step_3():
+    assert r"\le P" in visit("learn").latex[0].value
+    app = visit("learn", step="2", source="Your ensemble", data="Digits")
+    assert "less often than W reaches ½, since with 10 classes" in words(app)
+    next(b for b in app.main.button if b.label.startswith("Optional")).click().run()
+    assert "beyond the paper" in words(app)
+    assert "From TND to MTND, the oracle bound falls" in words(app)
+    app.main.button[-2].click().run()
+    assert app.title[0].value.startswith("2.")
+    assert neighbours("Extra") == ("2", "3")
 
 
 def test_step_3_shows_every_weighting_and_rings_the_one_in_the_link(moons):
@@ -91,11 +109,13 @@ def test_step_5_keeps_the_outcome_until_the_student_has_predicted():
     assert "hurt" not in app.title[0].value
     assert "raise the test error" not in app.main.get("card")[0].markdown[0].value
     assert "test error ?" in app.get("plotly_chart")[1].proto.spec
-    assert {t["name"] for t in traces(app, 3)} == {"FO"}
+    assert (charts(app), len(app.main.slider)) == (3, 0)
+    assert "TND does" not in words(app)
     assert "Not so. FO weights raise" in words(visit("learn", step="5", guess="Fall"))
     assert "You were right. FO weights raise" in words(visit("learn", step="5", guess="Rise"))
     linked = visit("learn", step="5", path="70")
     assert {t["name"] for t in traces(linked, 3)} == {"FO", "TND", "Test error"}
+    assert "TND does" in words(linked.slider("path").set_value(0).run())
 
 
 def test_step_6_breaks_the_pac_bayes_bounds_only_by_cheating():

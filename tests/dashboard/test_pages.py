@@ -1,5 +1,6 @@
 import io
 from contextlib import ExitStack
+from xml.etree.ElementTree import fromstring
 
 import pandas as pd
 import pytest
@@ -10,7 +11,8 @@ from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.testing.v1 import AppTest
 
 import mvbounds
-from mvbounds.dashboard import jobs, results
+from mvbounds.dashboard import results
+from mvbounds.dashboard.running import jobs
 from mvbounds.dashboard.shell import PAGES
 from mvbounds.ensembles.bagger import Bagger
 from mvbounds.io.votes_tables import votes_csv
@@ -46,6 +48,13 @@ def words(app):
 
 def charts(app):
     return len(app.get("plotly_chart"))
+
+
+def tables(app):
+    """The page's tables of text, read back from their HTML."""
+    bodies = (e.proto.body for e in app.get("html") if '<div class="mv-table"' in e.proto.body)
+    read = ([[c.text for c in row] for row in fromstring(body).iter("tr")] for body in bodies)
+    return [pd.DataFrame(rows[1:], columns=rows[0]) for rows in read]
 
 
 def upload(app, content, name="mine.csv", position=0, confirms=True):
@@ -85,9 +94,10 @@ def test_the_first_page_needs_no_click():
     {
         "bounds": 4,
         "errors": 2,
-        "weights": 6,
+        "weights": 4,
         "sweeps": 1,
         "tighten": 4,
+        "decide": 2,
         "study": 4,
         "data": 0,
         "export": 0,
@@ -117,7 +127,7 @@ HARD = {
 @pytest.mark.parametrize("case", HARD)
 def test_hard_settings_give_a_result_on_every_page(case):
     views = [(page, {}) for page in PAGES if page not in ("study", "data", "learn")]
-    views += [("learn", {"step": step, "source": "Your ensemble"}) for step in "2345"]
+    views += [("learn", {"step": s, "source": "Your ensemble", "guess": "Rise"}) for s in "2345"]
     for page, link in [*views, ("errors", {"order": "Weight", "measure": "Tandem loss"})]:
         app = visit(page, **HARD[case], **link)
         assert not app.error
@@ -179,7 +189,7 @@ def test_an_upload_survives_page_switches_and_a_changed_file_is_new(people):
     for table in (people, changed):
         content = table.to_csv(index=False).encode()
         upload(go(app, "data"), content)
-        expected = mvbounds.run(mvbounds.read_table(file(content)), 15)
+        expected = mvbounds.run(mvbounds.read_table(file(content), "größe"), 15)
         assert sentence(expected) in words(go(go(app, "errors"), "bounds"))
         assert f"{table['größe'].nunique()} classes" in words(app)
 
@@ -238,18 +248,19 @@ def test_uploaded_votes_work_without_test_rows():
     app = upload(visit("data", have="Predictions"), hostile_votes_csv())
     for page in ("bounds", "errors", "weights", "sweeps"):
         assert ("no test rows" in words(go(app, page)), charts(app) > 0) == (True, True)
-    assert "Test error" not in go(app, "bounds").dataframe[0].value
+    assert "Test error" not in tables(go(app, "bounds"))[0]
     assert "Without test rows there is no hold-out bound" in words(go(app, "tighten"))
     assert "needs a table to train on" in words(go(app, "export"))
 
 
-def test_new_votes_do_not_keep_the_old_test_rows(moons):
+def test_new_votes_are_not_tested_on_themselves_by_a_kept_test_file(moons):
     app = upload(visit("data", have="Predictions"), votes_csv(moons.votes).encode())
     upload(app, votes_csv(moons.test_votes).encode() + b",0" * 15, "test.csv", position=1)
     assert "Test rows: Left out 1 row without a label" in words(app)
     assert "600 test rows" in words(go(app, "bounds"))
     upload(go(app, "data"), votes_csv(moons.test_votes).encode())
-    assert "no test rows" in words(go(app, "bounds"))
+    assert "remove “test.csv” on the Data page" in words(go(app, "bounds"))
+    assert charts(app) == 0
 
 
 def test_large_downloads_that_differ_in_one_cell_are_kept_apart():

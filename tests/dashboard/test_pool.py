@@ -1,13 +1,15 @@
 import threading
 import time
 from concurrent.futures import wait
+from contextlib import ExitStack
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from mvbounds import LimitError
-from mvbounds.dashboard.cache import ByteCache
-from mvbounds.dashboard.pool import JobPool
+from mvbounds.dashboard.running.cache import ByteCache
+from mvbounds.dashboard.running.pool import JobPool
 
 PATIENCE = 30  # only ever waited for in full by a test that fails
 
@@ -116,3 +118,46 @@ def test_owners_are_kept_apart_and_can_be_forgotten():
     assert cache.get(("you", "table")) is None
     cache.forget("me")
     assert (cache.get(("me", "table")), cache.get(("you", "other"))) == (None, "yours")
+
+
+def test_a_small_job_waits_for_no_queue_of_large_ones():
+    pool, go = JobPool(2, turn=PATIENCE), threading.Event()
+    with ExitStack() as crowd:
+        large = [crowd.enter_context(pool.attend(i, until(go), is_large=True)) for i in range(4)]
+        assert [pool.place_in_queue(job) for job in large] == [None, 1, 2, 3]
+        with pool.attend("small", lambda _: "quick") as small:
+            assert small.future.result(PATIENCE) == "quick"
+        go.set()
+        assert [job.future.result(PATIENCE) for job in large] == ["done"] * 4
+
+
+def test_a_job_begins_only_when_its_memory_is_free(monkeypatch):
+    monkeypatch.setenv("MVBOUNDS_MAX_JOB_MIB", "3")
+    pool, go = JobPool(2, turn=0), threading.Event()
+    with (
+        pool.attend(1, until(go), nbytes=2 * 2**20),
+        pool.attend(2, lambda _: "too", nbytes=4 * 2**20) as second,
+        pool.attend(3, lambda _: "fits", nbytes=2**20) as third,
+    ):
+        assert (third.future.result(PATIENCE), second.turn_began) == ("fits", None)
+        go.set()
+        assert second.future.result(PATIENCE) == "too"
+
+
+def test_an_ensemble_is_weighed_once_for_as_long_as_anything_holds_it(moons):
+    cache, record = ByteCache(float("inf")), moons.record
+    cache.put(("me", "data"), moons.data)
+    table = cache.nbytes
+    cache.put(("me", "ensemble"), record)
+    assert cache.nbytes - table == record.nbytes
+    cache.put(("you", "result"), replace(moons, delta=0.1))
+    with_one = cache.nbytes
+    cache.put(("you", "another"), replace(moons, delta=0.2))
+    own = cache.nbytes - with_one
+    assert with_one == pytest.approx(table + record.nbytes + own, abs=100)
+    cache.put(("you", "head"), record.head(2))
+    assert cache.nbytes == with_one + own + 64 * 2**2
+    cache.forget("me")
+    assert cache.nbytes == with_one + own + 64 * 2**2
+    cache.forget("you")
+    assert cache.nbytes == 0

@@ -39,9 +39,8 @@ def move(control, kind, rng):
         label = rng.choice(control.options)
         control.set_value(label)
     elif control.min is not None and control.max is not None:
-        control.set_value(
-            type(control.value)(rng.choice([control.min, control.max, control.value]))
-        )
+        value = control.min if control.value is None else control.value
+        control.set_value(type(value)(rng.choice([control.min, control.max, value])))
 
 
 def step(app, rng):
@@ -54,7 +53,9 @@ def step(app, rng):
         (control, kind)
         for kind in (*KINDS, "button")
         for control in getattr(part, kind)
-        if not control.disabled and control.key != "pin" and "study" not in control.label.lower()
+        if not control.disabled
+        and (kind != "text_input" or control.key in VALUES)
+        and "study" not in control.label.lower()
     ]
     if not controls:
         return "nothing"

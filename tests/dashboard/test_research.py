@@ -2,7 +2,7 @@ import pytest
 
 import mvbounds
 from mvbounds.paths import PLUGIN_VARIABLE
-from tests.dashboard.test_pages import charts, visit, words
+from tests.dashboard.test_pages import charts, tables, visit, words
 from tests.helpers import sentence
 
 pytestmark = pytest.mark.slow
@@ -15,7 +15,7 @@ broken = mvbounds.BoundRule("broken", lambda e, delta: 1 / 0)
 
 
 def columns(app):
-    return list(app.dataframe[0].value.columns)
+    return list(tables(app)[0].columns)
 
 
 def test_whole_rows_bring_their_bounds_and_a_forest_keeps_the_papers():

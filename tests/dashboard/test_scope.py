@@ -7,7 +7,7 @@ import pytest
 import mvbounds
 from mvbounds.datasets.catalog import load_dataset, new_groups
 from mvbounds.text import percent
-from tests.dashboard.test_pages import go, upload, visit, widget, words
+from tests.dashboard.test_pages import go, tables, upload, visit, widget, words
 from tests.helpers import HOSTILE
 
 
@@ -40,7 +40,7 @@ def test_groups_can_be_picked_for_an_upload():
     assert len(app.warning) == 1
     widget(app.selectbox, "Groups").select("patient_id").run()
     assert ("1,200 rows in 200 groups, 3 features" in words(app), len(app.warning)) == (True, 0)
-    assert go(app, "tighten").dataframe[0].value["Groups given up"].iloc[0] == "40"
+    assert tables(go(app, "tighten"))[0]["Groups given up"].iloc[0] == "40"
     assert "groups='patient_id'" in go(app, "export").code[0].value
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from mvbounds.dashboard import server
+from mvbounds.dashboard.internals import server
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,19 @@
 import re
 import threading
 
+import pandas as pd
 import pytest
 import streamlit as st
 
 import mvbounds
-from mvbounds.dashboard import jobs, study_runner
-from mvbounds.dashboard.cache import ByteCache
-from mvbounds.dashboard.pool import JobPool
-from mvbounds.dashboard.study_runner import LiveStudy, Run
-from mvbounds.io import to_csv
+from mvbounds.dashboard.running import jobs, study_runner
+from mvbounds.dashboard.running.cache import ByteCache
+from mvbounds.dashboard.running.pool import JobPool
+from mvbounds.dashboard.running.study_runner import LiveStudy, Run
+from mvbounds.io.writing import to_csv
 from mvbounds.paths import PLUGIN_VARIABLE, STORED_STUDY
-from mvbounds.runs import Settings
-from mvbounds.studies import Plan
+from mvbounds.runs.settings import Settings
+from mvbounds.studies.plan import Plan
 from tests.dashboard.test_pages import charts, go, upload, visit, widget, words
 
 pytestmark = pytest.mark.slow
@@ -42,7 +43,7 @@ def started(**link):
 
 
 def kept(app):
-    return app.session_state["_study"].study.table()
+    return app.session_state["_studies"][-1].study.table()
 
 
 def test_a_study_uses_the_sidebars_rows_noise_and_prior_and_the_operators_bounds(
@@ -68,7 +69,7 @@ def test_kept_runs_are_extended_freely_and_replaced_only_when_asked(ran):
     app.number_input("study_repeats").set_value(3).run()
     assert (len(kept(click(app, "Continue")).groupby("repeat")), ran) == (3, [0, 1, 2])
     app.number_input("seed").set_value(9).run()
-    assert "This drops 3 kept runs" in words(click(app, "Run the study"))
+    assert "Replacing drops 3 kept runs" in words(click(app, "Run the study"))
     assert "Below is the kept study" in words(click(app, "Cancel"))
     assert set(kept(app)["seed"]) == {0}
     click(click(app, "Run the study"), "Replace the kept study")
@@ -101,6 +102,60 @@ def test_a_study_of_an_upload_stays_private(people):
     assert "study run" not in repr(list(jobs.cache()._entries))
     other = visit("study", **NEW | {"study_data": "Your table"})
     assert ("needs a table that you upload" in words(other), charts(other)) == (True, 0)
+    assert "secret" not in repr(go(app, "data").query_params)
+    assert "runs on an uploaded table are gone" in (again := reloaded(app, "data")).toast[0].value
+    assert "runs on an uploaded table are gone" in words(go(again, "study"))
+
+
+def reloaded(app, page):
+    """A new session, with the link that this one has now."""
+    link = {key: app.query_params[key] for key in app.query_params}
+    return visit(page, **link)
+
+
+def table_text(app):
+    html = next(e.proto.body for e in app.get("html") if "<table" in e.proto.body)
+    return " ".join(re.sub(r"<style>.*?</style>|<[^>]+>", " ", html, flags=re.S).split())
+
+
+def test_full_and_half_bags_stand_side_by_side_and_outlast_a_reload_on_another_page(ran):
+    app = started(study_bounds="DIS", study_votes="FO")
+    app.slider("bag").set_value(0.5).run()
+    click(click(app, "Run the study"), "Set them side by side")
+    data = mvbounds.load_dataset("moons", rows=400, noise=0.3)
+    for bag in (1, 0.5):
+        errors = [mvbounds.run(data, 4, bag, seed=seed).test_error("fo") for seed in (0, 1)]
+        assert f"Moons · FO · bag fraction {bag} {50 * sum(errors):.2f} ±" in table_text(app)
+    assert ("DIS (%)" in table_text(app), "TND" in table_text(app)) == (True, False)
+    assert words(app).count("Each figure is a median") == 1
+    go(app, "data").number_input("seed").set_value(9).run()
+    assert not (again := reloaded(app, "data")).toast
+    assert "bag fraction 0.5: 2 runs" in words(go(again, "study"))
+    assert ("bag fraction 1: 2 runs" in words(again), ran) == (True, [0, 1, 0, 1])
+    assert "bag fraction 1" not in words(click(again, "Keep only the latest study"))
+
+
+def test_studies_of_different_data_under_one_name_are_numbered():
+    app = started(study_repeats="1")
+    app.slider("noise").set_value(0.1).run()
+    click(click(app, "Run the study"), "Set them side by side")
+    assert re.search("Study 1: .* noise 0.3.*Study 2: .* noise 0.1", words(app))
+    assert "different data under the name" in words(app)
+    assert widget(app.get("download_button"), "The results file of Study 2")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("sets=moons&repeats=99999", "1 to 200 repeats"),
+        ("sets=nothing&repeats=1", "nothing"),
+        ("sets=moons&repeats=1&voters=0", "cannot be shown"),
+        ("sets=moons&repeats=1;sets=moons&repeats=2&seed=1;running", "no longer holds"),
+    ],
+)
+def test_a_link_whose_studies_cannot_come_back_says_why(ran, text, message):
+    app = visit("study", **NEW | {"studies": text})
+    assert (message in words(app), ran) == (True, [])
 
 
 def test_controls_that_cannot_be_run_say_why_and_hide_no_kept_run(monkeypatch):
@@ -117,6 +172,17 @@ def test_the_page_says_what_is_stored_and_opens_files():
     assert "Stored" in words(visit("study"))
     app = upload(visit("study", study="A results file", all="true"), STORED_STUDY.read_bytes())
     assert ("200 runs" in words(app), "Stored" in words(app)) == (True, False)
+
+
+def test_the_published_means_join_the_table_when_asked():
+    app = visit("study", study_votes="Uniform", study_bounds="TND", study_published="true")
+    assert table_text(app).count("Letter · Uniform · Published") == 1
+
+
+def test_too_many_studies_are_refused():
+    one = mvbounds.read_study(STORED_STUDY).query("repeat == 0 and dataset == 'letter'")
+    content = to_csv(pd.concat(one.assign(seed=seed) for seed in range(13))).encode()
+    assert "These are 13 studies" in words(upload(visit("study", study="A results file"), content))
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,8 @@ from sklearn.model_selection import GridSearchCV, GroupKFold
 
 import mvbounds
 from mvbounds import Dataset, GuaranteeWarning, InputError
+from mvbounds.runs.settings import Settings
+from mvbounds.runs.training import train
 
 RNG = np.random.default_rng(0)
 PERSON = np.arange(700) // 7
@@ -24,10 +26,26 @@ PANEL = X.assign(patient_id=PERSON, ill=Y)
 @pytest.mark.parametrize("stamps", [[1, 2, 3], ["jan", "feb"], pd.date_range("2024", periods=4)])
 def test_repeated_exports_are_found(name, stamps):
     table = pd.concat([PANEL.assign(**{name: stamp}) for stamp in stamps])
-    assert f"apart from “{name}”" in Dataset(table[[*"abc", name]], table.ill).warnings[0]
+    data = Dataset(table[[*"abc", name]], table.ill)
+    assert f"apart from “{name}”" in data.warnings[0]
+    assert train(data, Settings(8)).leak.column == "a"
 
 
-def test_series_are_matched_by_index_or_doubted():
+@pytest.mark.parametrize("tag", [np.repeat(["jan", "feb"], 700), RNG.random(1400)])
+def test_tagged_copies_are_found_by_the_ways_in_without_bags(tag):
+    rows = pd.concat([X, X], ignore_index=True).assign(tag=pd.factorize(tag)[0] / 7)
+    labels = rows.a > 0  # so easy that no trial tree gains from a copy
+    forest = RandomForestClassifier(3, random_state=0).fit(rows[:50] + 0.1, labels[:50])
+    for way_in in (
+        lambda: mvbounds.CrossFitClassifier(forest).fit(rows, labels),
+        lambda: mvbounds.certify_model(forest, rows, labels),
+        lambda: mvbounds.votes_from_ensemble(forest, rows, labels, True),
+    ):
+        with pytest.warns(GuaranteeWarning, match="700 of 1,400 rows .* apart from “tag”"):
+            way_in()
+
+
+def test_series_are_matched_by_index_or_warned_of():
     named = PANEL.set_axis(PANEL.index + 1000)
     rows = named.sample(frac=1, random_state=0)
     data = Dataset(rows[[*"abc"]], named.ill).with_groups(named.patient_id)

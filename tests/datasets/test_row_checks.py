@@ -7,9 +7,12 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
+from mvbounds import Dataset
 from mvbounds.datasets.catalog import DATASETS, load_dataset
 from mvbounds.datasets.equal_rows import repeats
 from mvbounds.datasets.row_checks import group_warnings, row_warnings
+from mvbounds.runs.settings import Settings
+from mvbounds.runs.training import train
 
 RNG = np.random.default_rng(0)
 POINTS, LABELS = RNG.normal(size=(300, 4)), RNG.integers(2, size=300)
@@ -41,6 +44,7 @@ def test_copies_are_found_behind_a_stamp(base, stamp):
 def test_copies_are_found_behind_two_unnamed_stamps(form):
     rows = np.c_[STAMPS["running"], POINTS[ORIGINAL], SECONDS % 1]
     assert "apart from “column 0”, “column 5”" in row_warnings(form(rows), LABELS[ORIGINAL])[0]
+    assert train(Dataset(form(rows), LABELS[ORIGINAL]), Settings(8)).leak.column == "1"
 
 
 @pytest.mark.parametrize("kind", [float, Decimal])
@@ -107,7 +111,7 @@ def test_dates_draw_a_caution(form):
 @pytest.mark.parametrize("name", [name for name, entry in DATASETS.items() if not entry.generate])
 def test_real_sets_draw_no_warning(name):
     data = load_dataset(name)
-    assert row_warnings(data.X, data.y) == []
+    assert data.warnings == []
 
 
 def honest_draw(kind, rng):
@@ -136,10 +140,13 @@ def test_honest_draws_rarely_draw_a_warning(kind):
     assert sum(bool(row_warnings(*honest_draw(kind, rng))) for _ in range(100)) <= 2
 
 
-def test_repeats_agree_with_a_plain_loop():
-    rows = np.random.default_rng(0).integers(3, size=(500, 6)).tolist()
+@pytest.mark.parametrize("equal_columns", [0, 4, 30])
+def test_repeats_agree_with_a_plain_loop(equal_columns):
+    drawn = np.random.default_rng(0).integers(3, size=(500, 6))
+    rows = np.hstack([np.ones((500, equal_columns)), drawn]).tolist()
     expected = [row in rows[:i] for i, row in enumerate(rows)]
     assert repeats(list(np.transpose(rows))).tolist() == expected
+    assert repeats(list(np.transpose(rows).astype(int))).tolist() == expected
 
 
 def test_repeats_take_all_gaps_and_both_zeros_as_equal():

@@ -75,8 +75,11 @@ def test_training_rows_are_refused_or_warned_of(make):
     ],
 )
 def test_predictions_that_are_not_the_classes_are_refused(predict, cause):
+    model = type("Model", (), {"predict": staticmethod(predict)})()
     with pytest.raises(InputError, match=cause):
-        certify_model(type("Model", (), {"predict": staticmethod(predict)})(), X_new, y_new)
+        certify_model(model, X_new, y_new)
+    with pytest.raises(InputError, match=cause):
+        mvbounds.votes_from_ensemble([model, model], X_new, y_new, held_out=True)
 
 
 def test_only_a_fitted_classifier_is_taken():
@@ -136,5 +139,5 @@ def test_shares_of_the_vote_agree_with_predict_and_rank_the_rows(wrap):
 @pytest.mark.parametrize("method", ["fo", "cross_fit"])
 def test_shares_without_a_model_in_memory_are_the_models(method):
     result = mvbounds.run((X, y), 8)
-    streamed = result.vote(method).shares_on(X_new)
+    streamed = result.certified(method).passing_model().predict_proba(X_new)
     np.testing.assert_array_equal(streamed, result.model(method).predict_proba(X_new))

@@ -11,8 +11,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
 
 from mvbounds import CrossFitClassifier, Dataset, GuaranteeWarning, MajorityVoteClassifier, run
-from mvbounds.ensembles.bagger import quiet
 from mvbounds.ensembles.kinds import VOTER_KINDS
+from mvbounds.ensembles.warning_filters import quiet
 from mvbounds.runs.settings import Settings
 from mvbounds.runs.training import make_bagger
 
@@ -24,7 +24,8 @@ def postcodes(rows, seed):
 
 
 def test_a_run_on_many_categories_holds_on_fresh_rows():
-    result, (X, y) = run(postcodes(5000, 0), 30, cross_fit=True), postcodes(20_000, 1)
+    result = run(postcodes(5000, 0), 30, cross_fit=True, groups=False)
+    X, y = postcodes(20_000, 1)
     error = (result.model().predict(X) != y).mean()
     assert error <= result.certificate().guarantee.value
     assert result.test_error() == pytest.approx(error, abs=0.04)
@@ -36,7 +37,7 @@ def test_a_run_on_many_categories_holds_on_fresh_rows():
 @pytest.mark.parametrize("wrap", [MajorityVoteClassifier, CrossFitClassifier])
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_estimators_on_many_categories_hold_on_fresh_rows(wrap, learner):
-    model = wrap(learner, 9, random_state=0).fit(*postcodes(3000, 0))
+    model = wrap(learner, 9, random_state=0).fit(*postcodes(3000, 0), groups=False)
     assert 1 - model.score(*postcodes(10_000, 1)) <= model.bound_
 
 

@@ -17,7 +17,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from mvbounds import CrossFitClassifier, InputError, MajorityVoteClassifier, load_dataset, run
 from mvbounds.runs.training import Split
-from mvbounds.theory.votes.tally import equal_vote
+from mvbounds.theory.votes.decision_rule import POOLED_MAJORITY, Ballots
 
 BOTH = pytest.mark.parametrize("wrap", [MajorityVoteClassifier, CrossFitClassifier])
 MOONS = load_dataset("moons", rows=600)
@@ -106,6 +106,7 @@ class Memoriser(ClassifierMixin, BaseEstimator):
         return np.array([(x + (x not in self.seen_)) % 2 for x in X[:, 0]]).astype(int)
 
 
+@pytest.mark.filterwarnings("ignore:Numbers hardly ever repeat")  # the feature names the row
 def test_no_voter_is_scored_on_a_row_that_it_saw():
     X, y = np.arange(300.0)[:, None], np.arange(300) % 2
     bagged = MajorityVoteClassifier(Memoriser(), 5, "uniform", random_state=0).fit(X, y)
@@ -116,14 +117,15 @@ def test_no_voter_is_scored_on_a_row_that_it_saw():
 
 def test_probabilities_break_ties_but_never_beat_a_majority():
     probabilities = np.array([[0.1, 0.2, 2.7], [0.5, 2.0, 0.5]])
-    assert equal_vote(np.array([[0, 0, 2], [0, 1, 2]]), probabilities).tolist() == [0, 1]
+    ballots = Ballots(np.array([[0, 0, 2], [0, 1, 2]]), probabilities)
+    assert POOLED_MAJORITY.count(ballots, np.ones(3) / 3, 3).codes.tolist() == [0, 1]
 
 
 @pytest.mark.slow
 def test_the_default_cross_fit_classifier_agrees_with_a_run():
     result = run("pendigits", cross_fit=True, test_share=0)
     model = CrossFitClassifier(random_state=0, n_jobs=2).fit(result.data.X, result.data.y)
-    assert model.bound_ == pytest.approx(result.cross_fit.certificate.guarantee.value, abs=0.004)
+    assert model.bound_ == pytest.approx(result.certificate("cross_fit").guarantee.value, abs=0.004)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn import config_context, get_config
 from sklearn.datasets import make_classification
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import (
@@ -10,6 +11,7 @@ from sklearn.ensemble import (
     HistGradientBoostingClassifier,
     RandomForestClassifier,
 )
+from sklearn.feature_selection import SelectKBest
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
@@ -65,6 +67,21 @@ def test_rows_in_another_order_are_refused(name):
     order = np.random.default_rng(0).permutation(400)
     with pytest.raises(InputError, match=r"order.*held_out=True"):
         votes_from_ensemble(SOUND[name]().fit(X, y), X[order], y[order])
+
+
+@pytest.mark.skipif("enable_metadata_auto_requests" not in get_config(), reason="new in 1.10")
+@pytest.mark.parametrize("later", [False, True])
+def test_a_pipeline_that_was_routed_every_row_is_refused_even_if_its_first_member_hides_it(later):
+    bagging = BaggingClassifier(make_pipeline(SelectKBest(k=4), SVC()), **SMALL)
+    sound_member = bagging.fit(X, y).estimators_[0]
+    with config_context(enable_metadata_routing=True):
+        bagging.fit(X, y)
+    bagging.estimators_[0] = sound_member
+    with (
+        config_context(enable_metadata_auto_requests=later),
+        pytest.raises(InputError, match="metadata routing gave its members every row"),
+    ):
+        votes_from_ensemble(bagging, X, y)
 
 
 def warm(model):
@@ -169,5 +186,6 @@ def test_the_certified_vote_is_the_hard_weighted_one():
 
 def test_oversampled_rows_draw_a_warning():
     copies, labels = np.tile(X, (3, 1)), np.tile(y, 3)
-    with pytest.warns(GuaranteeWarning, match="can be false"):
+    with pytest.warns(GuaranteeWarning, match="can be false") as caught:
         votes_from_ensemble(RandomForestClassifier(**SMALL).fit(copies, labels), copies, labels)
+    assert caught[0].filename == __file__

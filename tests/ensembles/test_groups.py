@@ -23,11 +23,11 @@ def panel(people, seed=0):
 def test_a_run_counts_groups_and_does_not_learn_coin_flips():
     X, y = panel(500)
     with pytest.warns(mvbounds.GuaranteeWarning, match="person_id"):
-        assert run((X, y), 20, cross_fit=True).cross_fit.certificate.guarantee.value < 0.4
+        assert run((X, y), 20, cross_fit=True).certificate("cross_fit").guarantee.value < 0.4
     result = run((X, y), 20, groups="person_id", cross_fit=True)
     assert (result.votes.n_rows, result.test_votes.n_rows) == (400, 100)
     assert list(result.data.X) == list("abc")
-    assert result.cross_fit.certificate.guarantee.value > 0.5
+    assert result.certificate("cross_fit").guarantee.value > 0.5
     assert result.certificate().moments.gibbs == pytest.approx(0.5, abs=0.06)
     split = Split.of(len(y), result.settings, result.data.group_codes)
     trained = X["person_id"].isin(X["person_id"][split.train])
@@ -51,9 +51,9 @@ def test_estimators_take_a_name_or_values_and_never_use_the_column(wrap):
 
 def test_the_statement_speaks_of_new_groups_in_the_users_word(tmp_path):
     X, _ = panel(1500)
-    X.assign(tall=X["a"] > 0).to_csv(tmp_path / "panel.csv", index=False)
+    X.assign(label=X["a"] > 0).to_csv(tmp_path / "panel.csv", index=False)
     result = run(tmp_path / "panel.csv", 10, groups="Person_ID")
-    assert "new groups (by “person_id”). The vote predicts “tall”." in (
+    assert "new groups (by “person_id”). The label is the column “label”." in (
         result.certificate().statement
     )
     table = mvbounds.study(tmp_path / "panel.csv", 1, groups="person_id", n_voters=10, n_jobs=1)

@@ -9,15 +9,17 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import binomtest
+from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
+from sklearn.tree import DecisionTreeClassifier
 
 import mvbounds
 from mvbounds import GuaranteeWarning, InputError, load_dataset, load_model, run
 from mvbounds.ensembles.kinds import VOTER_KINDS
 from tests.helpers import file
 
-STORED = Path(__file__).parents[1] / "fixtures" / "model-1"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 def saved(model):
@@ -74,7 +76,7 @@ def test_an_estimators_model_saves_and_a_users_learner_needs_trust(wrap, moons, 
         (lambda content: content[: len(content) // 2], "damaged"),
         (lambda content: content[:200] + bytes(50) + content[250:], "damaged"),
         (lambda content: b"a,b\n1,2\n", "no model that mvbounds saved"),
-        (lambda content: with_header(content, format_version=2), "format “2”.*Upgrade"),
+        (lambda content: with_header(content, format_version=3), "format “3”.*Upgrade"),
     ],
 )
 def test_a_bad_file_is_named(damage, cause, model):
@@ -82,26 +84,71 @@ def test_a_bad_file_is_named(damage, cause, model):
         load_model(file(damage(saved(model))))
 
 
-def test_a_tree_that_points_outside_itself_is_refused(moons):
-    model = moons.model()
+@pytest.mark.parametrize("as_format_1", [False, True])
+@pytest.mark.parametrize(
+    ("part", "value"), [("children_right", 2**32 + 2), ("children_left", 0), ("feature", 2)]
+)
+def test_a_tree_that_points_outside_itself_is_refused(part, value, as_format_1, monkeypatch):
+    model = run(load_dataset("moons", rows=200), 2).model()
+    if as_format_1:
+        monkeypatch.setattr("mvbounds.ensembles.model_format.as_arrays", lambda learner: learner)
+    else:
+        model, value = load_model(file(saved(model))), min(value, 10**6)
+    getattr(model.voters[0].model.tree_, part)[0] = value
+    content = saved(model)
+    monkeypatch.undo()
+    with pytest.raises(InputError, match="out of range"):
+        load_model(file(content))
+
+
+class MyTree(DecisionTreeClassifier):
+    pass
+
+
+def voted(learner):
+    data = load_dataset("moons", rows=200)
+    return mvbounds.CrossFitClassifier(learner, random_state=0).fit(data.X, data.y).model_
+
+
+def test_a_damaged_tree_that_stays_scikit_learns_is_refused_too():
+    model = voted(MyTree())
     model.voters[0].model.tree_.children_right[0] = 10**6
     with pytest.raises(InputError, match="out of range"):
-        load_model(file(saved(model)))
+        load_model(file(saved(model)), [MyTree])
 
 
-def test_another_scikit_learn_draws_a_warning(model):
-    with pytest.warns(GuaranteeWarning, match="scikit-learn 0.1"):
-        load_model(file(with_header(saved(model), versions={"scikit-learn": "0.1"})))
+def from_release_0_1(model):
+    return file(with_header(saved(model), versions={"scikit-learn": "0.1"}))
 
 
-@pytest.mark.filterwarnings("ignore:.*(saved with|unpickle)")
+@pytest.mark.filterwarnings("error")
+def test_another_scikit_learn_draws_a_warning_only_if_the_model_depends_on_it(model):
+    load_model(from_release_0_1(model))
+    with pytest.warns(GuaranteeWarning, match="scikit-learn==0.1"):
+        load_model(from_release_0_1(voted(LogisticRegression())))
+
+
+def test_a_learner_that_opens_but_cannot_answer_names_its_release():
+    model = voted(GaussianNB())
+    del model.voters[0].model.var_
+    with pytest.raises(InputError, match=r"Install scikit-learn==0\.1"):
+        load_model(from_release_0_1(model))
+
+
+def test_a_learner_that_cannot_open_names_its_release(monkeypatch):
+    content = from_release_0_1(voted(GradientBoostingClassifier(n_estimators=1)))
+    monkeypatch.setattr("skops.io._sklearn.TreeNode._construct", lambda node: int("other layout"))
+    with pytest.raises(InputError, match=r"Install scikit-learn==0\.1"):
+        load_model(content)
+
+
+@pytest.mark.parametrize("folder", ["model-1", "model-2"])
 @pytest.mark.parametrize("method", ["tnd", "cross_fit", "holdout"])
-def test_files_of_format_1_open(method):
-    model, rows = load_model(STORED / f"{method}.skops"), pd.read_csv(STORED / "rows.csv")
+def test_files_of_every_format_open(folder, method):
+    path, rows = FIXTURES / folder / f"{method}.skops", pd.read_csv(FIXTURES / folder / "rows.csv")
+    model = load_model(path)
     assert model.predict(rows).tolist() == rows[method].tolist()
-    stated = json.loads(
-        zipfile.ZipFile(file((STORED / f"{method}.skops").read_bytes())).read("mvbounds.json")
-    )
+    stated = json.loads(zipfile.ZipFile(file(path.read_bytes())).read("mvbounds.json"))
     assert mvbounds.text.at_most(model.certificate.guarantee.value) in stated["statement"]
     assert len(model.certificate.per_class()) == 2
 
@@ -125,11 +172,13 @@ def test_check_says_what_it_left_out_and_refuses_other_labels(model):
 
 
 def test_check_counts_a_group_once():
-    data = load_dataset("patients", rows=1200)
-    model = run(data, 3, groups="patient_id").model()
-    assert "of 200 groups" in model.check(data.X, data.y).statement
+    data = load_dataset("patients", rows=2400)
+    is_old = data.X["patient_id"].isin(data.X["patient_id"].unique()[:200])
+    model = run((data.X[is_old], data.y[is_old]), 3, groups="patient_id").model()
+    X, y = data.X[~is_old], data.y[~is_old]
+    assert "of 200 groups" in model.check(X, y).statement
     with pytest.raises(InputError, match="needs its group"):
-        model.check(data.X.drop(columns="patient_id"), data.y)
+        model.check(X.drop(columns="patient_id"), y)
 
 
 def test_rows_far_outside_draw_a_warning_and_heavy_tails_do_not():
@@ -162,9 +211,9 @@ def test_check_takes_spaces_for_no_label(model):
 
 
 def test_check_says_that_a_vacuous_guarantee_guards_nothing():
-    X, y = np.random.default_rng(0).random((60, 2)), np.arange(60) % 2
-    model = run((X, y), 5).model()
-    found = model.check(X, 1 - model.predict(X))
+    X, fresh = np.random.default_rng(0).random((2, 60, 2))
+    model = run((X, np.arange(60) % 2), 5).model()
+    found = model.check(fresh, 1 - model.predict(fresh))
     assert (found.error, found.contradicted) == (1, False)
     assert "guarantees nothing" in found.statement
 

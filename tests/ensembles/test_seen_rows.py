@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn import config_context
+from sklearn import config_context, get_config
 from sklearn.ensemble import BaggingClassifier, ExtraTreesClassifier, RandomForestClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -91,6 +91,9 @@ def test_bagging_under_metadata_routing(at_fit, later):
             for member in (None, make_pipeline(StandardScaler(), SVC()), leaking)
         )
     with config_context(enable_metadata_routing=later):
+        if at_fit and "enable_metadata_auto_requests" in get_config():  # its scaler gets every row
+            with pytest.raises(InputError, match="every row"):
+                votes_from_ensemble(sound.pop(), X, y)
         for fitted in sound:
             votes = votes_from_ensemble(fitted, X, y)
             assert votes.statistics.errors.loss == pytest.approx(0.5, abs=0.1)

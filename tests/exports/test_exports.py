@@ -13,8 +13,8 @@ import mvbounds
 from mvbounds.exports.certificate_file import certificate_json
 from mvbounds.exports.report import report_html
 from mvbounds.exports.script import Call, Origin, rebuild_script
-from mvbounds.runs.ensemble import Ensemble
 from mvbounds.runs.result import Result
+from mvbounds.runs.vote_record import VoteRecord
 from tests.helpers import HOSTILE, file, hostile_votes_csv
 
 CODE = "'\"\"\"); raise SystemExit('ran') #\\"
@@ -76,7 +76,7 @@ def test_the_script_for_votes(moons, run_script, capsys):
     origin = Origin(
         Call("read_votes", "votes.csv"), test=Call("read_votes", "test.csv", {}, digest)
     )
-    result = Result(Ensemble(mvbounds.read_votes("votes.csv")), 0.05)
+    result = Result(VoteRecord(mvbounds.read_votes("votes.csv")), 0.05)
     rebuilt = run_script(script := rebuild_script(result, "tnd", origin))
     assert rebuilt["certificate"].to_dict()["bounds"] == moons.certificate().to_dict()["bounds"]
     assert f"Test error: {moons.test_error()}" in capsys.readouterr().out
@@ -99,12 +99,12 @@ def test_the_report_holds_no_markup_of_the_user():
     tags, texts, parser = [], [], HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
     parser.handle_data = texts.append
-    result = Result(Ensemble(mvbounds.read_votes(file(hostile_votes_csv()))), 0.05)
+    result = Result(VoteRecord(mvbounds.read_votes(file(hostile_votes_csv()))), 0.05)
     parser.feed(report_html(result, "tnd", ["tnd"], ["fo", "tnd"]))
     assert not [
         tag for tag, attributes in tags if tag in ("img", "b") or {"src", "href"} & set(attributes)
     ]
-    assert any(text.startswith("Classes:") and HOSTILE[-2] in text for text in texts)
+    assert any(text == HOSTILE[-2] for text in texts)
 
 
 @pytest.mark.filterwarnings("ignore::mvbounds.exceptions.GuaranteeWarning")

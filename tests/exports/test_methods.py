@@ -27,10 +27,12 @@ METHODS = [
 def test_the_exports_of_a_run_state_one_sentence(method, quote, moons, tmp_path, capsys):
     statement = moons.certificate(method, quote=quote).statement
     origin = Origin(Call("load_dataset", "moons", {"rows": 3000, "noise": 0.02}))
-    (tmp_path / "rebuild.py").write_text(rebuild_script(moons, method, origin, quote), "utf-8")
+    (tmp_path / "rebuild.py").write_text(
+        rebuild_script(moons, moons.method(method, quote), origin), "utf-8"
+    )
     assert runpy.run_path(tmp_path / "rebuild.py")["model"].certificate.statement == statement
     assert statement in capsys.readouterr().out
-    document = json.loads(certificate_json(moons, method, quote))
+    document = json.loads(certificate_json(moons, moons.method(method, quote)))
     assert (document["statement"], len(document["per_class"])) == (statement, 2)
     moons.report(tmp_path / "report.html", method, quote=quote)
     report = unescape((tmp_path / "report.html").read_text("utf-8"))
@@ -45,7 +47,9 @@ def test_the_script_for_votes_takes_any_method(method, quote, moons, tmp_path, m
     mvbounds.write_votes(moons.test_votes, "test.csv")
     result = mvbounds.result_from_votes(*map(mvbounds.read_votes, ("votes.csv", "test.csv")))
     origin = Origin(Call("read_votes", "votes.csv"), test=Call("read_votes", "test.csv"))
-    (tmp_path / "rebuild.py").write_text(rebuild_script(result, method, origin, quote), "utf-8")
+    (tmp_path / "rebuild.py").write_text(
+        rebuild_script(result, result.method(method, quote), origin), "utf-8"
+    )
     rebuilt = runpy.run_path("rebuild.py")["certificate"]
     assert rebuilt.statement == result.certificate(method, quote=quote).statement
 

@@ -1,15 +1,24 @@
 import datetime
 import io
+import re
+import tempfile
+import zipfile
 
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 import xlwt
 
+from mvbounds import LimitError
 from mvbounds.exports.predictions import predictions_file
 from mvbounds.io.column_layout import ColumnLayout
+from mvbounds.io.formats.workbook_writing import write_workbook
 from mvbounds.io.tables import read_table
+from mvbounds.theory.votes.decision_rule import MAJORITY
+from tests.io.test_other_programs import stata, zipped
 
 LAYOUT = ColumnLayout(("size",), ("number",))
 
@@ -17,10 +26,10 @@ LAYOUT = ColumnLayout(("size",), ("number",))
 def predicted(content, classes=("low", "high")):
     """A vote that says "high", by three quarters, where the size is above 5."""
 
-    def shares(rows):
-        return np.where((rows[["size"]] > 5).to_numpy(), [0.25, 0.75], [1.0, 0.0])
+    def decide(rows):
+        return MAJORITY.decide(np.where((rows[["size"]] > 5).to_numpy(), [0.25, 0.75], [1.0, 0.0]))
 
-    return predictions_file(io.BytesIO(content), LAYOUT, classes, shares)
+    return predictions_file(io.BytesIO(content), LAYOUT, classes, MAJORITY, decide)
 
 
 @pytest.mark.parametrize(
@@ -135,3 +144,91 @@ def test_a_total_row_neither_makes_an_id_a_feature_nor_passes_in_silence():
     content = f"Customer ID,size,kind\n{rows}Total,231,\n".encode()
     assert list(read_table(io.BytesIO(content), "kind").X) == ["size"]
     assert any("may be a total" in note for note in predicted(content).notes)
+
+
+LONG_ID, FINE = 12345678901234567, 0.1 + 0.2
+
+
+def test_a_workbook_comes_back_with_every_digit_and_touches_no_disk(monkeypatch):
+    book = write_workbook(
+        "S", [], [[(v, "General") for v in row] for row in (["id", "size"], [LONG_ID, FINE])]
+    )
+
+    def refuse(*args, **options):
+        raise AssertionError("A temporary file was made.")
+
+    monkeypatch.setattr(tempfile, "_mkstemp_inner", refuse)  # under every kind of temporary file
+    with pytest.raises(AssertionError):
+        openpyxl.Workbook().save(io.BytesIO())
+    content = predicted(book).content
+    cells = zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml").decode()
+    assert re.findall("<v>(.*?)</v>", cells)[:2] == ["12345678901234567", "0.30000000000000004"]
+    assert list(openpyxl.load_workbook(io.BytesIO(content)).active.values) == [
+        ("id", "size", "prediction", "vote_share"),
+        (LONG_ID, FINE, "low", 1),
+    ]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"id,size\n{LONG_ID},{FINE}\n,7\n".encode(),
+        f"@attribute id numeric\n@attribute size numeric\n@data\n{LONG_ID},{FINE}\n?,7\n".encode(),
+        zipped({"new.csv": f"id,size\n{LONG_ID},{FINE}\n,7\n"}).getvalue(),
+        stata(pd.DataFrame({"id": [str(LONG_ID), ""], "size": [FINE, 7]})),
+    ],
+    ids=["CSV", "ARFF", "zip", "Stata"],
+)
+def test_text_comes_back_with_every_digit(content):
+    lines = predicted(content).content.decode("utf-8-sig").splitlines()
+    assert lines[1].startswith("12345678901234567,0.30000000000000004,low,")
+
+
+def test_stata_numbers_come_back_as_stata_shows_them():
+    table = pd.DataFrame({"id": [2.0**54 + 4, None], "size": np.float32([0.1, 7.5])})
+    lines = predicted(stata(table)).content.decode("utf-8-sig").splitlines()
+    assert lines[1:] == ["18014398509481988,0.1,low,1", ",7.5,high,0.75"]
+
+
+def parquet(table, **options):
+    pq.write_table(table, out := io.BytesIO(), **options)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("encoding", ["PLAIN", "DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"])
+def test_parquet_comes_back_as_it_was(encoding):
+    table = pa.table(
+        {"id": [LONG_ID, None], "size": [FINE, 7], "name": ["a", "b"], "tags": [["a"], []]}
+    )
+    content = parquet(table, use_dictionary=False, column_encoding={"name": encoding})
+    assert pq.read_table(io.BytesIO(predicted(content).content)).select(range(4)) == table
+
+
+CELL = "x" * 30_000
+REPEATED = {
+    "text": pa.array([CELL]),
+    "long text": pa.array([CELL], pa.large_string()),
+    "text view": pa.array([CELL], pa.string_view()),
+    "category": pa.array([CELL]).dictionary_encode(),
+    "bytes": pa.array([CELL.encode()]),
+    "long bytes": pa.array([CELL.encode()], pa.large_binary()),
+    "bytes of one length": pa.array([CELL.encode()], pa.binary(len(CELL))),
+    "JSON": pa.array([CELL], pa.json_()),
+    "list": pa.array([[CELL]]),
+    "list of numbers": pa.array([[0] * 5_000]),
+    "record": pa.array([{"a": 1, "b": CELL}]),
+    "map": pa.array([[("a", CELL)]], pa.map_(pa.string(), pa.string())),
+}
+
+
+@pytest.mark.parametrize("kind", [*REPEATED, "shared prefix"])
+def test_a_large_parquet_cell_is_measured_before_it_is_repeated(kind, monkeypatch):
+    monkeypatch.setenv("MVBOUNDS_MAX_FILE_MIB", "1")
+    monkeypatch.setenv("MVBOUNDS_MAX_CELLS", "100000")
+    cells = pa.concat_arrays([REPEATED.get(kind, REPEATED["text"])] * 300)
+    prefixed = {"use_dictionary": False, "column_encoding": {"cell": "DELTA_BYTE_ARRAY"}}
+    content = parquet(
+        pa.table({"size": range(300), "cell": cells}), **({} if kind in REPEATED else prefixed)
+    )
+    with pytest.raises(LimitError):
+        predicted(content)

@@ -28,7 +28,7 @@ def test_what_pandas_reads_is_typed_as_in_training(data, chosen):
     text = HEAD.replace("Joined", " joined") + "".join(ROWS[i] for i in chosen)
     raw = pd.read_csv(io.StringIO(text), sep=";", dtype={"income": str}).set_axis(list(chosen))
     expected = data.matrix[list(chosen)]
-    np.testing.assert_array_equal(data.encoder.transform(layout.typed(raw)), expected)
+    np.testing.assert_array_equal(data.encoder.transform(layout.typed(raw)[0]), expected)
     rows, _ = mvbounds.read_rows(io.BytesIO(text.encode()), data)
     np.testing.assert_array_equal(data.encoder.transform(rows), expected)
 
@@ -39,8 +39,8 @@ def test_thousands_that_pandas_took_for_decimals_are_refused(data):
 
 
 def test_typed_rows_are_left_alone(data):
-    assert ColumnLayout.of(data).typed(data.X) is data.X
-    assert ColumnLayout.of(data).typed(data.matrix) is data.matrix
+    assert ColumnLayout.of(data).typed(data.X)[0] is data.X
+    assert ColumnLayout.of(data).typed(data.matrix)[0] is data.matrix
 
 
 def test_a_damaged_layout_is_refused():

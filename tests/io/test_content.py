@@ -24,7 +24,13 @@ def test_unicode_without_a_mark_keeps_its_letters(classes, encoding):
 @pytest.mark.parametrize("classes", [["no", "yes"], ["5€", "é"]])
 def test_padding_with_zero_bytes_is_dropped(classes):
     padded = table(classes).replace("\n", "\0\0\0\n")
-    assert read_table(file(padded.encode())).classes.tolist() == classes
+    lightly = table(classes).replace("\n", "\0\0\0\n", 2)
+    assert read_table(file(lightly.encode())).classes.tolist() == classes
+    if padded.isascii():  # so many zero bytes that chardet takes it for no text
+        with pytest.raises(InputError, match="Set the encoding"):
+            read_table(file(padded.encode()))
+    else:
+        assert read_table(file(padded.encode())).classes.tolist() == classes
     assert read_table(file(padded.encode("cp1252")), encoding="cp1252").classes.tolist() == classes
 
 
@@ -33,3 +39,24 @@ def test_the_only_accent_may_be_in_the_last_row(encoding):
     rows = "".join(f"0.{i},{'ab'[i % 2]}\n" for i in range(40_000))
     data = read_table(file(f"x,kind\n{rows}1.5,é\n".encode(encoding)))
     assert data.classes.tolist() == ["a", "b", "é"]
+
+
+def test_a_late_dash_and_euro_are_read_as_the_warning_says():
+    rows = "".join(f"0.{i},{'éb'[i % 2]}\n" for i in range(40_000))
+    data = read_table(file(f"x,class\n{rows}1.5,5–9 €\n".encode("cp1252")))
+    assert data.classes.tolist() == ["5–9 €", "b", "é"]
+    assert "Windows-1252" in data.doubts[0]
+
+
+def test_another_script_is_shown_garbled_until_its_encoding_is_named():
+    content = table(["否", "是"]).encode("gbk")
+    assert (
+        "gives “0.0,·ñ”. If that is garbled, set “encoding”" in read_table(file(content)).doubts[0]
+    )
+    named = read_table(file(content), "kind", encoding="gbk")
+    assert (named.classes.tolist(), named.doubts) == (["否", "是"], ())
+
+
+def test_a_byte_that_is_not_in_the_given_encoding_is_refused_with_its_line():
+    with pytest.raises(InputError, match="line 20,002 has the byte 0xe9"):
+        read_table(file(b"x,class\n" + b"1.5,a\n" * 20_000 + b"2,\xe9\n"), encoding="utf-8")

@@ -179,7 +179,7 @@ def test_a_title_as_wide_as_the_table(title, values):
 def test_a_running_number_in_any_order_does_not_hide_copies(people):
     copies = pd.concat([people] * 3)
     copies.insert(0, "Record", np.random.default_rng(0).permutation(1800) + 1001)
-    assert read_table(file(csv(copies))).warnings
+    assert read_table(file(csv(copies)), "größe").warnings
     assert list(read_table(file(csv(copies[["Record", "größe"]]))).X) == ["Record"]
 
 
@@ -210,7 +210,7 @@ def test_a_few_numbers_and_a_word_are_categories():
 
 def test_copied_rows_are_warned_of_and_can_be_dropped(people):
     copied = csv(pd.concat([people] * 3))
-    assert "bounds can be false" in read_table(file(copied)).warnings[0]
+    assert "bounds can be false" in read_table(file(copied), "größe").warnings[0]
     assert read_table(file(copied)).equal_rows == pd.concat([people] * 3).duplicated().sum()
     assert (
         read_table(file(copied), drop_equal_rows=True).digest

@@ -12,7 +12,7 @@ from mvbounds import InputError, read_table, read_votes
 
 COUNT = 60
 SIZE = np.random.default_rng(0).uniform(1, 9, COUNT).round(3)
-TWO, OTHER = np.arange(COUNT) % 2, np.arange(COUNT) // 3 % 2
+TWO = np.arange(COUNT) % 2
 TABLE = pd.DataFrame({"size": SIZE, "weight": SIZE[::-1], "kind": TWO})
 CSV = TABLE.to_csv(index=False)
 ARFF = "@attribute a numeric\n@attribute c {x,y}\n@data\n1,x\n2,y\n"
@@ -29,26 +29,6 @@ def workbook(rows):
         book.active.append(row)
     book.save(out := io.BytesIO())
     return out.getvalue()
-
-
-@pytest.mark.parametrize(
-    ("columns", "likelier"),
-    [
-        ({"age": SIZE, "Class": TWO, "delay": SIZE, "satisfaction": OTHER}, "satisfaction"),
-        ({"Churn": TWO, "age": SIZE, "response": OTHER}, "Churn"),
-        ({"label": TWO, "age": SIZE, "target": OTHER}, "label"),
-        ({"age": SIZE, "sex": TWO, "grade": None}, "grade"),
-        ({"age": SIZE, "Churn": None, "sex": TWO}, "Churn"),
-        ({"age": SIZE, "kind": TWO, "remark": ["ok", "check"] * 3 + [None] * 54}, "kind"),
-        ({0: TWO, 1: SIZE, 2: OTHER}, "0"),
-        ({"class": TWO, "age": SIZE, "habitat": OTHER}, None),
-        ({"age": SIZE, "sex": TWO, "label": ["p", "q"] * 9 + [None] * 42}, None),
-        ({"default": TWO, "age": SIZE, "y": OTHER}, None),
-    ],
-)
-def test_a_doubtful_label_names_the_likelier_column(columns, likelier):
-    doubts = read(pd.DataFrame(columns).to_csv(index=False)).doubts
-    assert [f"“{likelier}”" in doubt for doubt in doubts] == [True] * bool(likelier)
 
 
 def test_a_guess_with_one_class_names_the_likelier_column():

@@ -54,7 +54,7 @@ def test_labels_apart_and_named_classes():
         ({"labels": LABELS, "out": LOGITS.transpose(1, 2, 0)}, "classes seem to come before"),
         ({"labels": LABELS[:4], "out": TOP[:4]}, "exactly one of its first two axes"),
         ({"labels": LABELS, "out": TOP.astype(object)}, "pickled objects are never loaded"),
-        ({"labels": LABELS % 2, "out": rng.random((200, 5))}, "not one score for each"),
+        ({"labels": LABELS % 2, "out": rng.dirichlet(np.ones(5), 200)}, "not one score for each"),
     ],
 )
 def test_doubtful_arrays_are_refused(arrays, cause):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mvbounds import GuaranteeWarning, InputError, read_rows, read_table, run
+from mvbounds import InputError, read_rows, read_table, run
 from tests.helpers import file
 
 DAYS = [f"{i % 11 + 2:02}/01/2024" for i in range(30)]
@@ -71,15 +71,15 @@ def test_a_workbook_keeps_its_numbers_and_names_its_rows(tmp_path):
     ],
 )
 def test_an_option_holds_for_later_rows(cells, stray, option, first):
-    data = read_table(table(cells), **option)
+    data = read_table(table(cells), "kind", **option)
     rows, notes = read_rows(table([*cells, stray]), data)
     assert rows["x"][0] == first
     assert f"“{stray}” on line 32" in " ".join(notes)
     with pytest.raises(InputError, match=f"“{stray}” on line 2 "):
         read_rows(table([stray]), data)
     model = run(data, 3).model()
-    with pytest.warns(GuaranteeWarning, match=f"“{stray}” on row 31"):
-        typed = model.prepared(pd.DataFrame({"x": [*cells, stray]}))[0]
+    typed, warnings = model.prepared(pd.DataFrame({"x": [*cells, stray]}))
+    assert f"“{stray}” on row 31" in warnings[0]
     np.testing.assert_array_equal(typed, [*data.matrix, [np.nan]])
     with pytest.raises(InputError, match=f"“{stray}” on row 1 "):
         model.predict(pd.DataFrame({"x": [stray]}))
@@ -105,7 +105,7 @@ def test_header_separator_and_encoding_hold():
     both = "sep=;\nx;y,kind\n1;2,a\n3;4,b\n"
     assert list(read_table(file(both), separator=",").X) == ["x;y"]
     times = file("a\t12:30\nb\t13:45\n" * 5)
-    assert read_table(times, "column 1", separator="\t").X.iloc[0, 0] == "12:30"
+    assert read_table(times, "column 1", separator="\t").X.iloc[0, 0] == 12.5
     accents = "x,kind\n1,a\n2,é\n"
     assert read_table(file(accents.encode()), encoding="cp1252").classes[1] == "Ã©"
     with pytest.raises(InputError, match="line 3 has the byte 0xe9"):

@@ -92,7 +92,7 @@ def test_a_doubtful_label_draws_a_warning_that_names_the_likelier():
     with pytest.warns(GuaranteeWarning, match="“Port” was taken.*“Survived” may be likelier"):
         assert "Survived" in run(INPUTS / "survived.csv", 3).certificate().warnings[0]
     assert not read_table(INPUTS / "survived.csv", "Port").warnings
-    with pytest.raises(InputError, match=r"continuous.*“column 1” may be likelier"):
+    with pytest.raises(InputError, match=r"continuous.*“column 4” was taken for the label"):
         read_table(INPUTS / "uci_first_train.data")
 
 

@@ -8,7 +8,9 @@ import pandas as pd
 import pytest
 
 from mvbounds import InputError, read_table, run
-from mvbounds.io import ReadOptions, read_sheet, with_columns
+from mvbounds.io.extending import with_columns
+from mvbounds.io.formats.detection import read_sheet
+from mvbounds.io.formats.sheet import ReadOptions
 from tests.helpers import file
 
 INPUTS = Path(__file__).parents[1] / "fixtures" / "inputs"
@@ -160,3 +162,56 @@ def test_a_wide_table_under_a_title(options):
     data = read_table(file("A title\n" * 30 + text))
     assert list(data.X) == list(numbers)
     np.testing.assert_array_equal(data.X, numbers)
+
+
+@pytest.mark.parametrize(
+    ("rows", "line"),
+    [
+        ('1.5,"red,yes\n2.5,"blue",no\n', 2),  # the stray mark joins two rows
+        ('1.5,"a \\"b\\" c",yes\n2.5,"one\ntwo \\"q\\"",no\n', None),
+        ('1.5,"C:\\",yes\n2.5,"a \\"b\\" c",no\n', 3),
+        ('1.5,"one\ntwo ""q""" ,yes\n2.5,"Big" Apple,no\n', None),
+        ('1.5,"C:\\",yes\n2.5,5" disk,no\n', None),
+        ('1.5,"a \\"b\\" c",yes\n2.5,"one\ntwo",no\n', None),
+    ],
+)
+@pytest.mark.parametrize("separator", [",", "§"])
+def test_quotes_that_do_not_pair_up_draw_a_warning(rows, line, separator):
+    text = f"x,c,label\n{rows}3.5,red,no\n4.5,red,yes\n".replace(",", separator)
+    doubts = read_table(file(text), separator=separator).doubts
+    assert [f"on line {line} " in doubt for doubt in doubts] == [True] * bool(line)
+
+
+@pytest.mark.parametrize(
+    ("written", "cells"),
+    [
+        (r'"a \"b\" c"' + '|"one\n' + r'two \"q\""', ['a "b" c', 'one\ntwo "q"']),
+        ('"see\nC:\\"|"5"" disk"', ["see\nC:\\", '5" disk']),
+    ],
+)
+def test_a_cell_of_several_lines_does_not_change_what_a_backslash_means(written, cells):
+    rows = [f"{i}.5,{cell},{'ab'[i % 2]}\n" for i, cell in enumerate(written.split("|") * 2)]
+    data = read_table(file("x,c,label\n" + "".join(rows)))
+    assert (data.X["c"].tolist(), data.doubts) == (cells * 2, ())
+
+
+@pytest.mark.parametrize(("header", "end"), [("", "\n"), ("x,c,label\n", "")])
+def test_two_joined_rows_are_seen_without_a_header_or_a_last_line_end(header, end):
+    rows = '0.5,red,no\n1.5,"red,yes\n2.5,"blue",no\n3.5,red,no\n4.5,red,yes'
+    assert "do not pair up" in read_table(file(header + rows + end), header=bool(header)).doubts[0]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_bare_na_is_no_label_however_late_the_first_quoted_word_comes(order):
+    rows = ['1.5,"up"\n', '2.5,"down"\n'] * 10 + ["3.5,NA\n"] * 12_000
+    data = read_table(file('"x","label"\n' + "".join(rows[::order])))
+    assert (list(data.classes), len(data.y)) == (["down", "up"], 20)
+
+
+def test_the_count_of_missing_values_is_of_the_rows_that_were_kept():
+    text = "x,c,label\n" + ",a,yes\n" * 3 + "1.5,b,no\n2.5,a,no\n"
+    for data in (
+        read_table(file(text), drop_equal_rows=True),
+        read_table(file(text)).without_equal_rows(),
+    ):
+        assert [note for note in data.notes if "Kept" in note] == ["Kept 1 missing value, in “x”."]

@@ -15,6 +15,7 @@ import xlwt
 from mvbounds import InputError, read_rows, read_table
 from mvbounds.exports.predictions import predictions_file
 from mvbounds.io.column_layout import ColumnLayout
+from mvbounds.theory.votes.decision_rule import MAJORITY
 
 INPUTS = Path(__file__).parents[1] / "fixtures" / "inputs"
 TABLE = [["name", "size", "label"], *([f"n {i % 3}", i + 0.5, i % 2] for i in range(12))]
@@ -47,10 +48,10 @@ def workbook(suffix="xlsx", merge=None, **sheets):
 
 
 def predicted(source, data):
-    def shares(rows):
-        return np.tile([0.25, 0.75], (len(rows), 1))
+    def decide(rows):
+        return MAJORITY.decide(np.tile([0.25, 0.75], (len(rows), 1)))
 
-    return predictions_file(source, ColumnLayout.of(data), data.classes, shares).content
+    return predictions_file(source, ColumnLayout.of(data), data.classes, MAJORITY, decide).content
 
 
 def values(content):

@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 import mvbounds
-from mvbounds.lesson import ToyVoters, answers, captions, frames
+from mvbounds.lesson import answers, captions, frames
+from mvbounds.lesson.toy import ToyVoters
 from mvbounds.paths import SAMPLE_DATA
 from mvbounds.progress import ignore_progress
 from mvbounds.text import at_most, percent
@@ -143,7 +144,7 @@ def test_tnd_overtakes_fo_only_if_its_oracle_is_lower(case):
         ("forest", ["TND does: it rises", "FO weights raise the test error"]),
         ("half bags", ["TND does: it rises", "FO weights raise the test error"]),
         ("breast cancer", ["TND does: it rises", "FO weights make no clear difference"]),
-        ("example votes", ["act like a single voter", "FO weights make no clear difference"]),
+        ("example votes", ["It takes 1 voter to hold half", "FO weights make no clear difference"]),
         ("stumps", ["Neither", "TND is vacuous at both", "it stays vacuous"]),
         ("one voter", ["exception", "nothing moves"]),
         ("one in the prior", ["exception", "nothing moves"]),
@@ -185,6 +186,13 @@ def test_with_a_prior_the_answer_starts_from_the_test_error_in_the_picture():
     start = percent(result_of("prior").test_error("prior"))
     assert f"from {start} at prior weights" in on_the_path("prior")
     assert "uniform" not in on_the_path("prior")
+
+
+@pytest.mark.parametrize(
+    ("weights", "voters"), [([0.1] * 10, 5), ([0.2] * 5, 3), ([0.3, 0.1, 0.6], 1), ([1], 1)]
+)
+def test_the_voters_that_hold_half_of_the_weight(weights, voters):
+    assert frames.voters_with_half(np.array(weights)) == voters
 
 
 def test_a_tie_is_said_to_count_as_an_error():

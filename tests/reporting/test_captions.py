@@ -11,16 +11,11 @@ from mvbounds.lesson import captions as of_lesson, frames as lesson
 from mvbounds.lesson.oracle import WrongWeight
 from mvbounds.lesson.toy import ToyVoters
 from mvbounds.progress import ignore_progress
-from mvbounds.reporting import (
-    captions as of_runs,
-    describe,
-    describe_study,
-    frames,
-    margins_caption,
-    margins_frame,
-    pair_captions,
-)
+from mvbounds.reporting import captions as of_runs, frames, pair_captions
+from mvbounds.reporting.margins import margins_caption, margins_frame
 from mvbounds.reporting.pair_frames import PairView, error_table, voter_order
+from mvbounds.reporting.study_tables import describe_study
+from mvbounds.reporting.tables import describe
 from mvbounds.text import at_most
 
 
@@ -97,6 +92,14 @@ def test_a_sweep_names_a_minimum_inside_and_says_what_stays():
     assert sweep_of([1], [0.5], [1], [np.nan]).endswith("at which FO is 50%; TND is vacuous.")
 
 
+def test_a_sweep_names_its_lowest_curve():
+    curves = {"fo": [0.5, 0.4], "c2": [0.9, 0.8], "tnd": [0.6, 0.5], "mtnd": [0.55, 0.25]}
+    frame = pd.DataFrame({"value": [1, 9], **curves, "test_error": np.nan})
+    caption = of_runs.sweep(frame, list(curves), "voters")
+    assert caption.endswith("; MTND goes from 55% to 25%.")
+    assert "C-bound" not in caption
+
+
 def test_the_lowest_bound_is_not_claimed_above_a_lower_holdout_bound(pendigits):
     for result in (pendigits, run("breast_cancer", test_share=0.5, labelled_share=0.2)):
         frame = frames.bounds_frame(result, ["uniform", "tnd"], ["fo", "tnd"])
@@ -113,8 +116,8 @@ def test_chance_explains_the_spread_of_like_voters_and_not_that_of_families():
     )
     # With a correlation near 0, sampling gives it a variance of about 1 / rows.
     expected = 1 / 3000 / families.off_diagonal("correlation").var()
-    assert families.chance["correlation"] == pytest.approx(expected, rel=0.3)
-    assert alike.chance["correlation"] > 0.85
+    assert families.chance["correlation"].share == pytest.approx(expected, rel=0.3)
+    assert alike.chance["correlation"].share > 0.85
     assert "read no pattern" in pair_captions.heatmap(alike, "correlation")
     assert "the pattern is real" in pair_captions.heatmap(families, "correlation")
 

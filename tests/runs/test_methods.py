@@ -4,9 +4,13 @@ import numpy as np
 import pytest
 from scipy.stats import beta
 
-from mvbounds import InputError, Result, run
-from mvbounds.runs.ensemble import Ensemble
+import mvbounds
+from mvbounds import InputError, Result, run, text
+from mvbounds.runs.methods.catalog import METHODS
 from mvbounds.runs.training import Split
+from mvbounds.runs.vote_record import VoteRecord
+from mvbounds.theory.bounds.catalog import BOUNDS
+from mvbounds.theory.bounds.rule import BoundRule
 
 
 @pytest.mark.slow
@@ -33,7 +37,7 @@ def test_the_tightest_is_the_least_of_three_at_a_third_of_delta(moons):
     certificate = moons.certificate("tightest")
     assert certificate.guarantee.value == pytest.approx(min(values))
     assert certificate.statement.startswith("With 95% confidence")
-    assert certificate.guarantee.label.endswith("the tightest of 3 at δ/3 each")
+    assert certificate.guarantee.label.endswith("the lowest of 3 at δ/3 each")
 
 
 def test_delta_is_split_only_among_the_methods_that_apply(moons):
@@ -43,7 +47,7 @@ def test_delta_is_split_only_among_the_methods_that_apply(moons):
         untested.certificate("tightest").guarantee.value
         == half.certificate("cross_fit").guarantee.value
     )
-    votes_alone = Result(Ensemble(moons.votes), 0.05)
+    votes_alone = Result(VoteRecord(moons.votes), 0.05)
     assert votes_alone.certificate("tightest").guarantee == moons.certificate("tnd").guarantee
     for method, cause in (("holdout", "needs test rows"), ("cross_fit", "needs a table")):
         with pytest.raises(InputError, match=cause):
@@ -62,3 +66,27 @@ def test_a_frame_takes_any_method(moons):
     assert frame["guarantee"].tolist() == [
         moons.certificate(m).guarantee.value for m in frame["weighting"]
     ]
+
+
+@pytest.mark.parametrize("method", ["fo", *METHODS])
+def test_every_way_to_ask_takes_every_method(method, moons):
+    certificate = moons.certificate(method=method)
+    assert certificate is moons.certificate(weighting=method) is moons.certificate(method)
+    assert moons.test_error(method=method) == moons.test_error(weighting=method)
+    assert moons.model(method=method).certificate is certificate
+    value = certificate.guarantee.value
+    assert text.at_most(value).replace("%", r"\%") in moons.to_latex(["tnd", method])
+    drawn = mvbounds.plot_bounds(moons, ["tnd", method]).data
+    assert any(value in list(trace.y) for trace in drawn)
+    assert certificate.floor / 2 < certificate.tightest().value < 1
+
+
+def test_two_names_for_the_method_at_once_are_refused(moons):
+    with pytest.raises(InputError, match="Give only one"):
+        moons.certificate("fo", weighting="uniform")
+
+
+def test_a_new_bound_does_not_loosen_the_tightest(moons, monkeypatch):
+    before = moons.certificate().tightest()
+    monkeypatch.setitem(BOUNDS, "later", BoundRule("later", lambda evidence, delta: 0.99))
+    assert mvbounds.certify(moons.votes).tightest() == before

@@ -8,8 +8,9 @@ import pytest
 
 import mvbounds
 from mvbounds import Dataset, InputError, load_dataset, run
-from mvbounds.ensembles.bagger import Bagger, quiet
+from mvbounds.ensembles.bagger import Bagger
 from mvbounds.ensembles.kinds import VOTER_KINDS
+from mvbounds.ensembles.warning_filters import quiet
 from mvbounds.runs.settings import Settings
 from mvbounds.runs.sweeps import SWEEPS, sweep_frame
 from mvbounds.runs.training import Split, make_bagger, train
@@ -30,12 +31,12 @@ def table(people):
 def test_means_match_the_paper_and_cross_fit_is_tight(name, limit):
     results = [run(name, seed=seed, cross_fit=True) for seed in range(3)]
     means = pd.concat(r.to_frame() for r in results).groupby("weighting").mean()
-    for row in published_frame().query("dataset == @name").itertuples():
+    for row in published_frame([name]).itertuples():
         assert means.loc[row.weighting, row.quantity] == pytest.approx(
             row.published, abs=2 * row.published_sd
         )
-    assert max(r.cross_fit.certificate.guarantee.value for r in results) <= limit
-    crossed = np.mean([r.cross_fit.holdout.error for r in results])
+    assert max(r.certificate("cross_fit").guarantee.value for r in results) <= limit
+    crossed = np.mean([r.test_error("cross_fit") for r in results])
     assert crossed == pytest.approx(means.loc["uniform", "test_error"], abs=0.003)
 
 
@@ -151,7 +152,7 @@ def test_a_model_knows_categories_in_another_spelling_and_warns_of_new_ones():
 
 
 def test_the_head_of_an_ensemble_weighs_what_it_keeps_alive(moons):
-    assert moons.ensemble.head(1).nbytes == moons.ensemble.nbytes > moons.votes.codes.nbytes
+    assert moons.record.head(1).nbytes == moons.record.nbytes > moons.votes.codes.nbytes
 
 
 def test_noise_labels_certify_nothing():
@@ -230,3 +231,8 @@ def test_smaller_bags_are_advised_only_where_they_add_scored_rows():
     for share, is_advised in ((0, True), (0.25, False)):
         bound = run(data, 20, validation_share=share).certificate("uniform").bounds["ctd"]
         assert ("more data" in bound.reason, "bags" in bound.reason) == (True, is_advised)
+
+
+def test_a_sweep_takes_the_names_of_run():
+    ours, theirs = (mvbounds.sweep("moons", name, [1, 3]) for name in ("n_voters", "size"))
+    assert ours.equals(theirs)

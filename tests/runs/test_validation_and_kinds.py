@@ -22,6 +22,7 @@ def test_the_margin_bound_on_a_third_of_the_rows(name, limit):
     )
 
 
+@pytest.mark.filterwarnings("ignore:Numbers hardly ever repeat")
 @pytest.mark.parametrize("replace", [True, False])
 def test_no_voter_has_seen_a_validation_row(replace):
     data = (np.arange(500.0)[:, None], np.arange(500) % 2)
@@ -38,7 +39,7 @@ def test_the_model_is_the_vote_that_the_validation_rows_scored():
     assert not set(data.groups[split.validation]) & set(data.groups[split.bagged])
     predicted = result.model("uniform").predict(data.X.iloc[split.validation])
     assert (predicted == result.certificate("uniform").predict(result.votes.predictions)).all()
-    assert "tightest of 5" in result.certificate("tightest").guarantee.label
+    assert "lowest of 5" in result.certificate("tightest").guarantee.label
 
 
 def test_a_classifier_gives_the_voters_of_the_estimator(moons):

@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 
 from mvbounds import BoundRule, plot_study, study
-from mvbounds.reporting import study_captions as captions, study_frames as views, study_table
+from mvbounds.reporting import study_captions as captions, study_frames as views
+from mvbounds.reporting.study_tables import study_table
 
 
 def table(*rows):

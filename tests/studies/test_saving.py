@@ -10,8 +10,8 @@ import pytest
 
 from mvbounds import BoundRule, InputError, load_dataset, read_study, study
 from mvbounds.paths import STORED_STUDY
-from mvbounds.reporting import describe_study
-from mvbounds.studies import whole_runs
+from mvbounds.reporting.study_tables import describe_study
+from mvbounds.studies.results_file import whole_runs
 from tests.helpers import file
 
 MOONS = load_dataset("moons", rows=300)

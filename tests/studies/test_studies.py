@@ -161,7 +161,13 @@ def test_the_stored_study_reproduces_the_paper(stored):
 
 
 @pytest.mark.parametrize(
-    "change", [{"n_voters": 50}, {"bag_fraction": 0.5}, {"max_depth": 9}, {"data_sha256": "0"}]
+    "change",
+    [
+        {"n_voters": 50},
+        {"bag_fraction": 0.5},
+        {"max_depth": 9},
+        {"data_sha256": "0", "train_rows": 99},
+    ],
 )
 def test_published_means_appear_only_where_comparable(stored, change):
     assert views.comparison_frame(stored.assign(**change)).empty

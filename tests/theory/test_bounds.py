@@ -14,6 +14,7 @@ from mvbounds.theory.bounds.catalog import BOUNDS
 from mvbounds.theory.bounds.evidence import Evidence
 from mvbounds.theory.bounds.holdout import HoldOut
 from mvbounds.theory.bounds.kl import binary_kl, kl_lower, kl_upper, xi
+from mvbounds.theory.bounds.trinomial import worst_c_bound
 from mvbounds.theory.certificates.cross_fit import CrossFitCertificate
 from tests.helpers import make_votes
 
@@ -61,10 +62,22 @@ def test_c2_matches_a_scan_of_its_region():
     assert scanned <= BOUNDS["c2"].evaluate(LETTER, 0.05).value < scanned + 1e-4
 
 
+@pytest.mark.parametrize("radius", [1e-10, 1e-4, 0.05])
+@pytest.mark.parametrize(
+    "rates", [(0, 0, 1), (0, 0.1, 0.9), (1e-9, 1e-6, 1 - 1e-6 - 1e-9), (0.1, 0, 0.9)]
+)
+def test_c2_reaches_the_duals_least_value_with_rates_of_zero(rates, radius):
+    h, gap = np.meshgrid(np.geomspace(0.5, 1.5, 401), np.geomspace(1e-14, 1e6, 2001))
+    v = ((1 + h) ** 2, 1 - h**2, (1 - h) ** 2)
+    log_mean = sum(p * np.log1p((v[0] - v_k) / gap) for p, v_k in zip(rates, v, strict=True))
+    scanned = (v[0] - gap * np.expm1(log_mean - radius)).min()
+    assert scanned - 1e-4 < worst_c_bound(rates, radius).value <= scanned + 1e-9
+
+
 @given(unit, unit, unit, st.floats(0, 9), st.integers(0, 10**5), unit, st.floats(1e-300, 0.999999))
 def test_any_moments_give_a_number_or_a_reason(g, t, s, kl, n, share, delta):
     m, s = int(n * share), s * (1 - t)
-    moments = Evidence(g, t, s, kl, n, m, s, m)
+    moments = Evidence(g, t, s, kl, n, m, s, m, same_wrong=t * share)
     for bound_id in set(BOUNDS) - {"direct", "binomial", "margin"}:  # those read whole rows
         bound, split = (
             BOUNDS[bound_id].evaluate(moments, delta),

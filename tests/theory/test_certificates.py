@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -41,6 +42,31 @@ def test_hold_out_limits_are_clopper_pearson_at_a_share_of_delta(moons):
         own = wrong[test.labels == row["class"]]
         assert row["missed"] == own.mean()
         assert row["bound"] == pytest.approx(beta.ppf(0.975, own.sum() + 1, (~own).sum()))
+
+
+@pytest.fixture(scope="module")
+def flawless():
+    """A run on two classes that lie so far apart that no voter errs."""
+    labels = np.arange(600) % 2
+    X = 10 * labels + np.random.default_rng(0).random(600)
+    return run((X[:, None], labels), 3, validation_share=0.5, n_jobs=1)
+
+
+def limits_without_mistakes(certificate, delta):
+    """Each class's limit at this δ, where (1 − q)ⁿ = δ has the root 1 − δ^(1/n)."""
+    if isinstance(certificate, mvbounds.CrossFitCertificate):
+        return (1 - (delta / 3) ** (1 / certificate.class_rows)).sum(axis=0) / 2
+    rows = certificate.per_class()["rows"].to_numpy()
+    if isinstance(certificate, mvbounds.HoldOutCertificate):
+        return 1 - delta ** (1 / rows)
+    return 2 * (1 - (delta / (2 * np.sqrt(rows))) ** (1 / rows))  # the first-order bound
+
+
+@pytest.mark.parametrize("method", ["fo", "cross_fit", "holdout"])
+def test_class_limits_pay_for_the_choice_among_methods(flawless, method):
+    picked = replace(flawless.certificate(method), delta_parts=5)
+    expected = limits_without_mistakes(picked, 0.05 / 5 / 2)
+    np.testing.assert_allclose(picked.per_class()["bound"], expected)
 
 
 def test_a_class_without_rows_has_a_vacuous_limit():

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from mvbounds import Evidence, InputError, Result, Votes, certify
-from mvbounds.runs.ensemble import Ensemble
+from mvbounds.runs.vote_record import VoteRecord
 from mvbounds.theory.bounds.catalog import BOUNDS
 from mvbounds.theory.bounds.objectives import Problem
 from tests.helpers import make_votes, random_votes
@@ -62,7 +62,7 @@ def test_the_direct_bound_takes_its_share_of_delta_even_where_it_does_not_apply(
 
 
 def test_the_tightest_method_needs_no_second_table():
-    certificate = Result(Ensemble(WHOLE), 0.06).certificate("tightest")
+    certificate = Result(VoteRecord(WHOLE), 0.06).certificate("tightest")
     assert certificate.guarantee.value == pytest.approx(
         certify(WHOLE, "uniform", 0.02).bounds["direct"].value
     )

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from mvbounds import GuaranteeWarning, InputError, Votes, certify
-from mvbounds.runs.ensemble import Ensemble
+from mvbounds.runs.vote_record import VoteRecord
 
 NAMES = list("abcdef")
 
@@ -94,17 +94,17 @@ def test_test_votes_that_chose_the_weights_are_refused(voters, part):
     table, labels = draw(rng, 1000, voters)
     rows = rng.permutation(1000)[: int(1000 * part)]
     with pytest.raises(InputError, match="separate rows"):
-        Ensemble.with_test(Votes(table, labels), Votes(table[rows], labels[rows]))
+        VoteRecord.with_test(Votes(table, labels), Votes(table[rows], labels[rows]))
 
 
 def test_the_same_rows_are_found_behind_a_mask_and_a_few_draw_a_warning():
     with pytest.raises(InputError, match="separate rows"):
-        Ensemble.with_test(Votes(TABLE, LABELS, MASK), Votes(TABLE, LABELS))
+        VoteRecord.with_test(Votes(TABLE, LABELS, MASK), Votes(TABLE, LABELS))
     table, labels = draw(np.random.default_rng(5), 100, 60, 0.4)
     votes = Votes(table[:53], labels[:53])
     assert not votes.warnings
-    ensemble = Ensemble.with_test(votes, Votes(table[41:], labels[41:]))
-    assert "seem to repeat" in ensemble.votes.warnings[0]
+    record = VoteRecord.with_test(votes, Votes(table[41:], labels[41:]))
+    assert "seem to repeat" in record.votes.warnings[0]
     assert not votes.warnings
 
 
@@ -125,5 +125,5 @@ def test_honest_votes_seldom_draw_a_warning(rows, more, voters, error, scored):
         spare = draw(rng, more, voters, error)[0]
         votes = Votes(*draw(rng, rows, voters, error), mask, unlabelled=spare)
         test = Votes(*draw(rng, more, voters, error))
-        alarms += bool(Ensemble.with_test(votes, test).votes.warnings)
+        alarms += bool(VoteRecord.with_test(votes, test).votes.warnings)
     assert alarms <= 3

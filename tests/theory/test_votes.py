@@ -74,7 +74,7 @@ EDGES = {
     "no errors": lambda: make_votes(errors=[0, 0, 0]),
     "noise": lambda: make_votes(errors=[0.5] * 5),
     "identical": lambda: Votes(np.tile(random_votes()[0][:, :1], 6), random_votes()[1]),
-    "always wrong": lambda: Votes(np.ones((50, 3)), np.zeros(50)),
+    "always wrong": lambda: Votes(1 - np.tile(np.arange(50)[:, None] % 2, 3), np.arange(50) % 2),
     "one class": lambda: Votes(np.ones((50, 3)), np.ones(50)),
     "pairs share nothing": lambda: make_votes(rows=30, errors=[0.1] * 40, scored=0.3),
     "nobody is scored": lambda: make_votes(scored=0),
@@ -121,9 +121,9 @@ def test_predict_matches_columns_by_name():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (([[0, 1, 0], [1, 1, 0]], [0, 1, 0]), "transposed"),
-        (([[0.2, 0.9], [0.7, 0.1]], [0, 1]), "probabilities"),
-        ((np.zeros((2, 2, 2)), [0, 1]), "probabilities"),
+        ((pd.DataFrame([[0, 1, 0], [1, 1, 0]]), [0, 1, 0]), "transposed"),
+        ((pd.DataFrame([[0.2, 0.9], [0.7, 0.1]]), [0, 1]), "probabilities"),
+        ((np.zeros((2, 2, 2)), [0, 1]), "exactly one of its first two axes"),
         (([["0"], ["1"]], [0, 1]), "mix text"),
         (([["Cat"], ["dog"]], ["cat", "dog"]), "spelled unlike"),
         (([[-1], [1]], [0, 1]), "spelled unlike"),

@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 from scipy.special import xlogy
 
+import mvbounds
 from mvbounds import InputError, certify
+from mvbounds.reporting.captions import search_gap
 from mvbounds.theory.bounds.catalog import BOUNDS
 from mvbounds.theory.bounds.objectives import Problem
 from mvbounds.theory.weights.weightings import keep_heaviest
@@ -102,3 +104,13 @@ def test_weights_cannot_be_changed_under_their_bounds():
 def test_dis_weights_need_two_classes():
     with pytest.raises(InputError, match="two classes"):
         certify(make_votes(classes=3), "dis")
+
+
+def test_c2s_weights_can_beat_tnds_because_the_search_minimises_the_lambda_form():
+    result = mvbounds.run(mvbounds.load_dataset("moons", rows=1500, noise=0), 30)
+    ours, theirs = result.certificate("tnd"), result.certificate("c2")
+    assert theirs.bounds["tnd"].value < ours.bounds["tnd"].value
+    problem = Problem(result.votes.statistics, 0.05)
+    assert ours.search.value < BOUNDS["tnd"].objective(theirs.weights, problem).value
+    assert "Other weights give a lower TND" in search_gap(result, ["tnd", "c2"], ["tnd"])
+    assert search_gap(result, ["uniform", "tnd"], ["tnd"]) == ""

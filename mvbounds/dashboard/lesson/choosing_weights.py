@@ -1,14 +1,14 @@
 """Step 5: the student predicts what FO weights do, sees it on Moons, then on their own ensemble."""
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
-from mvbounds.dashboard import jobs, shell
-from mvbounds.dashboard.lesson.layout import question, step
+from mvbounds.dashboard import shell
+from mvbounds.dashboard.lesson.layout import picture_card, question, step
+from mvbounds.dashboard.running import jobs
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import chart
 from mvbounds.lesson import answers, captions, figures, frames
-from mvbounds.theory import MAIN_WEIGHTINGS
+from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS
 
 
 def first_order_weights() -> None:
@@ -31,21 +31,13 @@ def first_order_weights() -> None:
             label_visibility="collapsed",
             **IN_URL,
         )
-    on_moons = st.container()
-    st.subheader("The same choice, on your ensemble", anchor=False)
-    controls, picture = step(
-        "FO sees only each voter's own error L. So its weights **ρ** start from the prior π, and "
-        "shrink fast as L grows. With λ at zero, nothing moves. The larger λ and n are, the more "
-        "the weight gathers on the voters that scored best.",
-        f"The slider turns λ up, and reaches the FO weights at {frames.FO_OPTIMUM}. Past that, the "
-        "best voter takes over.",
-        formula=r"\rho_i \propto \pi_i \exp(-\lambda\, n\, L_i)",
-    )
-    position = controls.slider("How far the weights have moved", 0, 100, 0, 5, key="path", **IN_URL)
-    revealed = bool(guess or position)  # a link to a place on the path asks for the outcome
-    with on_moons:
-        _regions(guess, revealed=revealed)
-    _path(picture, position, revealed=revealed)
+    # A link to a place on the path asks for the outcome too. Once it is shown, it stays.
+    if guess or st.query_params.get("path", "0") != "0":
+        st.session_state["outcome_shown"] = True
+    revealed = st.session_state.get("outcome_shown", False)
+    _regions(guess, revealed=revealed)
+    if revealed:
+        _path()
 
 
 def _regions(guess: str | None, *, revealed: bool) -> None:
@@ -58,25 +50,33 @@ def _regions(guess: str | None, *, revealed: bool) -> None:
         ],
         captions.regions(regions.result, guess)
         if revealed
-        else "Make your prediction to see the other two votes.",
-        regions.grid,
+        else "Make your prediction to see the other two votes, and the rest of this step.",
+        regions.grid if revealed else regions.grid[["x1", "x2", "uniform"]],
         terms=("Weights ρ", "Test error"),
     )
 
 
-def _path(picture: DeltaGenerator, position: int, *, revealed: bool) -> None:
+def _path() -> None:
+    st.subheader("The same choice, on your ensemble", anchor=False)
+    controls, picture = step(
+        "FO sees only each voter's own error, L. Its weights **ρ** start from the prior π, and a "
+        "dial, **λ**, sets how hard they favour a low L. At zero, nothing moves. The larger λ and "
+        "n are, the more the weight gathers on the voters that scored best.",
+        f"The slider turns λ up, and reaches the FO weights at {frames.FO_OPTIMUM}. Past that, the "
+        "best voter takes over.",
+        formula=r"\rho_i \propto \pi_i \exp(-\lambda\, n\, L_i)",
+    )
+    position = controls.slider("How far the weights have moved", 0, 100, 0, 5, key="path", **IN_URL)
     with picture:
         view = shell.current_view(introduce=False)
         frame = view.derive("path", lambda p: frames.path_frame(view.result, p), "Walking the path")
         start = frames.path_start(view.result)
-        shown = frame if revealed else frame.drop(columns=["tnd", "test_error"], errors="ignore")
-        chart(
+        picture_card(
             "Moving the weights",
-            figures.weight_path(shown, position, start),
-            captions.path(shown, position, start)
-            + ("" if revealed else " TND and the test error appear once you have predicted."),
-            shown.reset_index(),
-            terms=("FO", "TND", "Test error", "Effective voters"),
+            figures.weight_path(frame, position, start),
+            captions.path(frame, position, start),
+            frame.reset_index(),
+            terms=("FO", "TND", "Test error"),
         )
     question(
         f"Drag to the FO weights, at {frames.FO_OPTIMUM}. If you could not see the test error, "

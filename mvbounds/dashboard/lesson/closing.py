@@ -23,7 +23,6 @@ def where_next() -> None:
     with st.grid(2, min_column_width=300, gap="xsmall"):
         for stem, label in _ONWARD.items():
             shell.link(stem, label)
-    st.subheader("Glossary", anchor=False)
-    with st.grid(2, min_column_width=300):
+    with st.expander("Glossary"), st.grid(2, min_column_width=300):
         for term in GLOSSARY:
             st.markdown(explain(term))

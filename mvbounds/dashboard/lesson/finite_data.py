@@ -4,14 +4,16 @@ import pandas as pd
 import streamlit as st
 
 from mvbounds.audits import grid_world
-from mvbounds.dashboard import jobs, shell
+from mvbounds.dashboard import shell
 from mvbounds.dashboard.glossary import explain
-from mvbounds.dashboard.lesson.layout import NO_PAIRS, question, step
+from mvbounds.dashboard.lesson.layout import NO_PAIRS, picture_card, question, step
+from mvbounds.dashboard.running import jobs
 from mvbounds.dashboard.sidebar import IN_URL
-from mvbounds.dashboard.widgets import chart, pick
+from mvbounds.dashboard.widgets import pick
 from mvbounds.lesson import answers, captions, figures, frames
-from mvbounds.reporting import unit_of
-from mvbounds.theory import MAIN_BOUNDS
+from mvbounds.reporting.tables import unit_of
+from mvbounds.runs.methods.holdout import HOLDOUT
+from mvbounds.theory.bounds.catalog import MAIN_BOUNDS
 
 _RISKS = (0.001, 0.01, 0.05, 0.2, 0.5)
 _DRAWS = 60
@@ -19,15 +21,17 @@ _DRAWS = 60
 
 def price_of_data() -> None:
     controls, picture = step(
-        "There is no oracle: we estimate g and t. A voter learns from its **bag**, a random draw "
+        "In practice we must estimate g and t. Each voter learns from its **bag**, a random draw "
         "of the **training rows**, whose answers we know. The rows that it missed are "
-        "**out-of-bag**, and score it fairly: **n** rows. A pair of voters needs rows that *both* "
-        "missed: **m** rows.",
-        "A **PAC-Bayes** bound adds an allowance for unlucky rows, and fails with chance at most "
-        "**δ**. With δ = 0.05 we have **95% confidence**. The allowance grows with a budget c, "
-        "and so with **KL**: how far the weights are from the **prior**, the weights that we "
-        "fixed beforehand (uniform, by default). A dial, **λ**, trades c against the estimate.",
-        formula=r"c_{\text{FO}} = \bigl(\mathrm{KL} + \ln(2\sqrt n/\delta)\bigr) \,/\, n",
+        "**out-of-bag**, and score it fairly. Each voter has **n** or more of them, and each "
+        "pair shares **m** or more.",
+        "A **PAC-Bayes** bound adds an **allowance** for unlucky rows, and fails with chance at "
+        "most **δ**. With δ = 0.05 we have **95% confidence**. Fitting the weights to these rows "
+        "costs extra: **KL** measures how far they have moved from the **prior**, the weights "
+        "that we fixed beforehand (uniform, by default).",
+        formula=r"\begin{gathered} \text{FO} = 2\,(g + \text{allowance}) \\"
+        r"\text{allowance grows with } \tfrac{\mathrm{KL} + \ln(2\sqrt n/\delta)}{n}"
+        r"\end{gathered}",
     )
     with controls:
         rows = st.select_slider("Training rows", frames.TRAINING_ROWS, 3000, key="sample", **IN_URL)
@@ -45,13 +49,13 @@ def price_of_data() -> None:
         if shown == "bags":
             scored = frames.scored_frame(result)
             figure, finding = figures.bag_strips(scored), captions.bags(result, scored)
-            chart("The rows that score", figure, finding, scored, ("Bag", "Out-of-bag"))
+            picture_card("The rows that score", figure, finding, scored, ("Bag", "Out-of-bag"))
         if not result.weighted("uniform").moments.pair_rows:
             st.info(NO_PAIRS)
             return
         prices, unit = frames.price_frame(result, kl, delta), unit_of(result)
         if shown == "gap":
-            chart(
+            picture_card(
                 "The gap to the oracle",
                 figures.price_of_data(prices, rows, unit),
                 captions.price(result, prices, rows, unit),
@@ -61,10 +65,10 @@ def price_of_data() -> None:
         elif shown == "lambda":
             curve = frames.lambda_frame(frames.with_training_rows(result, rows, kl), delta)
             figure, finding = figures.lambda_curve(curve), captions.best_lambda(curve)
-            chart("The λ curve", figure, finding, curve, ("λ form",))
+            picture_card("The λ curve", figure, finding, curve)
     question(
-        "In the gap, change the rows and raise KL. Which bound lies further above its dashed "
-        "oracle line? Does TND ever overtake FO?",
+        "In *The gap*, change the training rows and raise KL. Which bound lies further above its "
+        "dashed oracle line? Does TND ever become tighter than FO?",
         answers.larger_gap(prices, rows, unit),
     )
 
@@ -76,8 +80,8 @@ def what_confidence_means() -> None:
         "that the promise breaks.",
         "In a made-up world, which ignores the sidebar, the true error is known and we can check. "
         f"We draw {_DRAWS} training sets and train a vote on each. Every mark is one bound of one "
-        "vote. The **hold-out** bound is there to compare: it counts the vote's mistakes on fresh "
-        "rows.",
+        "vote. For comparison, the **hold-out** bound just counts the vote's mistakes on fresh "
+        "rows, and adds an allowance.",
         formula=r"P(\text{true error} > \text{bound}) \le \delta",
     )
     with controls:
@@ -91,7 +95,7 @@ def what_confidence_means() -> None:
             f"Drawing {_DRAWS} training sets",
         )
         frame = _promises(trials, delta, leaky=leaky)
-        chart(
+        picture_card(
             "Promises kept and broken",
             figures.promises(frame),
             captions.violations(frame, delta),
@@ -108,7 +112,7 @@ def what_confidence_means() -> None:
 
 
 def _promises(trials: list[grid_world.Trial], delta: float, *, leaky: bool) -> pd.DataFrame:
-    bounds = MAIN_BOUNDS if leaky else (*MAIN_BOUNDS, "holdout")
+    bounds = MAIN_BOUNDS if leaky else (*MAIN_BOUNDS, HOLDOUT.id)
     return grid_world.trials_frame([t for t in trials if t.leaky == leaky], bounds, delta)
 
 

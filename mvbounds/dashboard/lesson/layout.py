@@ -1,11 +1,24 @@
-"""The shape that the steps share: words and controls on the left, the picture on the right."""
+"""The shape that the steps share: words and controls on the left, the picture on the right.
+
+On a phone they stack, and a control must still share the screen with the picture that it moves.
+"""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mvbounds.dashboard.safe_text import escape_markdown
+from mvbounds.dashboard.widgets import chart
 
+EXTRA = "Extra"  # the optional step
 NO_PAIRS = "Some of your voters share no scored row, so t is unknown. Choose a larger data set."
+STYLE = Path(__file__).with_name("style.css")
+
+# The caption goes below, where it neither parts the figure from its controls nor makes it jump.
+picture_card = partial(chart, picture_first=True)
 
 
 def step(*paragraphs: str, formula: str) -> tuple[DeltaGenerator, DeltaGenerator]:
@@ -28,6 +41,11 @@ def question(ask: str, answer: str) -> None:
         st.expander("Show the answer", type="compact", key=key).markdown(
             "\n\n".join(map(escape_markdown, answer.split("\n\n")))
         )
+
+
+def go_to(name: str, label: str, **look: Any) -> None:
+    """A button that opens another step."""
+    st.button(label, on_click=st.session_state.update, args=({"step": name},), **look)
 
 
 def scroll_to_title(name: str) -> None:

@@ -5,11 +5,13 @@ import streamlit as st
 
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.glossary import explain
-from mvbounds.dashboard.lesson.layout import NO_PAIRS, question, step
+from mvbounds.dashboard.lesson.layout import EXTRA, NO_PAIRS, go_to, picture_card, question, step
+from mvbounds.dashboard.lesson.many_classes import real_vote
 from mvbounds.dashboard.sidebar import IN_URL
-from mvbounds.dashboard.widgets import chart, pick, pick_weighting
-from mvbounds.lesson import ToyVoters, WrongWeight, answers, captions, figures, frames
-from mvbounds.theory import WEIGHTINGS
+from mvbounds.dashboard.widgets import pick, pick_weighting
+from mvbounds.lesson import answers, captions, figures, frames
+from mvbounds.lesson.toy import ToyVoters
+from mvbounds.theory.weights.weightings import WEIGHTINGS
 
 _PRESETS = {"Identical": 1.0, "Independent": 0.0, "Disjoint": None}
 _EXAMPLES = 60
@@ -20,9 +22,11 @@ def why_vote() -> None:
         "An **example** is one case to decide, such as an email that may be spam. It fills one "
         "**row** of a table. A **voter** is a program that guesses the answer, and now and then "
         "errs. An **ensemble** is a team of voters, which answers by majority vote.",
-        "Call **W** the share of the voters that are wrong on an example. The vote errs only when "
-        "half of them or more are wrong *at once*. So what matters is how their mistakes overlap.",
-        formula=r"\text{error of the vote} = P\left(W \ge \tfrac12\right)",
+        "Call **W** the share of the voters that are wrong on an example. The vote can err only "
+        "when half of them or more are wrong *at once*, so what matters is how their mistakes "
+        "overlap. The possible answers are **classes**. With two, as here, a wrong majority always "
+        "wins. With more, it may split its votes and lose.",
+        formula=r"\text{error of the vote} \le P\left(W \ge \tfrac12\right)",
     )
     with picture:
         preset = _overlap()
@@ -30,7 +34,7 @@ def why_vote() -> None:
         toy = _toy(preset)
     wrong = toy.wrong_weight()
     with picture:
-        chart(
+        picture_card(
             "Who is wrong, and when",
             figures.mistakes_grid(toy.typical_mistakes(_EXAMPLES)),
             captions.vote(wrong),
@@ -48,10 +52,10 @@ def three_curves() -> None:
     controls, picture = step(
         "A **bound** is a ceiling on the vote's error. Lower is **tighter**, and at 100% it is "
         "**vacuous**: true, but useless.",
-        "The bars show how often each W occurs. The vote can err only where the red step is 1, "
-        "so the average **E** of any curve above the step is a bound. The line gives the "
-        "first-order bound, **FO**, and the parabola the tandem bound, **TND**. The parabola at "
-        "its best shift μ gives the **C-bound**.",
+        "The bars show how often each W occurs. The vote can err only where the red step is 1. "
+        "So take any curve above the step: its average over the bars, **E**, is a bound. The line "
+        "gives the first-order bound, **FO**, and the parabola the tandem bound, **TND**. Shift "
+        "the parabola to the best μ, and it gives the **C-bound**.",
         "These are **oracle** bounds: they suppose that we know the bars exactly.",
         formula=r"\begin{gathered} \text{FO} = 2\,E[W] \qquad \text{TND} = 4\,E[W^2] \\"
         r"\text{C} = \min_\mu E[(W-\mu)^2] \,/\, (\tfrac12-\mu)^2 \end{gathered}",
@@ -70,20 +74,28 @@ def three_curves() -> None:
             # Step 1's controls are drawn here too, which keeps them in the link.
             with st.popover("Step 1's voters", disabled=source != "toy"):
                 toy = _toy(_overlap())
-        wrong = toy.wrong_weight() if source == "toy" else _forest_wrong_weight()
+        real = None if source == "toy" else real_vote()
+        wrong = real.wrong if real else toy.wrong_weight() if source == "toy" else None
         if wrong:
             histogram = frames.histogram_frame(wrong)
-            chart(
+            picture_card(
                 "Curves over the bars",
                 figures.curves_over_step(histogram, frames.curves_frame(shift)),
-                captions.curves(wrong, shift),
+                captions.curves(wrong, shift)
+                + (f" {captions.under_the_step(real)}" if real else ""),
                 histogram,
                 terms=("W", "Oracle bound"),
             )
     question(
         "What must the bars look like for TND to be tighter than FO? Change step 1's voters, or "
-        "switch to your ensemble: real voters, trained on the data set in the sidebar.",
+        "switch to your ensemble: real voters, trained on the sidebar's data set (» opens it).",
         answers.line_or_parabola(wrong),
+    )
+    go_to(
+        EXTRA,
+        "Optional: a tighter bound for many classes",
+        type="tertiary",
+        icon=":material/alt_route:",
     )
 
 
@@ -95,8 +107,8 @@ def where_each_wins() -> None:
         "Draw voters at random, by weight. The **Gibbs loss** g is the chance that one errs. The "
         "**tandem loss** t is the chance that two both do. FO is 2g and TND is 4t, so these two "
         "numbers place any vote on a map.",
-        "Identical voters lie on its upper edge, t = g, and many independent ones on its lower "
-        "edge, t = g². Each point is the sidebar's ensemble, under other weights.",
+        "Identical voters lie on the map's upper edge, t = g, and many independent ones on its "
+        "lower edge, t = g². Each point is your ensemble, under one choice of weights.",
         formula=r"\text{TND} < \text{FO} \iff t < \tfrac12\, g",
     )
     with picture:
@@ -113,7 +125,7 @@ def where_each_wins() -> None:
     points = frames.weightings_frame(view.result, [*weightings, "best"])
     frame = frames.winner_frame(frames.map_window(points, close=zoom == "close"))
     with picture:
-        chart(
+        picture_card(
             "The tighter oracle bound",
             figures.winner_map(frame, points, chosen, gain=zoom == "whole"),
             captions.winner(points, chosen)
@@ -133,8 +145,9 @@ def _overlap() -> str:
 
 
 def _toy(preset: str) -> ToyVoters:
-    count = st.slider("Voters", 1, 51, 15, 2, key="jury", **IN_URL)
-    error = st.slider("Each voter's error", 0.01, 0.6, 0.25, key="error", **IN_URL)
+    with st.grid(2, min_column_width=120, gap="medium"):
+        count = st.slider("Voters", 1, 51, 15, 2, key="jury", **IN_URL)
+        error = st.slider("Each voter's error", 0.01, 0.6, 0.25, key="error", **IN_URL)
     correlation = st.slider(
         "Correlation: 0 is independent, 1 identical",
         0.0,
@@ -146,12 +159,3 @@ def _toy(preset: str) -> ToyVoters:
         **IN_URL,
     )
     return ToyVoters(count, error, _PRESETS.get(preset, correlation))
-
-
-def _forest_wrong_weight() -> WrongWeight | None:
-    result = shell.current_view().result
-    votes = result.test_votes or (result.votes if result.has_whole_rows else None)
-    if votes is None:
-        st.info("W needs rows on which every voter is scored, such as test rows. There are none.")
-        return None
-    return WrongWeight.of(votes, result.weighted("uniform").weights)

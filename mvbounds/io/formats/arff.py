@@ -72,7 +72,7 @@ def read_arff(text: bytes, options: ReadOptions) -> Sheet:
             raise InputError(f"Cannot read line {number:,} of the ARFF file: {error}.") from error
     if not rows or not attributes:
         raise InputError("The ARFF file has no @attribute lines, or no rows after @data.")
-    return _sheet(attributes, rows, [WEIGHTS_LEFT_OUT] * is_weighted)
+    return _sheet(attributes, rows, [WEIGHTS_LEFT_OUT] if is_weighted else [])
 
 
 def _sheet(attributes: list[_Attribute], rows: list[Any], notes: list[str]) -> Sheet:
@@ -81,6 +81,9 @@ def _sheet(attributes: list[_Attribute], rows: list[Any], notes: list[str]) -> S
         cells = [
             r[position] if isinstance(r, list) else r.get(position, attribute.absent) for r in rows
         ]
+        if attribute.dtype is float and str in set(map(type, cells)):  # typed later, like any text
+            spelled = ["" if cell is None else str(cell) for cell in cells]
+            return pd.Series(spelled, dtype="str", name=attribute.name)
         return pd.Series(cells, dtype=attribute.dtype, name=attribute.name)
 
     names, last = [attribute.name for attribute in attributes], len(attributes) - 1
@@ -124,7 +127,7 @@ def _row(tokens: list[str], attributes: list[_Attribute]) -> dict[int, Any] | li
 def _attribute(name: str = "", kind: str = "", *more: str) -> _Attribute:
     name, kind, words = _unquoted(name), kind.lower(), list(map(_unquoted, more))
     if kind in ("numeric", "real", "integer"):
-        return _Attribute(name, float, float, 0.0, is_number=True)
+        return _Attribute(name, float, _number, 0.0, is_number=True)
     if kind == "{" and more[-1:] == ("}",):
         known = {value: value for value in words[:-1]}
         return _Attribute(name, "category", known.__getitem__, words[0], words[:-1] == ["0", "1"])
@@ -135,6 +138,11 @@ def _attribute(name: str = "", kind: str = "", *more: str) -> _Attribute:
     if kind in ("string", "date"):  # dates in Weka's default format are typed like any text
         return _Attribute(name, "str", str, "")
     raise ValueError(f"the type {quoted(kind)} is none of numeric, nominal, string and date")
+
+
+def _number(cell: str) -> float | str:
+    """A whole number that no float holds exactly, such as a long id, stays as it is written."""
+    return cell if len(cell) > 15 and cell.isdecimal() and int(cell) > 2**53 else float(cell)
 
 
 def _date_format(java: str) -> str:

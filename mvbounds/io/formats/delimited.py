@@ -9,6 +9,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -18,7 +19,7 @@ from pyarrow import csv as arrow_csv
 from mvbounds import limits
 from mvbounds.exceptions import InputError, LimitError
 from mvbounds.io.formats.header import TOP_ROWS, Row, find_layout, refuse_second_header
-from mvbounds.io.formats.quoting import Dialect, quotes_every_word
+from mvbounds.io.formats.quoting import Dialect, pairing_doubts, quotes_every_word
 from mvbounds.io.formats.sheet import ReadOptions, Sheet
 from mvbounds.io.formats.tokens import is_missing, is_quantity
 from mvbounds.text import counted, listing, quoted
@@ -41,16 +42,18 @@ def read_delimited(text: bytes, options: ReadOptions) -> Sheet:
     top = _top(text, dialect)
     layout = find_layout([row for _, row in top], options.header)
     if layout.start == len(top):
-        raise InputError("The file has a header but no rows of data.")
+        raise InputError(
+            "The file has a header but no rows of data. If its only row is data, say that there is "
+            "no header (header)."
+        )
     width, notes = len(layout.names), layout.notes
     line = top[layout.start][0]
     could_be_too_many = len(text) > limits.CELLS.value  # each cell takes at least a byte
-    limits.check_table_size(text.count(b"\n") - line + 1 if could_be_too_many else 1, width)
+    limits.check_table_size(_line_ends(text) - line + 1 if could_be_too_many else 1, width)
     if dialect.quote == "'":
         notes.append("Read single quotation marks around cells as quoting.")
     columns = _columns(text, dialect, line, width, notes)
-    if dialect.quote.encode() in text:
-        _check_quotes(text, dialect, columns, notes)
+    doubts = _check_quotes(text, dialect, line, columns, notes) if dialect.has_quotes else []
     sheet = Sheet.of(
         layout.names,
         columns,
@@ -58,9 +61,10 @@ def read_delimited(text: bytes, options: ReadOptions) -> Sheet:
         may_group_with_points=dialect.separator == ";",
         placement=layout.placed(dialect.separator),
         line_of=partial(_line_of, text, dialect, line, width),
+        warnings=doubts,
     )
     refuse_second_header(sheet, layout)
-    if b'"' in text and b"NA" in text and quotes_every_word(text, _offset(text, line)):
+    if dialect.has_quotes and b"NA" in text and quotes_every_word(text, _offset(text, line)):
         if b'"NA"' in text:  # such as North America, which is no gap
             columns = _columns(text.replace(b'"NA"', b'"-"'), dialect, line, width, [])
         names = list(sheet.columns)
@@ -150,6 +154,13 @@ def _top(text: bytes, dialect: Dialect) -> list[tuple[int, Row]]:
     return top
 
 
+def _line_ends(text: bytes) -> int:
+    """Several times as fast as `bytes.count`."""
+    codes = np.frombuffer(text, np.uint8)
+    pieces = (codes[start : start + _SAMPLE_BYTES] for start in range(0, len(text), _SAMPLE_BYTES))
+    return sum(int(np.count_nonzero(piece == ord("\n"))) for piece in pieces)
+
+
 def _offset(text: bytes, line: int) -> int:
     start = 0
     for _ in range(line - 1):
@@ -217,8 +228,7 @@ def _read_regular(
     text: bytes, dialect: Dialect, line: int, width: int
 ) -> list[ArrowStringArray] | None:
     """None for padded or escaped quotes and ragged rows, which Arrow lacks."""
-    separator, quote = dialect.separator, dialect.quote
-    has_quotes = quote.encode() in text
+    separator, quote, has_quotes = dialect.separator, dialect.quote, dialect.has_quotes
     is_padded = has_quotes and f" {quote}".encode() in text
     if separator == " " or not separator.isascii() or is_padded or dialect.is_escaped:
         return None
@@ -229,7 +239,7 @@ def _read_regular(
             pa.py_buffer(text)[_offset(text, line) :],
             arrow_csv.ReadOptions(column_names=list(kinds), block_size=block),
             arrow_csv.ParseOptions(
-                delimiter=separator, quote_char=quote, newlines_in_values=has_quotes
+                delimiter=separator, quote_char=has_quotes and quote, newlines_in_values=has_quotes
             ),
             arrow_csv.ConvertOptions(column_types=kinds, check_utf8=False),
         )
@@ -258,9 +268,9 @@ def _fitting(
 
 
 def _check_quotes(
-    text: bytes, dialect: Dialect, columns: list[ArrowStringArray], notes: list[str]
-) -> None:
-    """A stray quotation mark swallows the rows after it into one cell."""
+    text: bytes, dialect: Dialect, first: int, columns: list[ArrowStringArray], notes: list[str]
+) -> list[str]:
+    """A stray quotation mark swallows the rows after it into one cell. Returns any warning."""
 
     def opening(cell: str) -> str:
         line = next((n for n, row in _records(text, dialect) if cell.strip() in row), 1)
@@ -269,10 +279,10 @@ def _check_quotes(
     last = columns[-1][-1] if len(columns[-1]) else ""
     if "\n" in last.strip() and not text.rstrip().endswith(dialect.quote.encode()):
         raise InputError(f"The {opening(last)} is never closed.")
-    if text.count(b"\n") <= len(columns[0]) + 1:
-        return
-    broken = (cells.filter(pc.match_substring(cells, "\n")) for cells in map(pa.array, columns))
-    spanning = [cell for cells in broken for cell in cells.to_pylist()]
+    spanning = []
+    if _line_ends(text) + (not text.endswith(b"\n")) - (first - 1) > len(columns[0]):
+        broken = (cells.filter(pc.match_substring(cells, "\n")) for cells in map(pa.array, columns))
+        spanning = [cell for cells in broken for cell in cells.to_pylist()]
     for cell in spanning:
         inner = cell.split("\n")[1:-1]
         if inner and all(line.count(dialect.separator) == len(columns) - 1 for line in inner):
@@ -283,3 +293,5 @@ def _check_quotes(
     if spanning:
         breaks = counted(sum(cell.count("\n") for cell in spanning), "line break")
         notes.append(f"Kept {breaks} inside {counted(len(spanning), 'quoted cell')}.")
+    has_backslash = b"\\" in text and f"\\{dialect.quote}".encode() in text
+    return pairing_doubts(text, dialect) if spanning or has_backslash else []

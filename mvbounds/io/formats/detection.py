@@ -2,23 +2,38 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from mvbounds.exceptions import InputError
-from mvbounds.io.formats import arff, delimited, libsvm, parquet, workbook
-from mvbounds.io.formats.content import PathOrFile, as_utf8, name_of, read_bytes
+from mvbounds.io.formats import arff, delimited, libsvm, parquet, stata, workbook
+from mvbounds.io.formats.archives import table_bytes
+from mvbounds.io.formats.content import PathOrFile, name_of
+from mvbounds.io.formats.encoding import encoding_doubt, to_text
 from mvbounds.io.formats.sheet import ReadOptions, Sheet, is_text
 from mvbounds.text import counted, quoted
 
 Reader = Callable[[bytes, ReadOptions], Sheet]
 
-_SIGNATURES: dict[bytes, tuple[str, Reader]] = {
-    b"PK\x03\x04": ("an Excel workbook", workbook.read_workbook),
-    b"\xd0\xcf\x11\xe0": ("an Excel workbook", workbook.read_workbook),
-    b"PAR1": ("Parquet", parquet.read_parquet),
+_STATA = "a Stata file"
+# Patterns for a file's first bytes. A header of text may start with PAR1 too.
+_BINARY: dict[bytes, tuple[str, Reader]] = {
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0": ("an Excel workbook", workbook.read_workbook),
+    rb"PAR1[^\0]{0,4091}\0": ("Parquet", parquet.read_parquet),
+    rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\0": (_STATA, stata.read_stata),
 }
-
+_UNREAD = {
+    rb"\$FL[23]@\(#\)|.{40}ASCII SPSS PORT FILE": (
+        "an SPSS file. In SPSS, choose File, Save As, and save it as CSV, .xlsx or Stata"
+    ),
+    rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB": (
+        "a SAS file. In SAS, save it as CSV or .xlsx with PROC EXPORT"
+    ),
+    rb"PK\x03\x04.{26}mimetype.{0,99}application/vnd\.oasis\.opendocument": (
+        "an OpenDocument file. In your spreadsheet program, save it as .xlsx or CSV"
+    ),
+}
 
 ARRAYS = "an array file"
 # What each format has no use for. The decimal mark and the date order hold for any cells of text.
@@ -26,12 +41,14 @@ _IDLE: dict[str, tuple[str, ...]] = {
     "CSV": ("sheet",),
     "an Excel workbook": ("separator", "encoding"),
     "Parquet": ("sheet", "separator", "encoding", "header"),
+    _STATA: ("sheet", "separator", "header"),
     "ARFF": ("sheet", "separator", "header"),
     ARRAYS: tuple(vars(ReadOptions())),
     "LIBSVM": ("sheet", "separator", "header", "decimal", "day_first"),
 }
 _TRUE_ANYWAY: dict[str, dict[str, object]] = {
     "Parquet": {"header": True},
+    _STATA: {"header": True},
     "ARFF": {"header": True, "separator": ","},
     "LIBSVM": {"header": False, "separator": " ", "decimal": "."},
 }
@@ -54,21 +71,37 @@ def refuse_idle(kind: str, options: ReadOptions, file: str) -> None:
 
 def kind_of(source: PathOrFile, options: ReadOptions) -> str:
     """The file's format, as a message names it."""
-    return _recognise(read_bytes(source), options, [])[0]
+    content = table_bytes(source, [])
+    if binary := _binary_format(content):
+        return binary[0]
+    return _text_format(to_text(content, options.encoding).utf8, options)[0]
 
 
-def _recognise(content: bytes, options: ReadOptions, notes: list[str]) -> tuple[str, Reader, bytes]:
-    is_text_header = content.startswith(b"PAR1") and b"\0" not in content[:4096]
-    if content[:4] in _SIGNATURES and not is_text_header:
-        return *_SIGNATURES[content[:4]], content
-    text = as_utf8(content, options.encoding, notes)
-    return *_text_format(text, options), text
+def _binary_format(content: bytes) -> tuple[str, Reader] | None:
+    for start, advice in _UNREAD.items():
+        if re.match(start, content, re.S):
+            raise InputError(f"This is {advice}.")
+    return next((found for start, found in _BINARY.items() if re.match(start, content)), None)
 
 
-def read_sheet(source: PathOrFile, options: ReadOptions, *, strict: bool = False) -> Sheet:
-    """The table in a file, without its blank rows. `strict` refuses an option that cannot apply."""
+def read_sheet(
+    source: PathOrFile,
+    options: ReadOptions,
+    *,
+    strict: bool = False,
+    usual_encoding: str | None = None,
+) -> Sheet:
+    """The table in a file, without its blank rows. `strict` refuses an option that cannot apply.
+
+    `usual_encoding`, which was given in training, holds for a file that is not Unicode.
+    """
     notes: list[str] = []
-    kind, read, content = _recognise(read_bytes(source), options, notes)
+    content, unsure = table_bytes(source, notes), b""
+    if not (binary := _binary_format(content)):
+        content, unsure = to_text(content, options.encoding, usual_encoding)
+    kind, read = binary or _text_format(content, options)
+    if kind == _STATA:
+        options = replace(options, encoding=options.encoding or usual_encoding)
     if strict:
         refuse_idle(kind, options, name_of(source))
     try:
@@ -76,13 +109,16 @@ def read_sheet(source: PathOrFile, options: ReadOptions, *, strict: bool = False
     except (InputError, MemoryError):
         raise
     except Exception as error:  # each parser fails in its own ways on a damaged file
-        if content[:4] in _SIGNATURES and _is_encrypted(content, error):
+        if binary and _is_encrypted(content, error):
             raise InputError("The file is encrypted. Save a copy without its password.") from error
         raise InputError(
             f"The file looks like {kind} but cannot be read: {quoted(error)}. Check "
             "that it is whole."
         ) from error
     sheet.notes[:0], sheet.kind = notes, kind
+    sheet.unsure_text = sheet.unsure_text or unsure
+    if sheet.unsure_text:
+        sheet.warnings.append(encoding_doubt(sheet.unsure_text))
     if sheet.sparse is None:
         _drop_blank_rows(sheet)
     if not sheet.n_rows:

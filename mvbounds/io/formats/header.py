@@ -37,8 +37,9 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
     """`rows` are the first rows that are not blank, with their cells stripped."""
     if not rows:
         raise InputError("The file holds no table: it is empty.")
-    body = rows[min(len(rows) // 2, _MOST_TITLE_ROWS) :]
-    body = [row for row in body if row != rows[0]] or body  # joined files repeat their header
+    middle = min(len(rows) // 2, _MOST_TITLE_ROWS)
+    # Joined files repeat their header.
+    body = [row for row in rows[middle:] if row != rows[0]] or rows[middle:]
     width = Counter(map(len, body)).most_common(1)[0][0]
     columns = [[row[i] for row in body if len(row) == width and row[i]] for i in range(width)]
     numeric = {i: set(cells) for i, cells in enumerate(columns) if _mostly_quantities(cells)}
@@ -50,13 +51,19 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
         )
 
     top = range(min(len(rows), _MOST_TITLE_ROWS))
-    first = next((i for i in top if is_full(rows[i]) or _is_record(rows[i], numeric, width)), 0)
+    cases = (i for i in top if _is_case(rows[i], rows[max(i + 1, middle) :], numeric, width))
+    first_case = next(cases, None)  # the titles end here at the latest
+    top = top if first_case is None else top[: first_case + 1]
+    starts = (i for i in top if is_full(rows[i]) or _is_record(rows[i], numeric, width))
+    first = next(starts, first_case or 0)
     # Export details such as "Rows, 150" can pass for the top of a narrow table.
     for i in top[first + 1 : -1]:
         is_comment = i == first + 1 and rows[first][0].startswith("# ")
         is_fuller = _filled(rows[i]) > max(map(_filled, rows[:i]))
         if (is_comment or is_fuller) and _is_names(rows[i], rows[i + 1 :], numeric):
             first = i
+    if header is not False and first and _is_under_names(rows[first - 1 :], numeric, width):
+        first -= 1
     notes, row, below = [], rows[first], rows[first + 1 :]
     is_sure = not _may_be_data(row, below, numeric)
     if header is None:
@@ -72,8 +79,9 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
         notes.append("Found no header, so the first row is data and the columns are numbered.")
         return Layout(numbered_names(width), first, notes)
     start = first + 1
-    if start + 1 < len(rows) and _is_units(rows[start], rows[start + 1 :], numeric):
-        notes.append(f"Skipped a second header row, {_shown(rows[start])}.")
+    while start + 1 < len(rows) and _is_more_header(rows[start], rows[start + 1 :], numeric):
+        which = "a second" if start == first + 1 else "another"
+        notes.append(f"Skipped {which} header row, {_shown(rows[start])}.")
         start += 1
     names = _fit(row, width, last_is_used=bool(columns[-1]))
     if len(row) == width - 1 and columns[-1]:
@@ -93,7 +101,10 @@ def refuse_second_header(sheet: Sheet, layout: Layout) -> None:
     if not layout.is_sure or len(columns) < 2 or not all(names[1:]):
         return
     for row in columns[-1].index[columns[-1].isin(set(names) - {""})][:_MOST_TITLE_ROWS]:
-        if sorted(column.iloc[row].strip() for column in columns) == names:
+        first, *rest = (column.iloc[row].strip() for column in columns)
+        if first.startswith("\ufeff"):  # the second file's byte-order mark hides its quotes
+            first = first[1:].strip('"')
+        if sorted([first, *rest]) == names:
             raise InputError(
                 f"The header stands again on {sheet.place(row)}, as in files that were joined. "
                 "Remove it, and check that the columns below it are in the same order."
@@ -125,6 +136,28 @@ def _is_record(row: Row, numeric: Numeric, width: int) -> bool:
     return sparse and _numbers(row, numeric) > 0 and not _words(row, numeric)
 
 
+def _is_case(row: Row, body: list[Row], numeric: Numeric, width: int) -> bool:
+    """A row that is no title: it has several numbers in their columns, or a word of the data."""
+    if len(row) != width or _filled(row) < 2 or _words(row, numeric):
+        return False
+    return _numbers(row, numeric) > 1 or any(_recurs(_texts(row, numeric), body))
+
+
+def _is_under_names(rows: list[Row], numeric: Numeric, width: int) -> bool:
+    """Whether the second row is data, right under a header that leaves many names blank."""
+    above, row, *below = rows
+    if len(above) != width or not any(above[1:]):
+        return False
+    return not _is_header(row, below, numeric) or (
+        not _numbers(row, numeric) and _may_be_data(row, below, numeric)
+    )
+
+
+def _texts(row: Row, numeric: Numeric) -> Row:
+    """The row, with only its words outside the columns of numbers."""
+    return ["" if i in numeric or is_missing(cell) else cell for i, cell in enumerate(row)]
+
+
 def _recurs(row: Row, below: list[Row]) -> list[bool]:
     """For each filled cell, whether its column holds the same value again."""
     return [
@@ -139,15 +172,20 @@ def _is_names(row: Row, below: list[Row], numeric: Numeric) -> bool:
     return len(below) >= _ENOUGH_ROWS and not any(_recurs(row, below))
 
 
-def _is_units(row: Row, below: list[Row], numeric: Numeric) -> bool:
-    """Words in the columns of numbers, and no number: one stray word alone is a dirty cell."""
-    others = ["" if i in numeric or is_missing(cell) else cell for i, cell in enumerate(row)]
+def _is_more_header(row: Row, below: list[Row], numeric: Numeric) -> bool:
+    """Units or a survey's questions: no number, and words that do not fit their columns.
+
+    One stray word alone is a dirty cell.
+    """
+    others = _texts(row, numeric)
     if any(others) and all(_recurs(others, below)):  # such as a label beside “<LOD”
         return False
     words, present = _words(row, numeric), sum(not is_missing(cell) for cell in row)
-    return not _numbers(row, numeric) and (
-        words > 1 or words == present == 1 or set(row) <= {"-", ""}
-    )
+    if _numbers(row, numeric):
+        return False
+    if words > 1 or words == present == 1 or set(row) <= {"-", ""}:
+        return True
+    return not any(_recurs(others, below)) and _strangers(row, below, numeric) > max(1, present / 2)
 
 
 def _is_header(row: Row, below: list[Row], numeric: Numeric) -> bool:

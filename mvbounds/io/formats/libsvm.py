@@ -91,7 +91,12 @@ def read_libsvm(text: bytes, options: ReadOptions) -> Sheet:
     names = [f"x{index}" for index in range(first, last + 1)]
     column = {"label": pd.Series(_one_spelling(labels), dtype="str", name="label")}
     return sheet_of(
-        matrix, names, column, [WEIGHTS_LEFT_OUT] * is_weighted, absent_is_zero=True, label="label"
+        matrix,
+        names,
+        column,
+        [WEIGHTS_LEFT_OUT] if is_weighted else [],
+        absent_is_zero=True,
+        label="label",
     )
 
 

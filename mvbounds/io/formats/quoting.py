@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
+from mvbounds.text import quoted
+
 _SAMPLE_BYTES = 2**16
 _SAMPLE_LINES = 20
 _BARE_IN_R = re.compile(rb"NA|NaN|Inf|TRUE|FALSE|[eE]")
@@ -16,13 +18,16 @@ class Dialect:
     separator: str
     quote: str = '"'
     is_escaped: bool = False
+    has_quotes: bool = True  # False if the text holds no quotation mark at all
 
     @classmethod
     def of(cls, text: bytes, separator: str) -> "Dialect":
         """Plain CSV, unless the text is well formed only in another way."""
-        edge = re.escape(separator.encode()[-1:]) + rb"\n" + rb"\t" * (separator == " ")
+        edge = _cell_ends(separator).encode()
         quote = "'" if _has_single_quotes(text, edge) else '"'
-        return cls(separator, quote, _has_escapes(text, edge, quote.encode()))
+        has_quotes = quote.encode() in text
+        is_escaped = has_quotes and _has_escapes(text, edge, quote.encode())
+        return cls(separator, quote, is_escaped, has_quotes)
 
     def doubled(self, line: str) -> str:
         """The line with each escaped quotation mark as CSV writes it."""
@@ -31,11 +36,40 @@ class Dialect:
 
 def quotes_every_word(text: bytes, start: int) -> bool:
     """Whether the rows from `start` on quote their words as R does, which leaves NA bare."""
-    sample = text[start : text.find(b"\n", start + _SAMPLE_BYTES) + 1 or None]
-    parts = sample.replace(b'\\"', b"").split(b'"')
-    return len(parts) > 1 and not re.search(
-        rb"[A-Za-z]", _BARE_IN_R.sub(b"", b" ".join(parts[::2]))
-    )
+    if (first := text.find(b'"', start)) < 0:
+        return False
+    for top in {start, text.rfind(b"\n", 0, first) + 1}:  # the first words may come late
+        sample = text[top : text.find(b"\n", top + _SAMPLE_BYTES) + 1 or None]
+        bare = b" ".join(sample.replace(b'\\"', b"").split(b'"')[::2])
+        if re.search(rb"[A-Za-z]", _BARE_IN_R.sub(b"", bare)):
+            return False
+    return True
+
+
+def pairing_doubts(text: bytes, dialect: Dialect) -> list[str]:
+    """A warning for the first quoted cell that was ended by a mark which was not meant to end it.
+
+    Such a cell goes on after that mark, and has a line break before it or a backslash on it.
+    """
+    content = dialect.doubled(text.decode())
+    ends = _cell_ends(dialect.separator)
+    closed, plain = r" *Q(?:[^Q]|QQ)*+Q", rf"(?! *Q)[^{ends}]*"
+    on_one_line = rf" *Q(?:[^Q\n]|QQ)*+(?<!\\)Q[^{ends}]*"  # such as "Big" Apple
+    cells = rf"(?:(?:{closed} *|{on_one_line}|{plain})(?:[{ends}]|\Z))*+({closed})?"
+    found = re.match(cells.replace("Q", dialect.quote), content)
+    if not found or not found[1]:
+        return []
+    line = content.count("\n", 0, found.start(1)) + 1
+    return [
+        f"The quotation marks on line {line:,} do not pair up, from {quoted(found[1])}. Rows may "
+        "have been joined there, or cells garbled. Remove a stray mark, and write one inside a "
+        "quoted cell twice."
+    ]
+
+
+def _cell_ends(separator: str) -> str:
+    """The characters that end a cell, to stand between a pattern's square brackets."""
+    return re.escape(separator) + (r"\n\t" if separator == " " else r"\n")
 
 
 def _has_single_quotes(text: bytes, edge: bytes) -> bool:
@@ -53,12 +87,17 @@ def _has_escapes(text: bytes, edge: bytes, quote: bytes) -> bool:
     escape = b"\\" + quote
     if b"\\" not in text or (first := text.find(escape)) < 0:
         return False
+    cell = rb"(?> *Q(?:[^Q]|QQ)*+Q|[^Q%b]*)".replace(b"Q", quote) % edge
+    well_formed = re.compile(rb"%b(?:[%b]%b)*+ *" % (cell, edge, cell)).fullmatch
+    if well_formed(text):
+        return False
+    if well_formed(text.replace(escape, 2 * quote)):
+        return True
+    # Something else is ill formed, such as a title, so the lines with a backslash decide.
     top = text[
         text.rfind(b"\n", 0, first) + 1 : text.find(b"\n", first + _SAMPLE_BYTES) + 1 or None
     ]
     lines = list(islice((line for line in top.split(b"\n") if escape in line), _SAMPLE_LINES))
-    cell = rb"(?> *Q(?:[^Q]|QQ)*+Q|[^Q%b]*)".replace(b"Q", quote) % edge
-    well_formed = re.compile(rb"%b(?:[%b]%b)*+ *" % (cell, edge, cell)).fullmatch
     return not all(map(well_formed, lines)) and all(
         well_formed(line.replace(escape, 2 * quote)) for line in lines
     )

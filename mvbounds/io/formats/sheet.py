@@ -53,6 +53,7 @@ class Placement:
     separator: str | None = None
     sheet: str | None = None
     stop: int | None = None  # where a total or a footer begins
+    merges: tuple[tuple[int, int, int], ...] = ()  # a workbook's, as first row, last row and column
 
 
 @dataclass
@@ -73,10 +74,13 @@ class Sheet:
     sparse_names: tuple[str, ...] = ()
     index_columns: tuple[str, ...] = ()  # a data frame's saved index, never guessed as the label
     unsaved_columns: tuple[str, ...] = ()  # those with formulas saved without their values
+    hour_columns: tuple[str, ...] = ()  # a workbook's times and durations, written as hours
     line_of: Callable[[int], int] | None = None  # from a row's position to its line in the file
     rival_label: str | None = None  # a likelier label than the last column, by the format
     kind: str = ""  # the format, as a message names it
     bare_na: dict[str, Any] = field(default_factory=dict)  # where R left NA among quoted words
+    unsure_text: bytes = b""  # a sample of the file, if its encoding is only a guess
+    warnings: list[str] = field(default_factory=list)  # doubts that travel with every result
 
     @classmethod
     def of(

@@ -24,7 +24,9 @@ LABEL_NAMES = frozenset(
 
 UNIT = r"[$€£¥%]"
 _NUMERIC = re.compile(
-    rf"[-+−]?\s?{UNIT}?\s?[-+−]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s?{UNIT}?|[-+]?inf(inity)?", re.I
+    rf"[-+−]?\s?{UNIT}?\s?[-+−]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s?{UNIT}?|[-+]?inf(inity)?"
+    r"|\d[\d.,]*[.,]\d+-",
+    re.I,
 )
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAYS = (

@@ -5,7 +5,7 @@ import re
 import warnings
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -81,9 +81,9 @@ class _Grid:
                 stop = position
         return stop
 
-    def fill_merged(self, start: int, stop: int) -> set[int]:
-        """Repeat a merged cell's value in each row that it spans. Returns the columns changed."""
-        changed, count = set(), 0
+    def fill_merged(self, start: int, stop: int) -> list[Merge]:
+        """Repeat a merged cell's value in each row that it spans. Returns the ranges changed."""
+        changed, count = [], 0
         for top, bottom, column in self.merges:
             first, end = bisect_left(self.numbers, top), bisect_right(self.numbers, bottom, hi=stop)
             if start <= first < end - 1 and column < self.width:
@@ -92,10 +92,11 @@ class _Grid:
                 self.characters += (end - first - 1) * len(value)
                 limits.check_table_size(count, 1)
                 limits.check_file_size(self.characters)
-                for row in self.rows[first + 1 : end]:
-                    if value and not row[column]:
-                        row[column] = value
-                        changed.add(column)
+                empty = [row for row in self.rows[first + 1 : end] if value and not row[column]]
+                for row in empty:
+                    row[column] = value
+                if empty:
+                    changed.append((self.numbers[first], self.numbers[end - 1], column))
         return changed
 
     def convert_times(self, start: int, stop: int) -> set[int]:
@@ -133,7 +134,7 @@ def read_workbook(content: bytes, options: ReadOptions) -> Sheet:
         text_columns(grid.rows[start:stop], len(layout.names)),
         notes,
         sheet_names=tuple(sheets),
-        placement=replace(layout.placed(sheet=name), stop=stop),
+        placement=replace(layout.placed(sheet=name), stop=stop, merges=tuple(merged)),
         line_of=[number + 1 for number in grid.numbers[start:stop]].__getitem__,
     )
     refuse_second_header(sheet, layout)
@@ -144,8 +145,12 @@ def read_workbook(content: bytes, options: ReadOptions) -> Sheet:
     )
     unsaved = [c for c, rows in grid.unsaved.items() if any(top < row <= bottom for row in rows)]
     sheet.unsaved_columns = tuple(names[column] for column in sorted(unsaved))
+    sheet.hour_columns = tuple(names[column] for column in sorted(times))
     for columns, finding in (
-        (merged, "Repeated the value of merged cells in each of their rows in"),
+        (
+            {column for *_, column in merged},
+            "Repeated the value of merged cells in each of their rows in",
+        ),
         (times, "Read times as hours in"),
         (unsaved, "Read formulas saved without their values as missing in"),
     ):
@@ -179,12 +184,22 @@ def _choose(sheets: dict[str, Worksheet]) -> tuple[str, _Grid]:
     return cover
 
 
-def styled_rows(content: bytes, name: str) -> Iterator[list[tuple[Any, str]]]:
-    """Every row of a sheet that has been read before, as each cell's value and number format."""
-    done = 0
+def styled_rows(
+    content: bytes, name: str, merges: Iterable[Merge]
+) -> Iterator[list[tuple[Any, str]]]:
+    """Every row of a sheet that has been read before, as each cell's value and number format.
+
+    Each row of a merged cell has its value, as it had when the table was read.
+    """
+    done, starts = 0, defaultdict(list)
+    for top, bottom, column in merges:
+        starts[top].append((column, bottom))
+    spans: dict[int, tuple[int, tuple[Any, str]]] = {}  # by column: the last row, and the cell
     for number, cells in worksheets(content)[name].rows([]):
         filled = {c: (v, style) for c, v, style in cells if v is not UNSAVED and cell_text(v)}
         if filled:
+            filled = {c: cell for c, (last, cell) in spans.items() if number <= last} | filled
+            spans |= {c: (last, filled[c]) for c, last in starts.get(number, ()) if c in filled}
             yield from ([] for _ in range(done, number))
             yield [filled.get(column, (None, "General")) for column in range(max(filled) + 1)]
             done = number + 1

@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from mvbounds import limits
 from mvbounds.exceptions import InputError
+from mvbounds.io.formats.archives import check_members
 
 UNSAVED = object()  # the value of a formula that was saved without one
 
@@ -49,8 +49,7 @@ def _xlsx_sheets(content: bytes) -> dict[str, Worksheet]:
     import openpyxl  # slow to import, and most files do not need it
 
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        # zipfile never unpacks more than a member declares, so the declared sizes can be trusted.
-        limits.check_file_size(sum(member.file_size for member in archive.infolist()))
+        check_members(archive, archive.infolist())
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError("This zip file is not an .xlsx workbook. Unpack it, or save as CSV.")
         if _STRICT + b"spreadsheetml/main" in archive.read("xl/workbook.xml"):

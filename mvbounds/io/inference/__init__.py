@@ -1,5 +1,1 @@
 """From cells of text to numbers, dates, categories and labels."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,13 +1,12 @@
 """`Cells`: a column of text, looked at one distinct value at a time."""
 
-from functools import cached_property
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from mvbounds.io.formats import MISSING_AMONG_NUMBERS
+from mvbounds.caching import cached_property
+from mvbounds.io.formats.tokens import MISSING_AMONG_NUMBERS
 from mvbounds.io.inference import numbers
 
 
@@ -29,7 +28,8 @@ class Cells:
 
     def spread(self, values: pd.Series | NDArray[np.float64]) -> pd.Series:
         """One value per distinct cell as one value per row."""
-        return pd.Series(values).take(self.codes).reset_index(drop=True)
+        each = pd.Series(values)
+        return pd.Series(each.array.take(self.codes), None, each.dtype, each.name, copy=False)
 
     @cached_property
     def present(self) -> NDArray[np.bool_]:
@@ -41,7 +41,9 @@ class Cells:
 
     def share(self, chosen: NDArray[np.bool_]) -> float:
         """The share of chosen cells among those that are not missing."""
-        return self.counts[chosen & self.present].sum() / max(self.counts[self.present].sum(), 1)
+        if not (chosen := chosen & self.present).any():
+            return 0
+        return self.counts[chosen].sum() / self.counts[self.present].sum()
 
     @cached_property
     def bare(self) -> pd.Series:

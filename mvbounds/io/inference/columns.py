@@ -1,9 +1,9 @@
 """Work out whether each column of text holds numbers, dates or categories, and say so."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,11 +11,21 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from mvbounds.caching import cached_property
 from mvbounds.exceptions import InputError
-from mvbounds.io.formats import DATE, MISSING, UNIT, ReadOptions, Sheet, is_text
+from mvbounds.io.formats.sheet import ReadOptions, Sheet, is_text
+from mvbounds.io.formats.tokens import DATE, MISSING, UNIT
 from mvbounds.io.inference import numbers
 from mvbounds.io.inference.cells import Cells
-from mvbounds.io.inference.dates import CENTURY, date_order, has_order, has_short_years, parse_dates
+from mvbounds.io.inference.dates import (
+    CENTURY,
+    CLOCK,
+    date_order,
+    has_order,
+    has_short_years,
+    parse_dates,
+    parse_hours,
+)
 from mvbounds.text import counted, listing, quoted
 
 # Words in a column of numbers are stray while they are this rare and the numbers this varied.
@@ -27,7 +37,10 @@ _TOP_ROWS = 500
 _LONG_COLUMN = 10_000
 _DECIMAL_COMMA = "Read with a decimal comma"
 _THOUSANDS = "Read with thousands marks"
+_PERCENTAGES = "Read percentages as fractions in"
+_TIMES = "Read times as hours in"
 
+_ORDERS = {True: "day, month, year", False: "month, day, year"}
 _OTHER: dict[Any, Any] = {".": ",", ",": ".", True: False, False: True}
 _NOTATIONS = {
     ".": "a number with a decimal point",
@@ -77,7 +90,21 @@ class ColumnReader:
             "given": [o for o in ("decimal", "day_first") if getattr(self._options, o) is not None],
             "separator": self._sheet.separator,
             "point_grouped": [name for name, found in grouped.items() if _DECIMAL_COMMA in found],
+            "written_as": self.forms,
         }
+
+    @property
+    def forms(self) -> dict[str, str]:
+        """How the columns read so far write their numbers, where that changes their size."""
+        forms = {}
+        for name, found in self._findings.items():
+            if _TIMES in found or name in self._sheet.hour_columns:
+                forms[name] = "times"
+            elif _PERCENTAGES in found:
+                forms[name] = "percentages"
+            elif _THOUSANDS in found and _DECIMAL_COMMA in found:
+                forms[name] = "thousands"
+        return forms
 
     def read(self, names: Iterable[str]) -> pd.DataFrame:
         names = list(dict.fromkeys(names))
@@ -101,17 +128,30 @@ class ColumnReader:
             values = pd.Series(values).mask(infinite)
         return values
 
-    def categories(self, name: str) -> pd.Series:
+    def categories(self, name: str, known: Collection[str] = ()) -> pd.Series:
+        """A spelling that is `known` as a category, such as “?” or “NA”, is not missing."""
         column = self._sheet.columns[name]
         if not is_text(column):
             return column
         cells = self._cells_of(name)
         missing = cells.among(MISSING)
+        if known and missing.any():
+            missing &= ~cells.values.isin(known).to_numpy()
         self._note_missing(name, cells.values[missing])
         spellings = cells.values[~missing].drop_duplicates()
         if spellings.str.lower().str.replace(" ", "").duplicated().any():
             self._findings[name].append("Kept apart categories that differ in case or spacing in")
         return cells.spread(cells.values.mask(missing).astype("category"))
+
+    def truths(self, name: str) -> pd.Series | None:
+        """A column of True and False as 1 and 0. None for any other column."""
+        if not is_text(column := self._sheet.columns[name]):
+            return None
+        if not column.head(_TOP_ROWS).str.fullmatch(r"(?i)\s*(true|false)\s*").any():
+            return None
+        cells = self._cells_of(name)
+        values = cells.values.str.lower().map({"true": 1.0, "false": 0.0})
+        return None if values[cells.present].hasnans else cells.spread(values)
 
     def _cells_of(self, name: str) -> Cells:
         if name not in self._cells:
@@ -133,12 +173,16 @@ class ColumnReader:
         is_date = cells.values.str.fullmatch(DATE).to_numpy(dtype=bool)
         if cells.share(is_date) > 0.5:
             parsed, against = self._dates(name, cells, cells.values.where(is_date, ""))
+        elif cells.share(cells.values.str.fullmatch(CLOCK).to_numpy(dtype=bool)) > 0.5:
+            self._findings[name].append(_TIMES)
+            parsed, against = parse_hours(cells.values), np.zeros(len(cells.values), bool)
         elif cells.share(cells.readable["."] | cells.readable[","]) > 0.5 or expect_quantity:
             parsed, against = self._numbers(name, cells)
         else:
             return self.categories(name)
         stray = cells.present & parsed.isna().to_numpy() & ~against
         if stray.any() and not self._accept_strays(name, cells, stray, expect_quantity):
+            self._findings[name].clear()  # they were about numbers or dates
             return self.categories(name)
         self._note_missing(name, cells.values[~cells.present])
         return cells.spread(parsed)
@@ -163,10 +207,14 @@ class ColumnReader:
             self._date_orders.add(day_first if is_proven else None)
             parsed, against = parse(day_first), np.zeros(len(values), bool)
             if has_order(values):
-                order = "day, month, year" if day_first else "month, day, year"
-                self._findings[name].append(f"Took the order {order} in")
+                self._findings[name].append(f"Took the order {_ORDERS[day_first]} in")
             return parsed, against
-        return self._as_expected(name, cells, "day_first", parse)[1:]
+        day_first, parsed, against = self._as_expected(name, cells, "day_first", parse)
+        if self._options.day_first is None and has_order(values):
+            other = parse(not day_first)
+            if other.count() == parsed.count() and not other.equals(parsed):  # either would do
+                self._findings[name].append(f"Took training's order, {_ORDERS[day_first]}, in")
+        return parsed, against
 
     def _numbers(self, name: str, cells: Cells) -> tuple[pd.Series, Any]:
         def parse(mark: str) -> pd.Series:
@@ -244,7 +292,7 @@ class ColumnReader:
         """45% is 0.45, as it is in the workbook that such a file was saved from."""
         is_percent = cells.values.str.contains("[%％]").to_numpy(dtype=bool) & ~np.isnan(parsed)
         if is_percent.any():
-            self._findings[name].append("Read percentages as fractions in")
+            self._findings[name].append(_PERCENTAGES)
         elif cells.values[~np.isnan(parsed)].str.contains(UNIT).any():
             self._findings[name].append("Dropped the currency sign in")
         return pd.Series(np.where(is_percent, parsed / 100, parsed))

@@ -1,4 +1,4 @@
-"""Dates as people write them."""
+"""Dates and times as people write them."""
 
 import re
 
@@ -9,6 +9,8 @@ from mvbounds.text import quoted
 
 _PIVOT = 50  # fixed, so that a file reads the same in any year and beside any other file
 CENTURY = f"Read two-digit years as 19{_PIVOT} to 20{_PIVOT - 1} in"
+
+CLOCK = r"([0-9]{1,3}):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]+)?))?(?: ?([AaPp])[Mm])?"
 
 _MANY = 20
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -33,7 +35,7 @@ def date_order(values: pd.Series, name: str) -> tuple[bool, bool]:
     raise InputError(
         f"The dates in the column {quoted(name)}, such as "
         f"{quoted(values[(first != second).idxmax()])}, are ambiguous: the day or the month may "
-        "come first. Set the date order (day_first)."
+        "come first. Set the date order. Its option is day_first=, or --day-first."
     )
 
 
@@ -61,6 +63,14 @@ def parse_dates(values: pd.Series, day_first: bool) -> pd.Series:
     if (rest := dates.isna() & (values != "")).any():
         dates[rest] = _with_loose_times(values[rest])
     return dates
+
+
+def parse_hours(values: pd.Series) -> pd.Series:
+    """Times of day and durations as hours, with NaN for each value that is none."""
+    parts = values.str.extract(f"^{CLOCK}$")
+    hours, minutes, seconds = (parts[i].astype(float) for i in range(3))
+    hours = hours.where(parts[3].isna(), hours % 12 + 12 * parts[3].isin(["P", "p"]))
+    return hours + minutes / 60 + seconds.fillna(0) / 3600
 
 
 def _year_last(values: pd.Series) -> pd.DataFrame:

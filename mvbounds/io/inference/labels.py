@@ -10,9 +10,11 @@ import pandas as pd
 
 from mvbounds import limits
 from mvbounds.exceptions import InputError
-from mvbounds.io.formats import MISSING, NO_NUMBER, is_quantity, is_text
+from mvbounds.io.formats.sheet import is_text
+from mvbounds.io.formats.tokens import MISSING, NO_NUMBER, is_quantity
 from mvbounds.io.inference import numbers
 from mvbounds.io.inference.cells import Cells
+from mvbounds.io.writing import guard
 from mvbounds.text import counted, listing, loose_spelling, quoted
 
 _RARE_ROWS = 5
@@ -76,11 +78,18 @@ def known_labels(
     column: pd.Series, classes: Iterable[Any], missing_labels: Collection[str] | None
 ) -> pd.Series:
     """Each row's label as text, or missing. What training kept as a class is no missing label."""
-    cells = Cells(as_text(column))
-    missing = cells.among(MISSING | NO_NUMBER) & ~cells.values.isin(list(map(str, classes)))
+    cells, known = Cells(as_text(column)), list(map(str, classes))
+    missing = cells.among(MISSING | NO_NUMBER) & ~cells.values.isin(known)
     if missing_labels is not None:
         missing = cells.values.isin({"", *missing_labels})
-    return cells.spread(cells.values.mask(missing)).rename(column.name)
+    return cells.spread(unguarded(cells.values, known).mask(missing)).rename(column.name)
+
+
+def unguarded(values: pd.Series, known: Collection[str]) -> pd.Series:
+    """Known values without the apostrophe that a file of predictions puts before a formula."""
+    guarded = {guard(value): value for value in known}
+    plain = {text: guarded[text] for text in guarded.keys() - set(known)}
+    return values.map(lambda text: plain.get(text, text)) if plain else values
 
 
 def _markers(spellings: set[str]) -> set[str]:

@@ -1,4 +1,4 @@
-"""Numbers as people write them: decimal commas, thousands marks, currency and percent signs."""
+"""Numbers as people write them: decimal commas, thousands marks, units and brackets."""
 
 import re
 from functools import cache
@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from mvbounds.io.formats import MISSING_AMONG_NUMBERS, UNIT, is_missing
+from mvbounds.io.formats.tokens import MISSING_AMONG_NUMBERS, UNIT, is_missing
 
 _SPACE = "[ '’]"
 _TO_FLOAT = pc.CastOptions(pa.float64())
@@ -86,8 +86,15 @@ def _lookup(spellings: frozenset[str]) -> pc.SetLookupOptions:
 
 
 def bare(values: pd.Series) -> pd.Series:
-    """Values with plain digits, spaces and minus signs, and without a unit that they share."""
+    """Values with plain digits, spaces and minus signs, and without a unit that they share.
+
+    An accountant's (41.36) is −41.36, and so is 41.36-. But 2- may be a grade, and stays.
+    """
     values = values.str.normalize("NFKC").str.replace("−", "-")
+    if values.str.endswith(")").any():
+        values = values.str.replace(rf"^({UNIT}?) ?\( ?([^-+()]+?) ?\)$", r"-\1\2", regex=True)
+    if values.str.endswith("-").any():
+        values = values.str.replace(r"^([0-9][0-9.,' ]*[.,][0-9]+)-$", r"-\1", regex=True)
     signs = values[values.str.contains(UNIT)].str.extract(f"({UNIT})", expand=False)
     if signs.nunique() == 1:
         return values.str.replace(f" ?{UNIT} ?", "", regex=True)

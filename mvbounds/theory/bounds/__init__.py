@@ -1,5 +1,1 @@
 """The bounds: one module a family, which holds its formula and its objective."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

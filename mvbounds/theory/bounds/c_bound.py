@@ -8,7 +8,7 @@ from mvbounds.theory.bounds.objectives import Problem, Term, quadratic
 from mvbounds.theory.bounds.ranges import gibbs_range, pair_range
 from mvbounds.theory.bounds.rule import IMPOSSIBLE, WEAK_VOTERS, BoundRule, require
 from mvbounds.theory.bounds.trinomial import reaches_half, worst_c_bound
-from mvbounds.theory.votes import Floats
+from mvbounds.theory.votes.pairs import Floats
 
 
 def c1_bound(evidence: Evidence, delta: float) -> float:

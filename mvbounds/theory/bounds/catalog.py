@@ -17,6 +17,7 @@ _RULES = [
     "whole_rows:DIRECT",
     "whole_rows:BINOMIAL",
     "margin:MARGIN",
+    "multi_class_tandem:MTND",
 ]
 
 BOUNDS: dict[str, BoundRule] = {
@@ -24,3 +25,18 @@ BOUNDS: dict[str, BoundRule] = {
 }
 WHOLE_ROW_BOUNDS = ("margin", "direct")  # shown and quoted wherever there are whole rows
 MAIN_BOUNDS = ("fo", "c2", "tnd")
+# What `certificate.tightest()` picks from. One more would take a part of δ, and so loosen every
+# figure that a release has stated: never add to it.
+QUOTED_BOUNDS = (
+    "fo",
+    "c2",
+    "tnd",
+    "c1",
+    "ctd",
+    "cctnd",
+    "dis",
+    "skl",
+    "direct",
+    "binomial",
+    "margin",
+)

@@ -4,7 +4,7 @@ from mvbounds.theory.bounds.evidence import Evidence
 from mvbounds.theory.bounds.objectives import Problem, Term, linear, lower, quadratic, upper
 from mvbounds.theory.bounds.ranges import gibbs_range, pair_range
 from mvbounds.theory.bounds.rule import IMPOSSIBLE, WEAK_VOTERS, BoundRule, require
-from mvbounds.theory.votes import Floats
+from mvbounds.theory.votes.pairs import Floats
 
 
 def cctnd_bound(evidence: Evidence, delta: float) -> float:

@@ -4,7 +4,7 @@ from mvbounds.theory.bounds.evidence import Evidence
 from mvbounds.theory.bounds.objectives import Problem, Term, linear, lower, quadratic, upper
 from mvbounds.theory.bounds.ranges import gibbs_range, pair_range
 from mvbounds.theory.bounds.rule import BoundRule
-from mvbounds.theory.votes import Floats
+from mvbounds.theory.votes.pairs import Floats
 
 TWO_CLASSES_ONLY = "DIS needs exactly two classes: only then is disagreeing the same as one erring."
 

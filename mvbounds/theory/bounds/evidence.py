@@ -8,7 +8,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from mvbounds.theory.bounds.kl import kl_divergence, kl_upper
-from mvbounds.theory.votes import Floats, Votes, check_weights, times
+from mvbounds.theory.votes.pairs import Floats, times
+from mvbounds.theory.votes.table import Votes
+from mvbounds.theory.votes.tally import check_weights
 
 T = TypeVar("T")
 COUNTS = ("rows", "pair_rows", "disagreement_rows", "whole_rows")
@@ -24,12 +26,14 @@ class Evidence:
     gibbs, tandem, split : float
         How often one voter errs (g), both of a pair err (t), and exactly one of a pair errs (s),
         for voters drawn by weight.
+    same_wrong : float
+        How often both of such a pair name the same wrong class (a). With two classes it is t.
     kl : float
         The divergence of the weights from the prior.
     rows, pair_rows : float
         The fewest rows that score a voter (n), and a pair of voters (m).
     weights, prior : ndarray
-        One share for each voter.
+        One weight for each voter.
     votes : Votes
         Every prediction and label. A pickle or a saved model does not keep them.
 
@@ -54,32 +58,34 @@ class Evidence:
     prior: Floats = field(default=_ABSENT, repr=False, compare=False)
     votes: Votes = field(default=_ABSENT, repr=False, compare=False)
     measured: dict[str, Any] = field(default=_ABSENT, repr=False, compare=False)
+    same_wrong: float | None = None  # None in what releases 1.0 and 1.1 stored
 
     @classmethod
     def of(cls, votes: Votes, weights: Floats, prior: Floats | None = None) -> "Evidence":
         """Average the votes' statistics. Voters with a prior of zero have no part in them."""
-        statistics, shares = votes.statistics, weights
-        if prior is not None:
-            statistics, shares = statistics.take(np.flatnonzero(prior)), weights[prior > 0]
+        statistics, counted = votes.statistics, weights
+        if prior is not None and not prior.all():
+            statistics, counted = statistics.take(np.flatnonzero(prior)), weights[prior > 0]
         errors, pooled = statistics.errors, statistics.pooled
 
         def mean(values: Floats) -> float:
-            return min(1.0, float((values * shares).sum()))
+            return min(1.0, float((values * counted).sum()))
 
         return cls(
             gibbs=mean(errors.loss),
-            tandem=mean(times(errors.tandem, shares)),
-            split=mean(times(errors.split, shares)),
+            tandem=mean(times(errors.tandem, counted)),
+            split=mean(times(errors.split, counted)),
             kl=kl_divergence(weights, prior),
             rows=errors.rows,
             pair_rows=errors.pair_rows,
-            disagreement=mean(times(pooled.split, shares)) if pooled else None,
+            disagreement=mean(times(pooled.split, counted)) if pooled else None,
             disagreement_rows=pooled.pair_rows if pooled else 0,
             whole_rows=len(votes.whole_rows(prior)),
             weights=weights,
             prior=check_weights(np.ones(len(weights)), len(weights)) if prior is None else prior,
             votes=votes,
             measured={},
+            same_wrong=mean(times(statistics.same_wrong, counted)),
         )
 
     def measure(self, name: str, rates: Callable[["Evidence"], T]) -> T:
@@ -100,7 +106,12 @@ class Evidence:
         tandem = min(max(kl_upper(self.tandem, budget), gibbs**2), gibbs)
         split = 2 * (gibbs - tandem)
         pooled = None if self.disagreement is None else split
-        return replace(self, gibbs=gibbs, tandem=tandem, split=split, disagreement=pooled)
+        same = self.same_wrong
+        if same is not None:
+            same = tandem if same == self.tandem else min(kl_upper(same, budget), tandem)
+        return replace(
+            self, gibbs=gibbs, tandem=tandem, split=split, disagreement=pooled, same_wrong=same
+        )
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"votes": None}

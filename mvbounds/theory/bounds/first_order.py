@@ -6,7 +6,7 @@ from mvbounds.theory.bounds.evidence import Evidence
 from mvbounds.theory.bounds.kl import complexity, kl_upper
 from mvbounds.theory.bounds.objectives import Problem, Term, linear, upper
 from mvbounds.theory.bounds.rule import BoundRule
-from mvbounds.theory.votes import Floats
+from mvbounds.theory.votes.pairs import Floats
 
 
 def first_order_bound(evidence: Evidence, delta: float) -> float:

@@ -86,11 +86,11 @@ def _invert(p: float, budget: float, outside: float) -> float:
     return outside
 
 
-def complexity(kl: float, rows: float, delta: float, shares: int = 1) -> float:
-    """(KL + ln(2√n/δ))/n, with δ split in `shares`. Endless rows cost nothing."""
+def complexity(kl: float, rows: float, delta: float, delta_parts: int = 1) -> float:
+    """(KL + ln(2√n/δ))/n, with δ split in `delta_parts`. Endless rows cost nothing."""
     if math.isinf(rows):
         return 0.0
-    return (kl + math.log(2 * shares * math.sqrt(rows)) - math.log(delta)) / rows
+    return (kl + math.log(2 * delta_parts * math.sqrt(rows)) - math.log(delta)) / rows
 
 
 @lru_cache(maxsize=1024)

@@ -1,4 +1,4 @@
-"""The margin bound. docs/bounds.md has its proof."""
+"""The margin bound. docs/formulas.md has its proof."""
 
 import numpy as np
 from scipy.special import ndtr

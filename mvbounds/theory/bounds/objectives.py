@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mvbounds.theory.bounds.kl import best_lambda, complexity, kl_divergence
-from mvbounds.theory.votes import Floats, Statistics, times
+from mvbounds.theory.votes.pairs import Floats, Statistics, times
 
 
 class Term(NamedTuple):
@@ -31,9 +31,11 @@ class Problem:
         """The prior's logits, where every search starts."""
         return np.zeros(self.statistics.n_voters) if self.prior is None else np.log(self.prior)
 
-    def budget(self, weights: Floats, draws: int, rows: int, shares: int) -> Term:
-        """The complexity term for `draws` voters drawn at once, with δ split in `shares`."""
-        value = complexity(draws * kl_divergence(weights, self.prior), rows, self.delta, shares)
+    def budget(self, weights: Floats, draws: int, rows: int, delta_parts: int) -> Term:
+        """The complexity term for `draws` voters drawn at once, with δ split in `delta_parts`."""
+        value = complexity(
+            draws * kl_divergence(weights, self.prior), rows, self.delta, delta_parts
+        )
         ratio = weights * len(weights) if self.prior is None else weights / self.prior
         return Term(value, draws * (np.log(np.maximum(ratio, 1e-300)) + 1) / rows)
 

@@ -11,7 +11,7 @@ from mvbounds.theory.bounds.bound import Bound
 from mvbounds.theory.bounds.evidence import COUNTS, Evidence
 from mvbounds.theory.bounds.objectives import Problem, Term
 from mvbounds.theory.bounds.projection import growth_needed
-from mvbounds.theory.votes import Floats
+from mvbounds.theory.votes.pairs import Floats
 
 WEAK_VOTERS = "A voter drawn by weight may be wrong half of the time or more."
 IMPOSSIBLE = "No real voters have these rates, which come from different rows for each pair."
@@ -20,7 +20,11 @@ _MARKERS = (
     "circle|square|diamond|diamond-tall|diamond-wide|cross|x|triangle-up|triangle-down|"
     "triangle-left|triangle-right|pentagon|hexagon|octagon|star|hexagram|hourglass|bowtie"
 )
-MAY_BE_CHANCE = "As far as these rows can tell, the voters may err too much for any number of rows."
+_BETTER_VOTERS = "More training rows, or a stronger learner, may give better voters."
+MAY_BE_CHANCE = f"These voters may err too much, however many rows score them. {_BETTER_VOTERS}"
+_TOO_WEAK = (
+    f"More scored rows would not help: these voters err too much, or too alike. {_BETTER_VOTERS}"
+)
 
 
 class FailedCondition(Exception):
@@ -165,7 +169,7 @@ class BoundRule:
         if evidence.kl == math.inf:
             return "Give such voters no weight."
         if self.oracle(evidence) == 1:
-            return "More scored rows would not help: these voters err too much, or too alike."
+            return _TOO_WEAK
         growth = growth_needed(lambda f: self.capped(evidence.scaled(f), delta)[0], 1, 0.25)
         if growth is None or self.may_be_chance(evidence, delta):
             return MAY_BE_CHANCE
@@ -180,4 +184,4 @@ def picked(bound: Bound, among: int) -> Bound:
     """The bound, with a label that says that it was the least of several."""
     if among == 1 or bound.status != "ok":
         return bound
-    return replace(bound, label=f"{bound.label}, the tightest of {among} at δ/{among} each")
+    return replace(bound, label=f"{bound.label}, the lowest of {among} at δ/{among} each")

@@ -4,7 +4,7 @@ from mvbounds.theory.bounds.evidence import Evidence
 from mvbounds.theory.bounds.kl import complexity, kl_upper
 from mvbounds.theory.bounds.objectives import Problem, Term, quadratic, upper
 from mvbounds.theory.bounds.rule import BoundRule
-from mvbounds.theory.votes import Floats
+from mvbounds.theory.votes.pairs import Floats
 
 
 def tandem_bound(evidence: Evidence, delta: float) -> float:

@@ -10,7 +10,10 @@ from mvbounds.theory.bounds.evidence import Evidence
 from mvbounds.theory.bounds.holdout import upper_limit
 from mvbounds.theory.bounds.kl import complexity, kl_upper
 from mvbounds.theory.bounds.rule import BoundRule
-from mvbounds.theory.votes import Codes, Floats, class_weights, leaders
+from mvbounds.theory.votes.codes import Codes
+from mvbounds.theory.votes.decision_rule import MAJORITY
+from mvbounds.theory.votes.pairs import Floats
+from mvbounds.theory.votes.tally import class_weights
 
 _DRAWN_VOTERS = 100  # T
 _BLOCK_CELLS = 2**20
@@ -45,7 +48,7 @@ def _rates(evidence: Evidence) -> tuple[float, float]:
     """The vote's error, and that of a majority of T voters drawn by weight."""
     wrong = drawn_wrong = 0.0
     for labels, mass, _ in class_masses(evidence):
-        wrong += (leaders(mass).argmax(axis=1) != labels).sum()
+        wrong += (MAJORITY.decide(mass).codes != labels).sum()
         on_wrong = (1 - mass[np.arange(len(labels)), labels]).clip(0, 1)
         drawn_wrong += bdtrc(_DRAWN_VOTERS // 2 - 1, _DRAWN_VOTERS, on_wrong).sum()
     rows = len(evidence.votes.whole_rows(evidence.prior))

@@ -1,5 +1,1 @@
 """Certificates: a vote's guarantee, and all that it rests on."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,22 +1,32 @@
 """`Certificate`: what the certificates of all kinds of vote share."""
 
 import math
+import os
 from abc import ABC, abstractmethod
-from functools import cached_property, partial
-from typing import Any, ClassVar
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from mvbounds import text
+from mvbounds.caching import cached_property
 from mvbounds.display import Described, as_warnings
-from mvbounds.exceptions import InputError, check_share
-from mvbounds.theory.bounds import Bound, growth_needed, picked
+from mvbounds.exceptions import InputError, as_list, check_share, choose
+from mvbounds.theory.bounds.bound import Bound
+from mvbounds.theory.bounds.projection import growth_needed
+from mvbounds.theory.bounds.rule import picked
 from mvbounds.theory.scope import Scope
-from mvbounds.theory.votes import Floats, by_voter, check_predictions, encode_predictions, hard_vote
+from mvbounds.theory.votes.codes import encode_predictions
+from mvbounds.theory.votes.decision_rule import MAJORITY, Ballots, DecisionRule
+from mvbounds.theory.votes.matching import by_voter
+from mvbounds.theory.votes.pairs import Floats
+from mvbounds.theory.votes.table import check_predictions
 
 _TELLING_ROWS = 5
+RENAMED_FIELDS = {"shares": "delta_parts"}  # from their names in stored certificates
 
 
 class Certificate(Described, ABC):
@@ -43,7 +53,7 @@ class Certificate(Described, ABC):
     --------
     >>> certificate = mvbounds.run("moons", n_voters=10).certificate()
     >>> certificate.statement
-    'With 95% confidence, this vote errs on at most ...% of new examples. The vote predicts ...'
+    'With 95% confidence, this vote errs on at most ...% of new examples. The label is ...'
     """
 
     delta: float
@@ -51,8 +61,9 @@ class Certificate(Described, ABC):
     weights: Floats
     names: tuple[str, ...]
     classes: NDArray[Any] | None  # None in a pickle of release 1.0, which kept no counts by class
-    shares: int  # the number of methods that this one was picked from, each at δ/shares
-    breaks_ties_by_probability: ClassVar[bool] = False
+    delta_parts: int  # the number of methods that this one was picked from, each at δ/delta_parts
+    # Whether the rows that were counted also chose the rule, so that a plain limit on them is void.
+    is_on_a_curve: ClassVar[bool] = False
     measured_on: ClassVar[str]  # what `confusion` and the missed shares count
 
     @abstractmethod
@@ -84,12 +95,32 @@ class Certificate(Described, ABC):
     @cached_property
     def guarantee(self) -> Bound:
         """The bound to quote."""
-        return picked(self._bound(self.delta / self.shares), self.shares)
+        return picked(self._bound(self.delta / self.delta_parts), self.delta_parts)
 
     @property
     def floor(self) -> float:
         """What the guarantee would tend to with ever more scored rows, at the measured rates."""
         return self._projected(math.inf, self.delta)
+
+    @property
+    def rule(self) -> DecisionRule:
+        """What turns the class shares of this vote into the answers that the guarantee is about."""
+        return MAJORITY
+
+    @property
+    def quantity(self) -> str:
+        """What the guarantee limits and the test error measures."""
+        return "Test error"
+
+    @property
+    def is_proved(self) -> bool:
+        """False if the guarantee rests on a user's own bound."""
+        return True
+
+    @property
+    def counts_own_mistakes(self) -> bool:
+        """Whether the guarantee is the exact limit on the vote's mistakes, which nothing beats."""
+        return False
 
     @property
     def may_be_chance(self) -> bool:
@@ -125,6 +156,35 @@ class Certificate(Described, ABC):
     def warnings(self) -> list[str]:
         """Doubts about the guarantee."""
         return list(self.scope.warnings)
+
+    def tightest(self, bound_ids: Iterable[str] | None = None) -> Bound:
+        """Pick the least of several bounds on this vote, with δ split among those that apply.
+
+        A vote that has only one bound gives that one.
+
+        Parameters
+        ----------
+        bound_ids : iterable of str, optional
+            The bounds to pick from, fixed before the votes are seen. By default, all the
+            built-in ones but MTND. That set is fixed, so that a new bound loosens no figure.
+
+        Returns
+        -------
+        Bound
+            The least one. Its label says how δ was split.
+
+        Examples
+        --------
+        >>> mvbounds.run("moons", n_voters=10).certificate().tightest(["fo", "tnd"]).label
+        'FO, the lowest of 2 at δ/2 each'
+        """
+        return self.quoting(bound_ids).guarantee
+
+    def quoting(self, bound_ids: Iterable[str] | None) -> Self:
+        """The same vote, whose guarantee is the least of these bounds."""
+        for bound_id in [] if bound_ids is None else as_list(bound_ids):
+            choose(self.bounds, bound_id, "bound on this vote")
+        return self
 
     def per_class(self) -> pd.DataFrame:
         """Limit the share of each class that the vote misses.
@@ -189,9 +249,17 @@ class Certificate(Described, ABC):
         is_met = (self.guarantee.value or 0) <= target
         if self.floor >= target or (self.may_be_chance and not is_met):
             return None
-        limit = partial(self._projected, delta=self.delta / self.shares)
+        limit = partial(self._projected, delta=self.delta / self.delta_parts)
         growth = growth_needed(limit, target, 0.1 / self.n_rows)
         return None if growth is None else math.ceil(growth * self.n_rows)
+
+    def table_for(self, scored_rows: int) -> str:
+        """A clause on the size of table that would give so many scored rows, if that is known."""
+        size, unit = self.scope.table_size, self.scope.unit
+        if size is None:
+            return ""
+        needed = text.roughly(math.ceil(scored_rows / self.n_rows * size))
+        return f", which means a table of about {needed} {unit}s in place of {size:,}"
 
     def predict(self, predictions: ArrayLike) -> NDArray[Any]:
         """Take the certified vote.
@@ -204,7 +272,8 @@ class Certificate(Described, ABC):
         Returns
         -------
         ndarray of shape (rows,)
-            The class with the most weight, or the first of a tie in sorted order.
+            The class with the most weight, or the first of a tie in sorted order. Under `Defer` or
+            `Flag` it is that rule's answer, which is None where it defers.
 
         Examples
         --------
@@ -214,8 +283,18 @@ class Certificate(Described, ABC):
         """
         predictions = by_voter(predictions, self.names, "predictions")
         table = check_predictions(predictions, len(self.weights))
-        classes, codes = encode_predictions(table, None, ())
-        return classes[hard_vote(codes, self.weights, len(classes))]
+        classes, codes = encode_predictions(table, None, self._named_classes)
+        rule = self._rule_among(classes)
+        return rule.labels(rule.count(Ballots(codes), self.weights, len(classes)), classes)
+
+    @property
+    def _named_classes(self) -> list[Any]:
+        """The classes that the rule needs, whether or not a voter predicts them."""
+        return []
+
+    def _rule_among(self, classes: NDArray[Any]) -> DecisionRule:
+        """`rule`, for answers that are positions among these classes."""
+        return self.rule
 
     @cached_property
     def _counts(self) -> NDArray[np.int64]:
@@ -223,16 +302,31 @@ class Certificate(Described, ABC):
 
     @cached_property
     def _limits(self) -> list[float]:
-        return self._class_limits(self.delta / self.shares / len(self._counts))
+        return self._class_limits(self.delta / self.delta_parts / len(self._counts))
 
-    def _missed_classes(self) -> str:
+    @property
+    def _mostly_missed(self) -> NDArray[np.intp]:
+        """The classes of which over half is missed, the largest first."""
         if self.classes is None:
-            return ""
+            return np.arange(0)
         rows, found = self._counts.sum(axis=1), self._counts.diagonal()
         missed = np.flatnonzero((rows >= _TELLING_ROWS) & (2 * found < rows))
-        if not len(missed):
+        return missed[np.argsort(-rows[missed], kind="stable")]
+
+    @property
+    def mostly_missed(self) -> list[Any]:
+        """The names of those classes."""
+        return [] if self.classes is None else self.classes[self._mostly_missed].tolist()
+
+    @property
+    def calls_for_a_rule(self) -> bool:
+        """Whether the statement says that a class is mostly missed, or that nothing is gained."""
+        return bool(self.mostly_missed) or self.scope.is_beaten(self.guarantee)
+
+    def _missed_classes(self) -> str:
+        if self.classes is None or not len(missed := self._mostly_missed):
             return ""
-        missed = missed[np.argsort(-rows[missed], kind="stable")]
+        rows, found = self._counts.sum(axis=1), self._counts.diagonal()
         first, names = missed[0], self.classes[missed]
         opening, finder = (
             ("The", "it finds")
@@ -244,6 +338,18 @@ class Certificate(Described, ABC):
             f"{'class' if len(missed) == 1 else 'classes'} {text.listing(names, 3)}: {finder} "
             f"{found[first]:,} of the {rows[first]:,} scored examples of {text.quoted(names[0])}."
         )
+
+    def report(self, path: str | os.PathLike[str]) -> None:
+        """Write the guarantee in plain words to one HTML file, which works offline.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write. `Result.report` adds the run's charts and settings.
+        """
+        from mvbounds.exports.report import write_report
+
+        write_report(path, self)
 
     def to_frame(self) -> pd.DataFrame:
         """Tabulate the bounds.
@@ -272,7 +378,7 @@ class Certificate(Described, ABC):
             "weights": self.weights.tolist(),
             "bounds": {i: bound.value for i, bound in self.bounds.items()},
             "reasons": {i: bound.reason for i, bound in self.bounds.items() if bound.reason},
-            "delta_shares": self.shares,
+            "delta_shares": self.delta_parts,
             **self._classes_dict(),
         }
 
@@ -291,11 +397,21 @@ class Certificate(Described, ABC):
     def _classes_dict(self) -> dict[str, Any]:
         if self.classes is None:
             return {}
-        table = self.per_class().assign(
-            **{"class": pd.Series(map(text.json_value, self.classes.tolist()), dtype=object)}
-        )
-        records = table.astype(object).where(table.notna(), None).to_dict("records")
+        rows, found = self._counts.sum(axis=1).tolist(), self._counts.diagonal().tolist()
+        names = map(text.json_value, self.classes.tolist())
+        records = [
+            {
+                "class": name,
+                "rows": n,
+                "missed": (n - right) / n if n else None,
+                "bound": float(limit),
+            }
+            for name, n, right, limit in zip(names, rows, found, self._limits, strict=True)
+        ]
         return {"per_class": records, "confusion": self._counts.tolist()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({RENAMED_FIELDS.get(name, name): value for name, value in state.items()})
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds no rows, so whatever needs them is worked out first."""

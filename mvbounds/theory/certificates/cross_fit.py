@@ -10,10 +10,17 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mvbounds.exceptions import InputError, check_whole
-from mvbounds.theory.bounds import MAY_BE_CHANCE, Bound, complexity, kl_upper, upper_limit
+from mvbounds.theory.bounds.bound import Bound
+from mvbounds.theory.bounds.holdout import upper_limit
+from mvbounds.theory.bounds.kl import complexity, kl_upper
+from mvbounds.theory.bounds.rule import MAY_BE_CHANCE
 from mvbounds.theory.certificates.base import Certificate
 from mvbounds.theory.scope import Scope
-from mvbounds.theory.votes import Codes, Floats, check_weights, confusion_of
+from mvbounds.theory.votes.codes import Codes
+from mvbounds.theory.votes.confusion import confusion_of
+from mvbounds.theory.votes.decision_rule import POOLED_MAJORITY, DecisionRule
+from mvbounds.theory.votes.pairs import Floats
+from mvbounds.theory.votes.tally import check_weights
 
 
 def check_folds(n_folds: Any) -> int:
@@ -50,8 +57,7 @@ class CrossFitCertificate(Certificate):
     class_rows: Any = field(default=None, repr=False, compare=False)
     class_misses: Any = field(default=None, repr=False, compare=False)
     counts: Any = field(default=None, repr=False, compare=False)
-    shares: int = field(default=1, repr=False)
-    breaks_ties_by_probability = True
+    delta_parts: int = field(default=1, repr=False)
     measured_on = "the training rows, each by the one voter that never saw it"
 
     @property
@@ -62,6 +68,10 @@ class CrossFitCertificate(Certificate):
     @property
     def names(self) -> tuple[str, ...]:  # type: ignore[override]
         return tuple(f"fold {fold + 1}" for fold in range(len(self.fold_rows)))
+
+    @property
+    def rule(self) -> DecisionRule:
+        return POOLED_MAJORITY
 
     @property
     def n_rows(self) -> int:
@@ -104,7 +114,7 @@ class CrossFitCertificate(Certificate):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A pickle of release 1.0 keeps the figure that it stated, which is a looser one."""
-        vars(self).update(state)
+        super().__setstate__(state)
         if "scope" not in state:
             folds, budget = len(self.fold_rows), complexity(0, self.scored_rows, self.delta)
             value = folds / math.ceil(folds / 2) * kl_upper(sum(self.fold_errors) / folds, budget)

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mvbounds.theory.bounds import Bound, upper_limit
+from mvbounds.theory.bounds.bound import Bound
+from mvbounds.theory.bounds.holdout import upper_limit
 from mvbounds.theory.certificates.base import Certificate
 from mvbounds.theory.scope import Scope
-from mvbounds.theory.votes import Floats, check_weights
+from mvbounds.theory.votes.pairs import Floats
+from mvbounds.theory.votes.tally import check_weights
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,7 +37,7 @@ class HoldOutCertificate(Certificate):
     scope: Scope = field(default=Scope(), repr=False)
     weights: Floats = field(default_factory=lambda: check_weights([1], 1), repr=False)
     names: tuple[str, ...] = field(default=("model",), repr=False)
-    shares: int = field(default=1, repr=False)
+    delta_parts: int = field(default=1, repr=False)
     measured_on = "the held-out rows"
 
     @property
@@ -57,6 +59,10 @@ class HoldOutCertificate(Certificate):
 
     @property
     def counts_whole_vote(self) -> bool:
+        return True
+
+    @property
+    def counts_own_mistakes(self) -> bool:
         return True
 
     @property

@@ -3,34 +3,31 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mvbounds import text
-from mvbounds.exceptions import InputError, check_delta, choose, own_errors
-from mvbounds.theory.bounds import (
-    BOUNDS,
-    Bound,
-    BoundRule,
-    Evidence,
-    kl_divergence,
-    own_rules,
-    with_own,
-    without_formula,
-)
+from mvbounds.caching import cached_property
+from mvbounds.exceptions import InputError, as_list, check_delta, choose, own_errors
+from mvbounds.theory.bounds.bound import Bound
+from mvbounds.theory.bounds.catalog import QUOTED_BOUNDS
+from mvbounds.theory.bounds.evidence import Evidence
+from mvbounds.theory.bounds.kl import kl_divergence
+from mvbounds.theory.bounds.own import own_rules, with_own, without_formula
+from mvbounds.theory.bounds.rule import BoundRule
+from mvbounds.theory.bounds.whole_rows import DIRECT
 from mvbounds.theory.certificates.base import Certificate
 from mvbounds.theory.scope import Scope
-from mvbounds.theory.votes import (
-    Floats,
-    Votes,
-    by_voter,
-    check_weights,
-    scored_confusion,
-)
-from mvbounds.theory.weights import Search, check_prior, find_weights, weightings_with
+from mvbounds.theory.votes.confusion import scored_confusion
+from mvbounds.theory.votes.matching import by_voter
+from mvbounds.theory.votes.pairs import Floats
+from mvbounds.theory.votes.table import Votes
+from mvbounds.theory.votes.tally import check_weights
+from mvbounds.theory.weights.priors import check_prior
+from mvbounds.theory.weights.solvers import Search
+from mvbounds.theory.weights.weightings import find_weights, weightings_with
 
 CUSTOM = "custom"
 
@@ -69,7 +66,7 @@ class WeightedCertificate(Certificate):
     classes: NDArray[Any] | None = field(default=None, repr=False)
     all_rows: int = field(default=0, repr=False)
     quoted: str | None = field(default=None, repr=False)  # in place of the weighting's own bound
-    shares: int = field(default=1, repr=False)
+    delta_parts: int = field(default=1, repr=False)
     own: tuple[BoundRule, ...] = field(default=(), repr=False)
     measured_on = "the scored rows, each by the voters that never saw it"
 
@@ -80,7 +77,7 @@ class WeightedCertificate(Certificate):
 
     @property
     def scored_rows(self) -> int:
-        return int(getattr(self.moments, self._rule.count))
+        return int(getattr(self.moments, self._bound_rule.count))
 
     @property
     def n_rows(self) -> int:
@@ -88,34 +85,35 @@ class WeightedCertificate(Certificate):
 
     @property
     def may_be_chance(self) -> bool:
-        return self._rule.may_be_chance(self.moments, self.delta)
+        return self._bound_rule.may_be_chance(self.moments, self.delta)
 
     @property
     def counts_whole_vote(self) -> bool:
         return self.moments.whole_rows >= self.n_rows
 
-    def quoting(self, bound_ids: Iterable[str]) -> "WeightedCertificate":
-        """The same vote, whose guarantee is the least of these bounds."""
-        named = self._rules(bound_ids)
+    @property
+    def is_proved(self) -> bool:
+        return not self._bound_rule.is_own
+
+    @property
+    def counts_own_mistakes(self) -> bool:
+        return self._bound_rule is DIRECT
+
+    def quoting(self, bound_ids: Iterable[str] | None) -> Self:
+        ids = QUOTED_BOUNDS if bound_ids is None else as_list(bound_ids)
+        named = list(dict.fromkeys(choose(self.rules, i, "bound") for i in ids))
         rules = [rule for rule in named if not rule.why_not(self.moments)]
         if not rules:
             raise InputError("Name at least one bound that applies to these votes.")
         # Whether the direct bound applies depends on the weights, and the count must not.
-        idle = [r for r in named if r not in rules and r.count == "whole_rows"]
-        shares = self.shares * (len(rules) + len(idle) * bool(self.moments.whole_rows))
-        best = min(rules, key=lambda rule: rule.capped(self.moments, self.delta / shares)[0])
-        return replace(self, quoted=best.id, shares=shares)
-
-    def _rules(self, bound_ids: Iterable[str]) -> list[BoundRule]:
-        is_one = isinstance(bound_ids, str) or not isinstance(bound_ids, Iterable)
-        return list(
-            dict.fromkeys(
-                choose(self.rules, i, "bound") for i in ([bound_ids] if is_one else bound_ids)
-            )
-        )
+        has_whole_rows = self.moments.whole_rows > 0
+        counted = [r for r in named if r in rules or (has_whole_rows and r.count == "whole_rows")]
+        delta_parts = self.delta_parts * len(counted)
+        best = min(rules, key=lambda rule: rule.capped(self.moments, self.delta / delta_parts)[0])
+        return replace(self, quoted=best.id, delta_parts=delta_parts)
 
     @property
-    def _rule(self) -> BoundRule:
+    def _bound_rule(self) -> BoundRule:
         """The weighting's own bound, which is TND for uniform and custom weights."""
         weighting = weightings_with(self.own).get(self.weighting)
         return self.rules[self.quoted or (weighting.bound if weighting else "tnd")]
@@ -127,61 +125,41 @@ class WeightedCertificate(Certificate):
 
     @property
     def context(self) -> str:
-        own = f"It rests on {text.quoted(self._rule.label)}, which mvbounds has not proved. "
-        return own * self._rule.is_own + super().context
+        if self.is_proved:
+            return super().context
+        label = text.quoted(self._bound_rule.label)
+        return f"It rests on {label}, which mvbounds has not proved. {super().context}"
 
     def __getstate__(self) -> dict[str, Any]:
         """A user's formula is code, which a pickle leaves behind. Its values stay."""
         return super().__getstate__() | {"own": tuple(without_formula(rule) for rule in self.own)}
 
     def _bound(self, delta: float) -> Bound:
-        return self._rule.evaluate(self.moments, delta)
+        return self._bound_rule.evaluate(self.moments, delta)
 
     def _projected(self, growth: float, delta: float) -> float:
         if math.isinf(growth):
-            return self._rule.oracle(self.moments)
+            return self._bound_rule.oracle(self.moments)
         if self.scored_rows * growth < 1:
             return 1.0
-        return self._rule.capped(self.moments.scaled(growth), delta)[0]
+        return self._bound_rule.capped(self.moments.scaled(growth), delta)[0]
 
     def _confusion(self) -> NDArray[np.int64]:
         votes = self.moments.votes
         return scored_confusion(votes.codes, votes.label_codes, self.weights, len(votes.classes))
 
     def _class_limits(self, delta: float) -> list[float]:
-        votes, limits = self.moments.votes, []
-        for code in range(len(votes.classes)):
-            rows = votes.label_codes == code
-            own = Votes.from_codes(votes.codes[rows], votes.label_codes[rows], votes.classes)
-            limit = self._rule.value(Evidence.of(own, self.weights, self.moments.prior), delta)
-            limits.append(1.0 if limit is None else limit)
-        return limits
+        rule, prior = self._bound_rule, self.moments.prior
+        limits = (
+            rule.value(Evidence.of(votes, self.weights, prior), delta)
+            for votes in self.moments.votes.by_class()
+        )
+        return [1.0 if limit is None else limit for limit in limits]
 
     @property
     def effective_voters(self) -> float:
         """exp(entropy of the weights): M for uniform weights, 1 for a single voter."""
         return len(self.weights) * math.exp(-kl_divergence(self.weights))
-
-    def tightest(self, bound_ids: Iterable[str] | None = None) -> Bound:
-        """Pick the least of several bounds, with δ split among those that apply.
-
-        Parameters
-        ----------
-        bound_ids : iterable of str, optional
-            The bounds to pick from, fixed before the votes are seen. By default, all the
-            built-in ones.
-
-        Returns
-        -------
-        Bound
-            The least one. Its label says how δ was split.
-
-        Examples
-        --------
-        >>> mvbounds.run("moons", n_voters=10).certificate().tightest(["fo", "tnd"]).label
-        'FO, the tightest of 2 at δ/2 each'
-        """
-        return self.quoting(BOUNDS if bound_ids is None else bound_ids).guarantee
 
     def figures(self) -> dict[str, float | None]:
         moments = {key: self._moments_dict()[key] for key in ("g", "t", "s", "kl", "n", "m")}
@@ -194,6 +172,7 @@ class WeightedCertificate(Certificate):
             "g": moments.gibbs if moments.rows else None,
             "t": moments.tandem if moments.pair_rows else None,
             "s": moments.split if moments.pair_rows else None,
+            "a": moments.same_wrong if moments.pair_rows else None,
             "kl": moments.kl,
             "n": moments.rows,
             "m": moments.pair_rows,
@@ -241,7 +220,7 @@ def certify(
     delta : float, default 0.05
         The chance that a bound fails.
     prior : array-like, optional
-        One share per voter, fixed before these rows were seen. Zero removes a voter.
+        One weight per voter, fixed before these rows were seen. Zero removes a voter.
     bounds : iterable of BoundRule, optional
         Your own bounds, to stand beside the built-in ones.
 
@@ -277,19 +256,19 @@ def certify_quietly(
     bounds: Iterable[BoundRule] = (),
 ) -> WeightedCertificate:
     """`certify` for callers that show the certificate's warnings themselves."""
-    delta, shares, own = check_delta(delta), check_prior(prior, votes.names), own_rules(bounds)
+    delta, prior, own = check_delta(delta), check_prior(prior, votes.names), own_rules(bounds)
     if isinstance(weighting, BoundRule):
         own, weighting = own_rules([*own, weighting]), weighting.id
     found: ArrayLike
     if isinstance(weighting, str):
-        name, (found, search) = weighting, find_weights(weighting, votes, delta, shares, own)
+        name, (found, search) = weighting, find_weights(weighting, votes, delta, prior, own)
     else:
         name, found, search = CUSTOM, by_voter(weighting, votes.names, "weights"), None
     weights = check_weights(found, votes.n_voters)
     scope = votes.scope.with_baseline(votes.classes, votes.label_codes).with_warnings(
         votes.warnings
     )
-    evidence = Evidence.of(votes, weights, shares)
+    evidence = Evidence.of(votes, weights, prior)
     return WeightedCertificate(
         name,
         delta,

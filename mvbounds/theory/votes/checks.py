@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.special import bdtrc, gammaln, rel_entr
 
 from mvbounds.text import listing
@@ -14,6 +16,7 @@ from mvbounds.theory.votes.pairs import Floats, PairCounts
 FALSE_ALARM = 0.002  # the chance that honest rows fail any one test here
 _STANDARD_ERRORS = 3.1  # the same chance, for a normal variable
 _EXPECTED_MISTAKES = 20  # so many that a voter like the others would not get by with none
+_MISCODED_SHARE = 0.01
 _BLOCK_ROWS = 2048
 
 UNLABELLED_LEFT_OUT = (
@@ -36,6 +39,27 @@ def flawless_voters(errors: PairCounts, names: Sequence[str]) -> list[str]:
     return [
         f"The voters {listing(suspects)} never err, unlike all the others. If they are copies of "
         "the labels, or trained on these rows, the bounds are false."
+    ]
+
+
+def miscoded_voters(
+    codes: Codes, labels: Codes, classes: NDArray[Any], names: Sequence[str]
+) -> list[str]:
+    """A warning if a voter never names some class, and often names one that no row has."""
+    is_label = np.bincount(labels, minlength=len(classes)) > 0
+    if is_label.all():
+        return []
+    said = np.array([np.bincount(c[c >= 0], minlength=len(classes)) for c in codes.T])
+    is_odd = (said[:, is_label] == 0).any(axis=1)
+    is_odd &= said[:, ~is_label].sum(axis=1) > _MISCODED_SHARE * said.sum(axis=1)
+    if not is_odd.any():
+        return []
+    strangers = classes[~is_label & said[is_odd].any(axis=0)]
+    return [
+        f"The voters {listing(np.array(names)[is_odd])} seem to code the classes otherwise: they "
+        f"predict {listing(strangers)}, but the labels are {listing(classes[is_label])}. Such "
+        "predictions count as wrong, so the weights and bounds are not about the vote that you "
+        "mean. Write all the classes the same way."
     ]
 
 
@@ -63,12 +87,12 @@ def disagreement_differs(codes: Codes, ours: PairCounts, spare: Codes, theirs: P
     return bool(abs((theirs.split - ours.split)[compared].sum()) > _STANDARD_ERRORS * error + 1e-9)
 
 
-def _variance(codes: Codes, shares: Floats, rate: Floats) -> float:
+def _variance(codes: Codes, pair_weights: Floats, rate: Floats) -> float:
     """The variance of the sum of pairs' disagreement rates. Rows are independent, pairs are not."""
-    total, expected = 0.0, shares * rate
+    total, expected = 0.0, pair_weights * rate
     for start in range(0, len(codes), _BLOCK_ROWS):
         block = codes[start : start + _BLOCK_ROWS]
-        excess = 2 * ((block == 0) @ shares) * (block == 1)
+        excess = 2 * ((block == 0) @ pair_weights) * (block == 1)
         excess -= ((block >= 0) @ expected) * (block >= 0)
         total += float((excess.sum(axis=1) ** 2).sum())
     return total

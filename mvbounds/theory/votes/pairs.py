@@ -1,10 +1,13 @@
 """Exact counts of who errs with whom, and the per-pair rates made from them."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+
+from mvbounds.caching import cached_property
+from mvbounds.theory.blas import one_blas_thread
 
 Counts = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -12,6 +15,7 @@ Floats = NDArray[np.float64]
 # A block has far fewer than 2²⁴ rows, so its float32 products are exact.
 _BLOCK_CELLS = 2**18
 _LEAST_BLOCK_ROWS = 2048
+_FEW_VOTERS = 256  # their products take milliseconds, too little to divide among threads
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,16 +36,17 @@ class PairCounts:
         rows, voters = codes.shape
         shared, both, first = (np.zeros((voters, voters), np.int64) for _ in range(3))
         step = max(_LEAST_BLOCK_ROWS, _BLOCK_CELLS // voters)
-        for start in range(0, rows, step):
-            block = codes[start : start + step]
-            is_scored = block >= 0
-            is_wrong = is_scored & (block != truth[start : start + step, None])
-            scored = is_scored.astype(np.float32)
-            shared += (scored.T @ scored).astype(np.int64)
-            erring = is_wrong.any(axis=1)  # no other row adds to the errors' counts
-            wrong, scored = (x[erring].astype(np.float32) for x in (is_wrong, is_scored))
-            both += (wrong.T @ wrong).astype(np.int64)
-            first += (wrong.T @ scored).astype(np.int64)
+        with one_blas_thread() if voters <= _FEW_VOTERS else nullcontext():
+            for start in range(0, rows, step):
+                block = codes[start : start + step]
+                is_scored = block >= 0
+                is_wrong = is_scored & (block != truth[start : start + step, None])
+                scored = is_scored.astype(np.float32)
+                shared += (scored.T @ scored).astype(np.int64)
+                erring = is_wrong.any(axis=1)  # no other row adds to the errors' counts
+                wrong, scored = (x[erring].astype(np.float32) for x in (is_wrong, is_scored))
+                both += (wrong.T @ wrong).astype(np.int64)
+                first += (wrong.T @ scored).astype(np.int64)
         return cls(shared, both, first)
 
     def __add__(self, other: "PairCounts") -> "PairCounts":
@@ -92,17 +97,31 @@ class Statistics:
     errors: PairCounts
     # Its `split` is the disagreement on labelled and unlabelled rows. Two classes only.
     pooled: PairCounts | None
+    same_wrong_counts: Counts  # the rows on which both voters name one wrong class
 
     @property
     def n_voters(self) -> int:
         return len(self.errors.shared)
 
+    @cached_property
+    def same_wrong(self) -> Floats:
+        """How often both name one wrong class: 1, the worst case, for a pair with no shared row."""
+        if self.same_wrong_counts is self.errors.both:
+            return self.errors.tandem
+        return _rate(self.same_wrong_counts, self.errors.shared, 1.0)
+
+    @cached_property
+    def multi_class_loss(self) -> Floats:
+        """The tandem loss, with half for a pair that names two wrong classes."""
+        return (self.errors.tandem + self.same_wrong) / 2
+
     def take(self, voters: slice | NDArray[np.intp]) -> "Statistics":
         """The statistics of these voters alone."""
         errors = self.errors.take(voters)
-        if self.pooled is self.errors:
-            return Statistics(errors, errors)
-        return Statistics(errors, self.pooled.take(voters) if self.pooled else None)
+        if self.pooled is None:
+            return Statistics(errors, None, self.same_wrong_counts[voters][:, voters])
+        pooled = errors if self.pooled is self.errors else self.pooled.take(voters)
+        return Statistics(errors, pooled, errors.both)
 
 
 def _rate(count: Counts, total: Counts | Floats, undefined: float) -> Floats:

@@ -1,8 +1,7 @@
 """`Votes`: what each voter predicted on the rows that it may be scored on."""
 
 import hashlib
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,14 +9,19 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from mvbounds import limits, text
+from mvbounds.caching import cached_property
 from mvbounds.display import Described, as_warnings
 from mvbounds.exceptions import InputError
 from mvbounds.theory.scope import Scope, failure_warnings
 from mvbounds.theory.votes import checks, codes as coding
 from mvbounds.theory.votes.codes import Codes
+from mvbounds.theory.votes.decision_rule import MAJORITY, Answers, Ballots, DecisionRule
 from mvbounds.theory.votes.matching import by_row, by_voter
+from mvbounds.theory.votes.outputs import Outputs, are_outputs, true_classes
 from mvbounds.theory.votes.pairs import Floats, PairCounts, Statistics
-from mvbounds.theory.votes.tally import hard_vote
+from mvbounds.theory.votes.same_wrong import count_same_wrong
+
+_MOST_KEPT_PAIRS = 2**19  # classes × voters², at 40 bytes each
 
 
 class Votes(Described):
@@ -29,9 +33,11 @@ class Votes(Described):
     Parameters
     ----------
     predictions : array-like or DataFrame of shape (rows, voters)
-        The class that each voter predicts.
+        The class that each voter predicts. Or networks' outputs, in any form that `read_votes`
+        takes from a file: scores of shape (rows, voters, classes), one score a row for two classes,
+        or a dictionary with an array for each voter. Each voter's top class is what votes.
     labels : array-like of shape (rows,)
-        The true classes.
+        The true classes, or one-hot rows.
     mask : array-like of shape (rows, voters), optional
         True where a voter may be scored: on rows that had no part in its training.
     names : sequence of str, optional
@@ -82,6 +88,7 @@ class Votes(Described):
         names: Sequence[str] | None = None,
         unlabelled: ArrayLike | None = None,
     ) -> None:
+        predictions, labels, notes = _as_classes(predictions, labels)
         label_classes, label_codes = coding.encode_labels(by_row(labels, predictions, "labels"))
         table = _check_table(predictions, len(label_codes))
         # A mask's columns follow the predictions' own, even if `names` renames them.
@@ -103,7 +110,7 @@ class Votes(Described):
             classes, codes = all_classes, coding.recode(codes, classes, all_classes)
         label_codes = coding.recode(label_codes, label_classes, classes)
         coding.check_spelling(codes, label_codes, classes)
-        self._fill(codes, label_codes, classes, names, spare, ())
+        self._fill(codes, label_codes, classes, names, spare, notes)
         self.is_imported = True
         if isinstance(labels, pd.Series) and labels.name is not None:
             self.scope = Scope(str(labels.name))
@@ -142,9 +149,16 @@ class Votes(Described):
         self.unlabelled_codes = np.empty((0, voters), codes.dtype) if spare is None else spare
         self.notes = tuple(notes)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """An earlier release's counts lack some, so they are made again."""
+        vars(self).update(state)
+        vars(self).pop("statistics", None)
+
     def _description(self) -> tuple[list[str], Any]:
         counts = {"row": self.n_rows, "voter": self.n_voters}
-        size = ", ".join(f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
+        size = ", ".join(
+            f"{count} {noun}{'' if count == 1 else 's'}" for noun, count in counts.items()
+        )
         size = f"Votes({size}, {text.counted(len(self.classes), 'class', 'classes')})"
         return [size, *self.notes, *as_warnings(self.warnings)], None
 
@@ -190,15 +204,15 @@ class Votes(Described):
         """The pair counts: the only pass over the rows that bounds and weights need."""
         errors = PairCounts.of(self.codes, self.label_codes)
         if len(self.classes) != 2:
-            return Statistics(errors, None)
+            return Statistics(errors, None, count_same_wrong(self.codes, self.label_codes))
         spare = self.unlabelled_codes
         if not len(spare):
-            return Statistics(errors, errors)
+            return Statistics(errors, errors, errors.both)
         # With two classes, exactly one of a pair errs when they disagree, whatever the label is.
         extra = PairCounts.of(spare, np.zeros(len(spare), np.int8))
         is_unlike = checks.disagreement_differs(self.codes, errors, spare, extra)
         is_copy = checks.chance_of_likeness(self.codes, spare) < checks.FALSE_ALARM
-        return Statistics(errors, errors if is_unlike or is_copy else errors + extra)
+        return Statistics(errors, errors if is_unlike or is_copy else errors + extra, errors.both)
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
@@ -206,6 +220,7 @@ class Votes(Described):
         found, statistics = list(self.scope.warnings), self.statistics
         if self.is_imported:
             found += checks.flawless_voters(statistics.errors, self.names)
+            found += checks.miscoded_voters(self.codes, self.label_codes, self.classes, self.names)
         if len(self.unlabelled_codes) and statistics.pooled is statistics.errors:
             found.append(checks.UNLABELLED_LEFT_OUT)
         return (*found, *failure_warnings(self.scope.failures[: self.n_voters]))
@@ -237,21 +252,44 @@ class Votes(Described):
             votes.statistics = self.statistics.take(slice(voters))
         return votes
 
+    def by_class(self) -> Iterator["Votes"]:
+        """The votes on each class's rows. Their pair counts serve every weighting, if they fit."""
+        if len(self.classes) * self.n_voters**2 <= _MOST_KEPT_PAIRS:
+            return iter(self._kept_classes)
+        return map(self._of_class, range(len(self.classes)))
+
+    @cached_property
+    def _kept_classes(self) -> list["Votes"]:
+        return [self._of_class(code) for code in range(len(self.classes))]
+
+    def _of_class(self, code: int) -> "Votes":
+        rows = self.label_codes == code
+        return Votes.from_codes(self.codes[rows], self.label_codes[rows], self.classes, self.names)
+
     def whole_rows(self, prior: Floats | None = None) -> NDArray[np.intp]:
         """The rows on which every voter is scored, but for those whose prior is zero."""
+        if prior is None or prior.all():
+            return self._whole_rows
+        return self._rows_of(np.flatnonzero(prior))
+
+    @cached_property
+    def _whole_rows(self) -> NDArray[np.intp]:
+        return self._rows_of(np.arange(self.n_voters))
+
+    def _rows_of(self, voters: NDArray[np.intp]) -> NDArray[np.intp]:
         rows = np.arange(self.n_rows)
-        for voter in range(self.n_voters) if prior is None else np.flatnonzero(prior):
+        for voter in voters:
             if not len(rows := rows[self.codes[rows, voter] >= 0]):
                 break
         return rows
 
-    def vote(self, weights: Floats) -> NDArray[np.intp]:
-        """Each row's winning class. Every voter must be scored on every row."""
-        return hard_vote(self.codes, weights, len(self.classes))
+    def answers(self, weights: Floats, rule: DecisionRule = MAJORITY) -> Answers:
+        """The weighted vote's decisions. Every voter must be scored on every row."""
+        return rule.count(Ballots(self.codes), weights, len(self.classes))
 
     def mistakes(self, weights: Floats) -> NDArray[np.bool_]:
         """The rows on which the weighted vote errs. Every voter must be scored on every row."""
-        return self.vote(weights) != self.label_codes
+        return MAJORITY.mistakes(self.answers(weights), self.label_codes)
 
 
 def check_predictions(predictions: ArrayLike, n_voters: int) -> NDArray[Any]:
@@ -262,6 +300,27 @@ def check_predictions(predictions: ArrayLike, n_voters: int) -> NDArray[Any]:
             f"The predictions must be rows × {n_voters:,} voters, but their shape is {table.shape}."
         )
     return table
+
+
+def _as_classes(predictions: Any, labels: Any) -> tuple[Any, Any, list[str]]:
+    """Networks' outputs as a table of classes, with notes. Anything else is left as it is."""
+    if isinstance(labels, pd.DataFrame) or coding.masked_cells(labels) is not None:
+        return predictions, labels, []
+    truth = coding.as_array(labels, "labels")
+    if truth.ndim == 2 and min(truth.shape) > 1:
+        labels = truth = true_classes(truth, None)
+    if isinstance(predictions, Mapping):
+        arrays = {str(name): np.asarray(array) for name, array in predictions.items()}
+    elif isinstance(predictions, pd.DataFrame) or coding.masked_cells(predictions) is not None:
+        return predictions, labels, []
+    elif truth.ndim and are_outputs(array := coding.as_array(predictions, "predictions"), truth):
+        arrays = {"outputs": array}
+    else:
+        return predictions, labels, []
+    coding.encode_labels(truth)  # refuses labels that are no classes
+    outputs = Outputs.of(arrays, truth)
+    index = labels.index if isinstance(labels, pd.Series) else None
+    return pd.DataFrame(outputs.voters, index), labels, outputs.notes
 
 
 def _check_names(names: Sequence[Any] | None, voters: int) -> tuple[str, ...]:
@@ -282,11 +341,6 @@ def _unmasked(values: Any, scored: NDArray[np.bool_] | None = None) -> NDArray[n
 
 def _check_table(predictions: ArrayLike, rows: int) -> NDArray[Any]:
     table = coding.as_array(predictions, "predictions")
-    if table.ndim == 3:
-        raise InputError(
-            "The predictions have three axes, as class probabilities do. A vote needs classes: "
-            "give each voter's most likely class, as rows × voters."
-        )
     if table.ndim != 2 or not table.shape[1]:
         raise InputError(f"The predictions must be rows × voters, not of shape {table.shape}.")
     if len(table) != rows:

@@ -1,14 +1,11 @@
-"""The hard weighted vote: the one rule that the bounds certify."""
+"""Weights on voters, and the weight that each class receives."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from mvbounds.exceptions import InputError
 from mvbounds.theory.votes.codes import Codes, as_array
 from mvbounds.theory.votes.pairs import Floats
-
-_BLOCK_CELLS = 2**20
-_TIE = 1e-12  # totals this close differ by rounding alone
 
 
 def check_weights(weights: ArrayLike, n_voters: int) -> Floats:
@@ -33,53 +30,6 @@ def check_weights(weights: ArrayLike, n_voters: int) -> Floats:
 def class_weights(codes: Codes, weights: Floats, n_classes: int) -> Floats:
     """Rows × classes: the weight that each class receives."""
     rows = len(codes)
-    cells = codes.T + np.arange(rows) * n_classes
+    cells = np.add(codes.T, np.arange(rows) * n_classes, order="C")
     totals = np.bincount(cells.ravel(), np.repeat(weights, rows), minlength=rows * n_classes)
     return totals.astype(float, copy=False).reshape(rows, n_classes)
-
-
-def leaders(totals: Floats) -> NDArray[np.bool_]:
-    """Rows × classes: True for each class that has the most weight."""
-    return totals >= totals.max(axis=1, keepdims=True) - _TIE
-
-
-def hard_vote(codes: Codes, weights: Floats, n_classes: int) -> NDArray[np.intp]:
-    """Each row's winning class. A tie goes to the first class in sorted order."""
-    winners = codes.max(axis=1).astype(np.intp)
-    contested = np.flatnonzero(winners != codes.min(axis=1))
-    step = max(1, _BLOCK_CELLS // max(len(weights), n_classes))
-    for start in range(0, len(contested), step):
-        rows = contested[start : start + step]
-        winners[rows] = leaders(class_weights(codes[rows], weights, n_classes)).argmax(axis=1)
-    return winners
-
-
-def equal_vote(codes: Codes, probabilities: Floats) -> NDArray[np.intp]:
-    """The class with the most votes. Pooled probabilities only ever break a tie."""
-    totals = class_weights(codes, np.ones(codes.shape[1]), probabilities.shape[1])
-    return np.where(leaders(totals), np.nan_to_num(probabilities), -np.inf).argmax(axis=1)
-
-
-def confusion_of(
-    labels: Codes, predicted: NDArray[np.integer], n_classes: int
-) -> NDArray[np.int64]:
-    """True classes × predicted classes: how many rows."""
-    cells = labels.astype(np.intp) * n_classes + predicted
-    return np.bincount(cells, minlength=n_classes**2).reshape(n_classes, n_classes)
-
-
-def scored_confusion(
-    codes: Codes, labels: Codes, weights: Floats, n_classes: int
-) -> NDArray[np.int64]:
-    """The confusion of the vote among the voters that are scored on each row, where any are."""
-    counts = np.zeros((n_classes, n_classes), np.int64)
-    step = max(1, _BLOCK_CELLS // max(len(weights), n_classes))
-    for start in range(0, len(codes), step):
-        totals = class_weights(codes[start : start + step] + np.intp(1), weights, n_classes + 1)[
-            :, 1:
-        ]
-        has_vote = totals.any(axis=1)
-        shares = totals[has_vote] / totals[has_vote].sum(axis=1, keepdims=True)
-        truth = labels[start : start + step][has_vote]
-        counts += confusion_of(truth, leaders(shares).argmax(axis=1), n_classes)
-    return counts

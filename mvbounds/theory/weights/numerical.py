@@ -5,8 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from mvbounds.theory.bounds import BoundRule, Evidence, FailedCondition, Problem, Term, quadratic
-from mvbounds.theory.votes import Floats, Votes
+from mvbounds.theory.bounds.evidence import Evidence
+from mvbounds.theory.bounds.objectives import Problem, Term, quadratic
+from mvbounds.theory.bounds.rule import BoundRule, FailedCondition
+from mvbounds.theory.votes.pairs import Floats
+from mvbounds.theory.votes.table import Votes
 from mvbounds.theory.weights.solvers import Objective
 
 _STEP = 1e-6
@@ -49,7 +52,11 @@ def numerical_objective(rule: BoundRule, votes: Votes, prior: Floats | None) -> 
 
 def _slopes(weights: Floats, problem: Problem) -> dict[str, Floats]:
     errors, pooled = problem.statistics.errors, problem.statistics.pooled
-    pairs = {"tandem": errors.tandem, "split": errors.split}
+    pairs = {
+        "tandem": errors.tandem,
+        "split": errors.split,
+        "same_wrong": problem.statistics.same_wrong,
+    }
     pairs |= {"disagreement": pooled.split} if pooled else {}
     return {
         "gibbs": errors.loss,

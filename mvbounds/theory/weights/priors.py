@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from typing import Any
 
 from mvbounds.exceptions import InputError
-from mvbounds.theory.votes import Floats, by_voter, check_weights
+from mvbounds.theory.votes.matching import by_voter
+from mvbounds.theory.votes.pairs import Floats
+from mvbounds.theory.votes.tally import check_weights
 
 
 def check_prior(prior: Any, names: Sequence[str]) -> Floats | None:
-    """One share per voter, by position or by name. None stands for the uniform prior."""
+    """One weight per voter, by position or by name. None stands for the uniform prior."""
     if prior is None:
         return None
     try:
-        shares = check_weights(by_voter(prior, names, "prior's shares"), len(names))
+        checked = check_weights(by_voter(prior, names, "prior's weights"), len(names))
     except InputError as error:
         raise InputError(f"The prior cannot be used. {error}") from error
-    return None if shares.min() == shares.max() else shares
+    return None if checked.min() == checked.max() else checked

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from scipy.optimize import OptimizeResult, minimize
 from scipy.special import softmax
 
-from mvbounds.theory.bounds import BoundRule, Problem, Term
-from mvbounds.theory.votes import Floats
+from mvbounds.theory.blas import one_blas_thread
+from mvbounds.theory.bounds.objectives import Problem, Term
+from mvbounds.theory.bounds.rule import BoundRule
+from mvbounds.theory.votes.pairs import Floats
 
 Objective = Callable[[Floats, Problem], Term]
 
 _MOST_STEPS = 1000
 _MOST_NUMERICAL_STEPS = 60
-_TOLERANCE = 1e-9  # a step that gains less than this share of the bound ends the search
+_TOLERANCE = 1e-9  # a step that gains less than this fraction of the bound ends the search
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,7 @@ def _alternate(
     return weights, Search(tuple(trace), point.lam, converged=False)
 
 
+@one_blas_thread()
 def _descend(objective: Objective, problem: Problem, steps: int) -> tuple[Floats, Search]:
     """Minimise by L-BFGS on the weights' logits."""
     voters = problem.statistics.n_voters

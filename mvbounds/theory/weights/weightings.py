@@ -6,8 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mvbounds.exceptions import InputError, choose
-from mvbounds.theory.bounds import BoundRule, Evidence, Problem, with_own
-from mvbounds.theory.votes import Floats, Votes
+from mvbounds.theory.bounds.evidence import Evidence
+from mvbounds.theory.bounds.objectives import Problem
+from mvbounds.theory.bounds.own import with_own
+from mvbounds.theory.bounds.rule import BoundRule
+from mvbounds.theory.votes.pairs import Floats
+from mvbounds.theory.votes.table import Votes
 from mvbounds.theory.weights.numerical import numerical_objective
 from mvbounds.theory.weights.solvers import Search, minimise
 

@@ -1,0 +1,1 @@
+"""The forms that take a visitor's files and choices."""

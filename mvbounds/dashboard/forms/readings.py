@@ -1,0 +1,145 @@
+"""What a visitor chose about reading each upload. It outlives the file, to suit a corrected one."""
+
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from typing import Literal
+
+import streamlit as st
+
+from mvbounds.dashboard.internals import uploads
+from mvbounds.dashboard.internals.uploads import Upload
+from mvbounds.dashboard.running import jobs
+from mvbounds.exceptions import InputError
+from mvbounds.exports.script import Call
+from mvbounds.io.formats.detection import read_sheet
+from mvbounds.io.formats.sheet import ReadOptions, Sheet
+from mvbounds.text import listing, quoted
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The choices about one file."""
+
+    options: ReadOptions
+    target: str | None = None
+    features: tuple[str, ...] | None = None
+    missing_labels: tuple[str, ...] | None = None
+    drop_equal_rows: bool = False
+    groups: str | Literal[False] | None = None  # False: the rows are said to be independent
+
+    def call(self, function: str, upload: Upload) -> Call:
+        """The library call that reads the file in this way."""
+        chosen = asdict(self.options) | asdict(self)
+        del chosen["options"]
+        chosen["drop_equal_rows"] = self.drop_equal_rows or None
+        return Call(function, upload.name, chosen, upload.digest)
+
+    def in_words(self) -> dict[str, str]:
+        """The choices that were made, as a sentence would list them."""
+        others = replace(self.options, encoding=None) != ReadOptions()
+        words = {
+            "target": self.target and f"the label {quoted(self.target)}",
+            "groups": self.groups and f"the groups {quoted(self.groups)}",
+            "independent": self.groups is False and "your word that the rows are independent",
+            "features": self.features and f"the features {listing(self.features)}",
+            "missing": self.missing_labels and f"{listing(self.missing_labels)} as no label",
+            "copies": self.drop_equal_rows and "the choice to drop equal rows",
+            "encoding": self.options.encoding and f"the encoding {self.options.encoding}",
+            "options": others and "how to read the file",
+        }
+        return {name: said for name, said in words.items() if isinstance(said, str) and said}
+
+    def lacking_in(self, sheet: Sheet) -> list[str]:
+        """The chosen columns that this sheet does not have."""
+        named = (self.target, self.groups, *(self.features or ()))
+        return [name for name in named if name and name not in sheet.columns]
+
+    def within(self, sheet: Sheet) -> "Reading":
+        """The choices that apply to this sheet. The target is None if it must be guessed."""
+        target = self.target if self.target in sheet.columns else sheet.label
+        is_lost = self.groups and (self.groups not in sheet.columns or self.groups == target)
+        groups = None if is_lost else self.groups
+        features = [
+            n for n in self.features or () if n in sheet.columns and n not in (target, groups)
+        ]
+        missing = self.missing_labels if target == self.target else None
+        return Reading(
+            self.options, target, tuple(features) or None, missing, self.drop_equal_rows, groups
+        )
+
+
+def sheet_of(upload: Upload, options: ReadOptions, usual_encoding: str | None = None) -> Sheet:
+    return jobs.compute(
+        jobs.visitor(),
+        ("sheet", upload.identity, options, usual_encoding),
+        lambda _: read_sheet(upload.open(), options, usual_encoding=usual_encoding),
+        "Reading the file",
+    )
+
+
+def usual_encoding(slot: str) -> str | None:
+    """The encoding that was chosen for the table, if this slot's rows go with that table."""
+    is_for_table = slot == "predict" and st.session_state.get("data") == "table"
+    if (is_for_table or slot in ("test_rows", "unlabelled")) and (table := uploads.kept("table")):
+        return reading_of(table, "table").options.encoding
+    return None
+
+
+def reading_of(upload: Upload, slot: str) -> Reading:
+    """The choices so far. A new file keeps them, and the files beside it, if it is a correction."""
+    identity, reading = st.session_state.get(f"_reading_{slot}", (None, None))
+    if identity == upload.identity:
+        return reading
+    if reading is None:
+        return remember(upload, slot, Reading(ReadOptions()))
+    if reading.options.encoding and _is_unicode(upload, reading.options):
+        uploads.dropped(slot)["encoding"] = f"{reading.in_words()['encoding']}, as this is Unicode"
+        reading = replace(reading, options=replace(reading.options, encoding=None))
+    if identity[0] == upload.name or _has_the_same_columns(upload, slot, reading.options):
+        return remember(upload, slot, reading)
+    uploads.drop_companions(slot)
+    uploads.dropped(slot).update(reading.in_words())
+    for record in ("confirmed", "columns"):
+        st.session_state.pop(f"_{record}_{slot}", None)
+    return remember(upload, slot, Reading(ReadOptions()))
+
+
+def _is_unicode(upload: Upload, options: ReadOptions) -> bool:
+    with suppress(InputError):
+        return not sheet_of(upload, replace(options, encoding=None)).unsure_text
+    return False
+
+
+def _has_the_same_columns(upload: Upload, slot: str, options: ReadOptions) -> bool:
+    with suppress(InputError):
+        if columns := st.session_state.get(f"_columns_{slot}"):
+            return columns == set(sheet_of(upload, options, usual_encoding(slot)).columns)
+    return False
+
+
+def remember(upload: Upload, slot: str, reading: Reading) -> Reading:
+    st.session_state[f"_reading_{slot}"] = (upload.identity, reading)
+    for made_again in reading.in_words():
+        uploads.dropped(slot).pop(made_again, None)
+    return reading
+
+
+def note_columns(slot: str, sheet: Sheet) -> None:
+    """Record the columns by which a corrected file is known under another name."""
+    st.session_state[f"_columns_{slot}"] = set(sheet.columns)
+
+
+def confirm(slot: str, sheet: Sheet) -> None:
+    """Record that the visitor has seen the choices against this sheet's columns."""
+    st.session_state[f"_confirmed_{slot}"] = tuple(sheet.columns)
+
+
+def is_settled(slot: str, reading: Reading, sheet: Sheet) -> bool:
+    """Whether the label is the visitor's or the format's own, and no choice has been lost."""
+    if reading.lacking_in(sheet):
+        return False
+    return set(_confirmed(slot)) == set(sheet.columns) if reading.target else bool(sheet.label)
+
+
+def _confirmed(slot: str) -> tuple[str, ...]:
+    return tuple(st.session_state.get(f"_confirmed_{slot}", ()))

@@ -1,0 +1,230 @@
+"""The Data page for a table: its label and features, what was read, and the files beside it."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from mvbounds.dashboard import results, safe_text, shell, sources, steps
+from mvbounds.dashboard.forms import questions, readings
+from mvbounds.dashboard.forms.file_form import FileForm, preview, show_notes
+from mvbounds.dashboard.forms.readings import Reading
+from mvbounds.dashboard.glossary import explain
+from mvbounds.dashboard.internals import uploads
+from mvbounds.dashboard.sources import TABLE, ChosenData
+from mvbounds.dashboard.tables import show_rows
+from mvbounds.dashboard.widgets import download
+from mvbounds.datasets.catalog import load_dataset
+from mvbounds.datasets.dataset import Dataset
+from mvbounds.exceptions import InputError
+from mvbounds.io.formats.sheet import Sheet
+from mvbounds.io.inference.cells import Cells
+from mvbounds.io.inference.labels import as_text
+from mvbounds.io.label_choice import guess_target, likelier_targets
+from mvbounds.io.writing import to_csv
+from mvbounds.text import counted, listing, quoted
+
+_SAMPLE, _SAMPLE_ROWS = "adult-sample.csv", 3000
+_MOST_LABELS = 200
+
+
+def draw() -> None:
+    upload = uploads.uploader(
+        TABLE,
+        "A table with one row per example: CSV, TSV, Excel, Parquet, Stata, ARFF or LIBSVM",
+        help="It may be in a zip, gzip or bzip2 file.",
+        selects=TABLE,
+    )
+    if upload is None:
+        _offer_sample()
+        return
+    form = FileForm(upload, TABLE)
+    sheet = form.sheet()
+    preview(sheet)
+    reading = _columns(form, sheet)
+    if not readings.is_settled(TABLE, form.reading, sheet):
+        _ask_to_confirm(form, sheet, reading)
+        return
+    table = sources.table_of(upload, reading)
+    assert table.data
+    _summary(table.data)
+    questions.show_answers(reading)
+    asking = st.container()  # filled last, so that the page is there while the voters train
+    _details(table.data, sheet)
+    _test_rows(table)
+    if len(table.data.classes) == 2:
+        _unlabelled_rows(table)
+    with asking:
+        warnings = _ask(table, sheet)
+    steps.after_data(TABLE, warnings)
+
+
+def _ask(table: ChosenData, sheet: Sheet) -> int:
+    """Train as the other pages would, since the votes show which rows belong together."""
+    with suppress(InputError):  # a second file's error stands beside that file
+        table = sources.with_test_rows(table)
+        table = sources.with_unlabelled_rows(table)
+    choices, result = shell.enter(), None
+    with safe_text.errors_in_place():
+        prior = choices.prior(choices.settings.n_voters)
+        result = results.result_of(table, choices.settings, choices.delta, prior)
+    assert table.data
+    return questions.ask(table.data, result, sheet)
+
+
+def _sample() -> bytes:
+    data = load_dataset("adult")
+    return to_csv(data.X.join(data.y).head(_SAMPLE_ROWS)).encode()
+
+
+def _offer_sample() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(
+            "Try a sample file", on_click=lambda: uploads.keep(TABLE, _SAMPLE, _sample(), TABLE)
+        )
+        download("Download it", _sample, _SAMPLE, type="tertiary")
+    st.caption(
+        f"The sample is {_SAMPLE_ROWS:,} rows of Adult, which Barry Becker and Ronny Kohavi drew "
+        "from the 1994 US census."
+    )
+
+
+def _columns(form: FileForm, sheet: Sheet) -> Reading:
+    """The controls for each column's role, and the reading that they show."""
+    reading, names = form.reading.within(sheet), list(sheet.columns)
+    if not reading.target:
+        reading = replace(form.reading, target=guess_target(sheet, reading.groups or None)).within(
+            sheet
+        )
+    target = str(reading.target)
+    others = [name for name in names if name != target]
+    labels = [v for v in Cells(as_text(sheet.columns[target])).values.unique()[:_MOST_LABELS] if v]
+
+    def choose_target(chosen: str) -> None:
+        _confirm(form, replace(form.reading, target=chosen, missing_labels=None))
+
+    with st.grid(4):
+        st.selectbox(
+            "Target",
+            names,
+            names.index(target),
+            help="The label: the column that the vote predicts.",
+            **form.control("target", choose_target, (target, *names)),
+        )
+        st.selectbox(
+            "Groups",
+            others,
+            others.index(reading.groups) if reading.groups else None,
+            placeholder="None",
+            help=explain("Groups"),
+            **form.control("groups", shown=(reading.groups, *others)),
+        )
+        st.multiselect(
+            "Features",
+            usable := [name for name in others if name != reading.groups],
+            reading.features,
+            placeholder="All that are usable",
+            disabled=sheet.sparse is not None,
+            **form.control("features", shown=usable),
+        )
+        st.multiselect(
+            "Labels that mean “no label”",
+            dict.fromkeys([*labels, *(reading.missing_labels or ())]),
+            reading.missing_labels,
+            placeholder="Automatic",
+            **form.control("missing_labels", shown=(target,)),
+        )
+    st.toggle(
+        "Drop equal rows",
+        reading.drop_equal_rows,
+        help="Right if equal rows are copies, as after oversampling or a join: kept, they make the "
+        "bounds false. Harmful if they repeat naturally, as with a few coarse features: dropping "
+        "them changes the distribution, and the bounds are then false for the real one.",
+        **form.control("drop_equal_rows", shown=(reading.drop_equal_rows,)),
+    )
+    return reading
+
+
+def _confirm(form: FileForm, reading: Reading) -> None:
+    sheet = readings.sheet_of(form.upload, reading.options)
+    readings.remember(form.upload, TABLE, reading.within(sheet))
+    readings.confirm(TABLE, sheet)
+
+
+def _ask_to_confirm(form: FileForm, sheet: Sheet, reading: Reading) -> None:
+    target = str(reading.target)
+    if lost := form.reading.lacking_in(sheet):
+        safe_text.warning(f"You chose {listing(lost)}, which this table does not have.")
+    sheet.check_saved(target)
+    is_guess = target != form.reading.target
+    if is_guess and (likelier := likelier_targets(sheet, target)):
+        safe_text.warning(
+            f"{quoted(target)} is only a guess at the label, and {listing(likelier)} may be "
+            "likelier. Pick the right column as the target."
+        )
+    with steps.bar("data"):
+        values = sheet.columns[target].dropna().unique()
+        question = f"Is {quoted(target)} the column to predict? It holds {listing(values)}."
+        st.markdown(
+            f"{safe_text.escape_markdown(question)} If not, change **Target**.", width="content"
+        )
+        st.button("Yes, this is the label", type="primary", on_click=_confirm, args=(form, reading))
+
+
+def _summary(data: Dataset) -> None:
+    within = "" if data.groups is None else f" in {counted(data.groups.nunique(), 'group')}"
+    size = f"{counted(len(data.y), 'row')}{within}, {counted(data.X.shape[1], 'feature')}"
+    classes = f"{len(data.classes)} classes: {listing(data.classes, 10)}"
+    st.success(safe_text.escape_markdown(f"{size} and {classes}."))
+    st.markdown(safe_text.escape_markdown(f"Features in use: {listing(data.feature_names, 15)}."))
+
+
+def _details(data: Dataset, sheet: Sheet) -> None:
+    show_notes([note for note in data.notes if note not in data.warnings])
+    with st.expander("Every column and class"), st.grid(2, min_column_width=300):
+        show_rows(_roles(data, sheet))
+        counts = data.y.astype(str).value_counts().rename_axis("Class").rename("Rows")
+        show_rows(counts.reset_index())
+
+
+def _roles(data: Dataset, sheet: Sheet) -> pd.DataFrame:
+    """Each column of the file, and what became of it."""
+    roles = dict.fromkeys([*sheet.columns, *sheet.sparse_names], "Left out")
+    roles |= dict.fromkeys(data.feature_names, "Feature: numbers")
+    gaps = {}
+    if not data.sparse_names:
+        roles |= dict.fromkeys(data.X.select_dtypes("category"), "Feature: categories")
+        gaps = data.X.isna().sum().to_dict()
+    roles[str(data.y.name)] = "Label"
+    if data.groups is not None:
+        roles[str(data.groups.name)] = "Groups"
+    rows = [(name, role, gaps.get(name)) for name, role in roles.items()]
+    return pd.DataFrame(rows, columns=["Column", "Used as", "Missing"]).astype({"Missing": "Int64"})
+
+
+def _test_rows(table: ChosenData) -> None:
+    st.subheader("Test rows", anchor=False, help=explain("Test error"))
+    label = "Optional: a given test file, in place of the sidebar's test share"
+    if upload := uploads.uploader("test_rows", label):
+        with safe_text.errors_in_place():
+            form = FileForm(upload, "test_rows")
+            form.sheet()
+            questions.show_answers(form.reading, "test_rows")
+            data, before = sources.with_test_rows(table).data, table.data
+            assert data and data.test and before
+            st.success(f"The vote is tested on {counted(len(data.test.label_codes), 'given row')}.")
+            show_notes([n for n in data.notes if n not in (*before.notes, *data.warnings)])
+
+
+def _unlabelled_rows(table: ChosenData) -> None:
+    st.subheader("Unlabelled rows", anchor=False, help=explain("DIS"))
+    label = "Optional: further rows from the same source, for the DIS bound"
+    if upload := uploads.uploader("unlabelled", label):
+        with safe_text.errors_in_place():
+            FileForm(upload, "unlabelled").sheet()
+            table = sources.with_unlabelled_rows(table)
+            assert table.unlabelled is not None
+            rows = counted(table.unlabelled.shape[0], "unlabelled row")
+            st.success(f"DIS uses {rows}. It is among “All bounds”.")
+            show_notes(table.unlabelled_notes)

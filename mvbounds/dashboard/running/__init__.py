@@ -1,0 +1,1 @@
+"""How heavy work gets done: the limits, the pool of jobs and the cache."""

@@ -1,0 +1,69 @@
+"""The memory that a cached value keeps alive, with the parts that others may share set apart."""
+
+import sys
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, is_dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from mvbounds.datasets.dataset import Dataset
+from mvbounds.runs.trained_run import TrainedRun
+from mvbounds.runs.vote_record import VoteRecord
+
+_PAIR_BYTES = 64  # in the voters × voters tables
+_CERTIFICATE_BYTES = 128  # for each row and voter, in the certificates that a result comes to hold
+
+
+@dataclass(frozen=True)
+class Weighed:
+    """A value whose size its maker knows."""
+
+    value: Any
+    nbytes: int
+
+
+def parts_of(value: Any, known: Mapping[Hashable, int]) -> dict[Hashable, int]:
+    """The bytes of each table and ensemble in a value, by its identity, and those of the rest.
+
+    A table in `known` is not weighed again.
+    """
+    parts: dict[Hashable, int] = {}
+
+    def weigh(one: Any) -> int:
+        if isinstance(one, Dataset):  # with the float32 copy that training makes
+            size = known.get(id(one)) or weigh([one.X, one.y, one.sparse_names]) + 4 * one.X.size
+            parts[id(one)] = size
+            return 0
+        if isinstance(one, VoteRecord):
+            parts.update(_parts_of_ensemble(one))
+            return 0
+        if isinstance(one, TrainedRun):
+            rows = sum(votes.n_rows for votes in (one.votes, one.test_votes) if votes)
+            return weigh(vars(one)) + _CERTIFICATE_BYTES * (rows + one.votes.n_voters)
+        if sparse.issparse(one):
+            return 12 * int(one.nnz)
+        if isinstance(one, np.ndarray | Weighed):
+            return one.nbytes
+        if isinstance(one, pd.DataFrame | pd.Series):
+            return int(np.sum(one.memory_usage(deep=True)))
+        if isinstance(one, dict):
+            return sys.getsizeof(one) + sum(map(weigh, list(one.values())))
+        if isinstance(one, list | tuple):
+            return sys.getsizeof(one) + sum(map(weigh, one))
+        return weigh(vars(one)) if is_dataclass(one) else sys.getsizeof(one)
+
+    rest = weigh(value)
+    return parts | {object(): rest}
+
+
+def _parts_of_ensemble(record: VoteRecord) -> dict[Hashable, int]:
+    """The head of an ensemble shares its votes with the whole, and has pair tables of its own."""
+    tables = [votes.codes for votes in (record.votes, record.test_votes) if votes]
+    whole = [codes if codes.base is None else codes.base for codes in tables]
+    parts: dict[Hashable, int] = {tuple(map(id, whole)): record.nbytes}
+    if whole[0].size // record.votes.n_rows > record.n_voters:
+        parts[id(record)] = _PAIR_BYTES * record.n_voters**2
+    return parts

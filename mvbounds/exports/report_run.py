@@ -1,0 +1,141 @@
+"""What a run adds to its certificate's report: its data, its voters' charts and its settings."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mvbounds.caching import cached_property
+from mvbounds.datasets.catalog import label_of
+from mvbounds.exports.markup import bullets, chart, section, table, tag
+from mvbounds.plots.bounds import bounds_against_error, parts_of_bounds
+from mvbounds.plots.pairs import heatmap
+from mvbounds.plots.weights import weight_bars
+from mvbounds.reporting import captions, frames, pair_captions
+from mvbounds.reporting.pair_frames import PairView, voter_order
+from mvbounds.reporting.tables import bounds_table, describe, vacuous_reasons, what_holds
+from mvbounds.runs.certified_vote import CertifiedVote
+from mvbounds.runs.methods.catalog import MethodLike
+from mvbounds.runs.result import Result
+from mvbounds.runs.settings import Settings
+from mvbounds.text import counted, percent, quoted
+from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS
+
+_FEATURES = {
+    None: "The usual number for this kind of voter",
+    "sqrt": "The square root of the number of features",
+    "log2": "The base-2 logarithm of the number of features",
+    "all": "All of them",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class ReportedRun:
+    """A run, the method that the report is about, and what the appendix compares it with."""
+
+    result: Result
+    method: MethodLike
+    weightings: Sequence[str] = MAIN_WEIGHTINGS
+    bounds: Sequence[str] = ()  # by default, the usual ones
+
+    @cached_property
+    def vote(self) -> CertifiedVote:
+        return self.result.certified(self.method)
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        return self.result.warnings_with(self.method)
+
+    @property
+    def source(self) -> str:
+        """A sentence on the table that the voters learned from, if there is one."""
+        if not (data := self.result.data):
+            return ""
+        is_named = data.name and data.name != "table"
+        name = f"the table {quoted(label_of(data.name))}," if is_named else "a table"
+        return f"The data are {name} of {counted(len(data.y), 'row')}."
+
+    def sections(self) -> Iterator[str]:
+        result, weightings, bounds = (
+            self.result,
+            self.weightings,
+            self.bounds or self.result.usual_bounds,
+        )
+        weighting = self.vote.method if self.vote.method in result.weightings else "tnd"
+        compared = frames.bounds_frame(result, weightings, bounds)
+        parts = frames.parts_frame(result, weighting, bounds)
+        yield section(
+            "Other bounds on this run's voters",
+            tag(
+                "p",
+                "Each of these limits the error of a weighted vote that answers every case. They "
+                "are here for comparison: one that is higher takes nothing from the guarantee, and "
+                "one that is lower may not be quoted in its place after the fact.",
+            ),
+            tag("p", captions.bounds(result, compared)),
+            chart(bounds_against_error(compared)),
+            table(bounds_table(result, weightings, bounds)),
+            tag("p", what_holds(result), "note"),
+            bullets(vacuous_reasons(result, weightings, bounds)),
+        )
+        yield section(
+            "What those bounds are made of",
+            tag("p", captions.parts(parts, weighting)),
+            chart(parts_of_bounds(parts)),
+        )
+        yield section(
+            "The voters' weights",
+            tag("p", captions.spread(result, [weighting])),
+            chart(weight_bars(frames.weights_frame(result, [weighting]), weighting)),
+        )
+        view = PairView.of(result.votes)
+        if view.chance["correlation"].is_ruled_out:  # or else the picture would show only noise
+            drawn = view.drawn(voter_order(result, view, "Clustering", weighting))
+            yield section(
+                "Which voters err together",
+                tag("p", pair_captions.heatmap(view, "correlation")),
+                chart(heatmap(drawn, "correlation")),
+            )
+        if notes := [note for note in self._data["notes"] if note not in self.warnings]:
+            yield section("How the data were read", bullets(notes))
+
+    @cached_property
+    def _data(self) -> dict[str, Any]:
+        return dict(self.result.context_dict()["data"])
+
+    def facts(self) -> dict[str, str]:
+        settings = self.result.settings
+        return {
+            "Vote": self.vote.label,
+            "Run": describe(self.result),
+            **(_in_words(settings, self.vote.certificate.scope.has_given_test) if settings else {}),
+            "Fingerprint of the data (SHA-256)": self._data["sha256"],
+        }
+
+
+def _in_words(settings: Settings, has_given_test: bool) -> dict[str, str]:
+    drawn = "with" if settings.replace else "without"
+    words = {
+        "Each voter's sample": f"{percent(settings.bag_fraction)} as many rows as there are to "
+        f"train on, drawn {drawn} replacement",
+        "Kept for testing": "A file of their own"
+        if has_given_test
+        else _share_of(settings.test_share, "the rows"),
+        "Kept for validation": _share_of(settings.validation_share, "the training rows"),
+        "Labels used": f"Those of {percent(settings.labelled_share)} of the training rows",
+    }
+    if settings.voter_kind.has_depth:
+        depth = settings.max_depth
+        words["Depth of a tree"] = f"At most {counted(depth, 'level')}" if depth else "Unlimited"
+    if settings.voter_kind.has_depth or settings.max_features is not None:
+        words["Features tried at each split"] = _features(settings.max_features)
+    return words | {"Random seed": str(settings.seed)}
+
+
+def _share_of(share: float, rows: str) -> str:
+    return f"{percent(share)} of {rows}" if share else "No rows"
+
+
+def _features(setting: str | float | None) -> str:
+    if isinstance(setting, str | None):
+        return _FEATURES[setting]
+    return f"{setting:,}" if isinstance(setting, int) else f"{percent(setting)} of them"

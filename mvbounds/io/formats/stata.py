@@ -1,0 +1,78 @@
+"""Stata's .dta files, through pandas. A value with a label is read as that label."""
+
+import io
+from typing import Any
+
+import pandas as pd
+from pandas.io.stata import StataReader
+
+from mvbounds import limits
+from mvbounds.io.formats.encoding import WESTERN, sample_of
+from mvbounds.io.formats.sheet import ReadOptions, Sheet, is_text
+from mvbounds.text import listing
+
+_FIRST_UNICODE_FORMAT = 118  # Stata 14
+
+
+class _Reader(StataReader):
+    """pandas has no public way to learn the sizes first, or to name an old file's encoding."""
+
+    given: str | None = None
+    unsure = b""
+    spelled_out = 0
+
+    def count(self, n_bytes: int) -> None:
+        """One long text can fill every row, so it is counted before it is repeated."""
+        self.spelled_out += n_bytes
+        limits.check_file_size(self.spelled_out)
+
+    def _set_encoding(self) -> None:
+        is_old = self._format_version < _FIRST_UNICODE_FORMAT
+        self._encoding = (self.given or WESTERN) if is_old else "utf-8"
+
+    def _decode(self, s: bytes) -> str:
+        cell, is_guess = s.partition(b"\0")[0], self._encoding == WESTERN and not self.given
+        if is_guess and not cell.isascii():
+            self.unsure = self.unsure or sample_of(cell)
+        return cell.decode(self._encoding, "backslashreplace" if is_guess else "strict")
+
+    def _get_data_label(self) -> str:
+        limits.check_table_size(self._nobs, self._nvar)  # the header has just given them
+        return super()._get_data_label()
+
+    def _insert_strls(self, data: pd.DataFrame) -> pd.DataFrame:
+        texts = {key: text.encode(self._encoding) for key, text in getattr(self, "GSO", {}).items()}
+        for position, kind in enumerate(self._typlist):
+            if kind == "Q":
+                for key, times in data.iloc[:, position].value_counts().items():
+                    self.count(len(texts[str(key)]) * times)
+                    self._decode(texts[str(key)])
+        return super()._insert_strls(data)
+
+
+def read_stata(content: bytes, options: ReadOptions) -> Sheet:
+    with _Reader(io.BytesIO(content), convert_categoricals=False) as reader:
+        reader.given = options.encoding
+        table, labels = reader.read(), reader.value_labels()
+    columns, labelled = [], []
+    for (name, column), label_set in zip(table.items(), reader._lbllist, strict=True):
+        if label_set in labels and not is_text(column):
+            labelled.append(name)
+            column = _with_labels(column, labels[label_set], reader)
+        elif column.dtype.kind == "f" and _is_whole(column):
+            column = column.astype("int64[pyarrow]" if column.hasnans else "int64")  # 1, not 1.0
+        columns.append(column)
+    notes = [f"Read values as their Stata labels in: {listing(labelled)}."] if labelled else []
+    return Sheet.of(list(table.columns), columns, notes, unsure_text=reader.unsure)
+
+
+def _is_whole(column: pd.Series) -> bool:
+    values = column.dropna()
+    return bool(((values % 1 == 0) & (values.abs() < 2.0**63)).all())
+
+
+def _with_labels(column: pd.Series, labels: dict[Any, str], reader: _Reader) -> pd.Series:
+    counts = column.value_counts()
+    texts = {value: labels.get(value) or str(value).removesuffix(".0") for value in counts.index}
+    reader.count(sum(len(texts[value].encode()) * times for value, times in counts.items()))
+    return column.map(texts).astype("str").fillna("")

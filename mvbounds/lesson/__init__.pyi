@@ -1,2 +1,0 @@
-from .oracle import WrongWeight as WrongWeight
-from .toy import ToyVoters as ToyVoters

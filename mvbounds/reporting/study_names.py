@@ -1,0 +1,83 @@
+"""Which of a study's bounds and weightings are shown, and what its own are called."""
+
+import json
+from typing import Any
+
+import pandas as pd
+
+from mvbounds.exceptions import InputError, as_list, choose
+from mvbounds.runs.methods.catalog import METHODS
+from mvbounds.theory.bounds.catalog import BOUNDS, MAIN_BOUNDS, WHOLE_ROW_BOUNDS
+from mvbounds.theory.bounds.rule import BoundRule
+from mvbounds.theory.weights.weightings import WEIGHTINGS
+
+
+def stored_labels(table: pd.DataFrame) -> dict[str, list[str]]:
+    """By id, every label that the runs gave a bound."""
+    pairs = (
+        pair for cell in table["bound_labels"].unique() for pair in json.loads(cell or "{}").items()
+    )
+    labels: dict[str, list[str]] = {}
+    for i, name in dict.fromkeys(pairs):
+        labels.setdefault(i, []).append(name)
+    return labels
+
+
+def with_stored_names(frame: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+    """The frame, which now has the labels of the study's bounds that are not built in."""
+    stored = {i: names[-1] for i, names in stored_labels(table).items()}
+    known = WEIGHTINGS | BOUNDS | METHODS
+    frame.attrs["own"] = {i: {"label": name} for i, name in stored.items() if i not in known}
+    return frame
+
+
+def study_bounds(table: pd.DataFrame, every: bool = False) -> list[str]:
+    """The bounds to show of a study."""
+    whole = WHOLE_ROW_BOUNDS if table["validation_share"].any() else ()
+    own = with_stored_names(pd.DataFrame(), table).attrs["own"]
+    beyond = ("mtnd",) if many_class_sets(table) else ()
+    built_in = BOUNDS if every else (*MAIN_BOUNDS, *beyond, *whole)
+    return [*built_in, *(i for i in own if i in table and table[i].dtype == float)]
+
+
+def many_class_sets(table: pd.DataFrame) -> list[str]:
+    """The data sets that have more than two classes, and runs with MTND."""
+    table = table.reindex(columns=["dataset", "data_classes", "mtnd", "tnd"])  # older ones lack two
+    has_many = table["data_classes"].fillna(0) > 2
+    is_lower = table["mtnd"] < table["tnd"] - 1e-6  # for runs that did not count their classes
+    return list(table["dataset"][(has_many & table["mtnd"].notna()) | is_lower].unique())
+
+
+def without_idle_votes(table: pd.DataFrame) -> pd.DataFrame:
+    """With two classes, MTND's weights are TND's."""
+    return table[(table["weighting"] != "mtnd") | table["dataset"].isin(many_class_sets(table))]
+
+
+def held_bounds(table: pd.DataFrame) -> list[str]:
+    """The bounds that at least one run has a value of."""
+    return [i for i in study_bounds(table, every=True) if table[i].notna().any()]
+
+
+def chosen_study_bounds(table: pd.DataFrame, given: Any) -> list[str]:
+    """The ids of the bounds that a user named, or else the default ones."""
+    ids, held = _ids(given, study_bounds(table, every=True), "bound"), held_bounds(table)
+    if absent := [i for i in ids if i not in held]:
+        raise InputError(
+            f"No run has a value of {', '.join(absent)}, which did not apply or was not yet "
+            f"computed. Choose from {', '.join(held)}."
+        )
+    return ids or study_bounds(table)
+
+
+def chosen_votes(table: pd.DataFrame, given: Any) -> list[str]:
+    """The ids of the weightings that a user named, or else all that the table holds."""
+    held = list(table["weighting"].unique())
+    return _ids(given, held, "weighting") or held
+
+
+def _ids(given: Any, known: list[str], what: str) -> list[str]:
+    named = [] if given is None else as_list(given)
+    ids = [one.id if isinstance(one, BoundRule) else one for one in named]
+    for one in ids:
+        choose(dict.fromkeys(known), one, what)
+    return list(dict.fromkeys(ids))

@@ -1,0 +1,166 @@
+"""`certify_model`: the hold-out guarantee of anything that predicts."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import is_regressor
+
+from mvbounds.datasets.groups import (
+    group_name,
+    labels_in_row_order,
+    number_groups,
+    separate_groups,
+)
+from mvbounds.datasets.row_checks import row_warnings
+from mvbounds.ensembles.learner_output import check_are_classes, count_rows, predicted_labels
+from mvbounds.ensembles.seen_rows import seen_row_warnings
+from mvbounds.ensembles.units import Units
+from mvbounds.ensembles.warning_filters import keeping_filters
+from mvbounds.exceptions import InputError, check_delta, own_errors
+from mvbounds.runs.methods.decisions import DecisionMethod
+from mvbounds.theory.certificates.base import Certificate
+from mvbounds.theory.certificates.decision import Decide, spread_over_classes
+from mvbounds.theory.certificates.holdout import HoldOutCertificate
+from mvbounds.theory.scope import Scope
+from mvbounds.theory.votes.codes import Codes, check_spelling, encode_labels, recode, sorted_classes
+from mvbounds.theory.votes.confusion import confusion_of
+from mvbounds.theory.votes.decision_rule import MAJORITY, Ballots
+from mvbounds.theory.votes.table import Votes
+
+
+@own_errors
+@keeping_filters()
+def certify_model(
+    model: Any,
+    X: Any,
+    y: ArrayLike,
+    delta: float = 0.05,
+    *,
+    groups: Any = None,
+    method: DecisionMethod | None = None,
+) -> Certificate:
+    """Bound the true error of any fitted classifier, by counting its mistakes on held-out rows.
+
+    The rows must have had no part in fitting, tuning or choosing the model. That is your promise:
+    only trees, nearest neighbours and support vector machines keep traces that give a slip away.
+
+    Parameters
+    ----------
+    model : object
+        Anything whose `predict` gives one class a row: a booster, a stack, a pipeline.
+    X : array-like or DataFrame
+        The held-out rows, as `predict` takes them.
+    y : array-like of shape (rows,)
+        Their classes.
+    delta : float, default 0.05
+        The chance that the guarantee fails.
+    groups : str, array-like or False, optional
+        A column's name, or one value a row. One row of each group is counted, and the groups must
+        be new to the model. False says that you have checked that the rows are independent.
+    method : Defer or Flag, optional
+        A rule to put on the model's `predict_proba`, in place of its `predict`.
+
+    Returns
+    -------
+    HoldOutCertificate or DecisionCertificate
+        The guarantee, with limits for each class. With a rule, predict by
+        ``certificate.apply(model.predict_proba(X))``.
+
+    Examples
+    --------
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> data = mvbounds.load_dataset("twonorm", noise=0)
+    >>> model = GaussianNB().fit(data.X[:3000], data.y[:3000])
+    >>> mvbounds.certify_model(model, data.X[3000:], data.y[3000:]).guarantee.value < 0.04
+    True
+    """
+    delta = check_delta(delta)
+    _check_model(model, method)
+    (y, warnings), features = labels_in_row_order(y, X), X
+    if count_rows(X) != (rows := len(encode_labels(y)[1])):
+        raise InputError(f"X has {count_rows(X):,} rows, but y has {rows:,} labels.")
+    is_declared = groups is False
+    groups = None if is_declared else groups
+    if groups is not None:
+        features, groups = separate_groups(X, groups, rows, y)
+    numbers = None if groups is None else number_groups(groups)
+    # A model that was given the group column needs it still.
+    is_needed = groups is not None and groups.name in getattr(model, "feature_names_in_", ())
+    given = X if is_needed else features
+    counted = Units.of(rows, numbers).scored_row
+    classes, labels, decide, columns = _ask(model, given, y, counted, method)
+    own_groups = False if is_declared else numbers
+    warnings += (*seen_row_warnings(model, given, y), *row_warnings(features, y, own_groups))
+    target = getattr(y, "name", None)
+    scope = Scope(None if target is None else str(target), group_name(groups), predictor="model")
+    scope = replace(scope, declared_independent=is_declared)
+    scope = scope.with_baseline(classes, labels).with_warnings(warnings)
+    scope.warn(4)
+    if method:
+        facts = {"classes": classes, "delta": delta, "scope": scope, "columns": columns}
+        return method.certificate_of(decide, labels, **facts)
+    counts = confusion_of(labels, decide(MAJORITY).codes, len(classes))
+    return HoldOutCertificate(counts, classes, delta, scope)
+
+
+def _check_model(model: Any, method: Any) -> None:
+    if not isinstance(method, DecisionMethod | None):
+        raise InputError(
+            'The method must be a rule, such as Defer(0.02) or Flag("Yes", 0.2). Leave it out for '
+            "the hold-out bound on the model's own predictions."
+        )
+    if isinstance(model, type):
+        raise InputError(f"{model.__name__} is a class. Pass a fitted model.")
+    needed = "predict_proba" if method else "predict"
+    if not callable(getattr(model, needed, None)):
+        remedy = (
+            "A rule needs a fitted model with probabilities." if method else "Pass a fitted model."
+        )
+        raise InputError(f"A {type(model).__name__} has no {needed} method. {remedy}")
+    if hasattr(model, "__sklearn_tags__") and is_regressor(model):
+        raise InputError("The model is a regressor, but the guarantee is about classes.")
+
+
+def _ask(
+    model: Any, X: Any, y: Any, counted: NDArray[np.intp], method: DecisionMethod | None
+) -> tuple[NDArray[Any], Codes, Decide, NDArray[np.intp] | None]:
+    """The classes, the counted rows' labels, their answers, and where the model's columns stand."""
+    try:
+        said = model.predict_proba(X) if method else predicted_labels(model, X)
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(f"The {type(model).__name__} cannot predict on X. {error}") from error
+    if not method:
+        check_are_classes(said[:, None], y)
+        votes = Votes(said[:, None], y)
+        ballots, size = Ballots(votes.codes[counted]), len(votes.classes)
+        return (
+            votes.classes,
+            votes.label_codes[counted],
+            lambda rule: rule.count(ballots, np.ones(1), size),
+            None,
+        )
+    found, codes = encode_labels(y)
+    own = _own_classes(model, found)
+    classes = sorted_classes({*own, *found.tolist()})
+    columns, labels = recode(np.arange(len(own)), own, classes), recode(codes, found, classes)
+    shares = spread_over_classes(said, columns, classes)
+    if len(shares) != len(labels):
+        raise InputError(f"predict_proba gave {len(shares):,} rows for {len(labels):,} rows of X.")
+    check_spelling(MAJORITY.decide(shares).codes[:, None], labels, classes)
+    return classes, labels[counted], lambda rule: rule.decide(shares[counted]), columns
+
+
+def _own_classes(model: Any, labelled: NDArray[Any]) -> list[Any]:
+    """The classes of the model's columns. One that names none is taken to sort those of y."""
+    named = getattr(model, "classes_", getattr(model, "classes", None))
+    own = np.asarray(labelled if named is None else named, object)
+    if own.ndim != 1 or any(map(np.ndim, own)) or len(set(own)) < len(own):
+        raise InputError(
+            "The model's classes_ must name one class for each column of predict_proba, and none "
+            "twice. A model with several outputs has no single class to decide on."
+        )
+    return list(own)

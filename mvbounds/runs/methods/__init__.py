@@ -1,0 +1,1 @@
+"""The methods. Each is one object that makes a certified vote from a trained run."""

@@ -1,0 +1,194 @@
+"""`Defer` and `Flag`: methods that put a threshold on a fixed vote, to meet a target."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mvbounds import text
+from mvbounds.datasets.given_test import places_among
+from mvbounds.exceptions import InputError, check_share
+from mvbounds.runs.certified_vote import CertifiedVote
+from mvbounds.runs.methods.holdout import scope_of_test_rows
+from mvbounds.runs.methods.method import Method
+from mvbounds.runs.methods.weighted import Weighted
+from mvbounds.runs.trained_run import TrainedRun
+from mvbounds.theory.certificates.decision import Decide, DecisionCertificate
+from mvbounds.theory.certificates.defer import DeferCertificate
+from mvbounds.theory.certificates.flag import FlagCertificate
+from mvbounds.theory.votes.codes import Codes
+from mvbounds.theory.votes.decision_rule import Answers, Ballots, DecisionRule
+
+
+class DecisionMethod(Method):
+    """It counts rows that had no part in the vote: the test rows, or else the whole rows."""
+
+    @abstractmethod
+    def certificate_of(self, decide: Decide, labels: Codes, **facts: Any) -> DecisionCertificate:
+        """From any fixed predictor's answers on held-out rows."""
+
+    @classmethod
+    def why_not(cls, run: TrainedRun) -> str:
+        if run.test_votes or run.has_whole_rows:
+            return ""
+        remedy = (
+            "Set a test share or a validation share above 0, or give a test file."
+            if run.data
+            else "Give test votes, or votes of every voter on rows that none of them trained on."
+        )
+        return (
+            f"A rule to {cls.id} needs held-out rows, on which the whole vote is counted. {remedy}"
+        )
+
+    def certified(self, run: TrainedRun) -> CertifiedVote:
+        """It is quick to make, and not remembered, since a user may try any number of targets."""
+        if reason := self.why_not(run):
+            raise InputError(reason)
+        return self.certify(run)
+
+    def certify(self, run: TrainedRun) -> CertifiedVote:
+        fixed = "uniform" if run.prior is None else "prior"
+        vote = Weighted.of(run, "tnd" if run.test_votes else fixed).certified(run)
+        weights, held_out = vote.certificate.weights, run.test_votes or run.votes
+        if run.test_votes:
+            scope, ballots, labels = (
+                scope_of_test_rows(run, vote),
+                held_out.codes,
+                held_out.label_codes,
+            )
+        else:  # a voter without weight need not be scored, and any class may stand for its vote
+            rows = held_out.whole_rows(run.prior)
+            ballots, labels = held_out.codes[rows].clip(min=0), held_out.label_codes[rows]
+            scope = vote.certificate.scope.with_baseline(held_out.classes, labels)
+
+        def decide(rule: DecisionRule) -> Answers:
+            return rule.count(Ballots(ballots), weights, len(held_out.classes))
+
+        certificate = self.certificate_of(
+            decide,
+            labels,
+            classes=held_out.classes,
+            delta=run.delta,
+            scope=scope,
+            weights=weights,
+            names=vote.certificate.names,
+        )
+        return replace(
+            vote,
+            method=self.id,
+            label=f"{vote.label} with a rule to {self.id}",
+            certificate=certificate,
+            test_answers=decide(certificate.rule) if run.test_votes else None,
+            rows_given_up=len(labels),
+        )
+
+
+@dataclass(frozen=True)
+class Defer(DecisionMethod):
+    """Answer only where enough of the vote agrees, and leave the other cases to a person.
+
+    It is a method, so `result.certificate`, `result.model` and `certify_model` all take it. It
+    answers as many cases as it can while the limit on the error among them meets the target.
+
+    Parameters
+    ----------
+    max_error : float
+        The greatest share of its answers that may be wrong, such as 0.02.
+
+    Examples
+    --------
+    >>> result = mvbounds.run("digits", n_voters=30)
+    >>> result.certificate(mvbounds.Defer(max_error=0.03)).guarantee.value <= 0.03
+    True
+    """
+
+    max_error: float
+
+    id = "defer"
+    label = "Defer"
+    summary = "The vote answers only where enough of it agrees, and leaves the rest to a person."
+    colour = "#2F9E8F"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "max_error", check_share(self.max_error, "The greatest error"))
+
+    def certificate_of(self, decide: Decide, labels: Codes, **facts: Any) -> DecisionCertificate:
+        return DeferCertificate.of(decide, labels, target=self.max_error, **facts)
+
+    @property
+    def title(self) -> str:
+        return f"Defer to {text.percent(self.max_error)} (among answers)"
+
+    @property
+    def arguments(self) -> str:
+        return f"mvbounds.Defer({self.max_error!r})"
+
+
+@dataclass(frozen=True)
+class Flag(DecisionMethod):
+    """Lower the bar for one class, so that few of its cases are missed.
+
+    It is a method, so `result.certificate`, `result.model` and `certify_model` all take it. It
+    flags as few cases as it can while the limit on the missed share meets the target.
+
+    Parameters
+    ----------
+    flagged_class : object
+        The class to catch, such as "Yes".
+    max_missed : float
+        The greatest share of that class that may be missed, such as 0.2.
+
+    Examples
+    --------
+    >>> result = mvbounds.run("moons", n_voters=30)
+    >>> result.certificate(mvbounds.Flag(1, max_missed=0.2)).guarantee.value <= 0.2
+    True
+    """
+
+    flagged_class: Any
+    max_missed: float
+
+    id = "flag"
+    label = "Flag"
+    summary = "The vote says one class even where only part of it agrees, so as to miss few of it."
+    colour = "#D0679D"
+
+    def __post_init__(self) -> None:
+        if np.ndim(self.flagged_class) or self.flagged_class is None:
+            raise InputError(f"Flag takes one class, such as “Yes”, not {self.flagged_class!r}.")
+        plain = text.json_value(np.asarray(self.flagged_class).tolist())
+        object.__setattr__(self, "flagged_class", plain)
+        share = check_share(self.max_missed, "The greatest missed share")
+        object.__setattr__(self, "max_missed", share)
+
+    def certify(self, run: TrainedRun) -> CertifiedVote:
+        if run.data:  # a test file may have further classes, which no voter can say
+            self.code_among(run.data.classes)
+        return super().certify(run)
+
+    def certificate_of(self, decide: Decide, labels: Codes, **facts: Any) -> DecisionCertificate:
+        code = self.code_among(facts["classes"])
+        return FlagCertificate.of(decide, labels, code, target=self.max_missed, **facts)
+
+    def code_among(self, classes: NDArray[Any]) -> int:
+        try:
+            return int(places_among([self.flagged_class], classes)[0])
+        except InputError:
+            raise InputError(
+                f"There is no class {text.quoted(self.flagged_class)} to flag. The classes are "
+                f"{text.listing(classes, 20)}."
+            ) from None
+
+    @property
+    def title(self) -> str:
+        name = text.quoted(self.flagged_class)
+        return f"Flag {name} to {text.percent(self.max_missed)} (share of it missed)"
+
+    @property
+    def arguments(self) -> str:
+        return f"mvbounds.Flag({self.flagged_class!r}, {self.max_missed!r})"
+
+
+DECISIONS: dict[str, type[DecisionMethod]] = {Defer.id: Defer, Flag.id: Flag}

@@ -1,0 +1,61 @@
+"""The hold-out method: count the TND-weighted vote's mistakes on the test rows."""
+
+from dataclasses import replace
+
+from mvbounds.runs.certified_vote import CertifiedVote
+from mvbounds.runs.methods.method import Method
+from mvbounds.runs.methods.weighted import Weighted
+from mvbounds.runs.trained_run import TrainedRun
+from mvbounds.theory.certificates.holdout import HoldOutCertificate
+from mvbounds.theory.scope import Scope
+from mvbounds.theory.votes.confusion import confusion_of
+
+
+class HoldOutMethod(Method):
+    """The test rows have no part in the TND weights, so counting mistakes on them is valid."""
+
+    id = "holdout"
+    label = "Hold-out"
+    summary = (
+        "It counts the mistakes of the TND-weighted vote on the test rows, and as a rule gives the "
+        "least figure. No voter may train on those rows, and they may choose no setting."
+    )
+    colour = "#56B4E9"
+
+    def why_not(self, run: TrainedRun) -> str:
+        if run.test_votes:
+            return ""
+        return "The hold-out bound needs test rows. Set a test share above 0, or give test votes."
+
+    def certify(self, run: TrainedRun) -> CertifiedVote:
+        vote, test = Weighted.of(run, "tnd").certified(run), run.test_votes
+        assert test and vote.test_answers
+        weighted = vote.certificate
+        certificate = HoldOutCertificate(
+            confusion_of(test.label_codes, vote.test_answers.codes, len(test.classes)),
+            test.classes,
+            run.delta,
+            scope_of_test_rows(run, vote),
+            weighted.weights,
+            weighted.names,
+        )
+        return replace(
+            vote,
+            method=self.id,
+            label="TND weights, counted on the test rows",
+            certificate=certificate,
+            rows_given_up=test.n_rows,
+        )
+
+
+def scope_of_test_rows(run: TrainedRun, vote: CertifiedVote) -> Scope:
+    """What a count of this vote's mistakes on the test rows is about."""
+    assert run.test_votes
+    given = run.data.test if run.data else None
+    scope = replace(vote.certificate.scope, rows_given_apart=not run.data or bool(given))
+    scope = replace(scope, table_size=None) if given else scope
+    scope = scope.with_baseline(run.test_votes.classes, run.test_votes.label_codes)
+    return given.scope_of(scope, vote.test_mistakes) if given else scope
+
+
+HOLDOUT = HoldOutMethod()

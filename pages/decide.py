@@ -1,0 +1,58 @@
+"""Decide: which cases may the vote answer alone, or how much of one class can it catch?"""
+
+from functools import partial
+
+import streamlit as st
+
+from mvbounds.dashboard import chosen_rule, chosen_vote, safe_text, shell, steps
+from mvbounds.dashboard.tables import show_table
+from mvbounds.dashboard.widgets import chart
+from mvbounds.plots.decisions import thousand_cases, trade_off
+from mvbounds.reporting import decisions
+from mvbounds.runs.methods.decisions import Defer, Flag
+
+choices = shell.enter()
+st.title("Turn the vote into a decision")
+view = shell.current_view()
+if Defer.why_not(view.result):
+    remedy = (
+        "In the sidebar, open **More settings**, and set **Test share** or **Validation share** "
+        "above 0."
+        if view.result.data
+        else "Add test votes on the Data page."
+    )
+    st.info(f"A rule needs held-out rows, on which the whole vote is counted. {remedy}")
+    if not view.result.data:
+        shell.link("data", "Go to the Data page")
+    st.stop()
+
+with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    method = chosen_rule.pick_rule(view)
+vote = chosen_vote.of(view, method).vote
+certificate = chosen_rule.certificate_of(vote)
+with st.container(border=True, gap="xsmall"):
+    chosen_vote.headline(view, vote, None if choices.is_own else method)
+if choices.is_own:
+    steps.after_decide(method)
+
+with st.grid(2, min_column_width=380):
+    chart(
+        "The trade-off",
+        trade_off(certificate),
+        "Click a point to take its limit as the target. That costs no confidence, since all the "
+        "limits hold at once.",
+        certificate.curve(),
+        terms=("Threshold", "Limit of a rule"),
+        on_point=partial(chosen_rule.take_point, method.id),
+    )
+    card = chart(
+        "1,000 new cases",
+        thousand_cases(certificate),
+        decisions.estimates_per_thousand(certificate),
+        decisions.outcomes_table(certificate),
+    )
+    card.markdown(safe_text.escape_markdown(decisions.limits_per_thousand(certificate)))
+with st.expander("Every threshold"):
+    show_table(decisions.curve_table(certificate))
+if isinstance(method, Flag):
+    st.caption("The limits hold for one class. Trying many and keeping the best costs confidence.")

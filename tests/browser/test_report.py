@@ -1,0 +1,74 @@
+"""Printed on A4 or Letter, a report's first page holds all that a committee needs."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import mvbounds
+from mvbounds.theory.scope import Scope
+
+WARNING = (
+    "The column “patient” looks like an identifier that repeats, so the limit can be false. " * 5
+)
+
+
+class Scores:
+    def predict_proba(self, rows):
+        return rows
+
+    def predict(self, rows):
+        return rows.argmax(axis=1)
+
+
+def certificate_of(classes, method, warnings):
+    rng = np.random.default_rng(0)
+    labels = rng.integers(classes, size=2000)
+    scores = np.exp(2 * rng.normal(size=(2000, classes)) + 6 * np.eye(classes)[labels])
+    scores /= scores.sum(axis=1, keepdims=True)
+    found = mvbounds.certify_model(Scores(), scores, labels, groups=False, method=method)
+    scope = Scope("outcome", warnings=tuple(f"{i}. {WARNING}" for i in range(warnings)))
+    return replace(found, scope=scope.with_baseline(found.classes, labels))
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One for all the reports, so that Chromium compiles Plotly's script only once."""
+    with browser.new_context() as context:
+        yield context.new_page()
+
+
+def sheets(page, paper):
+    return len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper)))
+
+
+@pytest.mark.filterwarnings("ignore::mvbounds.exceptions.GuaranteeWarning")
+@pytest.mark.parametrize(
+    ("classes", "method", "warnings"),
+    [
+        (4, mvbounds.Flag(1, 0.001), 0),
+        (4, mvbounds.Defer(0.001), 2),
+        (4, mvbounds.Defer(0.001), 3),
+        (26, mvbounds.Flag(1, 0.001), 3),
+        (26, None, 3),
+    ],
+    ids=str,
+)
+def test_the_first_page_holds_it_all(classes, method, warnings, tab, tmp_path):
+    certificate, asked = certificate_of(classes, method, warnings), []
+    certificate.report(path := tmp_path / "report.html")
+    tab.on("request", lambda request: asked.append(request.url))
+    tab.goto(path.as_uri())
+    first = tab.locator("main")
+    first.locator(".scatterlayer .point" if method else ".bars i").first.wait_for()
+    assert certificate.promise in first.inner_text()
+    assert first.locator(".warnings li").count() == warnings
+    assert first.locator(".classes tbody tr").count() == classes
+    assert [url for url in asked if not url.startswith(("data:", "blob:"))] == [path.as_uri()]
+
+    # With the appendix cut to its title, a first page that fits makes two sheets.
+    tab.add_style_tag(content="aside section { display: none }")
+    assert sheets(tab, "Letter") == 2  # the shorter paper
+    tab.add_style_tag(content="aside { display: none }")
+    assert sheets(tab, "A4") == 1  # the narrower one

@@ -1,0 +1,126 @@
+"""Decide shows the library's rule, and Export takes that very rule away."""
+
+import re
+
+import pytest
+
+import mvbounds
+from mvbounds.dashboard.takeaways import model_size
+from mvbounds.reporting.decisions import estimates_per_thousand, limits_per_thousand
+from tests.dashboard.test_pages import charts, go, trained, upload, visit, widget, words
+
+__all__ = ["trained"]
+
+CATCH = "Catch one class"
+
+
+def rare_table():
+    table = mvbounds.load_dataset("moons", rows=600).X.assign(kind=(["usual"] * 9 + ["rare"]) * 60)
+    return table.to_csv(index=False).encode()
+
+
+@pytest.mark.parametrize(
+    ("link", "rule"),
+    [
+        ({"max_error": "4"}, mvbounds.Defer(0.04)),
+        ({"max_error": "0.01"}, mvbounds.Defer(0.0001)),
+        ({"rule": CATCH, "class": "0", "max_missed": "9"}, mvbounds.Flag(0, 0.09)),
+        ({"rule": CATCH, "class": "1", "max_missed": "9"}, mvbounds.Flag(1, 0.09)),
+    ],
+)
+def test_a_link_names_the_rule_and_one_click_exports_it(moons, link, rule):
+    app, certificate = visit("decide", **link), moons.certificate(rule)
+    for say in (estimates_per_thousand, limits_per_thousand):
+        assert say(certificate) in words(app)
+    assert certificate.statement in words(app)
+    widget(app.button, "Take this rule away").click().run()
+    assert certificate.statement in words(go(app, "export"))
+    assert f"result.model({rule.arguments})" in app.code[0].value
+
+
+@pytest.mark.parametrize("rule", ["Leave unsure cases to a person", CATCH])
+@pytest.mark.parametrize(
+    "link",
+    [
+        {},
+        {"data": "Example votes"},
+        {"data": "Example networks"},
+        {"test": "0.0", "validation": "0.3", "voters": "4"},
+        {"data": "Patients", "visits": "1200", "groups": "true", "voters": "4"},
+    ],
+    ids=["table", "votes", "networks", "validation", "groups"],
+)
+def test_the_first_view_is_in_reach(rule, link):
+    app = visit("decide", rule=rule, **link)
+    assert (charts(app), len(app.error)) == (2, 0)
+    assert "out of reach" not in words(app)
+    limit = re.search(r"at most ([\d.]+)%", words(app))[1]
+    assert float(limit) <= float(app.main.number_input[0].placeholder.split()[0])
+
+
+def test_changing_the_rule_trains_nothing(moons, trained):
+    app = visit("decide")
+    app.number_input("max_error").set_value(5).run()
+    app.button_group("rule").set_value("flag").run()
+    app.selectbox("class").set_value("1").run()
+    app.number_input("max_missed").set_value(12).run()
+    assert len(trained) == 15
+    assert moons.certificate(mvbounds.Flag(1, 0.12)).promise in words(app)
+
+
+def test_without_held_out_rows_the_page_names_the_control():
+    app = visit("decide", test="0.0", voters="4")
+    assert ("**Test share**" in app.info[0].value, charts(app)) == (True, 0)
+    assert "Defer" not in go(app, "export").button_group("method").options
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", ["bounds", "tighten", "export", "decide"])
+def test_a_mostly_missed_class_leads_to_catching_it(page):
+    app = go(upload(visit("data"), rare_table()), page)
+    assert not widget(app.button, "Catch more of “rare”").click().run().exception
+    go(app, "decide")
+    assert (app.button_group("rule").value, app.selectbox("class").value) == ("flag", "rare")
+
+
+@pytest.mark.slow
+def test_a_given_test_file_is_counted_and_its_new_class_is_not_offered():
+    def table(seed):
+        data = mvbounds.load_dataset("moons", rows=300, seed=seed)
+        return data.X.assign(kind=data.y.map({0: "a", 1: "b"}))
+
+    test = table(1)
+    test.loc[:39, "kind"] = "new"
+    app = upload(visit("data", voters="5"), table(0).to_csv(index=False).encode())
+    go(upload(app, test.to_csv(index=False).encode(), "test.csv", position=1), "decide")
+    assert "Of 1,000 new cases, drawn as the given test rows were" in words(app)
+    assert "misses most of “new”" in words(app)
+    assert not [button.label for button in app.button if "“new”" in button.label]
+
+
+def test_only_a_guarantee_no_better_than_the_baseline_leads_to_deferring():
+    label = "Leave unsure cases to a person"
+    assert label not in [button.label for button in visit().button]
+    app = go(visit("decide", rule=CATCH, noise="0.05", voters="5"), "bounds")
+    assert "no better than that" in words(app)
+    widget(app.button, label).click().run()
+    assert go(app, "decide").button_group("rule").value == "defer"
+
+
+@pytest.mark.slow
+def test_deferred_rows_are_left_for_review(moons):
+    app = visit("export", method="Defer", max_error="5")
+    rows = moons.data.X[:50] * 0.2 + 0.3  # near the boundary
+    expected = moons.model(mvbounds.Defer(0.05)).predict(rows)
+    left = [answer is None for answer in expected]
+    shown = upload(app, rows.to_csv().encode()).dataframe[0].value
+    assert shown["review"].tolist() == shown["prediction"].isna().tolist() == left
+    assert 0 < sum(left) < 50
+    assert f"leaves {sum(left)} of 50 rows to a person" in words(app)
+    widget(app.button, "Make the model file").click().run()
+    labels = " ".join(button.label for button in app.get("download_button"))
+    assert all(name in labels for name in ("model.skops", "weights.csv", "votes.csv"))
+
+
+def test_a_rule_adds_nothing_to_the_size_of_a_model(moons):
+    assert model_size(moons, "flag").memory == pytest.approx(model_size(moons, "tnd").memory, 0.01)

@@ -1,0 +1,97 @@
+"""The first screen, the ways out of dead ends, and the way from an upload to a model."""
+
+import json
+import re
+
+import pandas as pd
+import pytest
+
+import mvbounds
+from mvbounds.text import at_most, percent
+from tests.dashboard.test_pages import go, tables, upload, visit, widget, words
+
+pytestmark = pytest.mark.slow
+
+LOOSE = "This bound is loose"
+
+
+def test_the_first_picture_shows_the_chosen_weightings_figures(moons):
+    app = visit(weighting="FO")
+    bars = json.loads(app.get("plotly_chart")[0].proto.spec)["data"]
+    shown = {bar["y"][0]: bar["text"][0] for bar in bars}
+    bounds = moons.certificate("fo").bounds
+    assert shown["Test error"] == percent(moons.test_error("fo"))
+    assert (shown["FO"], shown["TND"]) == (
+        at_most(bounds["fo"].value),
+        at_most(bounds["tnd"].value),
+    )
+    assert not [said for said in (LOOSE, "Things to try", "Class by class") if said in words(app)]
+
+
+def test_one_click_gives_a_heatmap_with_a_pattern():
+    app = visit()
+    assert "The pattern is real" not in words(app)
+    widget(app.button, "Try mixed learners").click().run()
+    assert "40 voters (mixed learners)" in words(app)
+    assert "The pattern is real" in words(app)
+
+
+@pytest.mark.parametrize(
+    ("link", "control"),
+    [
+        ({"data": "Digits", "kind": "Stumps"}, "Kind of voter"),
+        ({"data": "Digits", "depth": "2"}, "Tree depth"),
+        ({"data": "Digits", "labelled": "0.1"}, "Labelled share"),
+        ({"data": "Digits", "voters": "1"}, "Ensemble size"),
+        ({"noise": "0.5", "rows": "5000"}, "Label noise"),
+        ({"noise": "0.0", "rows": "60"}, "Rows"),
+    ],
+)
+def test_a_dead_end_names_the_control_that_leads_out(link, control):
+    app = visit(**{"voters": "4"} | link)
+    [advice] = [line.value for line in app.markdown if "Things to try" in line.value]
+    assert set(re.findall(r"\*\*(.+?)\*\*", advice)) - {"Things to try.", "More settings"} == {
+        control
+    }
+
+
+def test_a_bound_in_the_table_is_called_not_applicable_only_where_it_is():
+    app = visit(validation="0.3", voters="6")
+    assert tables(app)[0].set_index("Weights")["Direct"]["Uniform"].endswith("%")
+    assert "Not applicable at FO, TND weights: Direct." in words(app)
+    assert "Not applicable: Direct" not in words(app)
+
+
+def test_the_headline_says_what_splitting_delta_cost(moons):
+    certificate = moons.certificate()
+    split = certificate.tightest(["fo", "c2", "tnd"])
+    rise = f"from {at_most(certificate.bounds[split.id].value)} to {at_most(split.value)}."
+    assert rise in words(visit(tightest="true"))
+
+
+def test_an_upload_leads_to_the_guarantee_worth_quoting():
+    data = mvbounds.load_dataset("moons", rows=600, noise=0.15)
+    content = pd.concat([data.X, data.y], axis=1).to_csv(index=False).encode()
+    app = upload(visit("data", voters="5"), content)
+    for page in ("bounds", "sweeps", "export"):
+        assert LOOSE in words(go(app, page))
+    widget(go(app, "data").button, "Next: see its guarantee").click().run()
+    assert app.title[0].value == "How small can the guarantee get?"
+    best = app.markdown[0].value
+    assert (go(app, "export").markdown[0].value, LOOSE in words(app)) == (best, False)
+
+
+def test_a_warning_names_the_sidebars_control_and_no_keyword():
+    app = visit(data="Patients", voters="5")
+    assert app.warning
+    assert not re.search(r"groups=|--", words(app))
+    assert "turn on **Keep each patient's rows together**" in words(app)
+
+
+def test_the_bar_points_to_a_warning_and_a_useless_vote_to_its_label():
+    table = mvbounds.load_dataset("moons", rows=300).X.assign(kind=["a", "a", "b"] * 100)
+    app = upload(visit("data", voters="5"), table.to_csv(index=False).encode())
+    assert "First read" not in words(app)
+    assert "Check **Target** and **Features**" in words(go(app, "tighten"))
+    upload(go(app, "data"), pd.concat([table] * 3).to_csv(index=False).encode())
+    assert f"First read the {len(app.warning)} warning" in words(app)

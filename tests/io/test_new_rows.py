@@ -1,0 +1,195 @@
+"""New rows mean what training's meant, or the user is told."""
+
+import io
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+import mvbounds
+from mvbounds import GuaranteeWarning, read_rows, read_table
+from mvbounds.cli.commands import main
+from mvbounds.io.column_layout import ColumnLayout
+from mvbounds.runs.given_test import with_test
+from tests.helpers import file
+
+INPUTS = Path(__file__).parents[1] / "fixtures" / "inputs"
+ESTIMATORS = [
+    lambda: mvbounds.MajorityVoteClassifier(n_estimators=3, random_state=0),
+    lambda: mvbounds.CrossFitClassifier(random_state=0),
+]
+
+
+def model_of(data):
+    return mvbounds.run(data.with_groups(False), 3, n_jobs=1).model()
+
+
+def command(*words):
+    return main([*map(str, words)])
+
+
+def saved(data, folder):
+    model_of(data).save(folder / "model")
+    return folder / "model"
+
+
+def seen_by(data, frame):
+    rows, doubts = ColumnLayout.of(data).typed(frame)
+    return data.encoder.transform(rows), doubts
+
+
+def test_percent_signs_that_training_lacked_are_told_on_every_way_in(tmp_path, capsys):
+    data, new = read_table(INPUTS / "percent_train.csv"), INPUTS / "percent_new.csv"
+    told = "write “percent” as percentages"
+    model = mvbounds.load_model(path := saved(data, tmp_path))
+    rows, notes = read_rows(new, data)
+    assert told in notes[-1]
+    for frame in (pd.read_csv(new), rows):
+        with pytest.warns(GuaranteeWarning, match=told):
+            model.predict(frame)
+    assert command("predict", path, new, "--out", tmp_path / "out.csv") == 0
+    assert f"Warning: These rows {told}" in capsys.readouterr().out
+    X, y = pd.read_csv(new), data.y
+    text = X.assign(**{"class": y}).to_csv(index=False)
+    for test in ((X, y), file(text), read_table(file(text))):
+        assert sum(told in doubt for doubt in with_test(data, test).doubts) == 1
+
+
+@pytest.mark.parametrize(
+    ("trained", "new", "is_told"),
+    [
+        (["45%", "150%"], "45", True),
+        (["45%", "150%"], "0.45", False),
+        (["45%", "150%"], "45%", False),
+        (["0.45", "0.9"], "45%", False),
+        (["08:30", "17:00"], "830", True),
+        (["90", "510"], "08:30", True),
+        (["8.5", "17"], "08:30", False),
+    ],
+)
+def test_another_form_is_told_only_if_the_sizes_disagree(trained, new, is_told):
+    data = read_table(file("x,class\n{},a\n{},b\n".format(*trained)))
+    assert bool(seen_by(data, pd.read_csv(io.StringIO(f"x\n{new}\n")))[1]) == is_told
+    assert seen_by(data, data.X)[1] == []
+
+
+def test_codes_that_pandas_made_numbers_are_told():
+    data = read_table(INPUTS / "codes_train.csv")
+    with pytest.warns(GuaranteeWarning, match="“250.1”, “250.10”. Read the column as text"):
+        model_of(data).predict(pd.read_csv(INPUTS / "codes_new.csv"))
+    assert seen_by(data, pd.read_csv(INPUTS / "codes_new.csv", dtype=str))[1] == []
+
+
+@pytest.mark.parametrize("make", ESTIMATORS)
+@pytest.mark.parametrize(
+    ("known", "new", "remedy"), [(["007", "7"], 7, "as text"), (["A", "a"], " A", "spaces")]
+)
+def test_an_estimator_tells_of_a_value_that_could_be_two_categories(make, known, new, remedy):
+    fitted = make().fit(pd.DataFrame({"code": known * 20}), [0, 1] * 20, groups=False)
+    with pytest.warns(GuaranteeWarning, match=remedy):
+        fitted.predict(pd.DataFrame({"code": [new]}))
+
+
+@pytest.mark.parametrize("other", ["1.250", "1.250,5"])
+def test_one_german_thousand_is_read_or_told(other):
+    data = read_table(file(f"pay;class\n987;a\n{other};b\n3.000;a\n"), decimal=",")
+    assert "may have been 2.000" in seen_by(data, pd.read_csv(io.StringIO("pay\n2.000\n")))[1][0]
+    assert read_rows(file("pay\n2.000\n"), data)[0]["pay"].tolist() == [2000]
+    for sound in (data.X, data.X[:1], pd.DataFrame({"pay": [2]})):
+        assert seen_by(data, sound)[1] == []
+
+
+@pytest.mark.parametrize("dtype", ["str", "category"])
+def test_padded_categories_are_trimmed_as_in_training(dtype):
+    text = "size,grade,class\n1, A,p\n2, a,q\n"
+    data = read_table(file(text))
+    matrix, doubts = seen_by(data, pd.read_csv(io.StringIO(text), dtype={"grade": dtype}))
+    assert (matrix.tolist(), doubts) == ([[1, 0], [2, 1]], [])
+
+
+def test_padding_that_training_kept_is_kept_or_told():
+    frame = pd.DataFrame({"grade": pd.Categorical(["a", "a "]), "class": [0, 1]})
+    data = mvbounds.Dataset(frame[["grade"]], frame["class"], notation={})
+    assert seen_by(data, frame.astype({"grade": "str"}))[0].tolist() == [[0], [1]]
+    assert "different spaces" in read_rows(file("grade\na \n"), data, header=True)[1][-1]
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("nohead.csv", {"header": None}),
+        ("repeated_name.csv", {}),
+        ("codes_train.csv", {"dtype_backend": "pyarrow"}),
+        ("brackets.csv", {"dtype_backend": "pyarrow"}),
+        ("clock.csv", {"dtype_backend": "pyarrow", "engine": "pyarrow"}),
+    ],
+)
+def test_a_frame_of_the_training_file_is_the_training_table(name, options):
+    data = read_table(INPUTS / name)
+    matrix, doubts = seen_by(data, pd.read_csv(INPUTS / name, **options))
+    assert (matrix.tolist(), doubts) == (data.matrix.tolist(), [])
+
+
+def test_a_frame_may_repeat_a_name_as_its_file_did():
+    data = read_table(INPUTS / "repeated_name.csv")
+    frame = data.X.set_axis(["score", "score"], axis=1)
+    np.testing.assert_array_equal(seen_by(data, frame)[0], data.matrix)
+
+
+def test_check_takes_the_output_of_predict(tmp_path, capsys):
+    def table(start):
+        rows = (f"{i / 7},{['=a', '+b'][i % 2]},{['-no', '@yes'][i % 2]}\n" for i in start)
+        return "=size,@kind,=label\n" + "".join(rows)
+
+    model = saved(read_table(file(table(range(0, 180, 3))), "=label"), tmp_path)
+    (new := tmp_path / "new.csv").write_text(table(range(1, 180, 3)))
+    command("predict", model, new, "--out", out := tmp_path / "out.csv")
+    capsys.readouterr()
+    assert command("check", model, new) == 0
+    expected = capsys.readouterr().out
+    assert command("check", model, out) == 0
+    assert capsys.readouterr().out == expected
+
+
+@pytest.mark.parametrize("make", ESTIMATORS)
+def test_a_sparse_matrix_after_a_dense_fit(make):
+    X = np.random.default_rng(0).normal(size=(60, 3)).clip(0)
+    fitted = make().fit(X, X[:, 0] > 0, groups=False)
+    for model in (fitted, fitted.model_):
+        np.testing.assert_array_equal(model.predict(sparse.csr_matrix(X)), fitted.predict(X))
+
+
+def test_a_layout_without_the_later_fields_still_types_rows():
+    data = read_table(INPUTS / "percent_train.csv")
+    layout = ColumnLayout.of(data)
+    for name in ("encoding", "written_as", "largest"):
+        del vars(layout)[name]
+    for old in (pickle.loads(pickle.dumps(layout)), ColumnLayout.from_dict(vars(layout))):
+        assert old.typed(data.X.astype(str))[0].equals(data.X)
+
+
+def test_a_given_encoding_holds_for_later_files_that_are_not_unicode(tmp_path, capsys):
+    gbk = INPUTS / "gbk.csv"
+    text = gbk.read_text("gbk")
+    data = read_table(gbk, text.split()[0].split(",")[-1], encoding="gbk")
+    for later in (gbk, file(text), file(text.encode("utf-16"))):
+        assert read_rows(later, data)[0].equals(data.X)
+    assert read_rows(file(text.encode("hz")), data, encoding="hz")[0].equals(data.X)
+    assert command("predict", saved(data, tmp_path), gbk, "--out", tmp_path / "out.csv") == 0
+    returned = pd.read_csv(tmp_path / "out.csv")
+    assert set(returned["prediction"]) <= set(data.classes)
+    assert returned.iloc[:, :-2].equals(pd.read_csv(gbk, encoding="gbk"))
+    assert command("check", tmp_path / "model", gbk) in (0, 1)
+    assert "not Unicode" not in capsys.readouterr().out
+
+
+def test_a_file_that_is_not_unicode_is_warned_of_in_every_role():
+    content = "town,class\nKöln,a\nRome,b\nRome,a\nKöln,b\n".encode("cp1252")
+    (warning,) = read_table(file(content)).doubts
+    assert "encoding" in warning
+    data = read_table(file(content.decode("cp1252")))
+    assert warning in read_rows(file(content), data)[1]
+    assert f"Test rows: {warning}" in with_test(data, file(content + b"Oslo,a\n")).doubts
