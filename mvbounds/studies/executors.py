@@ -1,5 +1,6 @@
 """Where a study's runs execute: on local cores, or on a Dask cluster. Each run uses one thread."""
 
+import asyncio
 import os
 import pickle
 import queue
@@ -8,7 +9,7 @@ import time
 import uuid
 import warnings
 from collections.abc import Generator, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError
+from concurrent.futures import BrokenExecutor, CancelledError, Future
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -103,10 +104,7 @@ def on_cluster(plan: Plan, tasks: Sequence[Task], scheduler: str) -> Generator[O
                 )
                 for data in dict.fromkeys(data for data, _ in tasks)
             }
-        runs = {
-            client.submit(_attempt_on_worker, sent[d], d.name, r, pure=False): (d.name, r)
-            for d, r in tasks
-        }
+        runs = {_submit(client, sent[d], d.name, r): (d.name, r) for d, r in tasks}
         said = set()
         for future in _as_they_end(client, list(runs), scheduler):
             try:
@@ -125,9 +123,23 @@ def on_cluster(plan: Plan, tasks: Sequence[Task], scheduler: str) -> Generator[O
                 yield outcome
 
 
-def _as_they_end(client: Any, futures: list[Any], scheduler: str) -> Generator[Any]:
+def _submit(client: Any, packed: Any, name: str, repeat: int) -> Future[Any]:
+    """A run that is done only when its result has arrived here.
+
+    Dask's own future is done while the result is still on the worker. If the last worker dies
+    then, asking for the result waits for ever.
+    """
+    on_worker = client.submit(_attempt_on_worker, packed, name, repeat, pure=False)
+
+    async def fetch() -> Any:
+        return await on_worker
+
+    return asyncio.run_coroutine_threadsafe(fetch(), client.loop.asyncio_loop)
+
+
+def _as_they_end(client: Any, futures: list[Future[Any]], scheduler: str) -> Generator[Future[Any]]:
     """Dask itself would wait for ever, in silence, on a cluster that has no workers."""
-    ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    ended: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
     for future in futures:
         future.add_done_callback(ended.put)
     left = len(futures)

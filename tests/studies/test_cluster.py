@@ -96,6 +96,24 @@ def test_a_cluster_that_has_no_workers_or_loses_them_says_so(cluster, monkeypatc
     assert 0 < read_study(options["out"])["repeat"].nunique() < 50
 
 
+def test_the_last_worker_dies_between_ending_a_run_and_handing_it_over(cluster, monkeypatch):
+    from distributed import Client
+
+    class FatalToSend:
+        def __reduce__(self):
+            os._exit(1)
+
+    address, start_worker, _ = cluster
+    worker = start_worker()
+    with Client(address, set_as_default=False) as client:
+        client.wait_for_workers(1, 120)
+    monkeypatch.setattr(executors, "_attempt_on_worker", lambda *_: FatalToSend())
+    monkeypatch.setattr(executors, "_WORKER_SECONDS", 0.3)
+    with pytest.raises(InputError, match="no workers"):
+        study("moons", 1, n_voters=5, scheduler=address)
+    assert worker.wait(30) == 1
+
+
 def test_a_scheduler_that_dies_is_reported_once(cluster):
     address, start_worker, scheduler = cluster
     start_worker()
