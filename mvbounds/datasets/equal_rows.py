@@ -43,11 +43,12 @@ def _may_repeat(columns: Sequence[ArrayLike], rows: NDArray[np.intp] | slice) ->
         keys *= _ODD
         keys += _cells(column, rows)
     keys *= _ODD  # so that the top bits depend on every cell
+    keys = (keys >> 32).astype(np.uint32)
     ordered = np.sort(keys)  # much faster than a hash table of them all
     shared, bits = ordered[1:][ordered[1:] == ordered[:-1]], len(keys).bit_length() + 1
     is_shared = np.zeros(2**bits, bool)  # by a key's top bits, which a few lone rows share too
-    is_shared[shared >> 64 - bits] = True
-    return is_shared.take((keys >> 64 - bits).view(np.int64))
+    is_shared[shared >> 32 - bits] = True
+    return is_shared.take(keys >> 32 - bits)
 
 
 def _cells(column: ArrayLike, rows: NDArray[np.intp] | slice) -> NDArray[np.uint64]:

@@ -72,15 +72,13 @@ def is_row_index(name: str, column: pd.Series) -> bool:
 
 def is_serial_number(column: pd.Series) -> bool:
     """Whole numbers that hardly ever occur twice, although chance would repeat many."""
-    values = column.to_numpy(dtype=float, na_value=np.nan)
-    if not (is_finite := np.isfinite(values)).all():
-        values = values[is_finite]
+    values = _finite(column.to_numpy(dtype=float, na_value=np.nan))
     first = values[:_FIRST_ROWS]  # these settle it for nearly every feature
     if len(values) < _LEAST_ROWS or (first % 1).any() or len(np.unique(first)) < 0.75 * len(first):
         return False
     values = np.sort(values)
     gaps, n = np.diff(values), len(values)
-    if np.count_nonzero(gaps) + 1 <= _DISTINCT * n or (values % 1).any():
+    if np.count_nonzero(gaps) + 1 <= _DISTINCT * n or not _are_whole(values):
         return False
     middle_half = gaps[n // 4 : 3 * n // 4]
     by_chance = n**2 / (8 * middle_half.sum())
@@ -101,17 +99,20 @@ def is_identifier(name: str, column: pd.Series) -> bool:
     return (is_serial_number(column) and not is_date(column)) or _is_running_number(values)
 
 
+def _finite(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    return values if (is_finite := np.isfinite(values)).all() else values[is_finite]
+
+
 def _are_whole(values: NDArray[np.float64]) -> bool:
-    present = values[np.isfinite(values)]
-    return len(present) > 0 and not (present % 1).any()
+    present = _finite(values)
+    return len(present) > 0 and np.array_equal(present, np.floor(present))
 
 
 def _is_running_number(values: NDArray[np.float64]) -> bool:
     """Consecutive numbers in any order, with at most one left out for each blank cell."""
     if len(values) < _LEAST_ROWS or (np.isfinite(values[0]) and values[0] % 1):
         return False
-    present = values[np.isfinite(values)]
-    if len(present) < _LEAST_ROWS:
+    if len(present := _finite(values)) < _LEAST_ROWS:
         return False
     span = np.ptp(present) + 1
     if not _DISTINCT * len(present) < span <= len(values) or not _are_whole(present):

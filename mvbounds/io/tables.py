@@ -136,7 +136,7 @@ def to_dataset(
     try:
         column = _label_column(sheet, target, missing_labels, notes)
         labels = read_labels(column, missing_labels, notes)
-        if warning and labels.nunique() < 2:
+        if warning and len(labels.cat.categories) < 2:
             raise InputError(f"The target {quoted(target)} has only one class.")
     except InputError as error:
         raise type(error)(f"{error} {warning}".strip()) from None

@@ -150,7 +150,8 @@ def _is_encrypted(content: bytes, error: Exception) -> bool:
 def _drop_blank_rows(sheet: Sheet) -> None:
     blank = np.ones(sheet.n_rows, bool)
     for column in sheet.columns.values():
-        blank &= (column.str.strip() == "" if is_text(column) else column.isna()).to_numpy()
+        is_blank = (column == "") | column.str.isspace() if is_text(column) else column.isna()
+        blank &= is_blank.to_numpy()
         if not blank.any():
             return
     if blank.any():

@@ -6,6 +6,7 @@ import sys
 from typing import NamedTuple
 
 import chardet
+import pyarrow as pa
 
 from mvbounds.exceptions import InputError
 from mvbounds.text import quoted
@@ -14,7 +15,6 @@ WESTERN = "cp1252"
 # No setting of chardet reads other scripts without spoiling French, so none is guessed.
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _SAMPLE_BYTES = 60
-_PIECE_BYTES = 2**16
 
 
 class Text(NamedTuple):
@@ -34,8 +34,10 @@ def to_text(content: bytes, given: str | None, usual: str | None = None) -> Text
             "LIBSVM, plain or in a zip, gzip or bzip2 file. Is it text after all? Set the encoding."
         )
     is_guess = used == WESTERN and not (given or usual)
+    errors = "backslashreplace" if is_guess else "strict"
+    is_ready = (used == "utf-8" and _is_utf8(content)) or (used == "ascii" and not given)
     try:
-        utf8 = _as_utf8(content, used, "backslashreplace" if is_guess else "strict")
+        utf8 = content if is_ready else content.decode(used, errors).encode()
     except (UnicodeError, LookupError) as error:
         where = ""
         if isinstance(error, UnicodeDecodeError):
@@ -52,19 +54,14 @@ def to_text(content: bytes, given: str | None, usual: str | None = None) -> Text
     return Text(utf8, sample_of(content) if is_guess else b"")
 
 
-def _as_utf8(content: bytes, encoding: str, errors: str) -> bytes:
-    if encoding not in ("ascii", "utf-8"):
-        return content.decode(encoding, errors).encode()
-    # It is only checked, in pieces: two copies of a long file take a tenth of the time to read it.
-    view, start = memoryview(content), 0
-    while start < len(content):
-        stop = content.find(b"\n", start + _PIECE_BYTES) + 1 or len(content)
-        try:
-            str(view[start:stop], encoding)
-        except UnicodeDecodeError:
-            content.decode(encoding)  # for the fault's place in the whole file
-        start = stop
-    return content
+def _is_utf8(content: bytes) -> bool:
+    """Checked in place: decoding and encoding a long file would take a tenth of its reading."""
+    ends = pa.array([0, len(content)], pa.int64()).buffers()[1]
+    try:
+        pa.LargeStringArray.from_buffers(1, ends, pa.py_buffer(content)).validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True
 
 
 def _detect(content: bytes) -> str | None:

@@ -14,7 +14,8 @@ class Cells:
     """A column of text as its distinct values, trimmed, and each row's position among them."""
 
     def __init__(self, column: pd.Series) -> None:
-        self.codes, raw = pd.factorize(column)
+        codes, raw = pd.factorize(column)
+        self.codes = codes.astype(np.min_scalar_type(-len(raw) - 1))  # most need one byte a row
         self.values = pd.Series(raw, dtype="str").str.strip()
         if not self.values.str.isascii().all():
             self.values = self.values.str.normalize("NFC")
