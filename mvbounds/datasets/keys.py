@@ -60,7 +60,7 @@ class Columns:
             if j not in self.dates and _numbers_the_rows(table.iloc[:, j])
         ]
         # A stamp, such as an id or a time, tells a row from its copies and says nothing else.
-        is_coarse = (as_numbers(table.head(_FIRST_ROWS)) % 1 == 0).all(axis=0)
+        is_coarse = (first.astype(np.float32) % 1 == 0).all(axis=0)
         least = dict.fromkeys(np.flatnonzero(is_varied & is_coarse).tolist(), 0.9 * len(table))
         least |= dict.fromkeys(self.dates, FEW_VALUES)
         stamps = sorted(j for j, n in least.items() if value_codes(table.iloc[:, j]).max() > n)
@@ -173,7 +173,8 @@ def as_numbers(
         if is_plain.all():
             matrix[:] = table.to_numpy(dtype, na_value=np.nan)
         else:
-            matrix[:, is_plain] = table.iloc[:, is_plain].to_numpy(dtype, na_value=np.nan)
+            plain = table.take(np.flatnonzero(is_plain), axis=1)
+            matrix[:, is_plain] = plain.to_numpy(dtype, na_value=np.nan)
         for j in np.flatnonzero(~is_plain):
             column = table.iloc[:, j]
             if pd.api.types.infer_dtype(column) in ("decimal", "floating", "mixed-integer-float"):

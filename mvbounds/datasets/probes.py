@@ -165,7 +165,8 @@ def _errors_if_leaking(
 
     Each tree trains without one fold of the values, so every held-out row is scored both ways.
     """
-    from sklearn.tree import DecisionTreeClassifier  # reading a table does not need it
+    from sklearn import config_context  # reading a table does not need scikit-learn
+    from sklearn.tree import DecisionTreeClassifier
 
     sizes, values = np.bincount(key), key.max() + 1
     seen, new = np.zeros(values), np.zeros(values)  # each value's error, summed over the rounds
@@ -176,7 +177,8 @@ def _errors_if_leaking(
         for fold in range(_FOLDS):
             is_trained = ~is_held & (fold_of[key] != fold)
             tree = DecisionTreeClassifier(max_features="sqrt", random_state=rng)
-            tree.fit(features[is_trained], labels[is_trained], check_input=False)
+            with config_context(skip_parameter_validation=True):  # a quarter of so small a fit
+                tree.fit(features[is_trained], labels[is_trained], check_input=False)
             is_wrong = tree.predict(features[is_held], check_input=False) != labels[is_held]
             error = np.bincount(held, is_wrong) / np.bincount(held)
             new += error * (fold_of == fold)
