@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 import mvbounds
-from benchmarks.measure import Figure, seconds
+from benchmarks.measure import Figure, ratio
 from mvbounds.runs.settings import Settings
 from mvbounds.runs.training import train
 from validity.tables import many_visits
+
+_REPEATS = 7
 
 
 def figures() -> Iterator[Figure]:
@@ -34,16 +37,14 @@ def figures() -> Iterator[Figure]:
 def _relative_time(name: str, data: mvbounds.Dataset) -> Figure:
     """Finding, probing and testing the keys, against training alone."""
     unmeasured = data.with_groups(False)
-    job = seconds(lambda: train(unmeasured, Settings(), n_jobs=-1))
     ensemble = train(data, Settings(), n_jobs=-1)
     test = ensemble.leak_test
     assert test
+    unchecked = [replace(data) for _ in range(_REPEATS + 1)]  # one is for the warm-up
 
     def measure() -> None:
-        checks = replace(data).checks
+        checks = unchecked.pop().checks
         _ = checks.keys, checks.probe, test.find(ensemble.votes)
 
-    measuring = min(seconds(measure) for _ in range(3))
-    measuring -= min(seconds(lambda: replace(data)) for _ in range(3))
-    detail = f"{measuring:.3f} s against {job:.2f} s"
-    return Figure(f"Measuring leaks over training, {name}", measuring / job, detail, 0.05)
+    training = partial(train, unmeasured, Settings(), n_jobs=-1)
+    return ratio(f"Measuring leaks over training, {name}", measure, training, 0.05, _REPEATS)

@@ -67,7 +67,7 @@ def ratio(
     """The ratio of median times. The two alternate, after one warm-up each."""
     times = [(seconds(work), seconds(baseline)) for _ in range(repeats + 1)][1:]
     ours, theirs = map(statistics.median, zip(*times, strict=True))
-    return Figure(name, ours / theirs, f"{ours:.2f} s against {theirs:.2f} s", most)
+    return Figure(name, ours / theirs, f"{ours:.3f} s against {theirs:.3f} s", most)
 
 
 def in_fresh_process(work: Callable[..., T], *arguments: Any) -> tuple[T, float]:
