@@ -57,6 +57,16 @@ def test_another_script_is_shown_garbled_until_its_encoding_is_named():
     assert (named.classes.tolist(), named.doubts) == (["否", "是"], ())
 
 
+@pytest.mark.parametrize(
+    ("encoding", "last"),
+    [(None, b"\xc3"), ("utf-8", b"\xed\xa0\x80"), ("utf-8", b"\xc0\xaf"), ("ascii", b"a")],
+)
+def test_text_that_only_resembles_its_encoding_is_refused(encoding, last):
+    """Cut inside a letter, a lone surrogate, an overlong slash, and UTF-8 that is called ASCII."""
+    with pytest.raises(InputError, match="is not text in the encoding"):
+        read_table(file(table(["sí", "no"]).encode() + b"2," + last), encoding=encoding)
+
+
 def test_a_byte_that_is_not_in_the_given_encoding_is_refused_with_its_line():
     with pytest.raises(InputError, match="line 20,002 has the byte 0xe9"):
         read_table(file(b"x,class\n" + b"1.5,a\n" * 20_000 + b"2,\xe9\n"), encoding="utf-8")
