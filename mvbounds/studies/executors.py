@@ -8,9 +8,10 @@ import threading
 import time
 import uuid
 import warnings
-from collections.abc import Generator, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError, Future
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 import joblib
@@ -27,6 +28,7 @@ Task = tuple[Dataset, int]
 
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 20  # long enough for a worker to start, or to be restarted
+_ANSWER_SECONDS = 40  # on top of those, since a silent scheduler may only be busy
 _RESUME = "Then start the study again: a results file keeps the finished runs."
 _GONE = "The Dask scheduler at “{}” has gone or dropped the runs. See that it is up. " + _RESUME
 
@@ -130,15 +132,20 @@ def _submit(client: Any, packed: Any, name: str, repeat: int) -> Future[Any]:
     then, asking for the result waits for ever.
     """
     on_worker = client.submit(_attempt_on_worker, packed, name, repeat, pure=False)
+    return _in_background(client, on_worker.result)
 
-    async def fetch() -> Any:
-        return await on_worker
 
-    return asyncio.run_coroutine_threadsafe(fetch(), client.loop.asyncio_loop)
+def _in_background(client: Any, call: Callable[[], Any]) -> Future[Any]:
+    """Start a call that would block. On the client's event loop, Dask returns an awaitable."""
+
+    async def awaited() -> Any:
+        return await call()
+
+    return asyncio.run_coroutine_threadsafe(awaited(), client.loop.asyncio_loop)
 
 
 def _as_they_end(client: Any, futures: list[Future[Any]], scheduler: str) -> Generator[Future[Any]]:
-    """Dask itself would wait for ever, in silence, on a cluster that has no workers."""
+    """Dask itself would wait for ever, in silence, on a cluster without workers or answers."""
     ended: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
     for future in futures:
         future.add_done_callback(ended.put)
@@ -148,8 +155,11 @@ def _as_they_end(client: Any, futures: list[Future[Any]], scheduler: str) -> Gen
             yield ended.get(timeout=1)
             left -= 1
             continue
+        workers = _in_background(client, partial(client.wait_for_workers, 1, _WORKER_SECONDS))
+        if not wait([workers], _WORKER_SECONDS + _ANSWER_SECONDS).done:
+            raise InputError(_GONE.format(scheduler))
         try:
-            client.wait_for_workers(1, _WORKER_SECONDS)
+            workers.result()
         except TimeoutError as error:
             raise InputError(
                 f"The Dask cluster at “{scheduler}” has had no workers for {_WORKER_SECONDS} "

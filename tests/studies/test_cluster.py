@@ -8,6 +8,7 @@ import time
 from functools import partial
 
 import pandas as pd
+import psutil
 import pytest
 
 from mvbounds import BoundRule, Dataset, InputError, load_dataset, read_study, study
@@ -119,6 +120,19 @@ def test_a_scheduler_that_dies_is_reported_once(cluster):
     start_worker()
     with pytest.raises(InputError, match="has gone"):
         study("moons", 50, n_voters=5, scheduler=address, progress=lambda _: scheduler.kill())
+
+
+def test_a_scheduler_that_stops_answering_is_reported(cluster, monkeypatch):
+    address, start_worker, scheduler = cluster
+    start_worker()
+
+    def freeze(done):
+        monkeypatch.setattr(executors, "_WORKER_SECONDS", 0.3)
+        monkeypatch.setattr(executors, "_ANSWER_SECONDS", 0.3)
+        psutil.Process(scheduler.pid).suspend()
+
+    with pytest.raises(InputError, match="has gone"):
+        study("moons", 50, n_voters=5, scheduler=address, progress=freeze)
 
 
 @pytest.mark.filterwarnings("default:A Dask worker has")
