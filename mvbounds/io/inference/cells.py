@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from mvbounds.caching import cached_property
 from mvbounds.io.formats.tokens import MISSING_AMONG_NUMBERS
 from mvbounds.io.inference import numbers
+from mvbounds.theory.votes.codes import code_type
 
 
 class Cells:
@@ -15,7 +16,7 @@ class Cells:
 
     def __init__(self, column: pd.Series) -> None:
         codes, raw = pd.factorize(column)
-        self.codes = codes.astype(np.min_scalar_type(-len(raw) - 1))  # most need one byte a row
+        self.codes = codes.astype(code_type(len(raw)))  # most need one byte a row
         self.values = pd.Series(raw, dtype="str").str.strip()
         if not self.values.str.isascii().all():
             self.values = self.values.str.normalize("NFC")
