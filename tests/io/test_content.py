@@ -1,6 +1,6 @@
 import pytest
 
-from mvbounds import InputError, read_table
+from mvbounds import InputError, read_rows, read_table
 from tests.helpers import file
 
 
@@ -65,6 +65,13 @@ def test_text_that_only_resembles_its_encoding_is_refused(encoding, last):
     """Cut inside a letter, a lone surrogate, an overlong slash, and UTF-8 that is called ASCII."""
     with pytest.raises(InputError, match="is not text in the encoding"):
         read_table(file(table(["sí", "no"]).encode() + b"2," + last), encoding=encoding)
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "utf-8"])
+def test_new_rows_are_checked_against_the_encoding_given_in_training(encoding):
+    data = read_table(file(b"town,kind\nRome,a\nBonn,b\n"), "kind", encoding=encoding)
+    with pytest.raises(InputError, match=f"“{encoding}”: line 3 has the byte 0xf6"):
+        read_rows(file("town\nRome\nKöln\n".encode("cp1252")), data)
 
 
 def test_a_byte_that_is_not_in_the_given_encoding_is_refused_with_its_line():

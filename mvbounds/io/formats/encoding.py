@@ -35,7 +35,7 @@ def to_text(content: bytes, given: str | None, usual: str | None = None) -> Text
         )
     is_guess = used == WESTERN and not (given or usual)
     errors = "backslashreplace" if is_guess else "strict"
-    is_ready = (used == "utf-8" and _is_utf8(content)) or (used == "ascii" and not given)
+    is_ready = (used == "utf-8" and _is_utf8(content)) or (found == "ascii" and not given)
     try:
         utf8 = content if is_ready else content.decode(used, errors).encode()
     except (UnicodeError, LookupError) as error:
