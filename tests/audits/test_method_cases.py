@@ -27,6 +27,7 @@ def test_they_hold_with_little_slack():
 def test_without_the_finite_data_term_they_break(monkeypatch):
     monkeypatch.setattr(kl, "_invert", lambda p, budget, outside: p)
     monkeypatch.setattr(holdout, "betainccinv", lambda a, b, delta: (a - 1) / (a + b - 1))
+    monkeypatch.setattr(holdout, "_confirmed", lambda quantile, *_: quantile)
     assert (violations()["violations"] > ALLOWED).all()
 
 

@@ -37,6 +37,7 @@ def test_without_the_finite_data_term_every_bound_breaks(monkeypatch, honest):
     monkeypatch.setattr(kl, "_invert", lambda p, budget, outside: p)
     monkeypatch.setattr(c_bound, "worst_c_bound", lambda p, _: trinomial.worst_c_bound(p, 0))
     monkeypatch.setattr(holdout, "betainccinv", lambda a, b, delta: (a - 1) / (a + b - 1))
+    monkeypatch.setattr(holdout, "_confirmed", lambda quantile, *_: quantile)
     tight_for_all = honest[honest["case"].str.contains("of two|of three|luckiest")]
     cases = {name: TIGHT_CASES[name] for name in tight_for_all["case"]}
     broken = count_violations(cases, DRAWS, DELTA, seed=0)
