@@ -21,12 +21,13 @@ from mvbounds.ensembles.warning_filters import keeping_filters
 from mvbounds.exceptions import InputError, check_delta, own_errors
 from mvbounds.runs.methods.decisions import DecisionMethod
 from mvbounds.theory.certificates.base import Certificate
-from mvbounds.theory.certificates.decision import Decide, spread_over_classes
+from mvbounds.theory.certificates.decision import Decide
 from mvbounds.theory.certificates.holdout import HoldOutCertificate
 from mvbounds.theory.scope import Scope
 from mvbounds.theory.votes.codes import Codes, check_spelling, encode_labels, recode, sorted_classes
 from mvbounds.theory.votes.confusion import confusion_of
 from mvbounds.theory.votes.decision_rule import MAJORITY, Ballots
+from mvbounds.theory.votes.probabilities import spread_over_classes
 from mvbounds.theory.votes.table import Votes
 
 

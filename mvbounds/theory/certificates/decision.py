@@ -21,6 +21,7 @@ from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.votes.confusion import confusion_of
 from mvbounds.theory.votes.decision_rule import Answers, DecisionRule
 from mvbounds.theory.votes.pairs import Floats
+from mvbounds.theory.votes.probabilities import spread_over_classes
 from mvbounds.theory.votes.tally import check_weights
 
 # Gives a fixed predictor's answers under any rule, on the held-out rows.
@@ -263,27 +264,3 @@ class DecisionCertificate(Certificate):
             "held_out_rows": self.n_held_out,
             "curve": curve.astype(object).where(curve.notna(), None).to_dict("records"),
         }
-
-
-def spread_over_classes(
-    probabilities: ArrayLike, columns: NDArray[np.intp], classes: NDArray[Any]
-) -> Floats:
-    """A model's probabilities, with its columns in their places among all the classes."""
-    if isinstance(probabilities, pd.DataFrame):
-        names, own = probabilities.columns, classes[columns].tolist()
-        if not isinstance(names, pd.RangeIndex) and set(names) == set(own):
-            probabilities = probabilities.iloc[:, names.get_indexer_for(own)]
-    try:
-        given = np.asarray(probabilities, float)
-    except (TypeError, ValueError) as error:
-        raise InputError("The probabilities must be numbers, with one column a class.") from error
-    if given.ndim != 2 or given.shape[1] != len(columns):
-        raise InputError(
-            f"The probabilities must be rows × {len(columns):,} classes, as predict_proba gives "
-            f"them, but their shape is {given.shape}."
-        )
-    if not ((given >= 0) & (given <= 1 + 1e-6)).all():
-        raise InputError("Every probability must lie between 0 and 1, and none may be missing.")
-    shares = np.zeros((len(given), len(classes)))
-    shares[:, columns] = given
-    return shares

@@ -1,4 +1,4 @@
-"""Line up pandas objects by the voters' names and the row index, where they carry them."""
+"""Line up tables and series by the voters' names and the row index, where they carry them."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -9,6 +9,15 @@ from mvbounds.exceptions import InputError
 from mvbounds.text import listing
 
 _PANDAS = (pd.Series, pd.DataFrame)
+_NO_INDEX = "mvbounds: rows by position"  # names the index of a table that came without one
+
+
+def as_frame(values: Any) -> Any:
+    """A polars or Arrow table as a DataFrame, whose rows go by position. The rest is unchanged."""
+    if not all(hasattr(type(values), name) for name in ("to_pandas", "columns")):
+        return values
+    frame = values.to_pandas()
+    return frame.set_axis(pd.RangeIndex(len(frame), name=_NO_INDEX))
 
 
 def by_voter(values: Any, names: Sequence[str], what: str) -> Any:
@@ -16,6 +25,7 @@ def by_voter(values: Any, names: Sequence[str], what: str) -> Any:
 
     They go by position only if none of them has a voter's name. A dictionary never does.
     """
+    values = as_frame(values)
     if not isinstance(values, (*_PANDAS, Mapping)):
         return values
     keys = [str(key) for key in values.keys()]  # noqa: SIM118 (a Series iterates over its values)
@@ -43,7 +53,7 @@ def by_row(values: Any, predictions: Any, what: str) -> Any:
     if not isinstance(values, _PANDAS) or not isinstance(predictions, pd.DataFrame):
         return values
     ours, theirs = predictions.index, values.index
-    if len(ours) != len(theirs) or ours.equals(theirs):
+    if len(ours) != len(theirs) or ours.equals(theirs) or _NO_INDEX in (ours.name, theirs.name):
         return values
     has_plain = any(index.equals(pd.RangeIndex(len(ours))) for index in (ours, theirs))
     shared = ours.isin(theirs)

@@ -16,7 +16,7 @@ from mvbounds.theory.scope import Scope, failure_warnings
 from mvbounds.theory.votes import checks, codes as coding
 from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.votes.decision_rule import MAJORITY, Answers, Ballots, DecisionRule
-from mvbounds.theory.votes.matching import by_row, by_voter
+from mvbounds.theory.votes.matching import as_frame, by_row, by_voter
 from mvbounds.theory.votes.outputs import Outputs, are_outputs, true_classes
 from mvbounds.theory.votes.pairs import Floats, PairCounts, Statistics
 from mvbounds.theory.votes.same_wrong import count_same_wrong
@@ -88,6 +88,7 @@ class Votes(Described):
         names: Sequence[str] | None = None,
         unlabelled: ArrayLike | None = None,
     ) -> None:
+        predictions, mask, unlabelled = map(as_frame, (predictions, mask, unlabelled))
         predictions, labels, notes = _as_classes(predictions, labels)
         label_classes, label_codes = coding.encode_labels(by_row(labels, predictions, "labels"))
         table = _check_table(predictions, len(label_codes))
