@@ -1,23 +1,15 @@
 """Signs that rows which are said to be held out had a part in a fitted model's training."""
 
-from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy import sparse
-from sklearn.frozen import FrozenEstimator
-from sklearn.pipeline import Pipeline
-from sklearn.tree import DecisionTreeClassifier
 
-from mvbounds.ensembles.array_trees import ArrayForest, ArrayTree
-from mvbounds.ensembles.members import BAGGED, members_with_rows
+from mvbounds.ensembles.fitted_parts import TREES, families_of
 from mvbounds.exceptions import InputError
 
-_TREES = (DecisionTreeClassifier, ArrayTree)
-_MEMBERS = 20  # examined in each ensemble
 _TELLING_LEAVES = 100
 _TELLING_MATCHES = 10
 _LONE_LEAF_ACCURACY = 2 / 3
@@ -29,26 +21,19 @@ def seen_row_warnings(fitted: Any, X: Any, y: ArrayLike) -> list[str]:
 
     Only trees, nearest neighbours and support vector machines keep traces of single rows.
     """
-    labels = np.ravel(y)
-    models = fitted if isinstance(fitted, list | tuple) else [fitted]
-    is_tree = [isinstance(model, _TREES) for model in models]
-    # Loose trees are one forest. Other models may each have had rows of their own.
-    families = [[m for m, tree in zip(models, is_tree, strict=True) if tree][:_MEMBERS]]
-    families += [[m] for m, tree in zip(models, is_tree, strict=True) if not tree]
     likely = False
-    for family in families:
+    for family in families_of(fitted, X, np.ravel(y)):
         trees = []
-        for part, rows, classes, size in (p for model in family for p in _parts(model, X)):
-            if isinstance(part, _TREES):
-                right = part.predict(rows) == _as_fitted(labels, classes)
-                trees.append((part, rows, part.apply(rows), right, size))
+        for part, rows, labels, size in family:
+            if isinstance(part, TREES):
+                trees.append((part, rows, part.apply(rows), part.predict(rows) == labels, size))
             else:
                 likely = likely or _stores(part, rows)
         if not trees:
             continue
         splits = _splits_between([tree[:3] for tree in trees])
         is_as_many = all(
-            len(labels) in (n, t.tree_.weighted_n_node_samples[0]) for t, *_, n in trees
+            len(family[0].labels) in (n, t.tree_.weighted_n_node_samples[0]) for t, *_, n in trees
         )
         if (splits or is_as_many) and _fills_every_leaf(trees):
             raise InputError(
@@ -63,36 +48,6 @@ def seen_row_warnings(fitted: Any, X: Any, y: ArrayLike) -> list[str]:
         "If so, it errs more than these rows show, and a bound from them is false: pass "
         "only rows that it never saw."
     ]
-
-
-def _parts(model: Any, X: Any, classes: Any = None, size: int = 0) -> Iterator[Any]:
-    """Each innermost learner, X as it gets it, and its ensemble's classes and number of rows."""
-    if hasattr(ours := getattr(model, "model_", model), "fitted_learners"):  # a CertifiedModel
-        for learner in islice(ours.fitted_learners(X), _MEMBERS):
-            yield from _parts(*learner)
-    elif isinstance(model, FrozenEstimator):
-        yield from _parts(model.estimator, X, classes, size)
-    elif hasattr(model, "best_estimator_"):
-        yield from _parts(model.best_estimator_, X, classes, size)
-    elif isinstance(model, Pipeline):
-        for _, step in model.steps[:-1]:  # a resampler has no transform, and acts only in fit
-            X = step.transform(X) if hasattr(step, "transform") else X
-        yield from _parts(model[-1], X, classes, size)
-    elif isinstance(model, ArrayForest):
-        classes, rows = model.classes_ if classes is None else classes, model.checked_rows(X)
-        for tree in model.estimators_[:_MEMBERS]:
-            yield tree, rows, classes, model.n_rows
-    elif isinstance(model, BAGGED):
-        classes = model.classes_ if classes is None else classes
-        for member, rows in islice(members_with_rows(model, X), _MEMBERS):
-            yield from _parts(member, rows, classes, getattr(model, "_n_samples", 0))
-    else:
-        yield model, X, classes, size
-
-
-def _as_fitted(labels: NDArray[Any], classes: Any) -> NDArray[Any]:
-    """Members of an ensemble are fitted on positions in its classes."""
-    return labels if classes is None else pd.Index(classes).get_indexer(pd.Index(labels))
 
 
 def _fills_every_leaf(trees: list[Any]) -> bool:
