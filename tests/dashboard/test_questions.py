@@ -51,10 +51,11 @@ def test_a_column_becomes_the_groups_and_back(column):
     assert click(go(app, "data"), "Undo").warning
 
 
-def test_independence_outlives_a_corrected_upload_and_reaches_the_script(tmp_path, monkeypatch):
+def test_independence_is_asked_again_after_an_upload_and_reaches_the_script(tmp_path, monkeypatch):
     app, _, sample = uploaded(named_visits)
     corrected = csv(sample.X[1:], sample.y[1:])
     upload(click(app, INDEPENDENT), corrected, confirms=False)
+    click(app, INDEPENDENT)
     assert ("2,999 rows" in words(app), len(app.warning)) == (True, 0)
     result = rebuilt(app, tmp_path, monkeypatch, mine=corrected)
     assert result.certificate().scope.declared_independent

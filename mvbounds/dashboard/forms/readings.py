@@ -1,4 +1,7 @@
-"""What a visitor chose about reading each upload. It outlives the file, to suit a corrected one."""
+"""What a visitor chose about reading each upload. It outlives the file, to suit a corrected one.
+
+An answer about the rows does not: it belongs to the bytes and the sheet that it was given about.
+"""
 
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
@@ -14,6 +17,8 @@ from mvbounds.exports.script import Call
 from mvbounds.io.formats.detection import read_sheet
 from mvbounds.io.formats.sheet import ReadOptions, Sheet
 from mvbounds.text import listing, quoted
+
+_COVERED = "_test_file_answered_for"  # its digest, when the table's reading was last stored
 
 
 @dataclass(frozen=True)
@@ -89,7 +94,8 @@ def reading_of(upload: Upload, slot: str) -> Reading:
     """The choices so far. A new file keeps them, and the files beside it, if it is a correction."""
     identity, reading = st.session_state.get(f"_reading_{slot}", (None, None))
     if identity == upload.identity:
-        return reading
+        is_covered = slot != "table" or not _is_test_file_new()
+        return reading if is_covered else remember(upload, slot, reading)
     if reading is None:
         return remember(upload, slot, Reading(ReadOptions()))
     if reading.options.encoding and _is_unicode(upload, reading.options):
@@ -118,9 +124,44 @@ def _has_the_same_columns(upload: Upload, slot: str, options: ReadOptions) -> bo
 
 
 def remember(upload: Upload, slot: str, reading: Reading) -> Reading:
+    """Store the choices, less any earlier answer about other rows than these."""
+    identity, before = st.session_state.get(f"_reading_{slot}", (None, None))
+    if before and identity[1] != upload.digest:
+        reading = _without_answers(reading, before, slot)
+    elif before and before.options.sheet != reading.options.sheet:
+        reading = _without_answers(reading, before, slot, "Dropped with the earlier sheet")
+        if slot == "test_rows":
+            st.session_state[_COVERED] = None
+    if slot == "table":
+        if before and _is_test_file_new():  # copies are dropped from the table alone
+            covered = replace(before, drop_equal_rows=False)
+            reading = _without_answers(reading, covered, slot, "Dropped for the new test rows")
+        test = uploads.kept("test_rows")
+        st.session_state[_COVERED] = test and test.digest
     st.session_state[f"_reading_{slot}"] = (upload.identity, reading)
     for made_again in reading.in_words():
         uploads.dropped(slot).pop(made_again, None)
+    return reading
+
+
+def _is_test_file_new() -> bool:
+    """The word that the rows are independent also covers the test rows that were there."""
+    test = uploads.kept("test_rows")
+    return test is not None and test.digest != st.session_state.get(_COVERED)
+
+
+def _without_answers(
+    reading: Reading, before: Reading, slot: str, cause: str | None = None
+) -> Reading:
+    """Take back what was said about the earlier rows, and let the page tell of it."""
+    said = reading.in_words()
+    if before.groups is False and reading.groups is False:
+        reading = replace(reading, groups=None)
+    if before.drop_equal_rows:
+        reading = replace(reading, drop_equal_rows=False)
+    for name, words in said.items():
+        if name not in reading.in_words():
+            uploads.dropped(slot)[name] = f"{cause}: {words}." if cause else words
     return reading
 
 

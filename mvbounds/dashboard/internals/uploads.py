@@ -73,7 +73,10 @@ def keep(slot: str, name: str, content: bytes, selects: str | None = None) -> No
 
 
 def dropped(slot: str) -> dict[str, str]:
-    """The files and choices that went with the slot's earlier file, in words. It may be changed."""
+    """The files and choices that went with the slot's earlier file, in words. It may be changed.
+
+    What went for another cause is a whole sentence, with its full stop.
+    """
     return st.session_state.setdefault(f"_dropped_{slot}", {})
 
 
@@ -81,9 +84,12 @@ def show_dropped(slot: str) -> None:
     for given_again in [name for name in dropped(slot) if kept(name)]:
         del dropped(slot)[given_again]
     if lost := dropped(slot).values():
+        sentences = [words for words in lost if words.endswith(".")]
+        if with_file := [words for words in lost if words not in sentences]:
+            sentences.insert(0, f"Dropped with the earlier file: {'; '.join(with_file)}.")
         safe_text.warning(
-            f"Dropped with the earlier file: {'; '.join(lost)}. That can change the guarantee, "
-            "so give again what still applies."
+            f"{' '.join(sentences)} That can change the guarantee, so give again what still "
+            "applies."
         )
 
 
