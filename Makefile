@@ -18,7 +18,7 @@ test: .venv/dev-installed
 	$(PYTEST) $(ARGS)
 
 # What a user gets from `pip install .` today: the newest Python and libraries, with no pins.
-NEWEST_TESTS := tests/test_release*.py tests/test_stored_formats.py tests/ensembles
+NEWEST_TESTS := tests/test_release*.py tests/test_stored_formats.py tests/ensembles tests/checks
 test-newest:
 	bash scripts/newest_environment.sh .venv-newest
 	.venv-newest/bin/python -m pytest $(IN_WORKERS) $(NEWEST_TESTS) $(ARGS)

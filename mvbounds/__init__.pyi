@@ -1,4 +1,5 @@
 from .audits.of_a_rule import audit as audit
+from .checks.finding import Finding as Finding
 from .datasets.catalog import load_dataset as load_dataset
 from .datasets.dataset import Dataset as Dataset
 from .ensembles.checking import Check as Check

@@ -33,11 +33,11 @@ class LimitError(InputError):
 
 
 class GuaranteeWarning(UserWarning):
-    """The data may break an assumption that the bounds rest on.
+    """A check repaired the run, or withheld a guarantee. `result.findings` has it as data.
 
     Examples
     --------
-    Refuse to go on after any such doubt:
+    Refuse to go on after any such finding:
 
     >>> import warnings
     >>> with warnings.catch_warnings(action="error", category=mvbounds.GuaranteeWarning):

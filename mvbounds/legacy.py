@@ -1,8 +1,9 @@
-"""Keep the module paths that the pickles of earlier releases name."""
+"""Open what earlier releases stored: their module paths, and the fields that have changed."""
 
 import sys
 from importlib import import_module
 from types import ModuleType
+from typing import Any
 
 from mvbounds.exceptions import InputError
 
@@ -23,6 +24,19 @@ _MOVED = {
     "theory.pairs": {name: f"theory.votes.pairs:{name}" for name in ("PairCounts", "Statistics")},
     "theory.solvers": {"Search": "theory.weights.solvers:Search"},
 }
+
+
+def current_scope(state: dict[str, Any]) -> dict[str, Any]:
+    """A scope's fields. Up to release 1.2 it held warnings, which left the guarantee standing."""
+    if "warnings" not in state:
+        return state
+    from mvbounds.checks.finding import Finding  # importing the package stays light
+
+    state = dict(state)
+    said = state.pop("warnings")
+    return state | {
+        "findings": tuple(Finding("stored warning", "unanswered", detail=w) for w in said)
+    }
 
 
 class _OldModule(ModuleType):

@@ -13,7 +13,7 @@ from mvbounds.exceptions import InputError
 from mvbounds.exports.certificate_file import certificate_json
 from mvbounds.exports.report import report_html
 from mvbounds.exports.script import rebuild_script
-from mvbounds.io.votes_tables import votes_csv
+from mvbounds.io.votes_tables import can_be_written, votes_csv
 from mvbounds.limits import MIB
 from mvbounds.reporting import methods
 from mvbounds.runs.methods.decisions import DECISIONS
@@ -53,7 +53,8 @@ with st.grid(3, min_column_width=230):
     with st.card("Weights"):
         st.markdown(f"Each voter's share of this vote.{apart}")
         download_csv("weights.csv", methods.weights_of(result, vote), "weights.csv")
-    if vote.certificate.names == result.votes.names:  # or these would be other voters' votes
+    is_of_these_voters = vote.certificate.names == result.votes.names
+    if is_of_these_voters and can_be_written(result.votes):
         with st.card("Votes"):
             st.markdown("Each voter's prediction on the rows that it never saw.")
             download("votes.csv", partial(votes_csv, result.votes), "votes.csv")
@@ -64,6 +65,10 @@ with st.grid(3, min_column_width=230):
 with st.expander("Read the script"):
     st.code(script, "python", wrap_lines=True)
 
+if model_card and not vote.certificate.meets_target:
+    with model_card, safe_text.errors_in_place():
+        vote.certificate.check_target()
+    st.stop()
 if model_card:
     with model_card:
         # Growing a model is heavy, so it waits for a click, and another vote needs another click.
@@ -86,9 +91,8 @@ if trains(view) and (upload := uploader("predict", "A table with the same featur
     form = FileForm(upload, "predict")
     form.sheet()
     with sources.naming(upload, "above"):
-        predicted, warnings = takeaways.predictions(chosen, upload, form.reading.options)
-    for warning in warnings:
-        safe_text.warning(warning)
+        predicted, findings = takeaways.predictions(chosen, upload, form.reading.options)
+    safe_text.findings(findings)
     show_notes(predicted.notes)
     if vote.certificate.rule.may_defer:
         rows = counted(len(predicted.preview), "row")

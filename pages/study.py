@@ -21,7 +21,7 @@ from mvbounds.paths import STORED_STUDY, STUDY_VARIABLE
 from mvbounds.plots import studies as plots
 from mvbounds.reporting import study_captions as captions, study_frames as views
 from mvbounds.reporting.names import name_in
-from mvbounds.reporting.plain_warnings import without_keywords
+from mvbounds.reporting.plain_warnings import without_flags
 from mvbounds.reporting.study_means import (
     all_warnings,
     caveats,
@@ -228,7 +228,7 @@ if rows := sum(map(len, tables)):
     warnings = all_warnings(studies)
     with st.container(height=320 if len(warnings) > 4 else "content", border=False):
         for warning in warnings:
-            safe_text.warning(without_keywords(warning))
+            safe_text.warning(without_flags(warning))
     figures(studies)
 elif tables:
     st.info("This study has no finished run.")

@@ -62,9 +62,8 @@ def so_far(frame: pd.DataFrame) -> None:
 
 
 repeats = repeats if result.data else 1
-frame, doubts = results.sweep_of(view, name, weighting, bounds, repeats, so_far)
-for doubt in doubts:
-    safe_text.warning(f"In a run of this sweep: {doubt}")
+frame, findings = results.sweep_of(view, name, weighting, bounds, repeats, so_far)
+safe_text.findings(findings, "In a run of this sweep: ")
 chart(
     f"Against {setting}",
     curves(frame),

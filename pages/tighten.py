@@ -64,9 +64,7 @@ if result.data and not choices.settings.validation_share:
         results.result_of(view.source, bags, result.delta, choices.prior(bags.n_voters))
         for bags in methods.full_and_half_bags(choices.settings)
     )
-    for warning in dict.fromkeys([*full.warnings, *half.warnings]):
-        if warning not in result.warnings:
-            safe_text.warning(warning)
+    safe_text.findings(f for f in (*full.findings, *half.findings) if f not in result.findings)
     bags = methods.bags_frame(full, half, view.weightings, certificate.delta_parts)
     chart(
         "Would smaller bags help?",

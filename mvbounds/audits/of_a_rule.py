@@ -1,5 +1,6 @@
 """`audit`: try one bound where the true error is exact."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
@@ -16,13 +17,12 @@ from mvbounds.audits.tight_cases import (
     case_of,
     equally_good,
 )
-from mvbounds.exceptions import choose, own_errors
+from mvbounds.exceptions import GuaranteeWarning, choose, own_errors
 from mvbounds.text import counted
 from mvbounds.theory.bounds.catalog import BOUNDS
 from mvbounds.theory.bounds.evidence import Evidence
 from mvbounds.theory.bounds.own import FORMULA_FAILED, own_rules
 from mvbounds.theory.bounds.rule import BoundRule
-from mvbounds.theory.scope import Scope
 from mvbounds.theory.votes.pairs import Floats
 from mvbounds.theory.votes.table import Votes
 from mvbounds.theory.votes.tally import check_weights
@@ -151,5 +151,6 @@ def audit(
             f"With {counted(draws, 'draw')} at δ = {delta:g}, even a bound of zero passes. "
             "Use more draws."
         )
-    Scope(warnings=tuple(doubts)).warn(3)
+    for doubt in doubts:
+        warnings.warn(doubt, GuaranteeWarning, stacklevel=3)
     return table

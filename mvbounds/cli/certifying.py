@@ -24,7 +24,7 @@ def certify_command(args: argparse.Namespace) -> int:
     result = Result(record, args.delta, prior=choosing.prior_of(args), own=own)
     method = choosing.method_for(result, choice)
     vote = result.certified(method)
-    printing.say(record.notes, but=result.warnings)
+    printing.say(record.notes)
     if args.json:
         print(certificate_json(result, method))
         printing.say(printing.advice(vote, args.target_error))

@@ -147,9 +147,7 @@ def _add_table(parser: ArgumentParser) -> None:
     add = _add_file(parser)
     add("--features", metavar="COL", nargs="+", help="the feature columns")
     either = parser.add_argument_group("dependent rows").add_mutually_exclusive_group().add_argument
-    either(
-        "--groups", metavar="COL", help="the column that says whose row it is, such as patient_id"
-    )
+    either("--groups", metavar="COL", help="the column that says whose row it is (measured)")
     either(
         "--no-groups",
         dest="groups",

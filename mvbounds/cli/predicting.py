@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+from mvbounds.checks.finding import Finding, announce
 from mvbounds.cli import arguments, printing
 from mvbounds.ensembles.model import CertifiedModel
 from mvbounds.ensembles.model_file import load_model
@@ -18,6 +20,7 @@ from mvbounds.io.formats.sheet import ReadOptions
 from mvbounds.io.saving import write_atomically
 from mvbounds.io.tables import find_column, labelled_rows
 from mvbounds.text import counted, quoted
+from mvbounds.theory.votes.decision_rule import Answers
 
 _BINARY = {".xlsx", ".xls", ".parquet"}
 
@@ -27,10 +30,18 @@ def predict_command(args: argparse.Namespace) -> int:
     model, layout = _load(args)
     options = ReadOptions(**arguments.file_options_of(args))
     arguments.refuse_idle_options(args.file, options)
+    findings: list[Finding] = []
     with _printed_warnings(model):
+
+        def decide(rows: Any) -> Answers:
+            features, found = model.prepared(rows)
+            findings.extend(found)
+            return model.answers(features)
+
         file = predictions_file(
-            args.file, layout, model.classes, model.certificate.rule, model.decide, options
+            args.file, layout, model.classes, model.certificate.rule, decide, options
         )
+        announce(findings)
         suffix = Path(args.out.lower().removesuffix(".gz").removesuffix(".bz2")).suffix
         if suffix != file.suffix and _BINARY & {suffix, file.suffix}:
             raise InputError(
@@ -41,7 +52,8 @@ def predict_command(args: argparse.Namespace) -> int:
         print(f"Wrote {counted(len(file.preview) - file.deferred, 'prediction')} to {args.out}.")
         if file.deferred:
             print(f"Left {counted(file.deferred, 'row')} without one, marked for review.")
-        print(model.certificate.statement)
+        if not any(finding.consequence == "withheld" for finding in findings):
+            print(model.certificate.statement)
     return 0
 
 
@@ -63,22 +75,23 @@ def check_command(args: argparse.Namespace) -> int:
     if target in layout.names:
         raise InputError(f"{quoted(target)} is a feature. Name the labels with --target.")
     layout = replace(layout, target=target)
-    if args.groups or layout.groups:
+    is_by_key = (
+        bool(model.certificate.scope.grouping) and not args.groups
+    )  # the model regroups them
+    if args.groups or (layout.groups and not is_by_key):
         layout = replace(layout, groups=column(args.groups, layout.groups, "groups", "--groups"))
     if args.missing_labels is not None:
         layout = replace(layout, missing_labels=tuple(args.missing_labels))
     rows, labels, groups, notes = labelled_rows(sheet, options, name, layout, model.classes)
     with _printed_warnings(model):
-        check = model.check(rows, labels, groups)
+        check = model.check(rows, labels, None if is_by_key else groups)
         printing.say(notes)
         print(check.statement)
     return int(check.contradicted)
 
 
 def _load(args: argparse.Namespace) -> tuple[CertifiedModel, ColumnLayout]:
-    with warnings.catch_warnings(record=True) as caught:
-        model = load_model(args.model, trusted=args.trust)
-    printing.say(str(warning.message) for warning in caught)
+    model = load_model(args.model, trusted=args.trust)  # its warnings are its certificate's too
     if not model.layout:
         raise InputError(
             "This model does not know its columns by name, so it cannot read a file. Use it from "

@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from mvbounds.cli import arguments, choosing, printing
 from mvbounds.datasets.catalog import DATASETS, load_dataset
+from mvbounds.datasets.checked import checked
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.exceptions import GuaranteeWarning, InputError
 from mvbounds.exports.certificate_file import certificate_json
@@ -44,14 +45,15 @@ def run_command(args: argparse.Namespace) -> int:
     for_unlabelled = seconds[1] | arguments.own_sheet(args, "unlabelled")
     unlabelled = None
     if not args.test:
-        data = _load(args.data, args, first, args.groups)
+        known = (data := _load(args.data, args, first, args.groups)).all_notes
+        data = checked(data)
     else:
         data, test_groups = load_for_test(partial(_load, args.data, args, first), args.groups)
         if args.test_share is not None:
             raise InputError("--test takes the place of --test-share. Give only one of them.")
         arguments.refuse_idle_options(args.test, for_test)
-        known, data = len(data.notes), with_test(data, args.test, for_test, test_groups)
-        printing.say(data.notes[known:])
+        known, data = data.all_notes, with_test(data, args.test, for_test, test_groups)
+    printing.say(data.all_notes, but=known)
     if isinstance(choice, Flag):
         choice.code_among(data.classes)  # a slip should not cost a training
     if args.unlabelled:
@@ -144,7 +146,7 @@ def _load(name: str, args: argparse.Namespace, reading: dict[str, Any], groups: 
             raise InputError("--rows and --noise are for the synthetic sets, not for a file.")
         source = load_dataset(name, rows=args.rows, noise=args.noise)
     data = as_dataset(source, args.target, **chosen, **reading)
-    printing.say(data.notes, but=data.warnings)
+    printing.say(data.all_notes)
     return data
 
 

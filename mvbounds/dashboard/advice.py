@@ -22,7 +22,7 @@ def ways_out(view: View, vote: CertifiedVote) -> None:
 def better_guarantee(view: View, vote: CertifiedVote) -> None:
     """Lead from a weighting's loose bound to Tighten: for own data, and out of a dead end."""
     is_own = shell.enter().is_own
-    if not is_own and not _is_useless(vote):
+    if vote.certificate.scope.withheld_on(test_rows=True) or not (is_own or _is_useless(vote)):
         return
     if (held_out := vote.holdout_bound) is not None:
         is_loose = (vote.certificate.guarantee.value or 1) > _FAR_LOOSER * held_out and (
@@ -43,7 +43,7 @@ def better_guarantee(view: View, vote: CertifiedVote) -> None:
 
 def _is_useless(vote: CertifiedVote) -> bool:
     certificate = vote.certificate
-    if certificate.is_on_a_curve:  # a rule's own sentence says what would reach its target
+    if certificate.is_on_a_curve or certificate.scope.withheld:  # its own words have the remedy
         return False
     bound = certificate.guarantee
     return bound.status == "vacuous" or certificate.scope.is_beaten(bound)

@@ -22,7 +22,7 @@ CONTROLS: dict[str, tuple[str, Any]] = {
     "data": ("Data set", "pendigits"),
     "rows": ("Rows", DATASETS["moons"].rows),
     "visits": ("Rows", DATASETS["patients"].rows),
-    "groups": ("Keep each patient's rows together", False),
+    "groups": ("Keep each patient's rows together", True),
     "noise": ("Label noise", SYNTHETIC_NOISE),
     "voters": ("Ensemble size", 100),
     "kind": ("Kind of voter", "forest"),
@@ -77,7 +77,7 @@ class Choices:
         if not (entry := DATASETS.get(self.data)) or not entry.generate:
             return {}
         rows = self["visits" if entry.group_column else "rows"]
-        groups = entry.group_column if self["groups"] else None
+        groups = entry.group_column and (entry.group_column if self["groups"] else False)
         return {"groups": groups, "rows": rows, "noise": self["noise"]}
 
     @property

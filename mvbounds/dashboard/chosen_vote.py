@@ -32,10 +32,9 @@ class ChosenVote:
 
 
 def of(view: View, method: Method) -> ChosenVote:
-    """Train what the method still needs, and show any warnings that this raises."""
+    """Train what the method still needs, and show any findings that this raises."""
     ready = results.ready_for(view, method)
-    warnings = ready.result.warnings_with(method)
-    shell.warn(ready, [warning for warning in warnings if warning not in view.result.warnings])
+    shell.warn(f for f in ready.result.findings_with(method) if f not in view.result.findings)
     return ChosenVote(ready, method, method.certified(ready.result))
 
 
@@ -76,6 +75,8 @@ def headline(view: View, vote: CertifiedVote, to_export: Method | None = None) -
     sentence = certificate.promise.removesuffix(reason := certificate.guarantee.reason or " ")
     st.container(key="statement").markdown(safe_text.escape_markdown(sentence))
     rest = f"{reason if sentence != certificate.promise else ''} {certificate.context}"
+    if certificate.scope.withheld:  # the reason stands above, among the findings
+        rest = f"The warning above says why, and what you can do. {certificate.context}"
     st.markdown(safe_text.escape_markdown(rest), help=explain("Baseline"))
     basis = f"{vote.label}. Bound: {certificate.guarantee.label}."
     if vote.test_error is not None:

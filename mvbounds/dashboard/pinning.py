@@ -8,7 +8,6 @@ import streamlit as st
 from mvbounds.dashboard import safe_text, shell
 from mvbounds.dashboard.choices import CONTROLS, Choices
 from mvbounds.dashboard.results import View
-from mvbounds.dashboard.row_questions import worded
 from mvbounds.dashboard.widgets import chart
 from mvbounds.exceptions import InputError, choose
 from mvbounds.plots.bounds import bounds_of_one_vote
@@ -48,9 +47,8 @@ def compare(now: Choices, view: View) -> None:
     if not (changes := _changes(then, now, pinned, view)):
         st.info("Pinned. Now change a setting, and the two results stand side by side.")
         return
-    for warning in pinned.result.warnings:
-        if warning not in view.result.warnings:
-            safe_text.warning(f"About the pinned result: {worded(warning, pinned.result)}")
+    only_then = (f for f in pinned.result.findings if f not in view.result.findings)
+    safe_text.findings(only_then, "About the pinned result: ")
     st.markdown(
         "**What changed.** " + safe_text.escape_markdown(f"{changes}. {captions.change(*votes)}")
     )
@@ -65,11 +63,7 @@ def compare(now: Choices, view: View) -> None:
             finding = f"{describe(side.result)}. {vote.label}: {vote.certificate.promise}"
             figure = bounds_of_one_vote(frame).update_xaxes(range=[0, top])
             chart(title, figure, finding, frame)
-    is_warned = pinned.result.warnings or view.result.warnings
-    unless = ", unless a warning about it applies" if is_warned else ""
-    st.caption(
-        f"Each guarantee holds on its own{unless}. Keeping the better of the two costs confidence."
-    )
+    st.caption("Each guarantee holds on its own. Keeping the better of the two costs confidence.")
 
 
 def with_vote(choices: Choices, weighting: str, quotes: bool) -> Choices:

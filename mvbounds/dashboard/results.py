@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 import pandas as pd
 import streamlit as st
 
+from mvbounds.checks.finding import Finding
 from mvbounds.dashboard.plugin import own_bounds
 from mvbounds.dashboard.running import jobs, turns
 from mvbounds.dashboard.running.admission import admit, check_work, room_for
@@ -179,8 +180,8 @@ def sweep_of(
     bounds: tuple[str, ...],
     repeats: int,
     preview: Callable[[pd.DataFrame], None],
-) -> tuple[pd.DataFrame, list[str]]:
-    """The sweep's numbers, and the warnings of its runs that the sidebar's run does not have.
+) -> tuple[pd.DataFrame, list[Finding]]:
+    """The sweep's numbers, and the findings of its runs that the sidebar's run does not have.
 
     Each point's ensemble comes from the cache if it is there, and goes into it if not.
     """
@@ -188,13 +189,13 @@ def sweep_of(
     seconds = 0.0
     if base.data and base.settings:
         check_work(seconds := repeats * sweep.ensembles * core_seconds(base.data, base.settings))
-    warnings: list[str] = []
+    findings: list[Finding] = []
 
     def run(progress: Progress, settings: Settings) -> Result:
         result = Result(
             _grow(store, view.source, settings, progress), base.delta, base.data, settings
         )
-        warnings.extend(w for w in result.warnings if w not in (*base.warnings, *warnings))
+        findings.extend(finding for finding in result.findings if finding not in base.findings)
         return result
 
     job = ("sweep", view.key, name, weighting, bounds, repeats)
@@ -203,7 +204,7 @@ def sweep_of(
     return jobs.compute(
         view.source.owner,
         job,
-        lambda p: (sweep_frame(sweep, base, run, weighting, bounds, repeats, p, watch), warnings),
+        lambda p: (sweep_frame(sweep, base, run, weighting, bounds, repeats, p, watch), findings),
         "Running the sweep",
         preview=jobs.Preview(partial(store.get, so_far), preview),
         is_large=seconds > turns.LARGE_SECONDS,

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+from mvbounds.checks.finding import Finding, serious
 from mvbounds.exceptions import InputError
-from mvbounds.reporting.plain_warnings import without_keywords
+from mvbounds.reporting.plain_warnings import without_flags
 
 # Streamlit finds links, emoji and arrows after it has undone escapes. Only code is left alone.
 _ONLY_SAFE_AS_CODE = re.compile(r"://|www\.|\S@\S|:[\w+/-]+:|^(<->|->|<-|--|>=|<=|~=)$", re.I)
@@ -20,11 +21,7 @@ def escape_markdown(text: object) -> str:
 
 
 def error(message: object) -> None:
-    words = str(message)
-    has_flags = " --" in words  # any other keyword may be the cause itself, as in a user's formula
-    st.error(
-        escape_markdown(without_keywords(words) if has_flags else words), icon=":material/error:"
-    )
+    st.error(escape_markdown(without_flags(str(message))), icon=":material/error:")
 
 
 @contextmanager
@@ -37,8 +34,13 @@ def errors_in_place() -> Iterator[None]:
 
 
 def warning(message: object) -> None:
-    """A page leaves out the sentences that say what to type in Python or a terminal."""
-    st.warning(escape_markdown(without_keywords(str(message))), icon=":material/warning:")
+    st.warning(escape_markdown(message), icon=":material/warning:")
+
+
+def findings(found: Iterable[Finding], start: str = "") -> None:
+    """Show those that are more than a note."""
+    for finding in serious(found):
+        warning(start + finding.facts)
 
 
 def bullets(lines: Iterable[object]) -> None:

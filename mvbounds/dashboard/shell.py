@@ -7,7 +7,8 @@ from typing import Any
 
 import streamlit as st
 
-from mvbounds.dashboard import kept_studies, results, row_questions, safe_text, sidebar, sources
+from mvbounds.checks.finding import DEPENDENCE, Finding
+from mvbounds.dashboard import kept_studies, results, safe_text, sidebar, sources
 from mvbounds.dashboard.choices import CONTROLS, Choices
 from mvbounds.dashboard.internals import history, server
 from mvbounds.dashboard.results import View
@@ -103,25 +104,25 @@ def view_of(choices: Choices, preview: Callable[[Result], None] | None = None) -
 def current_view(
     *, introduce: bool = True, preview: Callable[[Result], None] | None = None
 ) -> View:
-    """The result that the sidebar asks for. Warnings about its data are never left out."""
+    """The result that the sidebar asks for. Findings about its data are never left out."""
     view = view_of(_choices.get(), preview)
     if introduce:
         st.caption(safe_text.escape_markdown(describe(view.result)))
-    warn(view, view.result.warnings)
+    warn(view.result.findings)
+    if (choices := _choices.get()).applies("groups") and not choices["groups"]:
+        safe_text.warning(
+            "Each patient's rows are split at random, as you asked. So the guarantee is about "
+            f"further visits of these patients, and is false for new ones. To mend it, turn on "
+            f"“{CONTROLS['groups'][0]}” in the sidebar."
+        )
     return view
 
 
-def warn(view: View, warnings: Iterable[str]) -> None:
-    """Show them, and name the control or the page that settles them."""
-    result, choices, has_answer = view.result, _choices.get(), False
-    questions = row_questions.questions_of(result.data, result) if result.data else {}
-    for warning in warnings:
-        safe_text.warning(shown := row_questions.worded(warning, result))
-        has_answer |= shown != warning or warning in questions
-    if has_answer and choices.data == sources.TABLE:
-        link("data", "Answer this on the Data page")
-    elif has_answer and choices.applies("groups") and not choices["groups"]:
-        st.markdown(f"To settle this, turn on **{CONTROLS['groups'][0]}** in the sidebar.")
+def warn(findings: Iterable[Finding]) -> None:
+    """Show them, and lead to the page where they can be overruled."""
+    safe_text.findings(findings := list(findings))
+    if _choices.get().data == sources.TABLE and any(f.kind in DEPENDENCE for f in findings):
+        link("data", "Change this on the Data page")
 
 
 def link(stem: str, label: str) -> None:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
+from typing import Literal
 
 import pandas as pd
 
@@ -13,6 +14,7 @@ from mvbounds.dashboard.internals import uploads
 from mvbounds.dashboard.internals.uploads import Upload
 from mvbounds.dashboard.running import jobs
 from mvbounds.datasets.catalog import load_dataset
+from mvbounds.datasets.checked import checked
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.exceptions import InputError
 from mvbounds.exports.script import Call, Origin
@@ -71,11 +73,13 @@ def naming(upload: Upload, where: str = "on the Data page") -> Iterator[None]:
 
 
 def bundled(
-    name: str, rows: int | None = None, noise: float | None = None, groups: str | None = None
+    name: str,
+    rows: int | None = None,
+    noise: float | None = None,
+    groups: str | Literal[False] | None = None,
 ) -> ChosenData:
     def load(progress: Progress) -> Dataset:
-        data = load_dataset(name, rows=rows, noise=noise)
-        return data.with_groups(groups) if groups else data
+        return checked(load_dataset(name, rows=rows, noise=noise).with_groups(groups))
 
     key = (name, rows, noise, groups)
     data = jobs.compute(jobs.PUBLIC, ("data", *key), load, "Loading the data")
@@ -84,7 +88,7 @@ def bundled(
 
 
 def table_of(upload: Upload, reading: Reading) -> ChosenData:
-    """The table alone, without the files that go with it."""
+    """The table alone, unchecked, and without the files that go with it."""
     sheet = sheet_of(upload, reading.options)
 
     def build(progress: Progress) -> Dataset:
@@ -97,9 +101,19 @@ def table_of(upload: Upload, reading: Reading) -> ChosenData:
     return ChosenData(jobs.visitor(), key, Origin(reading.call("read_table", upload)), data)
 
 
+def alone(table: ChosenData) -> ChosenData:
+    """The table as a run takes it, if it has no test file."""
+    data = table.data
+    assert data
+    key = (table.key, "checked")
+    found = jobs.compute(table.owner, ("table", key), lambda _: checked(data), "Checking the rows")
+    return replace(table, key=key, data=found)
+
+
 def with_test_rows(table: ChosenData) -> ChosenData:
+    """The table as a run takes it: checked, and with any test file."""
     if not (upload := uploads.kept("test_rows")) or not (data := table.data):
-        return table
+        return alone(table)
     reading = reading_of(upload, "test_rows")
     key = (table.key, "test", upload.identity, reading)
     with naming(upload):

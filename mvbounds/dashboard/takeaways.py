@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from mvbounds import limits
+from mvbounds.checks.finding import Finding
 from mvbounds.dashboard.chosen_vote import ChosenVote
 from mvbounds.dashboard.internals.uploads import Upload
 from mvbounds.dashboard.running import jobs
@@ -98,26 +99,26 @@ def model_file(chosen: ChosenVote) -> bytes:
 
 def predictions(
     chosen: ChosenVote, upload: Upload, options: ReadOptions
-) -> tuple[PredictionsFile, list[str]]:
-    """The visitor's file with the vote, and warnings about its rows. No one else sees it."""
+) -> tuple[PredictionsFile, list[Finding]]:
+    """The visitor's file with the vote, and findings about its rows. No one else sees it."""
     view, vote = chosen.view, chosen.vote
     data, regrower = view.result.data, vote.regrower
     assert data and regrower
 
-    def predict(progress: Progress) -> tuple[PredictionsFile, list[str]]:
-        warnings: list[str] = []
+    def predict(progress: Progress) -> tuple[PredictionsFile, list[Finding]]:
+        findings: list[Finding] = []
 
         def decide(rows: pd.DataFrame) -> Answers:
             with room_for(regrower.cost(rows.shape[0])) as threads:
                 model = vote.passing_model(threads, progress)
                 features, found = model.prepared(rows)
-                warnings.extend(found)
+                findings.extend(found)
                 return model.answers(features)
 
         layout = ColumnLayout.of(data)
         return predictions_file(
             upload.open(), layout, data.classes, vote.certificate.rule, decide, options
-        ), warnings
+        ), findings
 
     name = ("predictions", view.key, chosen.method, upload.identity, options)
     return jobs.compute(jobs.visitor(), name, predict, "Growing the voters again, to predict")

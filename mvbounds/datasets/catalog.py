@@ -109,6 +109,12 @@ def load_dataset(
     return Dataset(*_stored(name), name)
 
 
+def is_bundled(data: Dataset) -> bool:
+    """Whether this is a real set as it comes, which keeps the paper's protocol."""
+    entry = DATASETS.get(data.name)
+    return bool(entry and not entry.generate and data.digest == load_dataset(data.name).digest)
+
+
 def new_groups(name: str, noise: float) -> tuple[pd.DataFrame, pd.Series]:
     """Features and labels of fresh groups from a synthetic set that has groups, a row for each."""
     return _generate(DATASETS[name], _NEW_GROUPS, noise, visits=1, seed=1)

@@ -1,6 +1,7 @@
 """`Dataset`: features, labels, and what was assumed to get them."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
@@ -11,11 +12,12 @@ from scipy import sparse
 
 from mvbounds import limits, text
 from mvbounds.caching import cached_property
+from mvbounds.checks.finding import DEPENDENCE, Finding, in_order, notes_of, warnings_of
+from mvbounds.checks.rows import Rows
 from mvbounds.datasets.equal_rows import kept_note, repeats
-from mvbounds.datasets.features import Encoder, as_pandas, gap_notes
+from mvbounds.datasets.features import Encoder, as_pandas, gap_notes, unnamed_among
 from mvbounds.datasets.given_test import GivenTest
 from mvbounds.datasets.groups import group_name, labels_in_row_order, number_groups, separate_groups
-from mvbounds.datasets.row_checks import RowChecks
 from mvbounds.datasets.sparse_rows import as_sparse, hashed_parts, row_keys
 from mvbounds.display import Described, as_warnings
 from mvbounds.exceptions import InputError
@@ -51,8 +53,8 @@ class Dataset(Described):
         A file's columns that are not features. They are searched for rows that belong together.
     row_index : Index, optional
         The index that X came with. `X` and `y` themselves are numbered from 0.
-    doubts : tuple of str
-        Warnings from building the table.
+    findings : tuple of Finding
+        What has been found about the rows. A run checks them, so `result.data` has them all.
     recipe : dict
         The `rows` and `noise` of a synthetic set. Empty for real data.
     is_declared_independent : bool
@@ -76,12 +78,14 @@ class Dataset(Described):
     dropped_equal_rows: int = field(default=0, repr=False)
     unused_columns: dict[str, pd.Series] = field(default_factory=dict, repr=False)
     row_index: Any = field(default=None, repr=False)
-    doubts: tuple[str, ...] = field(default=(), repr=False)
+    findings: tuple[Finding, ...] = field(default=(), repr=False)
     recipe: dict[str, Any] = field(default_factory=dict, repr=False)
     notation: dict[str, Any] | None = field(default=None, repr=False)  # of a file's numbers, dates
     sparse_names: tuple[str, ...] = field(default=(), repr=False)  # empty unless X is sparse
     test: GivenTest | None = field(default=None, repr=False)
     is_declared_independent: bool = field(default=False, repr=False)
+    has_named_features: bool = field(default=False, repr=False)  # then identifiers among them stay
+    given_columns: tuple[str, ...] = field(default=(), repr=False)  # before any was left out
 
     def __post_init__(self) -> None:
         if self.groups is not None:
@@ -103,11 +107,11 @@ class Dataset(Described):
             raise InputError(f"y must hold one label for each of the {len(features):,} rows of X.")
         if isinstance(self.y, pd.Series) and not isinstance(self.X, pd.DataFrame | pd.Series):
             features.index = self.y.index
-        y, warnings = labels_in_row_order(self.y, features)
-        vars(self)["doubts"] = (*self.doubts, *warnings)
+        y, findings = labels_in_row_order(self.y, features)
+        vars(self)["findings"] = in_order([*self.findings, *findings])
         if self.row_index is None or len(self.row_index) != len(features):
             vars(self)["row_index"] = features.index
-        if self.groups is not None:
+        if self.groups is not None and not self.grouping:
             if isinstance(self.groups, str) and self.groups == getattr(self.y, "name", None):
                 raise InputError(f"The target {quoted(self.groups)} cannot be the groups too.")
             features, groups = separate_groups(features, self.groups, len(features))
@@ -159,8 +163,8 @@ class Dataset(Described):
         label = f"The label {quoted(self.y.name)} has the classes {text.listing(self.classes, 10)}."
         return [
             f"Dataset {quoted(self.name)}: {size}. {label}",
-            *self.notes,
-            *as_warnings(self.warnings),
+            *self.all_notes,
+            *as_warnings(warnings_of(self.findings)),
         ], None
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -195,7 +199,7 @@ class Dataset(Described):
         return (
             Encoder(self.sparse_names, {}, is_sparse=True)
             if self.sparse_names
-            else Encoder.of(self.X)
+            else Encoder.of(self.X, self.given_columns)
         )
 
     @cached_property
@@ -232,23 +236,20 @@ class Dataset(Described):
         """How many rows repeat an earlier row, label and all."""
         return int(self._repeats.sum())
 
-    @cached_property
-    def warnings(self) -> list[str]:
-        """Signs that the rows break an assumption of the bounds."""
-        return [*self.doubts, *self.checks.warnings]
+    @property
+    def grouping(self) -> list[Finding]:
+        """The findings that made the groups, if the user did not."""
+        return [f for f in self.findings if f.is_grouping and f.bears_on(test_rows=False)]
 
     @property
-    def settled_warnings(self) -> list[str]:
-        """The warnings that no measurement on the votes can take the place of."""
-        guesses = self.checks.dependence.values()
-        return [warning for warning in self.warnings if warning not in guesses]
+    def group_column(self) -> str | None:
+        """The column that tells a further row's group."""
+        return self.grouping[0].column if self.grouping else group_name(self.groups)
 
-    @cached_property
-    def checks(self) -> RowChecks:
-        """What can be told about the rows before any voter is grown."""
+    def rows(self) -> Rows:
+        """The table as the checks read it."""
         unused = {name: c for name, c in self.unused_columns.items() if len(c) == len(self.y)}
-        groups = False if self.is_declared_independent else self.group_codes
-        return RowChecks(self._indexed, self.y, groups, unused, self.sparse_names)
+        return Rows.of(self._indexed, self.y, unused, self.sparse_names)
 
     @property
     def _indexed(self) -> Any:
@@ -257,10 +258,11 @@ class Dataset(Described):
     @property
     def scope(self) -> Scope:
         """What a guarantee on this data is about."""
-        name, warnings = group_name(self.groups), tuple(self.warnings)
-        scope = Scope(str(self.y.name), name, self.dropped_equal_rows, warnings)
-        return replace(
-            scope,
+        return Scope(
+            str(self.y.name),
+            group_name(self.groups),
+            self.dropped_equal_rows,
+            self.findings,
             declared_independent=self.is_declared_independent,
             has_given_test=bool(self.test),
             table_size=len(self.y) if self.group_codes is None else int(self.group_codes.max()) + 1,
@@ -273,7 +275,7 @@ class Dataset(Described):
         ----------
         groups : str, array-like or False
             The name of a column or index level, or one value a row. False says that you have
-            checked that the rows are independent, which silences the warnings about dependence.
+            checked that the rows are independent, so that no check puts them in groups.
 
         Returns
         -------
@@ -285,18 +287,65 @@ class Dataset(Described):
         >>> list(mvbounds.load_dataset("patients", rows=60).with_groups("patient_id").X)
         ['x1', 'x2', 'x3']
         """
-        if groups is None or (isinstance(groups, str) and groups == group_name(self.groups)):
+        is_same = (
+            isinstance(groups, str) and groups == group_name(self.groups) and not self.grouping
+        )
+        if groups is None or is_same:
             return self
-        notes = [note for note in self.notes if note not in self.warnings]
         X, y = self._indexed, self.y.set_axis(self.row_index)
         if isinstance(groups, str) and groups in self.unused_columns:
             groups = self.unused_columns[groups].set_axis(self.row_index).rename(groups)
-        return replace(self, X=X, y=y, groups=groups, notes=notes)
+        return replace(self, X=X, y=y, groups=groups, findings=self._findings_but_dependence)
+
+    def unchecked(self) -> "Dataset":
+        """The table without the groups that a check chose, and without the findings behind them."""
+        groups = None if self.grouping else self.groups
+        return replace(self, groups=groups, findings=self._findings_but_dependence)
 
     @property
-    def notes_and_warnings(self) -> list[str]:
-        """The notes and then the warnings, each once."""
-        return list(dict.fromkeys([*self.notes, *self.warnings]))
+    def _findings_but_dependence(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.kind not in DEPENDENCE)
+
+    def with_features(self, features: Iterable[Any]) -> "Dataset":
+        """Learn from these columns alone, even from one that looks like an identifier.
+
+        Parameters
+        ----------
+        features : list of str
+            The columns' names or, for an array, their positions.
+
+        Returns
+        -------
+        Dataset
+            A copy, whose other columns are still searched for rows that belong together.
+
+        Examples
+        --------
+        >>> list(mvbounds.load_dataset("twonorm", rows=60).with_features(["x1", "x2"]).X)
+        ['x1', 'x2']
+        """
+        others = unnamed_among(self.feature_names, features)
+        if self.sparse_names and others:
+            raise InputError("A sparse table keeps all its columns. Slice the matrix instead.")
+        return replace(self.leaving_out(others), has_named_features=True)
+
+    def leaving_out(self, names: list[str]) -> "Dataset":
+        """The same rows, where these columns are no features."""
+        if not names:
+            return self
+        return replace(
+            self,
+            X=self.X.drop(columns=names),
+            unused_columns=self.unused_columns | {name: self.X[name] for name in names},
+            given_columns=self.given_columns or tuple(self.X.columns),
+            test=self.test
+            and replace(self.test, matrix=self.test.matrix[:, ~self.X.columns.isin(names)]),
+        )
+
+    @property
+    def all_notes(self) -> list[str]:
+        """What was assumed, and the findings that are mere notes."""
+        return list(dict.fromkeys([*self.notes, *notes_of(self.findings)]))
 
     def without_equal_rows(self) -> "Dataset":
         """Drop each row that repeats an earlier one, label and all.
@@ -318,7 +367,7 @@ class Dataset(Described):
             "now speak of data without repeats."
         )
         keep = ~self._repeats
-        X, outdated = self.X[keep], {*self.warnings, kept_note(self.equal_rows, len(keep))}
+        X, outdated = self.X[keep], kept_note(self.equal_rows, len(keep))
         gaps = [] if self.sparse_names else zip(gap_notes(self.X), gap_notes(X), strict=True)
         recounted = dict(gaps)
         return replace(
@@ -327,8 +376,9 @@ class Dataset(Described):
             y=self.y[keep],
             row_index=self.row_index[keep],
             unused_columns={name: column[keep] for name, column in self.unused_columns.items()},
-            notes=[*(recounted.get(old, old) for old in self.notes if old not in outdated), note],
-            groups=None if self.groups is None else self.groups[keep],
+            notes=[*(recounted.get(old, old) for old in self.notes if old != outdated), note],
+            groups=None if self.groups is None or self.grouping else self.groups[keep],
+            findings=self._findings_but_dependence,
             dropped_equal_rows=self.dropped_equal_rows + self.equal_rows,
         )
 
@@ -353,6 +403,6 @@ class Dataset(Described):
             "target": str(self.y.name),
             "groups": group_name(self.groups),
             "dropped_equal_rows": self.dropped_equal_rows,
-            "notes": self.notes_and_warnings,
+            "notes": [*self.all_notes, *warnings_of(self.findings)],
             "sha256": self.digest,
         }

@@ -1,7 +1,6 @@
 """Find rows that repeat."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,13 +26,6 @@ def repeats(columns: Sequence[ArrayLike]) -> NDArray[np.bool_]:
 
 def kept_note(equal: int, rows: int) -> str:
     return f"Kept {counted(equal, 'row')} ({percent(equal / rows)}) equal to an earlier row."
-
-
-def row_codes(matrix: NDArray[Any]) -> NDArray[np.intp]:
-    """A code for each row, counted from 0 and shared by the rows that have the same bytes."""
-    cells = np.ascontiguousarray(matrix)
-    rows = cells.view(f"V{cells.shape[1] * cells.itemsize}").ravel().astype(object)
-    return pd.factorize(pd.util.hash_array(rows, categorize=False))[0]
 
 
 def _may_repeat(columns: Sequence[ArrayLike], rows: NDArray[np.intp] | slice) -> NDArray[np.bool_]:

@@ -15,14 +15,14 @@ from scipy import sparse
 
 from mvbounds import limits
 from mvbounds.caching import cached_property
+from mvbounds.checks.finding import Finding, announce
+from mvbounds.checks.new_rows import are_mostly_new
 from mvbounds.datasets.sparse_rows import as_sparse
-from mvbounds.exceptions import InputError
+from mvbounds.exceptions import InputError, as_list
 from mvbounds.text import counted, listing, loose_spelling, quoted
-from mvbounds.theory.scope import Scope
 
 # scikit-learn sums a column in float32 to look for gaps, so the cap leaves room for the sum.
 _LARGEST = 1e30
-_FEW_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,10 @@ class Encoder:
     # bring a new one.
     novelty: dict[str, float] | None = None
     is_sparse: bool = False
+    given: tuple[str, ...] = ()  # all the columns that training came with, if some were left out
 
     @classmethod
-    def of(cls, features: pd.DataFrame) -> "Encoder":
+    def of(cls, features: pd.DataFrame, given: tuple[str, ...] = ()) -> "Encoder":
         features = features.rename(columns=str)
         categories = {
             name: tuple(sorted({str(value) for value in column.dropna().unique()}))
@@ -46,7 +47,7 @@ class Encoder:
         }
         counts = {name: features[name].value_counts() for name in categories}
         novelty = {name: float((n == 1).sum() / max(n.sum(), 1)) for name, n in counts.items()}
-        return cls(tuple(features.columns), categories, novelty)
+        return cls(tuple(features.columns), categories, novelty, given=given)
 
     @cached_property
     def spellings(self) -> dict[int, NDArray[np.intp]]:
@@ -68,20 +69,21 @@ class Encoder:
         return tuple(i for i, name in enumerate(self.columns) if name in self.categories)
 
     def transform(self, features: Any) -> NDArray[np.float32]:
-        """`encode`, with its warnings issued as warnings."""
-        matrix, warnings = self.encode(features)
-        Scope(warnings=tuple(warnings)).warn(3)
+        """`encode`, with its findings issued as warnings."""
+        matrix, findings = self.encode(features)
+        announce(findings, 3)
         return matrix
 
-    def encode(self, features: Any) -> tuple[Any, list[str]]:
+    def encode(self, features: Any) -> tuple[Any, list[Finding]]:
         """Columns are matched by name. A category that was never seen counts as missing."""
         features = as_pandas(features)
         if self.is_sparse:
             return self._sparse(features), []
         if not isinstance(features, pd.DataFrame):
             features = pd.DataFrame(as_dense(features))
-            if features.shape[1] == len(self.columns):
-                features.columns = list(self.columns)
+            for names in (self.columns, self.given):
+                if features.shape[1] == len(names):
+                    features.columns = list(names)
         features = features.rename(columns=str)
         absent = [name for name in self.columns if name not in features]
         if absent:
@@ -89,22 +91,21 @@ class Encoder:
         matrix = np.empty((len(features), len(self.columns)), np.float32)
         for position, name in enumerate(self.columns):
             matrix[:, position] = self._numbers(name, features[name])
-        warnings = []
+        findings = []
         for position in self.category_positions:
             name = self.columns[position]
-            warnings += self.spelling_doubts(name, features[name])
+            findings += self.unclear_spellings(name, features[name])
             present = features[name].notna().to_numpy()
-            usual = (1 + (self.novelty or {}).get(name, 0)) / 2 * present.sum()
-            if np.isnan(matrix[present, position]).sum() > max(_FEW_ROWS, usual + np.sqrt(usual)):
-                warnings.append(
-                    f"Most values of {quoted(name)} are categories that training never saw: "
-                    f"{listing(self.unseen(name, features[name]))}. The bounds do not cover "
-                    "such rows."
+            unknown = int(np.isnan(matrix[present, position]).sum())
+            if are_mostly_new(unknown, present.sum(), (self.novelty or {}).get(name, 0)):
+                unseen = tuple(self.unseen(name, features[name]))
+                findings.append(
+                    Finding("new categories", "withheld", name, rows=unknown, names=unseen)
                 )
-        return matrix, warnings
+        return matrix, findings
 
-    def spelling_doubts(self, name: str, column: pd.Series) -> list[str]:
-        """A warning if numbers, or values padded otherwise, could each be several categories."""
+    def unclear_spellings(self, name: str, column: pd.Series) -> list[Finding]:
+        """Numbers, or values padded otherwise, that could each be several categories."""
         if not (alike := self._alike[name]):
             return []
         known = set(self.categories[name])
@@ -118,10 +119,11 @@ class Encoder:
                 is_unclear = bool(rivals) and not is_long and column.dtype != object
                 remedy = "Read the column as text, as with dtype=str in pandas.read_csv."
             if is_unclear:
-                return [
+                detail = (
                     f"In {quoted(name)}, {quoted(value)} could be any of the categories "
                     f"{listing(rivals)}. {remedy}"
-                ]
+                )
+                return [Finding("unclear value", "withheld", name, detail=detail)]
         return []
 
     @cached_property
@@ -177,9 +179,26 @@ class Encoder:
         return np.clip(numbers, -_LARGEST, _LARGEST)
 
 
+def unnamed_among(columns: list[str], features: Any) -> list[str]:
+    """The columns that the user's list of features leaves out."""
+    named = set(map(str, as_list(features)))
+    if not named or (absent := sorted(named - set(columns))):
+        cause = f"There is no feature column {listing(absent)}" if named else "No feature is named"
+        raise InputError(f"{cause}. The columns are {listing(columns, 30)}.")
+    return [name for name in columns if name not in named]
+
+
 def as_pandas(values: Any) -> Any:
     """A polars or Arrow table or column as pandas' own. Anything else is left as it is."""
     return values.to_pandas() if hasattr(type(values), "to_pandas") else values
+
+
+def like(given: Any, rows: Any) -> Any:
+    """Rows from `as_pandas` in the kind of table that was given, which a user's model may need."""
+    if not hasattr(type(given), "to_pandas"):
+        return rows
+    table = pa.Table.from_pandas(rows, preserve_index=False)
+    return table if isinstance(given, pa.Table | pa.RecordBatch) else type(given)(table)
 
 
 def as_dense(rows: Any) -> Any:

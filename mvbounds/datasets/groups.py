@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mvbounds.checks.finding import Finding
+from mvbounds.checks.rows import group_keys, index_columns
 from mvbounds.exceptions import InputError
 from mvbounds.text import counted, listing, quoted
 
@@ -53,31 +55,17 @@ def in_row_order(values: Any, rows: Any) -> tuple[Any, bool]:
     )
 
 
-def labels_in_row_order(y: Any, X: Any) -> tuple[Any, tuple[str, ...]]:
-    """The labels matched to X by index. Where that is uncertain: by position, with a warning."""
-    y, is_clear = in_row_order(y, X)
-    warning = (
-        "X and y have different indexes, and were matched by position. If that is wrong, the "
-        "bounds are about the wrong labels. Give both the same index, or pass y.to_numpy()."
-    )
-    return y, () if is_clear else (warning,)
-
-
-def index_columns(table: pd.DataFrame) -> dict[Any, pd.Series]:
-    """The levels of the index, as columns. One without a name is called “the index”."""
-    levels = map(table.index.get_level_values, range(table.index.nlevels))
-    return {
-        level.name or "the index": level.to_series(index=table.index)
-        for level in levels
-        if level.name or level.dtype.kind not in "iu"
-    }
-
-
-def group_keys(groups: pd.Series) -> pd.Series:
-    """Each row's group as text, in which “P1” and “p1 ” are one group, as are 7 and 7.0."""
-    codes, values = pd.factorize(groups)
-    keys = [str(value).strip().casefold().removesuffix(".0") for value in values]
-    return pd.Series(np.array([*keys, ""], dtype=object)[codes], name=groups.name)
+def labels_in_row_order(y: Any, X: Any) -> tuple[Any, tuple[Finding, ...]]:
+    """The labels matched to X by index. Indexes that cannot be matched go by position."""
+    ordered, is_clear = in_row_order(y, X)
+    if is_clear:
+        return ordered, ()
+    if X.index.is_unique and X.index.isin(y.index).all():
+        raise InputError(
+            "X and y have the same index in different orders, so it is unclear which label belongs "
+            "to which row. Give both the same index, or pass y.to_numpy() to go by position."
+        )
+    return y, (Finding("label order", "note"),)
 
 
 def number_groups(groups: pd.Series) -> NDArray[np.intp]:

@@ -36,6 +36,8 @@ class CrossFitClassifier(CertifiedClassifier):
         Decides the folds and seeds the voters.
     n_jobs : int, optional
         The number of threads: one by default, and −1 for one a core.
+    features : list of str or int, optional
+        The columns to learn from. By default all, less those that look like an identifier.
 
     Attributes
     ----------
@@ -61,22 +63,24 @@ class CrossFitClassifier(CertifiedClassifier):
         random_state: Any = None,
         *,
         n_jobs: int | None = None,
+        features: Sequence[str | int] | None = None,
     ) -> None:
         self.estimator = estimator
         self.n_folds = n_folds
         self.delta = delta
         self.random_state = random_state
         self.n_jobs = n_jobs
+        self.features = features
 
     def _fit(self, X: Any, y: ArrayLike, groups: Any) -> tuple[Certificate, Sequence[Any]]:
         n_folds, template = check_folds(self.n_folds), self.estimator
         if template is None:
             template = RandomForestClassifier(max(1, _DEFAULT_TREES // n_folds), bootstrap=False)
-        source, scope = self._training_rows(X, y, groups, Learner("fold", template), Bagging())
+        source, scope_of = self._training_rows(X, y, groups, Learner("fold", template), Bagging())
         check_tree_memory(source, n_folds, 1 - 1 / n_folds)
         trainer, delta = (
             FoldTrainer(source, self.classes_, n_folds, n_folds),
             check_delta(self.delta),
         )
         grown = trainer.grow(keep=True, n_jobs=self.n_jobs)
-        return grown.certificate(self.classes_, delta, scope), grown.voters
+        return grown.certificate(self.classes_, delta, scope_of(grown.voters)), grown.voters

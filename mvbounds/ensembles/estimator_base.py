@@ -1,6 +1,6 @@
 """What the scikit-learn estimators share: checking X and y, seeds, and tags."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from numbers import Integral
 from typing import Any, ClassVar, Self
@@ -15,13 +15,14 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from mvbounds import limits
+from mvbounds.checks.finding import announce, key_name
 from mvbounds.datasets.features import Encoder, as_dense, as_pandas
 from mvbounds.datasets.groups import group_name, labels_in_row_order, number_groups, separate_groups
-from mvbounds.datasets.row_checks import RowChecks
 from mvbounds.ensembles.bagger import Bagger
+from mvbounds.ensembles.examined_rows import ExaminedRows
 from mvbounds.ensembles.learner_output import count_rows
 from mvbounds.ensembles.learners import check_classifier, has_part
-from mvbounds.ensembles.model import CertifiedModel, warn_of_shared_codes
+from mvbounds.ensembles.model import CertifiedModel, warn_if_unanswered
 from mvbounds.ensembles.randomness import Bagging
 from mvbounds.ensembles.ranges import Ranges
 from mvbounds.ensembles.voter import Learner
@@ -37,6 +38,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
     estimator: Any
     random_state: Any
     n_jobs: int | None
+    features: Any = None
     _group_column: Any = None
     _ranges: Ranges | None = None
     __metadata_request__fit: ClassVar = {"groups": True}  # so that a search passes them on
@@ -44,7 +46,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
         if hasattr(self, "certificate_"):
-            warn_of_shared_codes(self.certificate_, self._encoder)
+            warn_if_unanswered(self.certificate_, self._encoder)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -65,7 +67,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
         groups : str, array-like or False, optional
             A column's or index level's name, or one value a row.
             Bags and folds then draw whole groups. False says that you have checked that the
-            rows are independent, which silences the warnings about dependence.
+            rows are independent. By default the rows are measured, and grouped if they need it.
 
         Returns
         -------
@@ -120,22 +122,15 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
 
     def _training_rows(
         self, X: Any, y: Any, groups: Any, learner: Learner, bagging: Bagging
-    ) -> tuple[Bagger, Scope]:
-        """The rows, with every warning about them issued."""
-        bagger, scope, _ = self._checked_rows(X, y, groups, learner, bagging)
-        scope.warn(4)
-        return bagger, scope
-
-    def _checked_rows(
-        self, X: Any, y: Any, groups: Any, learner: Learner, bagging: Bagging
-    ) -> tuple[Bagger, Scope, RowChecks]:
+    ) -> tuple[Bagger, Callable[[Sequence[Any]], Scope]]:
+        """The checked rows, and a function from the voters that they grow to the vote's scope."""
         is_declared = groups is False
         groups = None if is_declared else groups
         if self.estimator is not None:
             check_classifier(self.estimator)
         X, y, groups = map(as_pandas, (X, y, groups))
         self._group_column, target = None, getattr(y, "name", None)
-        y, warnings = labels_in_row_order(y, X)
+        y, findings = labels_in_row_order(y, X)
         if groups is not None:
             given = X
             X, groups = separate_groups(X, groups, count_rows(X), y)
@@ -151,19 +146,32 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
         limits.check_classes(len(self.classes_))
         codes = codes.astype(code_type(len(self.classes_)))
         numbers = None if groups is None else number_groups(groups)
-        rows = X if isinstance(X, pd.DataFrame) else features
-        checks = RowChecks(rows, y, False if is_declared else numbers)
-        warnings += tuple(checks.warnings)
-        scope = Scope(None if target is None else str(target), group_name(groups), 0, warnings)
-        scope = replace(scope, declared_independent=is_declared)
-        if self._encoder:
+        given = X if isinstance(X, pd.DataFrame) else features
+        can_drop = isinstance(features, np.ndarray) and features.ndim == 2
+        rows = ExaminedRows.of(given, y, False if is_declared else numbers, self.features, can_drop)
+        scope = Scope(
+            None if target is None else str(target),
+            key_name(rows.findings) if groups is None else group_name(groups),
+            declared_independent=is_declared,
+        ).with_findings([*findings, *rows.findings])
+        announce(scope.findings, 4)
+        if rows.left_out:
+            table = pd.DataFrame(given).rename(columns=str)
+            self._encoder = Encoder.of(table.drop(columns=rows.left_out), tuple(table.columns))
+            features = self._encoder.transform(table)
+        if self._encoder and isinstance(X, pd.DataFrame):
             learner = replace(learner, columns=self._encoder.columns)
         self._ranges = Ranges.of(features, self._encoder)
         spellings = self._encoder.spellings if self._encoder else None
         bagger = Bagger(
-            [learner], features, codes, bagging, self._seed(), self.classes_, spellings, numbers
+            [learner], features, codes, bagging, self._seed(), self.classes_, spellings, rows.groups
         )
-        return bagger, scope.with_baseline(self.classes_, bagger.scored_codes), checks
+
+        def scope_of(voters: Sequence[Any]) -> Scope:
+            announce(used := rows.of_voters(voters), 5)
+            return scope.with_findings(used).with_baseline(self.classes_, bagger.scored_codes)
+
+        return bagger, scope_of
 
     def _new_rows(self, X: Any) -> Any:
         check_is_fitted(self)
@@ -173,7 +181,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
         features = self._checked(X, reset=False)
         if self._ranges:  # the voters were fitted on a dense array
             features = as_dense(features)
-        Scope(warnings=tuple(self._ranges.warnings(features) if self._ranges else ())).warn(3)
+        announce(self._ranges.findings(features) if self._ranges else (), 3)
         return features
 
     def _seed(self) -> int:
@@ -188,14 +196,17 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
 
     def _checked(self, X: Any, reset: bool) -> Any:
         is_frame = isinstance(X, pd.DataFrame)
-        if self._takes_raw_rows and (is_frame or _is_text(X)):
+        if self._takes_raw_rows and not self._encoder and (is_frame or _is_text(X)):
             return validate_data(self, X, reset=reset, skip_check_array=True)
         if self._encoder and is_frame:
+            names = self._encoder.given or self._encoder.columns
+            if set(self._encoder.columns) <= set(X.columns) < set(names):  # without an identifier
+                X = X.reindex(columns=names)
             validate_data(self, X, reset=reset, skip_check_array=True)
-            return self._encoder.transform(X.set_axis(self._encoder.columns, axis=1))
+            return self._encoder.transform(X.set_axis(names, axis=1))
         if self._encoder and self._encoder.categories:
             raise InputError("This model was fitted on categories: pass a DataFrame like that one.")
-        return validate_data(
+        rows = validate_data(
             self,
             X,
             reset=reset,
@@ -204,6 +215,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
             dtype=np.float32 if self.estimator is None else "numeric",
             ensure_all_finite="allow-nan",
         )
+        return self._encoder.transform(rows) if self._encoder and self._encoder.given else rows
 
 
 def _is_text(X: Any) -> bool:

@@ -4,6 +4,7 @@ Out-of-bag rows are valid only if they had no part in a member's training, and i
 drawn without regard to labels. Whatever cannot be verified here is refused.
 """
 
+from functools import partial
 from typing import Any, NoReturn
 
 import numpy as np
@@ -18,7 +19,14 @@ from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
-from mvbounds.datasets.row_checks import row_warnings
+from mvbounds.checks.dependence import examine
+from mvbounds.checks.finding import announce
+from mvbounds.checks.rows import Rows
+from mvbounds.checks.telling_identifiers import used_identifiers
+from mvbounds.datasets.features import as_pandas
+from mvbounds.datasets.groups import separate_groups
+from mvbounds.ensembles.fitted_parts import seen_rows
+from mvbounds.ensembles.held_out_rows import counted_rows
 from mvbounds.ensembles.learner_output import check_are_classes, count_rows
 from mvbounds.ensembles.learners import has_part
 from mvbounds.ensembles.members import (
@@ -28,10 +36,10 @@ from mvbounds.ensembles.members import (
     named_members,
     without_earlier_steps,
 )
-from mvbounds.ensembles.seen_rows import seen_row_warnings
 from mvbounds.ensembles.voter import take
 from mvbounds.ensembles.warning_filters import keeping_filters
 from mvbounds.exceptions import InputError, own_errors
+from mvbounds.theory.scope import Scope
 from mvbounds.theory.votes.codes import encode_labels
 from mvbounds.theory.votes.table import Votes
 
@@ -42,7 +50,9 @@ _ROUTED = "metadata routing gave its members every row"
 
 @own_errors
 @keeping_filters()
-def votes_from_ensemble(fitted: Any, X: Any, y: ArrayLike, held_out: bool = False) -> Votes:
+def votes_from_ensemble(
+    fitted: Any, X: Any, y: ArrayLike, held_out: bool = False, *, groups: Any = None
+) -> Votes:
     """The votes of a fitted scikit-learn ensemble's members.
 
     Parameters
@@ -56,6 +66,9 @@ def votes_from_ensemble(fitted: Any, X: Any, y: ArrayLike, held_out: bool = Fals
         Their classes.
     held_out : bool
         Whether X and y are instead rows that it never saw.
+    groups : str, array-like or False, optional
+        As in `certify_model`. Bags were drawn from single rows, so without `held_out` it can only
+        be False, and rows that belong together get no guarantee.
 
     Returns
     -------
@@ -70,12 +83,18 @@ def votes_from_ensemble(fitted: Any, X: Any, y: ArrayLike, held_out: bool = Fals
     >>> mvbounds.votes_from_ensemble(forest, data.X, data.y)
     Votes(200 rows, 5 voters, 2 classes)
     """
+    X, y, groups = map(as_pandas, (X, y, groups))
     if not hasattr(X, "shape") and not isinstance(X, list | tuple):
         raise InputError(f"X must be a table or an array of rows, not a {type(X).__name__}.")
     classes, codes = encode_labels(y)
     if count_rows(X) != len(codes):
         raise InputError(f"X has {count_rows(X):,} rows, but y has {len(codes):,} labels.")
     names = None
+    if groups is not None and groups is not False:
+        if not held_out:
+            _refuse("its bags were drawn from single rows, and not from groups")
+        features, groups = separate_groups(X, groups, len(codes), y)
+        X = X if groups.name in getattr(fitted, "feature_names_in_", ()) else features
     if held_out:
         ensemble, rows = without_earlier_steps(fitted, X)
         predictions, mask = member_predictions(ensemble, rows), None
@@ -88,7 +107,7 @@ def votes_from_ensemble(fitted: Any, X: Any, y: ArrayLike, held_out: bool = Fals
                 rows = rows.to_numpy()
             if hasattr(ensemble, "named_estimators_") and getattr(ensemble, "cv", None) != "prefit":
                 truth = pd.Index(ensemble.classes_).get_indexer(classes)[codes]
-        warnings = seen_row_warnings(examined, rows, truth)
+        findings = seen_rows(examined, rows, truth)
     else:
         _check_draw(fitted)
         predictions = member_predictions(fitted, X)
@@ -96,12 +115,23 @@ def votes_from_ensemble(fitted: Any, X: Any, y: ArrayLike, held_out: bool = Fals
             _refuse(_OTHER_ROWS)
         if classes.tolist() != fitted.classes_.tolist():
             _refuse(f"{_OTHER_ROWS}: the classes differ")
-        mask, warnings = _out_of_bag(fitted, X, codes), []
+        mask, findings = _out_of_bag(fitted, X, codes), []
     check_are_classes(predictions, y)
     votes = Votes(predictions, y, mask, names=names)
-    votes.is_imported = held_out
-    votes.scope = votes.scope.with_warnings([*warnings, *row_warnings(X, classes[codes])])
-    votes.scope.warn(4)
+    predict = partial(member_predictions, fitted)
+    if held_out:
+        is_wrong = votes.mistakes(np.ones(votes.n_voters) / votes.n_voters)
+        counted, scope = counted_rows(X, y, groups, is_wrong, predict)
+        votes = Votes.from_codes(
+            votes.codes[counted], votes.label_codes[counted], votes.classes, votes.names
+        )
+    else:
+        rows = Rows.of(X, y)
+        findings += examine(rows.without(rows.identifiers), groups).ungrouped().findings
+        findings += used_identifiers(rows, X, predict, ())
+        scope = Scope(votes.scope.target, declared_independent=groups is False)
+    votes.scope, votes.is_imported = scope.with_findings(findings), held_out
+    announce(votes.scope.findings, 4)
     return votes
 
 

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import StackingClassifier
@@ -19,6 +19,8 @@ from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier, OutputCo
 from sklearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier
 
+from mvbounds.checks.finding import Finding
+from mvbounds.checks.seen_rows import Family, Part, find_traces
 from mvbounds.ensembles.array_trees import ArrayForest, ArrayTree
 from mvbounds.ensembles.members import BAGGED, members_with_rows
 
@@ -27,17 +29,12 @@ _MEMBERS = 20  # examined in each ensemble
 _COPIES = 5  # examined of the copies that a wrapper fits, one for each fold or class
 
 
-class Part(NamedTuple):
-    """An innermost learner."""
-
-    learner: Any
-    rows: Any
-    labels: NDArray[Any]
-    size: int = 0  # the number of rows that its ensemble was fitted on, if that is known
-
-
-Family = list[Part]  # on the same rows, and judged together, as a forest's trees are
 _Held = tuple[Any, Any, NDArray[Any]]  # what a wrapper holds, with its rows and labels
+
+
+def seen_rows(fitted: Any, X: Any, y: ArrayLike) -> list[Finding]:
+    """What shows that a model, or one in a list of models, was fitted on these rows."""
+    return find_traces(families_of(fitted, X, np.ravel(y)), TREES)
 
 
 def families_of(fitted: Any, X: Any, labels: NDArray[Any]) -> Iterator[Family]:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mvbounds.checks.votes import failed_voters
 from mvbounds.ensembles.bagger import Bagger
 from mvbounds.ensembles.learner_output import count_rows
 from mvbounds.ensembles.randomness import Bagging, fold_of_each_row, learner_seed, voter_stream
@@ -15,7 +16,7 @@ from mvbounds.ensembles.warning_filters import quiet
 from mvbounds.exceptions import InputError
 from mvbounds.progress import Progress, ignore_progress
 from mvbounds.theory.certificates.cross_fit import CrossFitCertificate, certify_folds
-from mvbounds.theory.scope import Scope, failure_warnings
+from mvbounds.theory.scope import Scope
 from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.votes.decision_rule import Ballots
 from mvbounds.theory.votes.pairs import Floats
@@ -33,7 +34,7 @@ class CrossFit:
 
     def certificate(self, classes: NDArray[Any], delta: float, scope: Scope) -> CrossFitCertificate:
         scope = scope.with_baseline(classes, np.concatenate(self.labels))
-        scope = scope.with_warnings(failure_warnings(self.failures))
+        scope = scope.with_findings(failed_voters(self.failures))
         return certify_folds(self.labels, self.answers, classes, delta, scope)
 
 

@@ -9,14 +9,12 @@ from numpy.typing import ArrayLike
 from mvbounds import limits
 from mvbounds.ensembles.estimator_base import CertifiedClassifier
 from mvbounds.ensembles.kinds import VOTER_KINDS, Shape
-from mvbounds.ensembles.leaks import LeakTest
 from mvbounds.ensembles.memory import check_tree_memory
 from mvbounds.ensembles.randomness import Bagging
 from mvbounds.ensembles.voter import Learner
 from mvbounds.exceptions import check_delta, check_whole, choose
 from mvbounds.theory.certificates.base import Certificate
 from mvbounds.theory.certificates.weighted import certify_quietly
-from mvbounds.theory.scope import Scope
 from mvbounds.theory.votes.table import Votes
 from mvbounds.theory.weights.weightings import WEIGHTINGS
 
@@ -45,6 +43,8 @@ class MajorityVoteClassifier(CertifiedClassifier):
         Whether bags are drawn with replacement.
     n_jobs : int, optional
         The number of threads: one by default, and −1 for one a core.
+    features : list of str or int, optional
+        The columns to learn from. By default all, less those that look like an identifier.
 
     Attributes
     ----------
@@ -76,6 +76,7 @@ class MajorityVoteClassifier(CertifiedClassifier):
         bag_fraction: float = 1.0,
         replace: bool = True,
         n_jobs: int | None = None,
+        features: Sequence[str | int] | None = None,
     ) -> None:
         self.estimator = estimator
         self.n_estimators = n_estimators
@@ -85,6 +86,7 @@ class MajorityVoteClassifier(CertifiedClassifier):
         self.bag_fraction = bag_fraction
         self.replace = replace
         self.n_jobs = n_jobs
+        self.features = features
 
     def _fit(self, X: Any, y: ArrayLike, groups: Any) -> tuple[Certificate, Sequence[Any]]:
         limits.check_voters(check_whole(self.n_estimators, "n_estimators", 1))
@@ -96,18 +98,13 @@ class MajorityVoteClassifier(CertifiedClassifier):
             [learner] = VOTER_KINDS["forest"].learners(Shape())
         else:
             learner = Learner("voter", self.estimator)
-        bagger, scope, checks = self._checked_rows(X, y, groups, learner, bagging)
-        settled = tuple(w for w in scope.warnings if w not in checks.dependence.values())
-        Scope(warnings=settled).warn(3)
+        bagger, scope_of = self._training_rows(X, y, groups, learner, bagging)
         drawn = 1 - math.exp(-bagging.fraction) if bagging.replace else bagging.fraction
         check_tree_memory(bagger, self.n_estimators, drawn)
         grown = bagger.grow(range(self.n_estimators), keep=True, n_jobs=self.n_jobs)
         votes = Votes.from_codes(
-            grown.out_of_bag.T, bagger.scored_codes, self.classes_, scope=scope
+            grown.out_of_bag.T, bagger.scored_codes, self.classes_, scope=scope_of(grown.voters)
         )
-        if leak := LeakTest.of(checks, bagger, self.n_estimators).find(votes):
-            votes.scope = leak.added_to(scope)
-        Scope(warnings=tuple(w for w in votes.scope.warnings if w not in settled)).warn(3)
         certificate = certify_quietly(votes, self.weighting, self.delta)
         self.weights_ = certificate.weights
         return certificate, grown.voters

@@ -3,21 +3,24 @@
 import io
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import IO, Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from mvbounds.checks.dependence import regrouped
+from mvbounds.checks.finding import Finding, announce
+from mvbounds.checks.rows import Rows
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.datasets.features import Encoder, as_dense, as_pandas
 from mvbounds.datasets.groups import labels_in_row_order, separate_groups
 from mvbounds.display import Described, as_warnings
 from mvbounds.ensembles.checking import Check, check_predictions_against, class_positions
+from mvbounds.ensembles.fitted_parts import seen_rows
 from mvbounds.ensembles.learner_output import count_rows
 from mvbounds.ensembles.ranges import Ranges
-from mvbounds.ensembles.seen_rows import seen_row_warnings
 from mvbounds.ensembles.threads import in_threads
 from mvbounds.ensembles.voter import PooledVoter, Voter, take
 from mvbounds.exceptions import InputError
@@ -25,7 +28,6 @@ from mvbounds.io.column_layout import ColumnLayout
 from mvbounds.io.saving import write_atomically
 from mvbounds.text import listing
 from mvbounds.theory.certificates.base import Certificate
-from mvbounds.theory.scope import Scope
 from mvbounds.theory.votes.decision_rule import MAJORITY, Answers, Ballots
 from mvbounds.theory.votes.pairs import Floats
 from mvbounds.theory.votes.tally import class_weights
@@ -115,7 +117,7 @@ class CertifiedModel(Described):
         y : array-like of shape (rows,)
             Their classes. Rows without one are left out.
         groups : str or array-like, optional
-            Each row's group, of which one row counts. By default, the certificate's group column.
+            Each row's group, of which one row counts. By default, the certificate's own key.
             False says that these rows are independent.
 
         Returns
@@ -124,28 +126,43 @@ class CertifiedModel(Described):
             The error on these rows, and the verdict.
         """
         X = as_pandas(X)
-        y, warnings = labels_in_row_order(as_pandas(y), X)
-        y, doubts = self.layout.typed_labels(y, self.classes) if self.layout else (y, [])
-        Scope(warnings=(*warnings, *doubts)).warn()
+        y = labels_in_row_order(as_pandas(y), X)[0]
+        y = self.layout.typed_labels(y, self.classes) if self.layout else y
+        if groups is None:
+            groups = self._groups_of(X)
         if groups is False:
             groups = None
-        elif (
-            groups is None
-            and (groups := self.certificate.scope.groups) is not None
-            and groups not in getattr(X, "columns", ())
-        ):
+        else:
+            features, groups = separate_groups(X, groups, count_rows(X), y)
+            X = X if self.certificate.scope.grouping else features  # such a key may be a feature
+        answers = self.answers(self._features(X))
+        truth = class_positions(y, self.classes, len(answers.codes))
+        known = np.flatnonzero(truth.is_known)
+        announce(seen := seen_rows(self, take(X, known), self.classes[truth.codes[known]]))
+        check = check_predictions_against(self.certificate, answers, truth, groups)
+        return replace(check, statement=" ".join([*(f.facts for f in seen), check.statement]))
+
+    def _groups_of(self, X: Any) -> Any:
+        """The groups of new rows by the certificate's own key, or False if it has none."""
+        scope = self.certificate.scope
+        if scope.groups is None:
+            return False
+        groups: Any
+        if scope.grouping:
+            rows = Rows.of(X, np.zeros(count_rows(X)))
+            learnt = self.encoder.columns if self.encoder else rows.names
+            others = [name for name in rows.names if name not in learnt]
+            groups = regrouped(
+                rows.without(others if len(others) < len(rows.names) else ()), scope.grouping
+            )
+        else:
+            groups = scope.groups if scope.groups in getattr(X, "columns", ()) else None
+        if groups is None:
             raise InputError(
                 "The guarantee is about new groups, so each row needs its group: keep the group "
                 "column in the table, or pass groups."
             )
-        if groups is not None:
-            X, groups = separate_groups(X, groups, count_rows(X), y)
-        answers = self.answers(self._features(X))
-        truth = class_positions(y, self.classes, len(answers.codes))
-        known = np.flatnonzero(truth.is_known)
-        seen = seen_row_warnings(self, take(X, known), self.classes[truth.codes[known]])
-        Scope(warnings=tuple(seen)).warn()
-        return check_predictions_against(self.certificate, answers, truth, groups)
+        return groups
 
     def save(self, path: str | os.PathLike[str] | IO[bytes]) -> None:
         """Write the model and its certificate to one file, which `load_model` opens.
@@ -170,26 +187,26 @@ class CertifiedModel(Described):
     def _description(self) -> tuple[list[str], Any]:
         return [self.certificate.statement, *as_warnings(self.certificate.warnings)], None
 
-    def prepared(self, X: Any) -> tuple[Any, list[str]]:
-        """The rows as the voters take them, and warnings if the guarantee may not cover them."""
+    def prepared(self, X: Any) -> tuple[Any, list[Finding]]:
+        """The rows as the voters take them, and findings if the guarantee may not cover them."""
         if isinstance(X, str | os.PathLike):
             raise InputError(
                 "Give the rows themselves, as pandas.read_csv returns them. For a file, use "
                 "`mvbounds predict`."
             )
-        X, warnings = self.layout.typed(as_pandas(X)) if self.layout else (X, [])
+        X, findings = self.layout.typed(as_pandas(X)) if self.layout else (X, [])
         if self.encoder:
             X, unknown = self.encoder.encode(X)
-            warnings += unknown
-        elif isinstance(X, pd.DataFrame) and self.certificate.scope.groups:
-            X = X.drop(columns=self.certificate.scope.groups, errors="ignore")
+            findings += unknown
+        elif isinstance(X, pd.DataFrame) and (scope := self.certificate.scope).groups:
+            X = X if scope.grouping else X.drop(columns=scope.groups, errors="ignore")
         elif self.ranges:
             X = np.asarray(as_dense(X))
-        return X, warnings + (self.ranges.warnings(X) if self.ranges else [])
+        return X, findings + (self.ranges.findings(X) if self.ranges else [])
 
     def _features(self, X: Any) -> Any:
-        features, warnings = self.prepared(X)
-        Scope(warnings=tuple(warnings)).warn(3)
+        features, findings = self.prepared(X)
+        announce(findings, 3)
         return features
 
     def class_shares(self, features: Any, n_jobs: int | None = None) -> Floats:
@@ -205,10 +222,6 @@ class CertifiedModel(Described):
         """The certified rule's decisions, from features that are ready for the voters."""
         ballots, certificate = self.ballots(features, n_jobs), self.certificate
         return certificate.rule.count(ballots, certificate.weights, len(self.classes))
-
-    def decide(self, X: Any) -> Answers:
-        """`answers`, from a user's rows."""
-        return self.answers(self._features(X))
 
     def ballots(self, features: Any, n_jobs: int | None = None) -> Ballots:
         """What the voters say, from features that are ready for them."""
@@ -241,16 +254,23 @@ class CertifiedModel(Described):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        warn_of_shared_codes(self.certificate, self.encoder)
+        warn_if_unanswered(self.certificate, self.encoder)
 
 
-def warn_of_shared_codes(certificate: Certificate, encoder: Encoder | None) -> None:
-    """Release 1.0 ranked categories over all rows. Its certificates now carry a warning."""
+def warn_if_unanswered(certificate: Certificate, encoder: Encoder | None) -> None:
+    """Say, as a stored model is opened, that its guarantee stands beside a warning.
+
+    Release 1.0 ranked categories over all rows, so its certificates get one too.
+    """
     if certificate.classes is None and encoder and encoder.categories:
-        warning = (
+        detail = (
             f"Release 1.0 made this model, and coded {listing(encoder.categories)} from all rows, "
             "the scored ones too. With rare categories its guarantee can be false. Train the "
             "model again."
         )
-        vars(certificate)["scope"] = certificate.scope.with_warnings([warning])
-        Scope(warnings=(warning,)).warn(3)
+        add_finding(certificate, Finding("other release", "unanswered", detail=detail))
+    announce((f for f in certificate.findings if f.consequence == "unanswered"), 4)
+
+
+def add_finding(certificate: Certificate, finding: Finding) -> None:
+    vars(certificate)["scope"] = certificate.scope.with_findings([finding])

@@ -2,7 +2,6 @@
 
 import io
 import json
-import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -13,12 +12,13 @@ import sklearn
 import skops.io
 
 from mvbounds import text
+from mvbounds.checks.finding import Finding
 from mvbounds.ensembles.array_trees import ArrayForest, ArrayTree
-from mvbounds.ensembles.model import CertifiedModel, warn_of_shared_codes
+from mvbounds.ensembles.model import CertifiedModel, add_finding, warn_if_unanswered
 from mvbounds.ensembles.model_format import FORMAT_VERSION, HEADER, model_parts
 from mvbounds.ensembles.skops_archive import build_own_trees, check_own_trees, load_archive
 from mvbounds.ensembles.voter import Voter
-from mvbounds.exceptions import GuaranteeWarning, InputError, own_errors
+from mvbounds.exceptions import InputError, own_errors
 from mvbounds.io.formats.content import PathOrFile, read_bytes
 
 # Parts of learners that skops leaves to its caller. Every tree is checked before it is used.
@@ -69,17 +69,16 @@ def load_model(path: PathOrFile, trusted: Iterable[str | type] = ()) -> Certifie
             f"The file is damaged, or is no model that mvbounds saved: {text.quoted(error)}. "
             "Save the model again."
         ) from error
-    warn_of_shared_codes(model.certificate, model.encoder)
     if dependent and saved_with != sklearn.__version__:
         with _needing(saved_with):
             _try_a_row(model, dependent)
-        warnings.warn(
+        detail = (
             f"The model was saved with scikit-learn {saved_with}, and its learners may predict "
             f"otherwise with {sklearn.__version__}. To be sure, install "
-            f"scikit-learn=={saved_with}.",
-            GuaranteeWarning,
-            stacklevel=3,
+            f"scikit-learn=={saved_with}."
         )
+        add_finding(model.certificate, Finding("other release", "unanswered", detail=detail))
+    warn_if_unanswered(model.certificate, model.encoder)
     return model
 
 

@@ -14,6 +14,7 @@ from typing import Any
 
 import skops.io
 
+from mvbounds.checks.finding import Finding
 from mvbounds.datasets.features import Encoder
 from mvbounds.ensembles.array_trees import ArrayForest, ArrayTree
 from mvbounds.ensembles.categories import BagCategories
@@ -23,11 +24,12 @@ from mvbounds.ensembles.tree_nodes import Nodes
 from mvbounds.ensembles.voter import PooledVoter, Voter
 from mvbounds.exceptions import InputError
 from mvbounds.io.column_layout import ColumnLayout
+from mvbounds.legacy import current_scope
 from mvbounds.theory.bounds.bound import Bound
 from mvbounds.theory.bounds.evidence import Evidence
 from mvbounds.theory.bounds.own import left_behind
 from mvbounds.theory.bounds.rule import BoundRule
-from mvbounds.theory.certificates.base import RENAMED_FIELDS
+from mvbounds.theory.certificates.base import RENAMED_FIELDS, Certificate
 from mvbounds.theory.certificates.cross_fit import CrossFitCertificate
 from mvbounds.theory.certificates.defer import DeferCertificate
 from mvbounds.theory.certificates.flag import FlagCertificate
@@ -37,7 +39,7 @@ from mvbounds.theory.scope import Scope
 from mvbounds.theory.weights.solvers import Search
 from mvbounds.version import versions
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 HEADER = "mvbounds.json"
 
 _TAG = "mvbounds kind"
@@ -52,6 +54,7 @@ _CLASSES: dict[str, Any] = {
     "evidence": Evidence,
     "search": Search,
     "scope": Scope,
+    "finding": Finding,
     "encoder": Encoder,
     "column layout": ColumnLayout,
     "ranges": Ranges,
@@ -92,7 +95,7 @@ def model_bytes(parts: dict[str, Any]) -> bytes:
 
 
 def model_parts(stored: dict[str, Any]) -> dict[str, Any]:
-    """The fields of a model, from what an archive of either format holds."""
+    """The fields of a model, from what an archive of any format holds."""
     return _rebuilt(stored["state"])
 
 
@@ -114,8 +117,12 @@ def _rebuilt(value: Any) -> Any:
     worked_out = {name: state.pop(key) for key, name in _WORKED_OUT.items() if key in state}
     if _CLASSES[value[_TAG]] is BoundRule:
         state["formula"] = left_behind
+    if _CLASSES[value[_TAG]] is Scope:
+        state = current_scope(state)
     made = _CLASSES[value[_TAG]](**state)
     vars(made).update(worked_out)
+    if isinstance(made, Certificate):
+        made.recount()
     if "weights" in state:
         state["weights"].flags.writeable = False
     return made

@@ -15,6 +15,7 @@ def certificate_json(result: Result, method: MethodLike) -> str:
         "versions": versions(),
         **result.context_dict(),
         **result.certified(method).to_dict(),
+        "findings": [finding.to_dict() for finding in result.findings_with(method)],
         "warnings": result.warnings_with(method),
     }
     return json.dumps(document, indent=2, allow_nan=False)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mvbounds.caching import cached_property
+from mvbounds.checks.finding import Finding, warnings_of
 from mvbounds.datasets.catalog import label_of
 from mvbounds.exports.markup import bullets, chart, section, table, tag
 from mvbounds.plots.bounds import bounds_against_error, parts_of_bounds
@@ -42,8 +43,12 @@ class ReportedRun:
         return self.result.certified(self.method)
 
     @cached_property
+    def findings(self) -> list[Finding]:
+        return self.result.findings_with(self.method)
+
+    @property
     def warnings(self) -> list[str]:
-        return self.result.warnings_with(self.method)
+        return warnings_of(self.findings)
 
     @property
     def source(self) -> str:

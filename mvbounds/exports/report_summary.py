@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from mvbounds import text
+from mvbounds.checks.finding import serious
 from mvbounds.exports.markup import box, bullets, chart, section, table, tag
 from mvbounds.exports.report_run import ReportedRun
 from mvbounds.plots.decisions import trade_off
 from mvbounds.reporting.classes import per_class_table
 from mvbounds.reporting.decisions import estimates_per_thousand
-from mvbounds.reporting.plain_warnings import about_the_guarantee
 from mvbounds.theory.certificates.base import Certificate
 from mvbounds.theory.certificates.decision import DecisionCertificate
 
@@ -24,14 +24,14 @@ def summary(certificate: Certificate, run: ReportedRun | None) -> Iterator[str]:
     predictor = certificate.scope.predictor
     yield tag("h1", f"What this {predictor} is guaranteed to do")
     is_guaranteed = certificate.guarantee.status == "ok"
-    nothing = f"These data guarantee nothing about this {predictor}. The appendix says why."
+    why = "The warning below" if certificate.scope.withheld else "The appendix"
+    nothing = f"These data guarantee nothing about this {predictor}. {why} says why."
     yield tag("p", certificate.promise if is_guaranteed else nothing, "promise")
     shortfall = certificate.shortfall if isinstance(certificate, DecisionCertificate) else ""
     yield tag("p", shortfall)
-    if warnings := run.warnings if run else certificate.warnings:
+    if findings := serious(run.findings if run else certificate.findings):
         title = tag("h2", "Warnings: read these before relying on it")
-        plain = (about_the_guarantee(w, certificate.counts_own_mistakes) for w in warnings)
-        yield box("section", [title, bullets(plain)], "warnings")
+        yield box("section", [title, bullets(f.facts for f in findings)], "warnings")
     context = certificate.context.removeprefix(shortfall).strip()
     yield section("What it is about", tag("p", _subject(certificate, run)), tag("p", context))
     if isinstance(certificate, DecisionCertificate):

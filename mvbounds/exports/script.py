@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.io.column_layout import ColumnLayout
@@ -39,7 +39,7 @@ class Origin:
     unlabelled: Call | None = None
     test: Call | None = None
     labels: Call | None = None  # for outputs that were saved without them
-    groups: str | None = None  # for a bundled set, whose loader takes none
+    groups: str | Literal[False] | None = None  # for a bundled set, whose loader takes none
 
 
 def rebuild_script(result: Result, method: MethodLike, origin: Origin) -> str:
@@ -48,9 +48,9 @@ def rebuild_script(result: Result, method: MethodLike, origin: Origin) -> str:
     asked = method.arguments
     unquoted = replace(method, quote=None) if isinstance(method, Weighted) else method
     use = "# certificate.predict(predictions) is the certified vote"
-    if result.data:
-        use = f"model = result.model({asked})  # model.predict(rows) is the certified vote"
     certificate = result.certificate(method)
+    if result.data and certificate.meets_target:
+        use = f"model = result.model({asked})  # model.predict(rows) is the certified vote"
     if certificate.rule.may_defer:
         use += ", or None where it defers"
     warnings = result.warnings_with(method)
@@ -91,18 +91,12 @@ def _training(result: Result, origin: Origin) -> list[str]:
     arguments = ["data", *_keywords(always | changed | {"delta": result.delta}), *_extras(result)]
     lines = [
         f"data = {origin.main.spelled()}"
-        + (f".with_groups({origin.groups!r})" if origin.groups else ""),
-        *_check(
-            "data.digest",
-            replace(result.data, test=None).digest if result.data.test else result.data.digest,
-            origin.main.source,
-        ),
+        + (f".with_groups({origin.groups!r})" if origin.groups is not None else ""),
     ]
-    after = []
+    after = _check("result.data.digest", result.data.digest, origin.main.source)
     if origin.test:
         lines.append(f"test = {_test_rows(origin.test, result.data)}")
         arguments.append("test=test")
-        after = _check("result.data.digest", result.data.digest, origin.test.source)
     if origin.unlabelled and origin.unlabelled.given:
         lines.append(f"unlabelled, notes = {origin.unlabelled.spelled('like=data')}")
         after.append('print(*notes, sep="\\n")')
@@ -121,7 +115,7 @@ def _test_rows(test: Call, data: Dataset) -> str:
     chosen = {
         "target": data.y.name,
         "features": data.feature_names,
-        "groups": test.given.get("groups", layout.groups),
+        "groups": test.given.get("groups", None if data.grouping else layout.groups),
         "missing_labels": layout.missing_labels,
     }
     return replace(test, options=inherited | test.given | chosen).spelled()

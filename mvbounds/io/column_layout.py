@@ -14,9 +14,9 @@ from pandas.api import types
 
 from mvbounds import limits
 from mvbounds.caching import cached_property
+from mvbounds.checks.finding import Finding
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.datasets.features import Encoder, gap_notes, without_arrow
-from mvbounds.datasets.groups import group_name
 from mvbounds.exceptions import InputError
 from mvbounds.io.formats.content import PathOrFile
 from mvbounds.io.formats.detection import read_sheet
@@ -34,7 +34,7 @@ _KINDS = ("number", "date", "category")
 # The forms that change a number's size: how each is read, and the most that it usually comes to.
 _FORMS = {"percentages": ("45% is read as 0.45", 1), "times": ("08:30 is read as 8.5", 24)}
 _NA_TO_PANDAS = {"na", "n/a", "nan", "none", "null"}
-_DOUBTS = "mvbounds doubts"  # in the `attrs` of a file's rows, for the model that they go to
+_OUR_READING = "read by mvbounds"  # in the `attrs` of a file's rows, whose notation was checked
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class ColumnLayout:
                 kinds,
                 {},
                 str(data.y.name),
-                group_name(data.groups),
+                data.group_column,
                 file_columns=columns,
                 is_sparse=True,
                 missing_labels=missing,
@@ -92,7 +92,7 @@ class ColumnLayout:
             kinds,
             dict(categories),
             str(data.y.name),
-            group_name(data.groups),
+            data.group_column,
             "," if data.has_decimal_commas else notation.get("decimal"),
             notation.get("day_first"),
             data.notation is not None,
@@ -154,16 +154,13 @@ class ColumnLayout:
         )
 
     def rows_of(self, sheet: Sheet, options: ReadOptions, file: str) -> tuple[Any, list[str]]:
-        """A file's features, and its groups if it has them, with a note for everything assumed.
-
-        Warnings travel with the rows, where `doubts_of` finds them. Sparse rows have them as notes.
-        """
+        """A file's features, and its groups if it has them, with a note for everything assumed."""
         sheet = self.named(sheet, file)
         notes = list(sheet.notes)
         if sheet.absent_is_zero:
             notes += check_indexes(sheet, self.names, self.file_columns, file)
         if self.is_sparse:
-            notes += [*self._unused(sheet, self.names), *sheet.warnings]
+            notes += self._unused(sheet, self.names)
             return sparse_rows(sheet, self.names, file), notes
         given = sheet.columns
         if sheet.sparse is not None:
@@ -186,18 +183,18 @@ class ColumnLayout:
         columns |= {name: pd.Series(0.0, index=range(sheet.n_rows)) for name in absent}
         reader = self._reader(replace(sheet, columns=columns), options)
         rows = pd.DataFrame({name: self._read(reader, name) for name in self.names})
-        doubts = [*sheet.warnings, *self.size_doubts(rows, reader.forms)]
+        self.check_sizes(rows, reader.forms)
         for name in self.categories:
             if is_text(columns[name]):
-                doubts += self._padding_doubts(name)
+                self._check_padding(name)
             if unseen := self._encoder.unseen(name, rows[name]):
                 notes.append(
                     f"In {quoted(name)}, new categories count as missing: {listing(unseen)}."
                 )
         notes += [*self._unused(sheet, found.values()), *reader.notes, *gap_notes(rows)]
-        if self.groups and self.groups in given:
+        if self.groups and self.groups in given and self.groups not in self.names:
             rows[self.groups] = identifiers(given[self.groups])
-        rows.attrs[_DOUBTS] = doubts
+        rows.attrs[_OUR_READING] = True
         return rows, notes
 
     def _unused(self, sheet: Sheet, features: Iterable[str]) -> list[str]:
@@ -209,8 +206,8 @@ class ColumnLayout:
             return []
         return [f"Did not use the columns that the table lacks: {listing(names)}."]
 
-    def typed(self, frame: Any) -> tuple[Any, list[str]]:
-        """A DataFrame with its features typed as in training, and warnings about their meaning.
+    def typed(self, frame: Any) -> tuple[Any, list[Finding]]:
+        """A DataFrame with its features typed as in training, and doubts about their meaning.
 
         Other columns, features that already have their type, and arrays are left alone.
         """
@@ -232,34 +229,37 @@ class ColumnLayout:
         }
         reader = self._reader(Sheet(texts), ReadOptions())
         changed = {name: self._read(reader, name).set_axis(rows.index) for name in texts}
-        doubts = [*doubts_of(frame), *reader.remarks]
+        doubts = [Finding("unread cells", "repaired", detail=said) for said in reader.remarks]
+        is_ours = _OUR_READING in frame.attrs
         for name, column in given.items():
             if self.from_file and name not in texts:
-                if _DOUBTS not in frame.attrs:  # so another reader than ours typed it
+                if not is_ours:
                     doubts += self._thousands_doubts(name, column)
                 if (restored := self._restored(name, column, doubts)) is not None:
                     changed[name] = restored
-        doubts = list(dict.fromkeys([*doubts, *self.size_doubts(given | changed, reader.forms)]))
+        if not is_ours:
+            self.check_sizes(given | changed, reader.forms)
         if not changed and list(rows.columns) == list(map(str, frame.columns)):
             return frame, doubts
         for name, column in changed.items():
             rows[name] = column.array
         return rows, doubts
 
-    def typed_labels(self, y: Any, classes: Iterable[Any]) -> tuple[Any, list[str]]:
-        """A Series without what a file would have as no label, and a warning of a lost class."""
+    def typed_labels(self, y: Any, classes: Iterable[Any]) -> Any:
+        """A Series without what a file would have as no label."""
         if not self.from_file or not isinstance(y, pd.Series):
-            return y, []
-        names, cells, doubts = list(map(str, classes)), _cells(y), []
+            return y
+        names, cells = list(map(str, classes)), _cells(y)
         lost = [n for n in names if n.lower() in _NA_TO_PANDAS and not (cells == n).any()]
         if lost and y.hasnans:
-            doubts.append(
-                f"{quoted(lost[0])} is a class, which pandas reads as missing, so its rows may "
-                "have been left out. Read the file with keep_default_na=False."
+            raise InputError(
+                f"{quoted(lost[0])} is a class, which pandas reads as missing, so its rows would "
+                "be left out. Read the file with keep_default_na=False, or drop the rows "
+                "without a label."
             )
         if _holds_text(y):
             y = y.mask(known_labels(cells, names, self.missing_labels).isna().to_numpy())
-        return y, doubts
+        return y
 
     def _labels(self, frame: pd.DataFrame) -> list[str]:
         """A frame's names, with training's in the place of repeated ones or of 0, 1, 2."""
@@ -276,28 +276,26 @@ class ColumnLayout:
                 labels[position] = numbered
         return labels
 
-    def size_doubts(self, rows: Any, forms: dict[str, str]) -> list[str]:
-        """Percentages or times in one table, where the other has numbers too large to be such."""
-        doubts = []
+    def check_sizes(self, rows: Any, forms: dict[str, str]) -> None:
+        """Refuse percentages or times in one table, where the other's numbers are too large."""
         for name, largest in (self.largest or {}).items():
             ours, theirs = self._form(name), forms.get(name)
-            if ours == "durations":
+            if ours in ("durations", theirs):
                 continue
-            if theirs in _FORMS and theirs != ours and largest > _FORMS[theirs][1]:
-                doubts.append(
+            if theirs in _FORMS and largest > _FORMS[theirs][1]:
+                raise InputError(
                     f"These rows write {quoted(name)} as {theirs}, and {_FORMS[theirs][0]}, but "
                     f"training had numbers up to {largest:g}. Write the column as in training."
                 )
-            elif ours in _FORMS and types.is_numeric_dtype(rows[name]):
+            if ours in _FORMS and types.is_numeric_dtype(rows[name]):
                 sizes = rows[name].dropna().astype(float).abs()
                 if (sizes > 2 * max(largest, _FORMS[ours][1])).mean() > 0.5:
-                    doubts.append(
+                    raise InputError(
                         f"Training wrote {quoted(name)} as {ours}, and {_FORMS[ours][0]}, but "
                         f"these rows hold {sizes.max():g}. Write the column as in training."
                     )
-        return doubts
 
-    def _thousands_doubts(self, name: str, column: pd.Series) -> list[str]:
+    def _thousands_doubts(self, name: str, column: pd.Series) -> list[Finding]:
         """pandas reads 2.000 as 2.0, and a column that is written so never reaches 1,000."""
         is_grouped = name in self.point_grouped or self._form(name) == "thousands"
         if not is_grouped or not types.is_float_dtype(column):
@@ -311,17 +309,17 @@ class ColumnLayout:
         small = sizes[sizes.between(1, 2 * largest / 1000)]
         if small.empty or sizes.max() >= 1000:
             return []
-        return [f"{start} {small.iloc[0]:g}, which may have been {small.iloc[0]:.3f}. {remedy}"]
+        detail = f"{start} {small.iloc[0]:g}, which may have been {small.iloc[0]:.3f}. {remedy}"
+        return [Finding("unclear value", "withheld", name, detail=detail)]
 
-    def _padding_doubts(self, name: str) -> list[str]:
+    def _check_padding(self, name: str) -> None:
         """A file's cells lose the spaces around them, which a DataFrame's had kept."""
         counts = Counter(category.strip() for category in self.categories[name])
-        if not (merged := [category for category, count in counts.items() if count > 1]):
-            return []
-        return [
-            f"In training, {quoted(name)} had {listing(merged)} with different spaces around, "
-            "which this file cannot keep apart. Strip the spaces, and train again."
-        ]
+        if merged := [category for category, count in counts.items() if count > 1]:
+            raise InputError(
+                f"In training, {quoted(name)} had {listing(merged)} with different spaces around, "
+                "which this file cannot keep apart. Strip the spaces, and train again."
+            )
 
     @cached_property
     def _encoder(self) -> Encoder:
@@ -377,7 +375,7 @@ class ColumnLayout:
             return column / pd.Timedelta(hours=1)
         return column
 
-    def _restored(self, name: str, column: pd.Series, doubts: list[str]) -> pd.Series | None:
+    def _restored(self, name: str, column: pd.Series, doubts: list[Finding]) -> pd.Series | None:
         """Undo what pandas reads otherwise than `read_table`. None if there is nothing to undo."""
         if name in self.categories:
             if isinstance(column.dtype, pd.CategoricalDtype) and all(
@@ -392,10 +390,12 @@ class ColumnLayout:
         infinite = column.isin([np.inf, -np.inf])
         return column.mask(infinite) if infinite.any() else None
 
-    def _restored_categories(self, name: str, column: pd.Series, doubts: list[str]) -> pd.Series:
+    def _restored_categories(
+        self, name: str, column: pd.Series, doubts: list[Finding]
+    ) -> pd.Series:
         """The encoder itself matches 7 with 007, and True with TRUE."""
         if not _holds_text(column):
-            doubts += self._encoder.spelling_doubts(name, column)
+            doubts += self._encoder.unclear_spellings(name, column)
         known, cells = self.categories[name], Cells(_cells(column))
         values = cells.spread(cells.values.mask(cells.among(MISSING) & ~cells.values.isin(known)))
         if padded := [category for category in known if category != category.strip()]:
@@ -405,16 +405,12 @@ class ColumnLayout:
             if name not in self.with_gaps:
                 values = values.mask(column.isna().to_numpy(), "None")
             else:
-                doubts.append(
+                detail = (
                     f"“None” is a category of {quoted(name)}, which pandas reads as missing. Read "
                     "the file with keep_default_na=False."
                 )
+                doubts.append(Finding("unclear value", "withheld", name, detail=detail))
         return _as_trained(values, known).astype("category")
-
-
-def doubts_of(rows: Any) -> list[str]:
-    """The warnings that `ColumnLayout.rows_of` had about these rows."""
-    return list(getattr(rows, "attrs", {}).get(_DOUBTS, ()))
 
 
 def _as_trained(values: pd.Series, known: tuple[str, ...]) -> pd.Series:

@@ -1,9 +1,10 @@
-"""Which column is the label, when the user does not say, and when that guess is doubtful."""
+"""Which column is the label, when the user does not say, and when that guess is refused."""
 
 import re
 
 import pandas as pd
 
+from mvbounds.exceptions import InputError
 from mvbounds.io.formats.sheet import Sheet, is_text
 from mvbounds.io.formats.tokens import LABEL_NAMES, MISSING
 from mvbounds.text import listing, quoted
@@ -37,20 +38,20 @@ def likelier_targets(sheet: Sheet, guess: str) -> list[str]:
     return [name for name in sheet.columns if _OUTCOME.fullmatch(name)]
 
 
-def target_doubt(sheet: Sheet, guess: str) -> str:
-    """The warning that the label is a guess, or "" if the format or a clear name settles it."""
-    if guess == sheet.label:
-        return ""
+def certain_target(sheet: Sheet, but: str | None = None) -> str:
+    """The label, if the format or a clear name settles it. Any other guess is refused."""
+    if (guess := guess_target(sheet, but)) == sheet.label:
+        return guess
     names, likelier = list(sheet.columns), likelier_targets(sheet, guess)
     is_named = [name for name in names if _is_named_as_label(sheet, name)] == [guess]
     is_vague = guess.lower() in ("class", "y") and guess not in (names[0], names[-1])
     if is_named and not is_vague and not likelier:
-        return ""
-    rivals = f", and {listing(likelier)} may be likelier" if likelier else ""
-    return (
-        f"{quoted(guess)} was taken for the label by a guess, from its "
-        f"{'name' if is_named else 'position'} alone{rivals}. Name the label: "
-        f'target="{[*likelier, guess][0]}", --target, or on the Data page.'
+        return guess
+    likeliest = [*likelier, guess][0]
+    raise InputError(
+        f"The file does not say which column is the label. If it is {quoted(likeliest)}, pass "
+        f'target="{likeliest}" to read_table or run, or --target on the command line. The columns '
+        f"are {listing(names, 30)}."
     )
 
 

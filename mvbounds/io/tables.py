@@ -7,19 +7,20 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from mvbounds.checks.finding import Finding, notes_of
+from mvbounds.checks.identifiers import is_identifier
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.datasets.equal_rows import kept_note
 from mvbounds.datasets.features import gap_notes
-from mvbounds.datasets.identifiers import is_identifier
 from mvbounds.exceptions import InputError, own_errors
-from mvbounds.io.column_layout import ColumnLayout, doubts_of, identifiers
+from mvbounds.io.column_layout import ColumnLayout, identifiers
 from mvbounds.io.formats.content import PathOrFile, name_of
 from mvbounds.io.formats.detection import read_sheet
 from mvbounds.io.formats.sheet import ReadOptions, Sheet
 from mvbounds.io.formats.tokens import TOTAL, is_total
 from mvbounds.io.inference.columns import ColumnReader
 from mvbounds.io.inference.labels import known_labels, read_labels
-from mvbounds.io.label_choice import guess_target, is_empty, target_doubt
+from mvbounds.io.label_choice import certain_target, is_empty
 from mvbounds.io.positions import sparse_rows
 from mvbounds.io.writing import unguard
 from mvbounds.text import listing, quoted
@@ -48,8 +49,8 @@ def read_table(
     path : str, path or open file
         The table, plain or in a zip, gzip or bzip2 file.
     target : str, optional
-        The label column. By default one that is named like a label, or else the last, with a
-        warning.
+        The label column. It may be left out if the format names one, or if exactly one column is
+        clearly named like a label.
     features : list of str, optional
         The columns to learn from. By default the rest, less empty and identifier-like ones.
     missing_labels : list of str, optional
@@ -64,7 +65,7 @@ def read_table(
     separator : str, optional
         The character between cells. This and the next four are worked out unless given.
     encoding : str, optional
-        The text encoding, such as "cp1250". A file that is not Unicode draws a warning without it.
+        The text encoding, such as "cp1250". By default Unicode, or else cp1252 with a note.
     header : bool, optional
         Whether the first row names the columns.
     decimal : {".", ","}, optional
@@ -119,12 +120,11 @@ def to_dataset(
     if sheet.absent_is_zero:
         in_file.remove(str(sheet.label))
     notation = {"columns": in_file, "missing_labels": missing_labels, "encoding": options.encoding}
-    sheet, warning = _with_dense(sheet, [target, groups]), ""
+    sheet = _with_dense(sheet, [target, groups])
     groups = groups and find_column(sheet, groups)
     if target is None:
-        target = guess_target(sheet, but=groups)
+        target = certain_target(sheet, but=groups)
         notes.append(f"Took {quoted(target)} as the target.")
-        warning = target_doubt(sheet, target)
     target = find_column(sheet, target)
     sheet.check_saved(target)
     if target == groups:
@@ -133,14 +133,7 @@ def to_dataset(
         raise InputError(
             "The lines have no labels. If they start label:weight, remove the weights."
         )
-    try:
-        column = _label_column(sheet, target, missing_labels, notes)
-        labels = read_labels(column, missing_labels, notes)
-        if warning and len(labels.cat.categories) < 2:
-            raise InputError(f"The target {quoted(target)} has only one class.")
-    except InputError as error:
-        raise type(error)(f"{error} {warning}".strip()) from None
-    doubts = (*sheet.warnings, warning) if warning else tuple(sheet.warnings)
+    labels = read_labels(_label_column(sheet, target, missing_labels, notes), missing_labels, notes)
     row_groups = identifiers(sheet.columns[groups]).loc[labels.index] if groups else None
     if sheet.sparse is not None:
         names = _sparse_features(sheet, features, target, groups, notes)
@@ -151,15 +144,16 @@ def to_dataset(
             name,
             notes,
             groups=row_groups,
-            doubts=doubts,
+            has_named_features=features is not None,
             notation=notation,
             sparse_names=tuple(names),
         )
     reader = ColumnReader(sheet, options)
     if features is None:
         others = reader.read(n for n in sheet.columns if n not in (target, groups))
-        table = _useful(others, labels.index, notes)
+        table, findings = _useful(others, labels.index, notes)
     else:
+        findings = ()
         chosen = (find_column(sheet, feature) for feature in features)
         table = reader.read(n for n in chosen if n != groups)
     columns = set(table.columns.tolist())
@@ -182,7 +176,8 @@ def to_dataset(
         reader.met_decimal_comma,
         unused_columns={name: column.loc[labels.index] for name, column in unused.items()},
         groups=row_groups,
-        doubts=doubts,
+        findings=findings,
+        has_named_features=features is not None,
         notation=reader.notation | notation,
     )
 
@@ -292,7 +287,7 @@ def read_rows(
     rows : pandas.DataFrame
         The features, in the order of `like`.
     notes : list of str
-        Everything assumed, and any doubt, which a model that predicts the rows warns of.
+        Everything assumed.
 
     Examples
     --------
@@ -306,8 +301,7 @@ def read_rows(
         raise InputError(f"“like” must be a data set, not a {type(like).__name__}.")
     options = ReadOptions(sheet, separator, encoding, header, decimal, day_first)
     layout = ColumnLayout.of(like)
-    rows, notes = layout.rows_of(layout.read(path, options), options, name_of(path))
-    return rows, notes + doubts_of(rows)
+    return layout.rows_of(layout.read(path, options), options, name_of(path))
 
 
 def find_column(sheet: Sheet, wanted: str) -> str:
@@ -323,7 +317,9 @@ def find_column(sheet: Sheet, wanted: str) -> str:
     return alike[0]
 
 
-def _useful(table: pd.DataFrame, labelled: pd.Index, notes: list[str]) -> pd.DataFrame:
+def _useful(
+    table: pd.DataFrame, labelled: pd.Index, notes: list[str]
+) -> tuple[pd.DataFrame, tuple[Finding, ...]]:
     """A row without a label, such as a total, must not hide that a column is an identifier."""
     empty, ids, has_unlabelled = [], [], len(labelled) < len(table)
     for name, column in table.items():
@@ -337,9 +333,9 @@ def _useful(table: pd.DataFrame, labelled: pd.Index, notes: list[str]) -> pd.Dat
         ids = []
     if empty:
         notes.append(f"Left out empty columns: {listing(empty)}.")
-    if ids:
-        notes.append(f"Left out columns that look like a row index or identifier: {listing(ids)}.")
-    return table.drop(columns=[*empty, *ids]) if empty or ids else table
+    findings = (Finding("identifier", "note", names=tuple(ids)),) if ids else ()
+    notes += notes_of(findings)
+    return table.drop(columns=[*empty, *ids]) if empty or ids else table, findings
 
 
 def _describe(table: pd.DataFrame) -> list[str]:

@@ -15,7 +15,8 @@ import numpy as np
 import pandas as pd
 
 from mvbounds import limits
-from mvbounds.datasets.identifiers import is_row_index
+from mvbounds.checks.finding import refuse
+from mvbounds.checks.identifiers import is_row_index
 from mvbounds.exceptions import InputError, own_errors
 from mvbounds.io import votes_slips as slips
 from mvbounds.io.formats.content import PathOrFile, name_of, read_bytes
@@ -144,6 +145,7 @@ def to_votes(sheet: Sheet, target: str | None) -> Votes:
     votes = Votes.from_codes(codes[labelled], label_codes[labelled], classes, names, spare, notes)
     slips.refuse_label_copies(votes, target)
     votes.scope, votes.is_imported = Scope(unguard(target)), True
+    refuse(votes.miscodings())
     return votes
 
 
@@ -178,7 +180,17 @@ def write_votes(votes: Votes, path: str | os.PathLike[str]) -> None:
     suffix = Path(path).suffix.lower()
     if suffix in (".xlsx", ".xls", ".parquet", ".arff"):
         raise InputError(f"Votes are written as CSV: name the file .csv or .csv.gz, not {suffix}.")
+    if not can_be_written(votes):
+        raise InputError(
+            "A guarantee on these votes is withheld, which a votes table cannot record. Settle "
+            f"that first. {votes.warnings[0]}"
+        )
     write_atomically(path, votes_csv(votes).encode())
+
+
+def can_be_written(votes: Votes) -> bool:
+    """A votes table cannot record that the rows behind it get no guarantee."""
+    return not any(finding.consequence == "withheld" for finding in votes.scope.findings)
 
 
 def votes_csv(votes: Votes) -> str:

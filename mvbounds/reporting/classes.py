@@ -46,6 +46,8 @@ def per_class_caption(certificate: Certificate) -> str:
 
 def rows_advice(certificate: Certificate, target: float) -> str:
     """What it would take to guarantee the target."""
+    if certificate.scope.withheld:
+        return "No number of such rows would do, while the guarantee is withheld."
     needed, unit = certificate.rows_needed(target), certificate.scope.unit
     aim, now = percent(target), certificate.n_rows
     scored = f"test {unit}" if certificate.scope.rows_given_apart else f"scored {unit}"

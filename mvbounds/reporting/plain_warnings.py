@@ -1,26 +1,14 @@
-"""A warning for readers who use neither Python nor the command line."""
+"""A message for readers who use neither Python nor the command line."""
 
 import re
 
-_USERS_WORDS = re.compile(
-    r'(?<=“)[^“]*(?=”)|(?<=groups=").*?(?="(?: in Python)?, (?:or )?--groups)'
-)
+_USERS_WORDS = re.compile(r"(?<=“)[^“]*(?=”)")
 _SENTENCE = re.compile(r".+?(?:[.?] (?=[A-Z])|$)", re.DOTALL)
-_ASIDE = " and say so with groups=False or --no-groups"
-_KEYWORD = re.compile(r"\b[a-z_]+=\S|[ (]--[a-z]|\w\(\)")
+_FLAG = re.compile(r"[ (]--[a-z]")
 
 
-def without_keywords(warning: str) -> str:
-    """The finding and its question, without the sentences that say what to type."""
-    warning = warning.replace(_ASIDE, "")
-    masked = _USERS_WORDS.sub(lambda name: "#" * len(name[0]), warning)
-    kept = (s for s in _SENTENCE.finditer(masked) if not (s.start() and _KEYWORD.search(s[0])))
-    return "".join(warning[s.start() : s.end()] for s in kept).strip()
-
-
-def about_the_guarantee(warning: str, counts_test_rows: bool) -> str:
-    """The same, for a reader who sees one guarantee, and does not know its technical name."""
-    words = without_keywords(warning)
-    words = words.replace("the bounds can be false", "the guarantee can be false")
-    words = words.replace("the bounds would not hold", "the guarantee would not hold")
-    return words.replace("the hold-out bound", "the guarantee") if counts_test_rows else words
+def without_flags(message: str) -> str:
+    """An error or a stored warning, without the later sentences that say what to type."""
+    masked = _USERS_WORDS.sub(lambda name: "#" * len(name[0]), message)
+    kept = (s for s in _SENTENCE.finditer(masked) if not (s.start() and _FLAG.search(s[0])))
+    return "".join(message[s.start() : s.end()] for s in kept).strip()

@@ -129,7 +129,7 @@ def doubts(studies: Studies) -> list[str]:
     """A note for a printed table or figure, which has no room for the warnings themselves."""
     table = pd.concat(studies.values())
     names = [label_of(str(name)) for name, runs in table.groupby("dataset") if study_warnings(runs)]
-    return [f"Warnings put bounds on {listing(names, len(names))} in doubt."] if names else []
+    return [f"The runs on {listing(names, len(names))} come with warnings."] if names else []
 
 
 def descriptions(studies: Studies) -> list[str]:

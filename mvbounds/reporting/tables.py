@@ -12,7 +12,7 @@ from mvbounds.reporting.names import default_weightings
 from mvbounds.runs.methods.catalog import MethodLike
 from mvbounds.runs.methods.weighted import Weighted
 from mvbounds.runs.result import Result
-from mvbounds.text import at_most, bound_words, confidence, counted, percent
+from mvbounds.text import bound_words, confidence, counted, percent
 from mvbounds.theory.bounds.bound import Bound
 
 
@@ -51,8 +51,6 @@ def describe(result: Result) -> str:
 def what_holds(result: Result) -> str:
     """The small print under a table or a chart of bounds."""
     holds = f"bound holds on its own, with {confidence(result.delta)} confidence."
-    if result.warnings:
-        holds = f"{holds[:-1]}, unless a warning about this result applies."
     if not result.repeats_tnd:
         holds += (
             " MTND goes beyond the paper: two voters that name different wrong classes count half."
@@ -85,7 +83,7 @@ def bounds_table(
         if isinstance(method, Weighted):
             row |= {bound.label: shown(bound) for bound in method.bounds(result, bounds)}
             if vote.holdout:
-                row["Hold-out bound"] = at_most(vote.holdout.bound(result.delta))
+                row["Hold-out bound"] = bound_words(vote.holdout_bound or 1)
         rows.append(row)
     return pd.DataFrame(rows).fillna("–")
 
@@ -118,7 +116,7 @@ def vacuous_reasons(result: Result, weightings: Sequence[str], bounds: Sequence[
     cases: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for weighting in weightings:
         for bound in (result.weighted(weighting).bounds[i] for i in bounds):
-            if bound.status == "vacuous":
+            if bound.status == "vacuous" and not result.weighted(weighting).scope.withheld:
                 cases[bound.reason][bound.label].append(result.all_weightings[weighting].label)
     return [
         "Vacuous: "

@@ -1,29 +1,25 @@
 """`certify_model`: the hold-out guarantee of anything that predicts."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import is_regressor
 
-from mvbounds.datasets.groups import (
-    group_name,
-    labels_in_row_order,
-    number_groups,
-    separate_groups,
-)
-from mvbounds.datasets.row_checks import row_warnings
+from mvbounds.checks.finding import announce
+from mvbounds.datasets.features import as_pandas, like
+from mvbounds.datasets.groups import labels_in_row_order, separate_groups
+from mvbounds.ensembles.fitted_parts import seen_rows
+from mvbounds.ensembles.held_out_rows import counted_rows
 from mvbounds.ensembles.learner_output import check_are_classes, count_rows, predicted_labels
-from mvbounds.ensembles.seen_rows import seen_row_warnings
-from mvbounds.ensembles.units import Units
 from mvbounds.ensembles.warning_filters import keeping_filters
 from mvbounds.exceptions import InputError, check_delta, own_errors
 from mvbounds.runs.methods.decisions import DecisionMethod
 from mvbounds.theory.certificates.base import Certificate
 from mvbounds.theory.certificates.decision import Decide
 from mvbounds.theory.certificates.holdout import HoldOutCertificate
-from mvbounds.theory.scope import Scope
 from mvbounds.theory.votes.codes import Codes, check_spelling, encode_labels, recode, sorted_classes
 from mvbounds.theory.votes.confusion import confusion_of
 from mvbounds.theory.votes.decision_rule import MAJORITY, Ballots
@@ -59,7 +55,8 @@ def certify_model(
         The chance that the guarantee fails.
     groups : str, array-like or False, optional
         A column's name, or one value a row. One row of each group is counted, and the groups must
-        be new to the model. False says that you have checked that the rows are independent.
+        be new to the model. False says that you have checked that the rows are independent. By
+        default the rows are measured, and put in groups if they need it.
     method : Defer or Flag, optional
         A rule to put on the model's `predict_proba`, in place of its `predict`.
 
@@ -79,30 +76,30 @@ def certify_model(
     """
     delta = check_delta(delta)
     _check_model(model, method)
-    (y, warnings), features = labels_in_row_order(y, X), X
-    if count_rows(X) != (rows := len(encode_labels(y)[1])):
-        raise InputError(f"X has {count_rows(X):,} rows, but y has {rows:,} labels.")
-    is_declared = groups is False
-    groups = None if is_declared else groups
-    if groups is not None:
-        features, groups = separate_groups(X, groups, rows, y)
-    numbers = None if groups is None else number_groups(groups)
-    # A model that was given the group column needs it still.
-    is_needed = groups is not None and groups.name in getattr(model, "feature_names_in_", ())
-    given = X if is_needed else features
-    counted = Units.of(rows, numbers).scored_row
-    classes, labels, decide, columns = _ask(model, given, y, counted, method)
-    own_groups = False if is_declared else numbers
-    warnings += (*seen_row_warnings(model, given, y), *row_warnings(features, y, own_groups))
-    target = getattr(y, "name", None)
-    scope = Scope(None if target is None else str(target), group_name(groups), predictor="model")
-    scope = replace(scope, declared_independent=is_declared)
-    scope = scope.with_baseline(classes, labels).with_warnings(warnings)
-    scope.warn(4)
+    table, groups = as_pandas(X), as_pandas(groups)
+    y, findings = labels_in_row_order(as_pandas(y), table)
+    if count_rows(table) != (rows := len(encode_labels(y)[1])):
+        raise InputError(f"X has {count_rows(table):,} rows, but y has {rows:,} labels.")
+    if groups is not None and groups is not False:
+        features, groups = separate_groups(table, groups, rows, y)
+        if groups.name not in getattr(
+            model, "feature_names_in_", ()
+        ):  # or the model needs it still
+            table = features
+    as_given = partial(like, X)
+    classes, labels, decide, columns = _ask(model, as_given(table), y, method)
+    is_wrong, predict = (
+        decide(MAJORITY).codes != labels,
+        model.predict_proba if method else model.predict,
+    )
+    counted, scope = counted_rows(table, y, groups, is_wrong, lambda rows: predict(as_given(rows)))
+    scope = replace(scope, predictor="model").with_baseline(classes, labels := labels[counted])
+    scope = scope.with_findings([*findings, *seen_rows(model, as_given(table), y)])
+    announce(scope.findings, 4)
     if method:
         facts = {"classes": classes, "delta": delta, "scope": scope, "columns": columns}
-        return method.certificate_of(decide, labels, **facts)
-    counts = confusion_of(labels, decide(MAJORITY).codes, len(classes))
+        return method.certificate_of(lambda rule: decide(rule).take(counted), labels, **facts)
+    counts = confusion_of(labels, decide(MAJORITY).codes[counted], len(classes))
     return HoldOutCertificate(counts, classes, delta, scope)
 
 
@@ -125,9 +122,9 @@ def _check_model(model: Any, method: Any) -> None:
 
 
 def _ask(
-    model: Any, X: Any, y: Any, counted: NDArray[np.intp], method: DecisionMethod | None
+    model: Any, X: Any, y: Any, method: DecisionMethod | None
 ) -> tuple[NDArray[Any], Codes, Decide, NDArray[np.intp] | None]:
-    """The classes, the counted rows' labels, their answers, and where the model's columns stand."""
+    """The classes, the rows' labels, their answers, and where the model's columns stand."""
     try:
         said = model.predict_proba(X) if method else predicted_labels(model, X)
     except InputError:
@@ -137,10 +134,10 @@ def _ask(
     if not method:
         check_are_classes(said[:, None], y)
         votes = Votes(said[:, None], y)
-        ballots, size = Ballots(votes.codes[counted]), len(votes.classes)
+        ballots, size = Ballots(votes.codes), len(votes.classes)
         return (
             votes.classes,
-            votes.label_codes[counted],
+            votes.label_codes,
             lambda rule: rule.count(ballots, np.ones(1), size),
             None,
         )
@@ -152,7 +149,7 @@ def _ask(
     if len(shares) != len(labels):
         raise InputError(f"predict_proba gave {len(shares):,} rows for {len(labels):,} rows of X.")
     check_spelling(MAJORITY.decide(shares).codes[:, None], labels, classes)
-    return classes, labels[counted], lambda rule: rule.decide(shares[counted]), columns
+    return classes, labels, lambda rule: rule.decide(shares), columns
 
 
 def _own_classes(model: Any, labelled: NDArray[Any]) -> list[Any]:

@@ -49,8 +49,8 @@ class CertifiedVote:
 
     @property
     def test_interval(self) -> tuple[float, float] | None:
-        """None also if the test rows chose the rule, since a plain interval would then not hold."""
-        if not self.holdout or self.certificate.is_on_a_curve:
+        """None also if the test rows chose the rule or failed a check: it would then not hold."""
+        if not self.holdout or self.certificate.is_on_a_curve or self._is_test_withheld:
             return None
         return self.holdout.interval(self.certificate.delta)
 
@@ -58,12 +58,17 @@ class CertifiedVote:
     def holdout_bound(self) -> float | None:
         if not self.holdout or self.certificate.is_on_a_curve:
             return None
-        return self.holdout.bound(self.certificate.delta)
+        return 1.0 if self._is_test_withheld else self.holdout.bound(self.certificate.delta)
+
+    @property
+    def _is_test_withheld(self) -> bool:
+        return bool(self.certificate.scope.withheld_on(test_rows=True))
 
     def model(
         self, n_jobs: int | None = -1, progress: Progress = ignore_progress
     ) -> "CertifiedModel":
         """The very voters that were certified, grown again."""
+        self.certificate.check_target()
         regrower = self._regrower()
         voters, _ = regrower.grow(regrower.data.matrix[:0], True, n_jobs, progress)
         return self._model(voters)
@@ -72,6 +77,7 @@ class CertifiedVote:
         self, n_jobs: int | None = -1, progress: Progress = ignore_progress
     ) -> "CertifiedModel":
         """A model that grows its voters at each prediction, and so never holds more than a few."""
+        self.certificate.check_target()
         return self._model(lambda rows: self._regrower().grow(rows, False, n_jobs, progress)[1])
 
     def _model(self, voters: Any) -> "CertifiedModel":

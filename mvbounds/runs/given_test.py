@@ -9,23 +9,23 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mvbounds.checks.finding import Finding, notes_of
+from mvbounds.checks.rows import group_keys, index_columns
+from mvbounds.datasets.checked import checked_with_test, columns_of, without_identifiers
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.datasets.features import as_pandas
 from mvbounds.datasets.given_test import GivenTest, places_among
 from mvbounds.datasets.groups import (
-    group_keys,
     group_name,
-    index_columns,
     labels_in_row_order,
     number_groups,
 )
 from mvbounds.ensembles.units import Units
 from mvbounds.exceptions import InputError
-from mvbounds.io.column_layout import ColumnLayout, doubts_of, identifiers
+from mvbounds.io.column_layout import ColumnLayout, identifiers
 from mvbounds.io.formats.content import name_of
 from mvbounds.io.formats.sheet import ReadOptions
 from mvbounds.io.tables import labelled_rows
-from mvbounds.runs.given_test_checks import checked_for_dependence, columns_of, overlap_warnings
 from mvbounds.text import counted, listing, quoted
 
 _SURELY_MET = 10  # a class with so many rows expected is not absent by chance
@@ -44,14 +44,18 @@ class _Rows:
     columns: dict[str, pd.Series]
     groups: pd.Series | None
     notes: list[str]
-    doubts: list[str]
+    doubts: list[Finding]
     is_declared_independent: bool = False
 
 
 def with_test(
     data: Dataset, test: Any, options: ReadOptions | None = None, groups: str | None = None
 ) -> Dataset:
-    """`test` is a file, a `Dataset` or a pair (X, y). `groups` is a column of the test rows."""
+    """`test` is a file, a `Dataset` or a pair (X, y). `groups` is a column of the test rows.
+
+    The data set comes back checked, as `run` takes it.
+    """
+    data = without_identifiers(replace(data.unchecked(), test=None))[0]
     name = group_name(data.groups) if groups is None else groups
     read = _read(data, test, options or ReadOptions(), name)
     if read.groups is None and groups is not None:
@@ -59,7 +63,7 @@ def with_test(
             f"Neither the table nor the test rows have the group column {quoted(groups)}. The "
             f"test rows have {listing(read.columns, 30)}."
         )
-    matrix, warnings = data.encoder.encode(read.X)
+    matrix, doubts = data.encoder.encode(read.X)
     if np.ndim(read.y) != 1 or len(read.y) != matrix.shape[0]:
         raise InputError(f"The {matrix.shape[0]:,} test rows need one label each.")
     codes, labels = pd.factorize(pd.Series(read.y))
@@ -68,6 +72,7 @@ def with_test(
     if len(rows) < len(codes):
         notes.append(f"Left out {counted(len(codes) - len(rows), 'row')} without a label.")
     if strangers := list(labels[places < 0]):
+        _check_not_renamed(data, strangers, places, len(rows))
         notes.append(f"Training has no class {listing(strangers)}, so such rows count as mistakes.")
         places[places < 0] = len(classes) + np.arange(len(strangers))
         classes = np.array([*classes.tolist(), *strangers], dtype=object)
@@ -75,16 +80,13 @@ def with_test(
         rows = _of_new_groups(rows, read.groups, data, notes)
     by = group_name(read.groups if data.groups is None else data.groups)
     given = GivenTest(matrix[rows], places[codes[rows]], classes, by)
-    overlap = overlap_warnings(data, given)
-    warnings = [*data.doubts, *warnings, *overlap]
-    if not (data.is_declared_independent or read.is_declared_independent):
-        columns = {name: column.iloc[rows] for name, column in read.columns.items()}
-        given, dependence = checked_for_dependence(given, columns, data, bool(overlap))
-        warnings += dependence
-    doubts = [*dict.fromkeys(read.doubts), *_renamed(data, strangers, places, rows)]
-    warnings += [f"Test rows: {doubt}" for doubt in doubts]
-    notes = [*data.notes, _TEST_SOURCE, *(f"Test rows: {note}" for note in notes)]
-    return replace(data, test=given, notes=notes, doubts=tuple(warnings))
+    # The count is true of the test rows as they were read, so doubts about that are mere notes.
+    notes += notes_of(replace(doubt, consequence="note") for doubt in (*read.doubts, *doubts))
+    notes = [*data.notes, _TEST_SOURCE, *(f"Test rows: {note}" for note in dict.fromkeys(notes))]
+    columns = {name: column.iloc[rows] for name, column in read.columns.items()}
+    return checked_with_test(
+        replace(data, notes=notes), given, columns, read.is_declared_independent
+    )
 
 
 def load_for_test(load: Callable[[Any], Dataset], groups: Any) -> tuple[Dataset, str | None]:
@@ -114,15 +116,15 @@ def _read(data: Dataset, test: Any, options: ReadOptions, name: str | None) -> _
             X = X.assign(**{str(groups.name): groups})
     elif isinstance(test, tuple) and len(test) == 2:
         X, groups = as_pandas(test[0]), None
-        y, warnings = labels_in_row_order(as_pandas(test[1]), X)
-        notes = list(warnings)
+        y, findings = labels_in_row_order(as_pandas(test[1]), X)
+        notes = notes_of(findings)
         others = index_columns(X) if isinstance(X, pd.DataFrame) else {}
     else:
         raise InputError("The test rows must be a path, a Dataset or a pair (X, y).")
     X, doubts = layout.typed(X)
     if isinstance(test, Dataset) and test.notation and not test.sparse_names:
-        doubts += layout.size_doubts(X, test.notation.get("written_as", {}))
-    columns = others | _named(X, layout)
+        layout.check_sizes(X, test.notation.get("written_as", {}))
+    columns = others | _named(X, data)
     columns.pop(str(data.y.name), None)
     if groups is None and name in columns:
         groups = columns[name].rename(name)
@@ -132,7 +134,7 @@ def _read(data: Dataset, test: Any, options: ReadOptions, name: str | None) -> _
 def _of_file(file: Any, options: ReadOptions, layout: ColumnLayout, data: Dataset) -> _Rows:
     sheet = layout.named(layout.read(file, options), name_of(file))
     X, y, groups, notes = labelled_rows(sheet, options, name_of(file), layout, data.classes)
-    features = _named(X, layout)
+    features = _named(X, data)
     taken = {name.casefold() for name in (*features, str(layout.target))}
     spelled = {name.casefold(): name for name in data.unused_columns}
     others = {
@@ -140,13 +142,14 @@ def _of_file(file: Any, options: ReadOptions, layout: ColumnLayout, data: Datase
         for name, column in sheet.columns.items()
         if name.casefold() not in taken
     }
-    return _Rows(X, y, others | features, groups, notes, doubts_of(X))
+    return _Rows(X, y, others | features, groups, notes, [])
 
 
-def _named(X: Any, layout: ColumnLayout) -> dict[str, pd.Series]:
+def _named(X: Any, data: Dataset) -> dict[str, pd.Series]:
     """The columns of X. A sparse matrix has none to look at."""
-    if isinstance(X, np.ndarray) and X.shape[1:] == (len(layout.names),) and not layout.is_sparse:
-        X = pd.DataFrame(X, columns=list(layout.names))
+    for names in () if data.sparse_names else (data.feature_names, data.given_columns):
+        if isinstance(X, np.ndarray) and X.shape[1:] == (len(names),):
+            X = pd.DataFrame(X, columns=list(names))
     return {str(name): c for name, c in X.items()} if isinstance(X, pd.DataFrame) else {}
 
 
@@ -172,15 +175,14 @@ def _of_new_groups(
     return scored
 
 
-def _renamed(
-    data: Dataset, strangers: list[Any], places: NDArray[np.intp], rows: NDArray[np.intp]
-) -> list[str]:
+def _check_not_renamed(
+    data: Dataset, strangers: list[Any], places: NDArray[np.intp], rows: int
+) -> None:
     """A new class, beside a common one that is gone, suggests other numbers or spellings."""
     shares = data.y.value_counts(normalize=True).reindex(data.classes).to_numpy()
-    gone = np.setdiff1d(np.flatnonzero(shares * len(rows) >= _SURELY_MET), places)
-    if not strangers or not len(gone):
-        return []
-    return [
-        f"They have the new class {listing(strangers)} and lack {listing(data.classes[gone])}. If "
-        "their classes are numbered or spelled unlike training's, the test error is wrong."
-    ]
+    if len(gone := np.setdiff1d(np.flatnonzero(shares * rows >= _SURELY_MET), places)):
+        raise InputError(
+            f"The test rows have the new class {listing(strangers)} and lack "
+            f"{listing(data.classes[gone])}. Number and spell their classes as in training. If the "
+            "class really is new, leave its rows out."
+        )

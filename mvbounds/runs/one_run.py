@@ -2,8 +2,7 @@
 
 import dataclasses
 import os
-import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +10,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from mvbounds.checks.finding import announce
 from mvbounds.datasets.catalog import DATASETS, load_dataset
+from mvbounds.datasets.checked import checked
 from mvbounds.datasets.dataset import Dataset
-from mvbounds.exceptions import GuaranteeWarning, InputError, check_delta, own_errors
+from mvbounds.exceptions import InputError, check_delta, own_errors
 from mvbounds.io.tables import read_rows, read_table
 from mvbounds.progress import Progress, ignore_progress, part_of
 from mvbounds.runs.given_test import load_for_test, with_test
@@ -23,7 +24,6 @@ from mvbounds.runs.settings import Settings
 from mvbounds.runs.training import train
 from mvbounds.theory.bounds.own import own_rules
 from mvbounds.theory.bounds.rule import BoundRule
-from mvbounds.theory.scope import Scope
 
 DataLike = str | os.PathLike[str] | Dataset | tuple[Any, Any]
 
@@ -38,6 +38,7 @@ def run(
     n_jobs: int | None = -1,
     *,
     target: str | None = None,
+    features: Sequence[str] | None = None,
     groups: Any = None,
     test: Any = None,
     cross_fit: bool = False,
@@ -71,10 +72,12 @@ def run(
         The number of threads, or −1 for one a core.
     target : str, optional
         A file's label column.
+    features : list of str, optional
+        The columns to learn from. By default all, less those that look like an identifier.
     groups : str, array-like or False, optional
-        A column's name, or one value a row. Splits, bags and folds then draw whole groups.
-        False says that you have checked that the rows are independent, which silences the warnings
-        about dependence. The certificate records it.
+        A column's name, or one value a row. Splits, bags and folds then draw whole groups. False
+        says that you have checked that the rows are independent. By default the rows are measured,
+        and put in groups if they need it. The certificate records who decided.
     test : path, Dataset or (X, y), optional
         Test rows to use in place of `test_share`. Columns and classes are matched by name.
     cross_fit : bool, default False
@@ -113,7 +116,7 @@ def run(
     Warns
     -----
     GuaranteeWarning
-        If the rows seem to break an assumption of the bounds.
+        If a check repaired the run, or withheld its guarantee.
 
     Examples
     --------
@@ -137,14 +140,17 @@ def run(
     if not callable(progress):
         raise InputError("progress must be a function that takes the share of work done.")
     delta = check_delta(delta)
+    named = {} if features is None else {"features": features}
     if test is None:
-        dataset = as_dataset(data, target, groups)
+        dataset = checked(as_dataset(data, target, groups, **named))
     else:
-        dataset, test_groups = load_for_test(lambda by: as_dataset(data, target, by), groups)
+        dataset, test_groups = load_for_test(
+            lambda by: as_dataset(data, target, by, **named), groups
+        )
         dataset = with_test(dataset, test, groups=test_groups)
     if dataset.test:
         chosen = dataclasses.replace(chosen, test_share=0.0)
-    Scope(warnings=tuple(dataset.settled_warnings)).warn(3)
+    announce(dataset.findings, 3)
     if (
         unlabelled is not None
         and not isinstance(unlabelled, str | os.PathLike)
@@ -158,9 +164,7 @@ def run(
         vars(dataset)["notes"] = [*dataset.notes, *(f"Unlabelled rows: {note}" for note in notes)]
     result = run_checked(dataset, chosen, delta, cross_fit, unlabelled, n_jobs, progress)
     result = dataclasses.replace(result, prior=prior, own=own)
-    for warning in result.warnings:
-        if warning not in dataset.settled_warnings:
-            warnings.warn(warning, GuaranteeWarning, stacklevel=3)
+    announce((finding for finding in result.findings if finding not in dataset.findings), 3)
     return result
 
 
@@ -204,5 +208,7 @@ def as_dataset(
         raise InputError("The data must be a bundled set's id, a path, a Dataset or a pair (X, y).")
     if target not in (None, data.y.name):
         raise InputError(f"Only a file takes a target. This data's is “{data.y.name}”.")
+    if "features" in reading:
+        data = data.with_features(reading["features"])
     data = data.with_groups(groups)
     return data.without_equal_rows() if reading.get("drop_equal_rows") else data

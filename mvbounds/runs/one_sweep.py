@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mvbounds import text
+from mvbounds.checks.finding import announce
 from mvbounds.exceptions import InputError, check_whole, choose, own_errors
 from mvbounds.progress import Progress
 from mvbounds.runs.one_run import DataLike, run, run_checked
@@ -16,7 +17,6 @@ from mvbounds.runs.settings import Settings
 from mvbounds.runs.sweeps import SWEEPS, sweep_frame
 from mvbounds.theory.bounds.own import own_rules
 from mvbounds.theory.bounds.rule import BoundRule
-from mvbounds.theory.scope import Scope
 from mvbounds.theory.weights.weightings import weightings_with
 
 _RUN_NAMES = {
@@ -107,16 +107,13 @@ def sweep(
     if base.data is None and (varied.retrains or repeats > 1):
         raise InputError("This sweep trains again, and a result of votes has no table to train on.")
 
-    leaking = {base.leak.column} if base.leak else set()
+    said = {finding.kind for finding in base.findings}
 
     def retrained(progress: Progress, settings: Settings) -> Result:
         assert base.data
         found = run_checked(base.data, settings, base.delta, False, None, n_jobs, progress)
-        said = [*base.warnings, *(base.leak.supersedes if base.leak else ())]
-        if found.leak:  # its figures differ from point to point, but it is one fault
-            said += [found.leak.warning] if found.leak.column in leaking else []
-            leaking.add(found.leak.column)
-        Scope(warnings=tuple(w for w in found.warnings if w not in said)).warn()
+        announce(finding for finding in found.findings if finding.kind not in said)
+        said.update(finding.kind for finding in found.findings)
         return found
 
     shown = [*base.usual_bounds, *(["dis"] if vary == "labelled" else [])]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
+from mvbounds.checks.finding import Finding, announce, in_order, warnings_of
 from mvbounds.display import Described
 from mvbounds.exceptions import InputError, as_list, own_errors
 from mvbounds.progress import Progress, ignore_progress
@@ -19,7 +20,6 @@ from mvbounds.theory.bounds.own import own_rules
 from mvbounds.theory.bounds.rule import BoundRule
 from mvbounds.theory.certificates.base import Certificate
 from mvbounds.theory.certificates.weighted import WeightedCertificate
-from mvbounds.theory.scope import Scope
 from mvbounds.theory.votes.table import Votes
 
 if TYPE_CHECKING:
@@ -42,10 +42,12 @@ class Result(TrainedRun, Described):
         The voters' predictions on the rows that score them, and on the test rows if there are any.
     weightings : tuple of str
         The ids of the weightings that apply.
+    findings : list of Finding
+        What the checks found, and what was done about it.
     warnings : list of str
-        Doubts about the guarantees.
-    leak : Leak or None
-        Dependence that the votes show: its `column` (None for equal rows) and its `warning`.
+        The findings that are more than a note, in words.
+    leak : Finding or None
+        The foremost finding of rows that give each other away.
 
     Examples
     --------
@@ -110,6 +112,7 @@ class Result(TrainedRun, Described):
         """Grow the very voters of this run again, ready to predict.
 
         They must answer every scored and test row as they did before, or the model is refused.
+        So is the model of a `Defer` or `Flag` whose target is out of reach.
 
         Parameters
         ----------
@@ -220,10 +223,14 @@ class Result(TrainedRun, Described):
         """The certified vote of any method."""
         return self.method(method, quote).certified(self)
 
+    def findings_with(self, *methods: MethodLike) -> list[Finding]:
+        """The run's findings, and those that only these methods' certificates have."""
+        further = (finding for one in methods for finding in self.certificate(one).findings)
+        return list(in_order([*self.findings, *further]))
+
     def warnings_with(self, *methods: MethodLike) -> list[str]:
-        """The run's warnings, and then those that only these methods' certificates have."""
-        further = (warning for one in methods for warning in self.certificate(one).warnings)
-        return list(dict.fromkeys([*self.warnings, *further]))
+        """Those that are more than a note, in words."""
+        return warnings_of(self.findings_with(*methods))
 
     def weighted(self, weighting: MethodLike) -> WeightedCertificate:
         """The certificate of a weighting, with its moments and its search."""
@@ -294,5 +301,5 @@ def result_from_votes(
         prior=prior,
         own=own_rules(bounds),
     )
-    Scope(warnings=tuple(result.warnings)).warn(3)
+    announce(result.findings, 3)
     return result

@@ -84,7 +84,9 @@ def _at_rows(base: Result, share: float, obtain: Obtain) -> Point:
     _, result = _retrained("labelled_share", base, share, obtain)
     votes = result.votes
     if len(votes.unlabelled_codes):
-        votes = Votes.from_codes(votes.codes, votes.label_codes, votes.classes, votes.names)
+        votes = Votes.from_codes(
+            votes.codes, votes.label_codes, votes.classes, votes.names, scope=votes.scope
+        )
     return result.training_rows, replace(result, record=VoteRecord(votes, result.test_votes))
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from mvbounds.caching import cached_property
+from mvbounds.checks.finding import DEPENDENCE, Finding, in_order, warnings_of
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.exceptions import check_delta
 from mvbounds.runs.certified_vote import CertifiedVote
@@ -19,9 +20,6 @@ from mvbounds.theory.bounds.rule import BoundRule
 from mvbounds.theory.votes.table import Votes
 from mvbounds.theory.weights.priors import check_prior
 from mvbounds.theory.weights.weightings import Weighting, find_weights, weightings_with
-
-if TYPE_CHECKING:
-    from mvbounds.ensembles.leaks import Leak
 
 T = TypeVar("T")
 
@@ -133,22 +131,20 @@ class TrainedRun:
         return tuple(i for i in ids if i not in self.repeats_tnd)
 
     @property
-    def leak(self) -> "Leak | None":
-        """Dependence between the rows that the votes show, if any."""
-        return self.record.leak
+    def findings(self) -> list[Finding]:
+        """What the checks found, and what was done about it."""
+        of_others = (f for vote in self.trained.values() for f in vote.certificate.findings)
+        return list(in_order([*self.votes.findings, *of_others]))
+
+    @property
+    def leak(self) -> Finding | None:
+        """The foremost finding of rows that give each other away, if there is one."""
+        return next((finding for finding in self.findings if finding.kind in DEPENDENCE), None)
 
     @property
     def warnings(self) -> list[str]:
-        """Doubts about the guarantees."""
-        of_others = (
-            w for vote in self.trained.values() for w in self.with_leak(vote).certificate.warnings
-        )
-        return list(dict.fromkeys([*self.votes.warnings, *of_others]))
-
-    def with_leak(self, vote: CertifiedVote) -> CertifiedVote:
-        """A vote of other voters on the same rows, such as the cross-fit one, shares their leak."""
-        scope = vote.certificate.scope
-        return vote.recertified(scope=self.leak.added_to(scope)) if self.leak else vote
+        """The findings that are more than a note, in words."""
+        return warnings_of(self.findings)
 
     def having(self, trained: Mapping[str, CertifiedVote]) -> Self:
         """The same run, with the votes of methods that were trained for it."""
@@ -179,6 +175,7 @@ class TrainedRun:
                 "unlabelled_rows": len(votes.unlabelled_codes),
             },
             "settings": {**(asdict(self.settings) if self.settings else {}), "delta": self.delta},
+            "findings": [finding.to_dict() for finding in self.findings],
             "warnings": self.warnings,
             "voters": list(votes.names),
         }

@@ -8,13 +8,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mvbounds.checks.finding import Finding
+from mvbounds.checks.rows import group_keys
+from mvbounds.datasets.checked import columns_of
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.datasets.given_test import GivenTest
-from mvbounds.datasets.groups import group_keys, group_name, number_groups
+from mvbounds.datasets.groups import number_groups
 from mvbounds.datasets.sparse_rows import stack
 from mvbounds.ensembles.bagger import BaggedPredictions, Bagger
 from mvbounds.ensembles.folds import FoldTrainer
-from mvbounds.ensembles.leaks import LeakTest
 from mvbounds.ensembles.randomness import shuffled_rows
 from mvbounds.ensembles.units import Units
 from mvbounds.exceptions import InputError
@@ -117,12 +119,19 @@ def train(
     given = rows_to_test(data, split := split_of(data, settings))
     bagger, tested = make_bagger(data, settings, split.bagged), len(given.label_codes)
     other_rows = [data.matrix[split.validation], given.matrix]
+    findings = []
     if len(data.classes) == 2:  # no other bound than DIS can use unlabelled rows
         other_rows.append(data.matrix[split.hidden])
-        if unlabelled is not None:
-            other_rows.append(data.encoder.transform(_independent(unlabelled, data, settings.seed)))
+        if (
+            unlabelled is not None
+            and (new := _independent(unlabelled, data, settings.seed)) is None
+        ):
+            findings.append(
+                Finding("unlabelled rows", "repaired", detail="their groups are unknown.")
+            )
+        elif unlabelled is not None:
+            other_rows.append(data.encoder.encode(new)[0])  # the votes show if they are unlike
     held, first = len(split.validation), start.n_voters if start else 0
-    leak_test = LeakTest.of(data.checks, bagger, settings.n_voters, split.bagged, split.validation)
 
     def assemble(grown: BaggedPredictions) -> VoteRecord:
         scored, test, spare = np.split(grown.other.T, [held, held + tested])
@@ -135,32 +144,38 @@ def train(
             test = _beside(start.test_votes.codes, test) if start.test_votes else test
         names = [bagger.name(index) for index in range(scored.shape[1])]
         failures = (*(start.votes.scope.failures[:first] if start else ()), *grown.failures)
-        scope = replace(data.scope, failures=failures)
+        scope = replace(data.scope, failures=failures).with_findings(findings)
         votes = Votes.from_codes(scored, labels, data.classes, names, spare, scope=scope)
         if not tested:
-            return VoteRecord.measured(votes, None, leak_test)
-        test_votes = Votes.from_codes(test, given.label_codes, given.classes, names)
-        return VoteRecord.measured(votes, test_votes, leak_test)
+            return VoteRecord(votes)
+        return VoteRecord(votes, Votes.from_codes(test, given.label_codes, given.classes, names))
 
     def on_the_way(grown: BaggedPredictions) -> None:
         if watch and first + len(grown.other) in sizes_up_to(settings.n_voters)[:-1]:
             watch(assemble(grown))
 
-    new, rows = range(first, settings.n_voters), stack(other_rows)
-    return assemble(bagger.grow(new, rows, n_jobs=n_jobs, progress=progress, watch=on_the_way))
+    voters, rows = range(first, settings.n_voters), stack(other_rows)
+    return assemble(bagger.grow(voters, rows, n_jobs=n_jobs, progress=progress, watch=on_the_way))
 
 
-def _independent(unlabelled: pd.DataFrame, data: Dataset, seed: int) -> pd.DataFrame:
-    """With groups: one row of each group that the labelled table lacks."""
+def _independent(unlabelled: pd.DataFrame, data: Dataset, seed: int) -> pd.DataFrame | None:
+    """With groups: one row of each group that the labelled table lacks.
+
+    None if a check chose the groups, and no column of these rows names them.
+    """
     if data.groups is None:
         return unlabelled
-    name = group_name(data.groups)
+    name, known = data.group_column, data.groups
+    if data.grouping:
+        if name != data.groups.name or name not in getattr(unlabelled, "columns", ()):
+            return None
+        known, unlabelled = columns_of(data)[str(name)], unlabelled[unlabelled[name].notna()]
     if not name or name not in getattr(unlabelled, "columns", ()):
         raise InputError(
             "With groups, the unlabelled rows need the group column too, under the same name. "
             "Add it, or leave them out."
         )
-    new = unlabelled[~group_keys(unlabelled[name]).isin(group_keys(data.groups)).to_numpy()]
+    new = unlabelled[~group_keys(unlabelled[name]).isin(group_keys(known)).to_numpy()]
     return new.iloc[Units.of(len(new), number_groups(new[name]), seed).scored_row]
 
 

@@ -1,22 +1,18 @@
 """`VoteRecord`: the votes that the bounds use, paired with the same voters' votes on test rows."""
 
 from copy import copy
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from mvbounds.checks.finding import Finding, about, refuse
+from mvbounds.checks.votes import FALSE_ALARM, chance_of_likeness, miscoded_voters
 from mvbounds.exceptions import InputError
 from mvbounds.io.votes_tables import unlabelled_note
-from mvbounds.runs.given_test_ease import ease_warnings
 from mvbounds.text import counted, listing
-from mvbounds.theory.votes.checks import FALSE_ALARM, chance_of_likeness, miscoded_voters
 from mvbounds.theory.votes.codes import check_spelling, recode, sorted_classes
 from mvbounds.theory.votes.table import Votes
-
-if TYPE_CHECKING:
-    from mvbounds.ensembles.leaks import Leak, LeakTest
 
 _SURE = 1e-9
 
@@ -27,19 +23,6 @@ class VoteRecord:
 
     votes: Votes
     test_votes: Votes | None = None
-    leak: "Leak | None" = None
-    leak_test: "LeakTest | None" = None
-    unmeasured_warnings: tuple[str, ...] = ()  # those of the votes, before any leak was found
-
-    @classmethod
-    def measured(cls, votes: Votes, test: Votes | None, leak_test: "LeakTest") -> "VoteRecord":
-        """The ensemble of these new votes, which get a warning if they show a leak."""
-        before = votes.scope.warnings
-        if test:
-            votes.scope = votes.scope.with_warnings(ease_warnings(votes, test))
-        if leak := leak_test.find(votes):
-            votes.scope = leak.added_to(votes.scope)
-        return cls(votes, test, leak, leak_test, before)
 
     @classmethod
     def with_test(cls, votes: Votes, test: Votes) -> "VoteRecord":
@@ -62,8 +45,7 @@ class VoteRecord:
         if spare:
             notes.append(f"Left out {counted(spare, 'row')} without a label.")
         test = Votes.from_codes(codes, labels, classes, votes.names, notes=notes)
-        miscoded = miscoded_voters(codes, labels, classes, votes.names)
-        votes = _warned(votes, [f"Test rows: {warning}" for warning in miscoded])
+        refuse(about(miscoded_voters(codes, labels, classes, votes.names), "test rows"))
         return cls(_apart_from(votes, test), test)
 
     @property
@@ -88,43 +70,32 @@ class VoteRecord:
         whole = [array if array.base is None else array.base for array in arrays]
         voters = whole[0].size // self.votes.n_rows
         tables = 9 if len(self.votes.unlabelled_codes) else 8
-        keys = self.leak_test.nbytes if self.leak_test else 0
-        return sum(array.nbytes for array in whole) + keys + tables * 8 * voters**2
+        return sum(array.nbytes for array in whole) + tables * 8 * voters**2
 
     def head(self, voters: int) -> "VoteRecord":
         """The first voters alone: the very ensemble that a smaller run would train."""
         if voters == self.n_voters:
             return self
-        votes, test = self.votes.head(voters), self.test_votes and self.test_votes.head(voters)
-        if not self.leak_test:
-            return VoteRecord(votes, test)
-        votes.scope = replace(votes.scope, warnings=self.unmeasured_warnings)
-        return VoteRecord.measured(votes, test, self.leak_test)
+        return VoteRecord(self.votes.head(voters), self.test_votes and self.test_votes.head(voters))
 
 
 def _apart_from(votes: Votes, test: Votes) -> Votes:
-    """`votes`, with a warning if the test rows may be among them. Refused if they surely are."""
+    """`votes`, with a finding if the test rows may be among them. Refused if they surely are."""
     ours = recode(np.column_stack([votes.label_codes, votes.codes]), votes.classes, test.classes)
     theirs = np.column_stack([test.label_codes, test.codes])
     if ours.shape == theirs.shape and (ours == theirs)[ours >= 0].all():
         ours = theirs  # the same rows in the same order, with the empty cells filled
     chance = chance_of_likeness(ours, theirs)
-    remedy = "The test error and the hold-out bound need separate rows."
     if chance < _SURE:
         raise InputError(
-            f"The test votes repeat rows of the votes that choose the weights. {remedy}"
+            "The test votes repeat rows of the votes that choose the weights. The test error and "
+            "the hold-out bound need separate rows."
         )
     if chance >= FALSE_ALARM:
         return votes
-    found = "The test votes seem to repeat rows of the votes that choose the weights."
-    return _warned(votes, [f"{found} {remedy}"])
-
-
-def _warned(votes: Votes, warnings: list[str]) -> Votes:
-    """A copy with further warnings, since the votes themselves may serve another result."""
-    if not warnings:
-        return votes
-    votes = copy(votes)
-    vars(votes).pop("warnings", None)
-    votes.scope = votes.scope.with_warnings(warnings)
+    votes = copy(votes)  # the votes themselves may serve another result
+    vars(votes).pop("findings", None)
+    votes.scope = votes.scope.with_findings(
+        [Finding("repeated votes", "withheld", about="test rows")]
+    )
     return votes

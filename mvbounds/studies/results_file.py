@@ -132,8 +132,7 @@ def study_warnings(table: pd.DataFrame) -> list[str]:
         name: _listed(cells, "warnings") for name, cells in table.groupby("dataset")["warnings"]
     }
     every = (f"{quoted(name)}: {warning}" for name in found for warning in found[name])
-    # The repeats measure one leak with slightly different rates.
-    return list({re.sub(r"[\d.]+%", "", warning): warning for warning in every}.values())
+    return list(dict.fromkeys(every))
 
 
 def differing_settings(table: pd.DataFrame) -> list[str]:

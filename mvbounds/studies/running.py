@@ -11,6 +11,8 @@ from typing import Any
 
 import pandas as pd
 
+from mvbounds.checks.finding import warnings_of
+from mvbounds.datasets.checked import checked
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.exceptions import GuaranteeWarning, InputError, check_whole, own_errors
 from mvbounds.progress import Progress, ignore_progress
@@ -108,7 +110,7 @@ def study(
     Warns
     -----
     GuaranteeWarning
-        For each doubt about a run's guarantees. The table records them too.
+        For each repair, and each guarantee that is withheld. The table records them too.
     StudyWarning
         For each run that failed.
 
@@ -127,7 +129,7 @@ def study(
     if not callable(progress):
         raise InputError("progress must be a function that takes the share of work done.")
     path, datasets = None if out is None else results_path(out), _datasets(data, groups)
-    foreseen = [f"{quoted(d.name)}: {warning}" for d in datasets for warning in d.settled_warnings]
+    foreseen = [f"{quoted(d.name)}: {said}" for d in datasets for said in warnings_of(d.findings)]
     for message in foreseen:
         warnings.warn(message, GuaranteeWarning, stacklevel=3)
     table, tasks = _resume(path, plan, datasets, repeats)
@@ -168,7 +170,7 @@ def _datasets(data: DataLike | list[DataLike], groups: Any) -> list[Dataset]:
     # Reading the file trims and NFC-normalises names, and a resumed study must match them.
     datasets = [
         dataclasses.replace(d, name=unicodedata.normalize("NFC", d.name).strip())
-        for d in (as_dataset(one, groups=groups) for one in many)
+        for d in (checked(as_dataset(one, groups=groups)) for one in many)
     ]
     if not datasets or len({dataset.name for dataset in datasets}) < len(datasets):
         raise InputError("A study needs at least one data set, and each with a name of its own.")
@@ -196,9 +198,14 @@ def _refuse_to_mix(table: pd.DataFrame, plan: Plan, datasets: Sequence[Dataset],
         if stored[name] != value
     ]
     for dataset in datasets:
-        if set(table["data_sha256"][table["dataset"] == dataset.name]) - {dataset.digest}:
-            differences.append(f"the data in {quoted(dataset.name)} has changed")
-        declared = table["declared_independent"][table["dataset"] == dataset.name].dropna()
+        runs = table[table["dataset"] == dataset.name]
+        if set(runs["data_sha256"]) - {dataset.digest}:
+            differences.append(
+                f"the data in {quoted(dataset.name)} has changed, or its groups have"
+            )
+        if dataset.scope.withheld and (runs["guarantee"] < 1).any():
+            differences.append(f"the guarantees on {quoted(dataset.name)} are withheld only here")
+        declared = runs["declared_independent"].dropna()
         if (declared != dataset.is_declared_independent).any():
             where = "here" if dataset.is_declared_independent else "there"
             differences.append(

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from mvbounds import read_table
-from mvbounds.datasets.identifiers import is_identifier
+from mvbounds.checks.identifiers import is_identifier
 from mvbounds.datasets.row_checks import RowChecks
 
 

@@ -1,41 +1,38 @@
-"""The Data page's questions about rows that may belong together. Each answer is one click."""
+"""What the checks did about an uploaded table, and the clicks by which a visitor overrules them."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
+from mvbounds.checks.finding import DEPENDENCE, Finding, serious
 from mvbounds.dashboard import safe_text, steps
 from mvbounds.dashboard.forms import readings
 from mvbounds.dashboard.forms.readings import Reading
 from mvbounds.dashboard.internals import uploads
-from mvbounds.dashboard.row_questions import Question, questions_of, worded
 from mvbounds.dashboard.sources import TABLE
 from mvbounds.datasets.dataset import Dataset
-from mvbounds.io.formats.sheet import Sheet
-from mvbounds.runs.methods.holdout import HOLDOUT
-from mvbounds.runs.result import Result
 from mvbounds.text import quoted
 
+_IF_SAME_VALUES = "If new cases will have these same values"
+_IF_INDEPENDENT = {
+    "copies": "If these are separate cases that happen to be equal",
+    "order": "If new cases will lie among these rows and not after them",
+    "near copies": "If the test rows are new cases all the same",
+}
 
-def ask(data: Dataset, result: Result | None, sheet: Sheet) -> int:
-    """Show and count the warnings, with their answers. `result` is None if training was refused."""
-    questions = questions_of(data, result)
-    mistakes = {}
-    if result and data.test and data.test.keys:
-        mistakes = data.test.mistake_warnings(HOLDOUT.certified(result).test_mistakes)
-    questions |= {warning: Question(column, True) for warning, column in mistakes.items()}
-    if warnings := [*(result or data).warnings, *mistakes]:
+
+def ask(data: Dataset, findings: Iterable[Finding]) -> int:
+    """Show and count the findings, each with the answers that it can take."""
+    if shown := serious(findings):
         steps.before_going_on()
-    for place, warning in enumerate(warnings):
-        if warning not in questions:
-            safe_text.warning(warning)
-            continue
-        with st.container(border=True):
-            safe_text.warning(worded(warning, result))
-            with st.container(horizontal=True):
-                _answers(questions[warning], data, sheet, place)
-    return len(warnings)
+    for place, finding in enumerate(shown):
+        with st.container(border=finding.kind in DEPENDENCE):
+            safe_text.warning(finding.facts)
+            if finding.kind in DEPENDENCE and finding.consequence != "overruled":
+                _answers(finding, data, f"answer-{place}")
+    return len(shown)
 
 
 def show_answers(reading: Reading, slot: str = TABLE) -> None:
@@ -53,21 +50,17 @@ def show_answers(reading: Reading, slot: str = TABLE) -> None:
             _button("Undo", f"undo-{slot}", slot, choice, None if choice == "groups" else False)
 
 
-def _answers(question: Question, data: Dataset, sheet: Sheet, place: int) -> None:
-    key, column = f"answer-{place}", question.column
-    if column is None:
-        if question.is_about_test_rows:
-            st.caption("If the test rows are copies, upload a file of separate ones.")
-        elif data.equal_rows:
-            _button("Drop the copies", key, TABLE, "drop_equal_rows", True)
-        else:
-            st.caption("To drop copies, first leave any ids and dates out of the features above.")
-    elif column in sheet.columns:
-        _button(f"Use {quoted(column)} as the groups", key, TABLE, "groups", column)
-    elif question.is_about_test_rows and data.groups is None:
-        _button(f"Use {quoted(column)} as the groups", key, "test_rows", "groups", column)
-    if data.groups is None:
+def _answers(finding: Finding, data: Dataset, key: str) -> None:
+    if finding.kind == "order":
+        st.markdown("If the table has such a column, choose it under **Groups** above.")
+    if data.groups is not None and not data.grouping:  # the visitor has named the groups
+        return
+    case = _IF_INDEPENDENT.get(finding.kind, _IF_SAME_VALUES)
+    st.caption(f"{case}, you can overrule the check. The guarantee then rests on your word.")
+    with st.container(horizontal=True):
         _button("The rows are independent", f"{key}-none", TABLE, "groups", False)
+        if finding.kind == "copies" and data.equal_rows:
+            _button("Drop the copies", key, TABLE, "drop_equal_rows", True)
 
 
 def _button(label: str, key: str, slot: str, choice: str, value: Any) -> None:

@@ -47,30 +47,32 @@ def draw() -> None:
         _ask_to_confirm(form, sheet, reading)
         return
     table = sources.table_of(upload, reading)
-    assert table.data
-    _summary(table.data)
+    data = sources.alone(table).data
+    assert data
+    _summary(data)
     questions.show_answers(reading)
     asking = st.container()  # filled last, so that the page is there while the voters train
-    _details(table.data, sheet)
+    _details(data, sheet)
     _test_rows(table)
-    if len(table.data.classes) == 2:
-        _unlabelled_rows(table)
+    if len(data.classes) == 2:
+        _unlabelled_rows(sources.alone(table))
     with asking:
-        warnings = _ask(table, sheet)
+        warnings = _ask(table)
     steps.after_data(TABLE, warnings)
 
 
-def _ask(table: ChosenData, sheet: Sheet) -> int:
-    """Train as the other pages would, since the votes show which rows belong together."""
+def _ask(given: ChosenData) -> int:
+    """Train as the other pages would, since that can be refused, and the votes are checked too."""
+    table = sources.alone(given)
     with suppress(InputError):  # a second file's error stands beside that file
-        table = sources.with_test_rows(table)
+        table = sources.with_test_rows(given)
         table = sources.with_unlabelled_rows(table)
     choices, result = shell.enter(), None
     with safe_text.errors_in_place():
         prior = choices.prior(choices.settings.n_voters)
         result = results.result_of(table, choices.settings, choices.delta, prior)
     assert table.data
-    return questions.ask(table.data, result, sheet)
+    return questions.ask(table.data, (result or table.data).findings)
 
 
 def _sample() -> bytes:
@@ -116,7 +118,7 @@ def _columns(form: FileForm, sheet: Sheet) -> Reading:
             "Groups",
             others,
             others.index(reading.groups) if reading.groups else None,
-            placeholder="None",
+            placeholder="Automatic",
             help=explain("Groups"),
             **form.control("groups", shown=(reading.groups, *others)),
         )
@@ -138,9 +140,9 @@ def _columns(form: FileForm, sheet: Sheet) -> Reading:
     st.toggle(
         "Drop equal rows",
         reading.drop_equal_rows,
-        help="Right if equal rows are copies, as after oversampling or a join: kept, they make the "
-        "bounds false. Harmful if they repeat naturally, as with a few coarse features: dropping "
-        "them changes the distribution, and the bounds are then false for the real one.",
+        help="Right if equal rows are copies, as after oversampling or a join. Harmful if they "
+        "repeat naturally, as with a few coarse features: dropping them changes the distribution, "
+        "and the bounds are then false for the real one.",
         **form.control("drop_equal_rows", shown=(reading.drop_equal_rows,)),
     )
     return reading
@@ -181,7 +183,7 @@ def _summary(data: Dataset) -> None:
 
 
 def _details(data: Dataset, sheet: Sheet) -> None:
-    show_notes([note for note in data.notes if note not in data.warnings])
+    show_notes(data.all_notes)
     with st.expander("Every column and class"), st.grid(2, min_column_width=300):
         show_rows(_roles(data, sheet))
         counts = data.y.astype(str).value_counts().rename_axis("Class").rename("Rows")
@@ -197,8 +199,8 @@ def _roles(data: Dataset, sheet: Sheet) -> pd.DataFrame:
         roles |= dict.fromkeys(data.X.select_dtypes("category"), "Feature: categories")
         gaps = data.X.isna().sum().to_dict()
     roles[str(data.y.name)] = "Label"
-    if data.groups is not None:
-        roles[str(data.groups.name)] = "Groups"
+    if data.group_column and data.group_column not in data.feature_names:
+        roles[data.group_column] = "Groups"
     rows = [(name, role, gaps.get(name)) for name, role in roles.items()]
     return pd.DataFrame(rows, columns=["Column", "Used as", "Missing"]).astype({"Missing": "Int64"})
 
@@ -214,7 +216,7 @@ def _test_rows(table: ChosenData) -> None:
             data, before = sources.with_test_rows(table).data, table.data
             assert data and data.test and before
             st.success(f"The vote is tested on {counted(len(data.test.label_codes), 'given row')}.")
-            show_notes([n for n in data.notes if n not in (*before.notes, *data.warnings)])
+            show_notes([n for n in data.notes if n not in before.notes])
 
 
 def _unlabelled_rows(table: ChosenData) -> None:

@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from mvbounds.checks.finding import serious
 from mvbounds.dashboard import safe_text, sources, steps
 from mvbounds.dashboard.forms.file_form import FileForm, preview, show_notes
 from mvbounds.dashboard.internals import uploads
@@ -55,12 +56,11 @@ def draw(delta: float) -> None:
     st.success(safe_text.escape_markdown(f"{size}: {listing(votes.names)}."))
     if ensemble.test_votes is None:
         st.info("Without separate test rows, the pages show bounds but no test error.")
-    if warnings := Result(ensemble, delta).warnings:
+    if findings := serious(Result(ensemble, delta).findings):
         steps.before_going_on()
-    for warning in warnings:
-        safe_text.warning(warning)
-    show_notes([note for note in ensemble.notes if note not in warnings])
+    safe_text.findings(findings)
+    show_notes(ensemble.notes)
     with st.expander("Every voter and class"), st.grid(2, min_column_width=300):
         st.dataframe(pd.DataFrame({"Voter": votes.names}), hide_index=True)
         st.dataframe(pd.DataFrame({"Class": votes.classes.astype(str)}), hide_index=True)
-    steps.after_data(VOTES, len(warnings))
+    steps.after_data(VOTES, len(findings))

@@ -19,7 +19,7 @@ from pyarrow import csv as arrow_csv
 from mvbounds import limits
 from mvbounds.exceptions import InputError, LimitError
 from mvbounds.io.formats.header import TOP_ROWS, Row, find_layout, refuse_second_header
-from mvbounds.io.formats.quoting import Dialect, pairing_doubts, quotes_every_word
+from mvbounds.io.formats.quoting import Dialect, check_pairing, quotes_every_word
 from mvbounds.io.formats.sheet import ReadOptions, Sheet
 from mvbounds.io.formats.tokens import is_missing, is_quantity
 from mvbounds.text import counted, listing, quoted
@@ -53,7 +53,8 @@ def read_delimited(text: bytes, options: ReadOptions) -> Sheet:
     if dialect.quote == "'":
         notes.append("Read single quotation marks around cells as quoting.")
     columns = _columns(text, dialect, line, width, notes)
-    doubts = _check_quotes(text, dialect, line, columns, notes) if dialect.has_quotes else []
+    if dialect.has_quotes:
+        _check_quotes(text, dialect, line, columns, notes)
     sheet = Sheet.of(
         layout.names,
         columns,
@@ -61,7 +62,6 @@ def read_delimited(text: bytes, options: ReadOptions) -> Sheet:
         may_group_with_points=dialect.separator == ";",
         placement=layout.placed(dialect.separator),
         line_of=partial(_line_of, text, dialect, line, width),
-        warnings=doubts,
     )
     refuse_second_header(sheet, layout)
     if dialect.has_quotes and b"NA" in text and quotes_every_word(text, _offset(text, line)):
@@ -269,8 +269,8 @@ def _fitting(
 
 def _check_quotes(
     text: bytes, dialect: Dialect, first: int, columns: list[ArrowStringArray], notes: list[str]
-) -> list[str]:
-    """A stray quotation mark swallows the rows after it into one cell. Returns any warning."""
+) -> None:
+    """A stray quotation mark swallows the rows after it into one cell."""
 
     def opening(cell: str) -> str:
         line = next((n for n, row in _records(text, dialect) if cell.strip() in row), 1)
@@ -294,4 +294,5 @@ def _check_quotes(
         breaks = counted(sum(cell.count("\n") for cell in spanning), "line break")
         notes.append(f"Kept {breaks} inside {counted(len(spanning), 'quoted cell')}.")
     has_backslash = b"\\" in text and f"\\{dialect.quote}".encode() in text
-    return pairing_doubts(text, dialect) if spanning or has_backslash else []
+    if spanning or has_backslash:
+        check_pairing(text, dialect)

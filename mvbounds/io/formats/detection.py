@@ -10,7 +10,7 @@ from mvbounds.exceptions import InputError
 from mvbounds.io.formats import arff, delimited, libsvm, parquet, stata, workbook
 from mvbounds.io.formats.archives import table_bytes
 from mvbounds.io.formats.content import PathOrFile, name_of
-from mvbounds.io.formats.encoding import encoding_doubt, to_text
+from mvbounds.io.formats.encoding import encoding_note, to_text
 from mvbounds.io.formats.sheet import ReadOptions, Sheet, is_text
 from mvbounds.text import counted, quoted
 
@@ -118,7 +118,7 @@ def read_sheet(
     sheet.notes[:0], sheet.kind = notes, kind
     sheet.unsure_text = sheet.unsure_text or unsure
     if sheet.unsure_text:
-        sheet.warnings.append(encoding_doubt(sheet.unsure_text))
+        sheet.notes.append(encoding_note(sheet.unsure_text))
     if sheet.sparse is None:
         _drop_blank_rows(sheet)
     if not sheet.n_rows:

@@ -82,10 +82,9 @@ def sample_of(content: bytes) -> bytes:
     return (re.split(rb"[\r\n]", before)[-1] + found[0]).replace(b"\0", b"")
 
 
-def encoding_doubt(sample: bytes) -> str:
+def encoding_note(sample: bytes) -> str:
     shown = quoted(sample.decode(WESTERN, "backslashreplace"))
     return (
         f"The file is not Unicode, so it was read as Windows-1252, which gives {shown}. If that "
-        "is garbled, set “encoding” to the file's own, such as cp1250, cp1251 or gb18030. If it "
-        "is right, set it to cp1252."
+        "is garbled, set “encoding” to the file's own, such as cp1250, cp1251 or gb18030."
     )

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
+from mvbounds.exceptions import InputError
 from mvbounds.text import quoted
 
 _SAMPLE_BYTES = 2**16
@@ -46,8 +47,8 @@ def quotes_every_word(text: bytes, start: int) -> bool:
     return True
 
 
-def pairing_doubts(text: bytes, dialect: Dialect) -> list[str]:
-    """A warning for the first quoted cell that was ended by a mark which was not meant to end it.
+def check_pairing(text: bytes, dialect: Dialect) -> None:
+    """Refuse a quoted cell that was ended by a mark which was not meant to end it.
 
     Such a cell goes on after that mark, and has a line break before it or a backslash on it.
     """
@@ -58,13 +59,13 @@ def pairing_doubts(text: bytes, dialect: Dialect) -> list[str]:
     cells = rf"(?:(?:{closed} *|{on_one_line}|{plain})(?:[{ends}]|\Z))*+({closed})?"
     found = re.match(cells.replace("Q", dialect.quote), content)
     if not found or not found[1]:
-        return []
+        return
     line = content.count("\n", 0, found.start(1)) + 1
-    return [
-        f"The quotation marks on line {line:,} do not pair up, from {quoted(found[1])}. Rows may "
-        "have been joined there, or cells garbled. Remove a stray mark, and write one inside a "
+    raise InputError(
+        f"The quotation marks on line {line:,} do not pair up, from {quoted(found[1])}. Rows could "
+        "be joined there, or cells garbled. Remove a stray mark, and write one inside a "
         "quoted cell twice."
-    ]
+    )
 
 
 def _cell_ends(separator: str) -> str:

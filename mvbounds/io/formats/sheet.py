@@ -80,7 +80,6 @@ class Sheet:
     kind: str = ""  # the format, as a message names it
     bare_na: dict[str, Any] = field(default_factory=dict)  # where R left NA among quoted words
     unsure_text: bytes = b""  # a sample of the file, if its encoding is only a guess
-    warnings: list[str] = field(default_factory=list)  # doubts that travel with every result
 
     @classmethod
     def of(

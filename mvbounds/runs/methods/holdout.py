@@ -53,9 +53,9 @@ def scope_of_test_rows(run: TrainedRun, vote: CertifiedVote) -> Scope:
     assert run.test_votes
     given = run.data.test if run.data else None
     scope = replace(vote.certificate.scope, rows_given_apart=not run.data or bool(given))
-    scope = replace(scope, table_size=None) if given else scope
-    scope = scope.with_baseline(run.test_votes.classes, run.test_votes.label_codes)
-    return given.scope_of(scope, vote.test_mistakes) if given else scope
+    if given:
+        scope = replace(scope, table_size=None, groups=given.groups)
+    return scope.with_baseline(run.test_votes.classes, run.test_votes.label_codes)
 
 
 HOLDOUT = HoldOutMethod()

@@ -89,7 +89,6 @@ class TrainingMethod(Method):
 
     def certify(self, run: TrainedRun) -> CertifiedVote:
         if vote := run.trained.get(self.id):
-            return run.with_leak(vote.recertified(delta=run.delta))
+            return vote.recertified(delta=run.delta)
         assert run.data and run.settings
-        vote = self.train(run.data, run.settings, run.delta, run.n_jobs, ignore_progress)
-        return run.with_leak(vote)
+        return self.train(run.data, run.settings, run.delta, run.n_jobs, ignore_progress)

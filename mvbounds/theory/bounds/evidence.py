@@ -59,6 +59,7 @@ class Evidence:
     votes: Votes = field(default=_ABSENT, repr=False, compare=False)
     measured: dict[str, Any] = field(default=_ABSENT, repr=False, compare=False)
     same_wrong: float | None = None  # None in what releases 1.0 and 1.1 stored
+    withheld: str = field(default="", repr=False)  # why no bound may be drawn from it
 
     @classmethod
     def of(cls, votes: Votes, weights: Floats, prior: Floats | None = None) -> "Evidence":

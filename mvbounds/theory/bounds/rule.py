@@ -136,6 +136,7 @@ class BoundRule:
     def capped(self, evidence: Evidence, delta: float) -> tuple[float, str]:
         """The formula's value and "", or 1 and the cause."""
         try:
+            require(not evidence.withheld, evidence.withheld)
             require(evidence.rows > 0, "A voter has no row to be scored on.")
             require(getattr(evidence, self.count) > 0, "A pair of voters shares no scored row.")
             require(evidence.kl < math.inf, "A voter whose prior is zero has weight.")
@@ -162,6 +163,8 @@ class BoundRule:
         return self.oracle(evidence.at_worst(delta)) == 1
 
     def _remedy(self, evidence: Evidence, delta: float) -> str:
+        if evidence.withheld:
+            return ""
         if evidence.rows == 0 or getattr(evidence, self.count) == 0:
             return "More rows, smaller bags or fewer voters would help."
         if self.is_own:

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from mvbounds import text
 from mvbounds.caching import cached_property
+from mvbounds.checks.finding import Finding
 from mvbounds.display import Described, as_warnings
 from mvbounds.exceptions import InputError, as_list, check_share, choose
 from mvbounds.theory.bounds.bound import Bound
@@ -38,8 +39,10 @@ class Certificate(Described, ABC):
         The bound to quote. If it was picked from several, δ was split among them.
     statement : str
         The guarantee in words, with what it is about.
+    findings : list of Finding
+        What the checks found, and what was done about it. A withheld guarantee has the value 1.
     warnings : list of str
-        Doubts about the guarantee.
+        The findings that are more than a note, in words.
     bounds : dict of Bound
         Every bound on this vote, by id. Each holds on its own.
     floor : float
@@ -95,12 +98,15 @@ class Certificate(Described, ABC):
     @cached_property
     def guarantee(self) -> Bound:
         """The bound to quote."""
-        return picked(self._bound(self.delta / self.delta_parts), self.delta_parts)
+        bound = self._bound(self.delta / self.delta_parts)
+        if self.scope.withheld:
+            return Bound(bound.id, bound.label, 1.0, "vacuous", self.scope.withheld)
+        return picked(bound, self.delta_parts)
 
     @property
     def floor(self) -> float:
         """What the guarantee would tend to with ever more scored rows, at the measured rates."""
-        return self._projected(math.inf, self.delta)
+        return 1.0 if self.scope.withheld else self._projected(math.inf, self.delta)
 
     @property
     def rule(self) -> DecisionRule:
@@ -153,9 +159,12 @@ class Certificate(Described, ABC):
         return f"{self.scope.context(self.guarantee)} {self._missed_classes()}".strip()
 
     @property
+    def findings(self) -> list[Finding]:
+        return list(self.scope.findings)
+
+    @property
     def warnings(self) -> list[str]:
-        """Doubts about the guarantee."""
-        return list(self.scope.warnings)
+        return self.scope.warnings
 
     def tightest(self, bound_ids: Iterable[str] | None = None) -> Bound:
         """Pick the least of several bounds on this vote, with δ split among those that apply.
@@ -185,6 +194,24 @@ class Certificate(Described, ABC):
         for bound_id in [] if bound_ids is None else as_list(bound_ids):
             choose(self.bounds, bound_id, "bound on this vote")
         return self
+
+    @property
+    def meets_target(self) -> bool:
+        """Only a rule has a target that it can miss."""
+        return True
+
+    def check_target(self) -> None:
+        """Refuse to hand over a model that does not do what was asked of it."""
+        if self.meets_target:
+            return
+        if self.guarantee.status != "ok":
+            raise InputError(
+                f"There is no model, since no target can be met. {self.guarantee.reason}"
+            )
+        raise InputError(
+            f"There is no model, since the target is out of reach on these {self.scope.unit}s. The "
+            f"least target that can be met is {text.at_most(self.guarantee.value or 0)}."
+        )
 
     def per_class(self) -> pd.DataFrame:
         """Limit the share of each class that the vote misses.
@@ -302,12 +329,14 @@ class Certificate(Described, ABC):
 
     @cached_property
     def _limits(self) -> list[float]:
+        if self.scope.withheld:
+            return [1.0] * len(self._counts)
         return self._class_limits(self.delta / self.delta_parts / len(self._counts))
 
     @property
     def _mostly_missed(self) -> NDArray[np.intp]:
         """The classes of which over half is missed, the largest first."""
-        if self.classes is None:
+        if self.classes is None or self.scope.withheld:
             return np.arange(0)
         rows, found = self._counts.sum(axis=1), self._counts.diagonal()
         missed = np.flatnonzero((rows >= _TELLING_ROWS) & (2 * found < rows))
@@ -321,7 +350,8 @@ class Certificate(Described, ABC):
     @property
     def calls_for_a_rule(self) -> bool:
         """Whether the statement says that a class is mostly missed, or that nothing is gained."""
-        return bool(self.mostly_missed) or self.scope.is_beaten(self.guarantee)
+        is_beaten = self.scope.is_beaten(self.guarantee) and not self.scope.withheld
+        return bool(self.mostly_missed) or is_beaten
 
     def _missed_classes(self) -> str:
         if self.classes is None or not len(missed := self._mostly_missed):
@@ -412,6 +442,13 @@ class Certificate(Described, ABC):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update({RENAMED_FIELDS.get(name, name): value for name, value in state.items()})
+        self.recount()
+
+    def recount(self) -> None:
+        """Drop the binomial limits that were stored. Up to release 1.2 they could be wrong."""
+        if self.classes is not None:
+            for name in ("guarantee", "_limits", "limits", "point"):
+                vars(self).pop(name, None)
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds no rows, so whatever needs them is worked out first."""

@@ -126,6 +126,8 @@ class DecisionCertificate(Certificate):
         return replace(self, counts=counts)
 
     def _limits_at(self, mistakes: Any, rows: Any, delta: float) -> Floats:
+        if self.scope.withheld:
+            return np.ones(len(rows))
         each = delta / len(self.thresholds) / self.limits_per_threshold
         return np.array([upper_limit(k, n, each) for k, n in zip(mistakes, rows, strict=True)])
 
@@ -182,7 +184,7 @@ class DecisionCertificate(Certificate):
     @property
     def shortfall(self) -> str:
         """If the target is out of reach: that it is, and what would reach it."""
-        if self.meets_target:
+        if self.meets_target or self.scope.withheld:
             return ""
         start = f"The target of {text.percent(self.target)} is out of reach"
         if self.guarantee.status != "ok":

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from mvbounds import text
 from mvbounds.caching import cached_property
+from mvbounds.checks.finding import announce, refuse
 from mvbounds.exceptions import InputError, as_list, check_delta, choose, own_errors
 from mvbounds.theory.bounds.bound import Bound
 from mvbounds.theory.bounds.catalog import QUOTED_BOUNDS
@@ -134,6 +135,14 @@ class WeightedCertificate(Certificate):
         """A user's formula is code, which a pickle leaves behind. Its values stay."""
         return super().__getstate__() | {"own": tuple(without_formula(rule) for rule in self.own)}
 
+    def recount(self) -> None:
+        """Only the direct bound is such a limit. Its limits by class would need the votes."""
+        stored = vars(self).get("bounds", {})
+        if DIRECT.id in stored and stored[DIRECT.id].status == "ok":
+            stored[DIRECT.id] = DIRECT.evaluate(self.moments, self.delta)
+            if self._bound_rule is DIRECT:
+                vars(self).pop("guarantee", None)
+
     def _bound(self, delta: float) -> Bound:
         return self._bound_rule.evaluate(self.moments, delta)
 
@@ -232,7 +241,7 @@ def certify(
     Warns
     -----
     GuaranteeWarning
-        If the votes seem to break an assumption of the bounds.
+        If a check repaired the votes, or withheld their guarantee.
 
     Examples
     --------
@@ -244,7 +253,7 @@ def certify(
     if not isinstance(votes, Votes):
         raise InputError("certify takes Votes: make them with Votes(predictions, labels).")
     certificate = certify_quietly(votes, weighting, delta, prior, bounds)
-    certificate.scope.warn(3)
+    announce(certificate.scope.findings, 3)
     return certificate
 
 
@@ -259,23 +268,24 @@ def certify_quietly(
     delta, prior, own = check_delta(delta), check_prior(prior, votes.names), own_rules(bounds)
     if isinstance(weighting, BoundRule):
         own, weighting = own_rules([*own, weighting]), weighting.id
+    refuse(votes.findings)
     found: ArrayLike
     if isinstance(weighting, str):
         name, (found, search) = weighting, find_weights(weighting, votes, delta, prior, own)
     else:
         name, found, search = CUSTOM, by_voter(weighting, votes.names, "weights"), None
     weights = check_weights(found, votes.n_voters)
-    scope = votes.scope.with_baseline(votes.classes, votes.label_codes).with_warnings(
-        votes.warnings
+    scope = votes.scope.with_baseline(votes.classes, votes.label_codes).with_findings(
+        votes.findings
     )
-    evidence = Evidence.of(votes, weights, prior)
+    evidence = replace(Evidence.of(votes, weights, prior), withheld=scope.withheld)
     return WeightedCertificate(
         name,
         delta,
         weights,
         votes.names,
         evidence,
-        search,
+        None if scope.withheld else search,  # its values are bounds too
         scope,
         votes.classes,
         votes.n_rows,

@@ -10,16 +10,19 @@ from numpy.typing import ArrayLike, NDArray
 
 from mvbounds import limits, text
 from mvbounds.caching import cached_property
+from mvbounds.checks import votes as checks
+from mvbounds.checks.finding import Finding, in_order, warnings_of
 from mvbounds.display import Described, as_warnings
 from mvbounds.exceptions import InputError
-from mvbounds.theory.scope import Scope, failure_warnings
-from mvbounds.theory.votes import checks, codes as coding
+from mvbounds.theory.scope import Scope
+from mvbounds.theory.votes import codes as coding
 from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.votes.decision_rule import MAJORITY, Answers, Ballots, DecisionRule
 from mvbounds.theory.votes.matching import as_frame, by_row, by_voter
 from mvbounds.theory.votes.outputs import Outputs, are_outputs, true_classes
 from mvbounds.theory.votes.pairs import Floats, PairCounts, Statistics
 from mvbounds.theory.votes.same_wrong import count_same_wrong
+from mvbounds.theory.votes.unlabelled import disagreement_differs
 
 _MOST_KEPT_PAIRS = 2**19  # classes × voters², at 40 bytes each
 
@@ -59,6 +62,8 @@ class Votes(Described):
         How often both of a pair err on the rows that they share, or 1 if they share none.
     pair_counts : ndarray of shape (voters, voters)
         The rows that each pair shares. The diagonal has each voter's own.
+    findings : tuple of Finding
+        What the checks found about the votes, and about the rows behind them.
     notes : tuple of str
         What was assumed in reading them.
     digest : str
@@ -153,7 +158,8 @@ class Votes(Described):
     def __setstate__(self, state: dict[str, Any]) -> None:
         """An earlier release's counts lack some, so they are made again."""
         vars(self).update(state)
-        vars(self).pop("statistics", None)
+        for name in ("statistics", "warnings"):
+            vars(self).pop(name, None)
 
     def _description(self) -> tuple[list[str], Any]:
         counts = {"row": self.n_rows, "voter": self.n_voters}
@@ -211,20 +217,32 @@ class Votes(Described):
             return Statistics(errors, errors, errors.both)
         # With two classes, exactly one of a pair errs when they disagree, whatever the label is.
         extra = PairCounts.of(spare, np.zeros(len(spare), np.int8))
-        is_unlike = checks.disagreement_differs(self.codes, errors, spare, extra)
+        is_unlike = disagreement_differs(self.codes, errors, spare, extra)
         is_copy = checks.chance_of_likeness(self.codes, spare) < checks.FALSE_ALARM
         return Statistics(errors, errors if is_unlike or is_copy else errors + extra, errors.both)
 
     @cached_property
-    def warnings(self) -> tuple[str, ...]:
-        """Signs that these votes, or the rows behind them, break an assumption of the bounds."""
-        found, statistics = list(self.scope.warnings), self.statistics
+    def findings(self) -> tuple[Finding, ...]:
+        found, statistics = [*self.scope.findings, *self.miscodings()], self.statistics
         if self.is_imported:
-            found += checks.flawless_voters(statistics.errors, self.names)
-            found += checks.miscoded_voters(self.codes, self.label_codes, self.classes, self.names)
+            errors = statistics.errors
+            found += checks.flawless_voters(
+                errors.both.diagonal(), errors.shared.diagonal(), self.names
+            )
         if len(self.unlabelled_codes) and statistics.pooled is statistics.errors:
-            found.append(checks.UNLABELLED_LEFT_OUT)
-        return (*found, *failure_warnings(self.scope.failures[: self.n_voters]))
+            found.append(Finding("unlabelled rows", "repaired"))
+        return in_order([*found, *checks.failed_voters(self.scope.failures[: self.n_voters])])
+
+    def miscodings(self) -> list[Finding]:
+        """Imported voters that write the classes otherwise than the labels do."""
+        if not self.is_imported:
+            return []
+        return checks.miscoded_voters(self.codes, self.label_codes, self.classes, self.names)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """The findings that are more than a note, in words."""
+        return tuple(warnings_of(self.findings))
 
     @cached_property
     def digest(self) -> str:

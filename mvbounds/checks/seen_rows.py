@@ -1,14 +1,14 @@
 """Signs that rows which are said to be held out had a part in a fitted model's training."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 from scipy import sparse
 
-from mvbounds.ensembles.fitted_parts import TREES, families_of
-from mvbounds.exceptions import InputError
+from mvbounds.checks.finding import Finding
 
 _TELLING_LEAVES = 100
 _TELLING_MATCHES = 10
@@ -16,16 +16,28 @@ _LONE_LEAF_ACCURACY = 2 / 3
 _LONE_LEAF_SHARE = 0.01  # with fewer, they can be rare but exact rules
 
 
-def seen_row_warnings(fitted: Any, X: Any, y: ArrayLike) -> list[str]:
-    """Refuse rows that a model, or a list of models, surely trained on. Warn if it likely did.
+class Part(NamedTuple):
+    """An innermost learner of a fitted model, with the rows in the form that it takes."""
+
+    learner: Any
+    rows: Any
+    labels: NDArray[Any]
+    size: int = 0  # the number of rows that its ensemble was fitted on, if that is known
+
+
+Family = list[Part]  # on the same rows, and judged together, as a forest's trees are
+
+
+def find_traces(families: Iterable[Family], tree_types: Any) -> list[Finding]:
+    """Refuse rows that a model surely trained on, and withhold the guarantee if it likely did.
 
     Only trees, nearest neighbours and support vector machines keep traces of single rows.
     """
     likely = False
-    for family in families_of(fitted, X, np.ravel(y)):
+    for family in families:
         trees = []
         for part, rows, labels, size in family:
-            if isinstance(part, TREES):
+            if isinstance(part, tree_types):
                 trees.append((part, rows, part.apply(rows), part.predict(rows) == labels, size))
             else:
                 likely = likely or _stores(part, rows)
@@ -36,18 +48,9 @@ def seen_row_warnings(fitted: Any, X: Any, y: ArrayLike) -> list[str]:
             len(family[0].labels) in (n, t.tree_.weighted_n_node_samples[0]) for t, *_, n in trees
         )
         if (splits or is_as_many) and _fills_every_leaf(trees):
-            raise InputError(
-                "These rows include those that the model was fitted on, so they are not held-out "
-                "rows. Pass only rows that it never saw."
-            )
+            return [Finding("seen rows", "refused")]
         likely = likely or splits or _right_in_lone_leaves(trees)
-    if not likely:
-        return []
-    return [
-        "The model seems to have been fitted on some of the held-out rows, or on copies of them. "
-        "If so, it errs more than these rows show, and a bound from them is false: pass "
-        "only rows that it never saw."
-    ]
+    return [Finding("seen rows", "withheld")] if likely else []
 
 
 def _fills_every_leaf(trees: list[Any]) -> bool:

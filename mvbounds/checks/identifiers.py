@@ -39,15 +39,15 @@ def is_named_like_id(name: str) -> bool:
     return bool(is_named) and not _CODE_NAME.search(words)
 
 
-def is_repeating_id(name: str, column: pd.Series) -> bool:
-    """A column that is named like an id, has too many values for a code, and repeats them."""
+def names_units(name: str, column: pd.Series) -> bool:
+    """A column that is named like an id, and has too many values for a code."""
     if not is_named_like_id(name):
         return False
     present = column.dropna()
     if pd.api.types.is_float_dtype(present) and (present % 1 != 0).any():
         return False
     least = _LEAST_UNITS if _UNIT_NAME.fullmatch(_words(name)) else 2 * _LEAST_UNITS
-    return least <= present.astype(str).nunique() <= _DISTINCT * len(present)
+    return bool(_distinct(present) >= least)
 
 
 def is_date(column: pd.Series) -> bool:
@@ -63,11 +63,12 @@ def is_date(column: pd.Series) -> bool:
 
 def is_row_index(name: str, column: pd.Series) -> bool:
     """A column that is named like a row index or an id, and has hardly any value twice."""
-    if not (_INDEX_NAME.fullmatch(name) or _ID_NAME.fullmatch(name)):
+    is_named = _INDEX_NAME.fullmatch(name) or _ID_NAME.fullmatch(name)
+    if not is_named and not (len(column) >= _LEAST_ROWS and is_named_like_id(name)):
         return False
     if len(present := column.dropna()) >= _LEAST_ROWS:
         column = present
-    return bool(column.nunique(dropna=False) > _DISTINCT * len(column))
+    return bool(_distinct(column) > _DISTINCT * len(column))
 
 
 def is_serial_number(column: pd.Series) -> bool:
@@ -85,11 +86,29 @@ def is_serial_number(column: pd.Series) -> bool:
     return bool(by_chance >= _CHANCE_REPEATS and (middle_half == 0).sum() <= _OF_CHANCE * by_chance)
 
 
+def identifiers_among(table: pd.DataFrame) -> list[str]:
+    """The columns that only name the rows."""
+    first = table.head(_FIRST_ROWS).select_dtypes("number").to_numpy(float, na_value=np.nan)
+    with np.errstate(invalid="ignore"):
+        is_measured = (first % 1 > 0).any(axis=0)  # which spares a wide table a look at each column
+    measured = set(table.head(0).select_dtypes("number").columns[is_measured])
+    return [
+        name
+        for j, name in enumerate(table.columns)
+        if name not in measured and is_identifier(str(name), table.iloc[:, j])
+    ]
+
+
 def is_identifier(name: str, column: pd.Series) -> bool:
     """A saved row index, a running or serial number, or text that hardly ever repeats."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        present = int(np.count_nonzero(column.array.codes >= 0))
-        many = present >= _LEAST_ROWS and len(column.cat.categories) > 0.9 * present
+    column = column.infer_objects()
+    if is_text(column):
+        if len(first := column.head(_FIRST_ROWS).dropna()) > max(
+            _LEAST_ROWS, 10 * _distinct(first)
+        ):
+            return False
+        present = int(column.count())
+        many = present >= _LEAST_ROWS and _distinct(column.dropna()) > 0.9 * present
         return many or is_row_index(name, column)
     if not pd.api.types.is_numeric_dtype(column) or pd.api.types.is_bool_dtype(column):
         return False
@@ -97,6 +116,17 @@ def is_identifier(name: str, column: pd.Series) -> bool:
     if is_row_index(name, column) and _are_whole(values):
         return True
     return (is_serial_number(column) and not is_date(column)) or _is_running_number(values)
+
+
+def is_text(column: pd.Series) -> bool:
+    """Whether the column holds words or categories, and not numbers, dates or truths."""
+    if column.dtype == object:
+        return pd.api.types.infer_dtype(column) in ("string", "mixed-integer")
+    return isinstance(column.dtype, pd.CategoricalDtype) or pd.api.types.is_string_dtype(column)
+
+
+def _distinct(column: pd.Series) -> int:
+    return int((column.map(str) if column.dtype == object else column).nunique(dropna=False))
 
 
 def _finite(values: NDArray[np.float64]) -> NDArray[np.float64]:

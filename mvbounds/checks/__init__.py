@@ -1,0 +1,1 @@
+"""Tests of what a guarantee assumes. Each returns findings, and each finding has a consequence."""

@@ -1,0 +1,193 @@
+"""`Rows`: a table, an array, a sparse matrix or a list of texts, as the checks read it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from mvbounds.caching import cached_property
+from mvbounds.checks.identifiers import identifiers_among, is_date
+from mvbounds.text import json_value
+
+Integers = NDArray[np.intp]
+Matrix = NDArray[np.float32]
+
+GAP = np.float32(-2e30)
+INDEX = "the index"
+_FULLEST_COLUMNS = 32
+_SUMS = 8
+_NUMBERS_AS_OBJECTS = ("decimal", "floating", "mixed-integer-float")
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """The features, a code for each row's label, and the columns that are no features."""
+
+    features: pd.DataFrame
+    labels: Integers
+    classes: list[Any]
+    beside: dict[str, pd.Series]
+    numbering: NDArray[Any] | None = None  # a plain index, which recalls the order before a shuffle
+    sums: int = 0  # the last features stand for many sparse columns each, and have no names
+
+    @classmethod
+    def of(
+        cls,
+        X: Any,
+        y: ArrayLike,
+        beside: Mapping[str, pd.Series] | None = None,
+        sparse_names: Sequence[str] = (),
+    ) -> "Rows":
+        if sparse.issparse(X):
+            table, sums = _summed(X, sparse_names), _SUMS
+        elif isinstance(X, pd.DataFrame | pd.Series):
+            table, sums = pd.DataFrame(X).rename(columns=str), 0
+        else:
+            cells = X.reshape(len(X), -1) if isinstance(X, np.ndarray) else X
+            table, sums = pd.DataFrame(cells, copy=False).rename(columns=str), 0
+        labels, classes = pd.factorize(pd.Series(np.ravel(y)), use_na_sentinel=False)
+        others = {**(beside or {}), **index_columns(table)}
+        return cls(
+            table.reset_index(drop=True),
+            labels,
+            list(map(json_value, classes.tolist())),
+            {str(name): column.reset_index(drop=True) for name, column in others.items()},
+            table.index.to_numpy() if table.index.dtype.kind in "iu" else None,
+            sums,
+        )
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The features that a finding may name."""
+        return list(self.features.columns[: self.features.shape[1] - self.sums])
+
+    def column(self, name: str) -> pd.Series:
+        if name in self.beside:
+            return self.beside[name]
+        return self.features.iloc[:, self.names.index(name)]
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        """Numbers as voters see them, and a rank for any other value."""
+        table, is_plain = self.features, self.is_number
+        matrix = np.empty(table.shape, np.float32, order="F")
+        with np.errstate(over="ignore"):
+            plain = table if is_plain.all() else table.iloc[:, is_plain]
+            matrix[:, is_plain] = plain.to_numpy(np.float32, na_value=np.nan)
+            for j in np.flatnonzero(~is_plain):
+                column = table.iloc[:, j]
+                if pd.api.types.infer_dtype(column) in _NUMBERS_AS_OBJECTS:
+                    matrix[:, j] = column.to_numpy(float, na_value=np.nan)
+                else:
+                    matrix[:, j] = np.where((ranks := _ranks(column)) < 0, np.nan, ranks)
+        np.clip(matrix, -1e30, 1e30, out=matrix)
+        matrix[np.isnan(matrix)] = GAP
+        matrix += 0  # −0 becomes 0
+        return matrix
+
+    @cached_property
+    def is_number(self) -> NDArray[np.bool_]:
+        return np.array([dtype.kind in "biuf" for dtype in self.features.dtypes], bool)
+
+    @cached_property
+    def dates(self) -> list[str]:
+        """The columns of dates, features or not."""
+        may_be = ~self.is_number | (self.matrix[:1000].max(axis=0, initial=0) > 1e7)
+        names = [name for name, is_suspect in zip(self.names, may_be, strict=False) if is_suspect]
+        return [name for name in (*names, *self.beside) if is_date(self.column(name))]
+
+    @cached_property
+    def identifiers(self) -> list[str]:
+        """The features that only name the rows. None, if there is nothing else to learn from."""
+        names = identifiers_among(self.features.iloc[:, : len(self.names)])
+        return names if len(names) < self.features.shape[1] else []
+
+    def without(self, names: Sequence[str]) -> "Rows":
+        """The same rows, where these columns are no features."""
+        if not names:
+            return self
+        beside = self.beside | {name: self.column(name) for name in names}
+        return replace(self, features=self.features.drop(columns=list(names)), beside=beside)
+
+    def take(self, rows: Integers) -> "Rows":
+        return replace(
+            self,
+            features=self.features.take(rows).reset_index(drop=True),
+            labels=self.labels[rows],
+            beside={name: c.take(rows).reset_index(drop=True) for name, c in self.beside.items()},
+            numbering=None if self.numbering is None else self.numbering[rows],
+        )
+
+
+def index_columns(table: pd.DataFrame) -> dict[Any, pd.Series]:
+    """The levels of the index, as columns. One without a name is called “the index”."""
+    levels = map(table.index.get_level_values, range(table.index.nlevels))
+    return {
+        level.name or INDEX: level.to_series(index=table.index)
+        for level in levels
+        if level.name or level.dtype.kind not in "iu"
+    }
+
+
+def group_keys(groups: pd.Series) -> pd.Series:
+    """Each row's group as text, in which “P1” and “p1 ” are one group, as are 7 and 7.0."""
+    codes, values = pd.factorize(_hashable(groups))
+    keys = [str(value).strip().casefold().removesuffix(".0") for value in values.tolist()]
+    return pd.Series(np.array([*keys, ""], dtype=object)[codes], name=groups.name)
+
+
+def value_codes(column: pd.Series) -> Integers:
+    """A code for each value, in sorted order. Each gap has its own, since it ties no rows."""
+    if column.dtype.kind not in "biufMm":
+        column = (keys := group_keys(column)).mask(keys == "").astype("str")
+    codes = _ranks(column)
+    is_gap = codes < 0
+    codes[is_gap] = codes.max(initial=-1) + 1 + np.arange(is_gap.sum())
+    return codes
+
+
+def joined(first: Integers | None, second: Integers) -> Integers:
+    """The groups in which rows stay together if they share either code."""
+    if first is None:
+        return pd.factorize(second)[0]
+    size = int(first.max() + second.max()) + 2
+    links = sparse.coo_array((np.ones(len(first)), (first, second + first.max() + 1)), (size, size))
+    return pd.factorize(connected_components(links, directed=False)[1][first])[0]
+
+
+def one_row_each(key: Integers, groups: Integers | None) -> Integers:
+    """One row for each value in each group, since a group's rows never meet across a split."""
+    if groups is None:
+        return np.arange(len(key))
+    return np.flatnonzero(~pd.Series(key * (groups.max() + 1) + groups).duplicated())
+
+
+def _ranks(column: pd.Series) -> Integers:
+    return pd.factorize(_hashable(column), sort=True)[0]
+
+
+def _hashable(column: pd.Series) -> pd.Series:
+    """Lists and other objects cannot be hashed or sorted, but their text can."""
+    return column.map(str, na_action="ignore") if column.dtype == object else column
+
+
+def _summed(X: Any, names: Sequence[str]) -> pd.DataFrame:
+    """Any id is among the fullest columns. The others are summed: equal rows get equal sums."""
+    X = sparse.csr_array(X, dtype=np.float32)
+    width = X.shape[1]
+    fullest = np.sort(np.argsort(-np.bincount(X.indices, minlength=width))[:_FULLEST_COLUMNS])
+    weights = np.random.default_rng(0).random(width)
+    weights[fullest] = 0
+    columns = np.arange(width)
+    sums = sparse.csr_array((weights, (columns, columns * _SUMS // width)), (width, _SUMS))
+    kept = [names[j] if names else str(j) for j in fullest]
+    cells = np.hstack([X[:, fullest].toarray(), (X @ sums).toarray()])
+    return pd.DataFrame(cells, columns=[*kept, *(f"sum {i}" for i in range(_SUMS))])
