@@ -13,7 +13,7 @@ NAMES = (
     "hostile_files",
     "wide",
     "saved_model",
-    "leaks",
+    "checks",
     "decisions",
     "scaling",
     "first_chart",

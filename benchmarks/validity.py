@@ -7,18 +7,18 @@ from mvbounds.audits.counting import Case, allowed_violations, count_violations
 from mvbounds.audits.grid_world import LEARNERS, World
 from validity.built_in_bounds import TIGHT_CASES
 from validity.decision_cases import DECISION_CASES
+from validity.defaults import DEFAULTS, UNCHECKED, touched
 from validity.end_to_end import (
     ANSWERED,
-    GROUPS_WITHHELD,
-    SILENT,
+    GROUPS_DENIED,
     TABLE_CASES,
-    UNANSWERED,
     UNSEEDED,
 )
 from validity.grid_cases import grid_case
 from validity.method_cases import METHOD_CASES
 
 DRAWS, TABLE_DRAWS, CONTROL_DRAWS, DELTA = 1000, 20, 4, 0.05
+HONEST_DRAWS = 200
 # The learner, the label noise, and whether a leak should show. With much noise, ctd is vacuous.
 CASES = (("memoriser", 0.12, True), ("shallow tree", 0.12, False), ("memoriser", 0.03, False))
 
@@ -26,8 +26,8 @@ CASES = (("memoriser", 0.12, True), ("shallow tree", 0.12, False), ("memoriser",
 def figures() -> Iterator[Figure]:
     yield from audited(TIGHT_CASES | METHOD_CASES | DECISION_CASES, DRAWS)
     yield from audited(TABLE_CASES | ANSWERED | UNSEEDED, TABLE_DRAWS)
-    yield from unanswered()
-    yield from audited(GROUPS_WITHHELD, CONTROL_DRAWS, must_fail=True)
+    yield from defaults()
+    yield from audited(GROUPS_DENIED, CONTROL_DRAWS, must_fail=True)
     yield from trees_on_a_grid()
 
 
@@ -40,12 +40,14 @@ def audited(cases: Mapping[str, Case], draws: int, must_fail: bool = False) -> I
         yield Figure(title, row.violations, detail, most, least)
 
 
-def unanswered() -> Iterator[Figure]:
-    """A guarantee may then be false, but not in silence."""
-    allowed = allowed_violations(TABLE_DRAWS, DELTA)
-    for row in count_violations(UNANSWERED, TABLE_DRAWS, DELTA, seed=0).itertuples():
-        title = f"Draws of {TABLE_DRAWS} that break {row.claim}: {row.case}"
-        yield Figure(title, row.violations, "", allowed if row.claim.endswith(SILENT) else None)
+def defaults() -> Iterator[Figure]:
+    """Dependent tables with the checks and, as a control, without. Then honest tables."""
+    yield from audited(DEFAULTS, TABLE_DRAWS)
+    worst = count_violations(UNCHECKED, CONTROL_DRAWS, DELTA, seed=0).groupby("case", sort=False)
+    for case, count in worst["violations"].max().items():
+        yield Figure(f"Draws of {CONTROL_DRAWS} that break a guarantee: {case}", count)
+    title = f"Honest tables of {HONEST_DRAWS} that a check touches"
+    yield Figure(title, touched(HONEST_DRAWS), most=HONEST_DRAWS / 50)
 
 
 def trees_on_a_grid() -> Iterator[Figure]:

@@ -3,7 +3,7 @@
 import platform
 from importlib.metadata import version
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 
 
 def versions() -> dict[str, str]:

@@ -31,20 +31,20 @@ from validity.tables import (
 )
 
 VOTERS = 12
-SILENT = "with no warning"  # ends the name of a claim that a warning withdraws
 
 
 def through_run(sample: Sample, delta: float, seed: int) -> Iterator[Claim]:
     """The groups are a column of the table, which the fresh rows lack."""
-    X, groups = sample.X, None
-    if sample.groups is not None:
-        X, groups = X.assign(person=sample.groups), "person"
-    result = run((X, sample.y), VOTERS, 1.0, delta, seed, 1, cross_fit=True, groups=groups)
-    model, holdout = result.model(n_jobs=1), result.holdout()
+    X, groups = sample.X, sample.groups
+    if isinstance(groups, np.ndarray):
+        X = X.assign(person=groups)
+    by = "person" if "person" in X else groups
+    result = run((X, sample.y), VOTERS, 1.0, delta, seed, 1, cross_fit=True, groups=by)
+    model = result.model(n_jobs=1)
     error = _fresh_error(model, sample)
     yield Claim("run, TND", model.certificate.guarantee.value, error)
     yield Claim("run, FO", model.certificate.bounds["fo"].value, error)
-    yield Claim("run, hold-out", holdout.bound(delta) if holdout else None, error)
+    yield Claim("run, hold-out", result.certified().holdout_bound, error)
     crossed = result.model("cross_fit")
     yield Claim(
         "run, cross-fit", crossed.certificate.guarantee.value, _fresh_error(crossed, sample)
@@ -73,45 +73,23 @@ def case_of(table: Table) -> Case:
     return play
 
 
-def asked(table: Table, answer: Callable[[Sample], dict[str, Any]] | None = None) -> Case:
-    """A run with the user's answer, as arguments of `run`.
+def asked(table: Table, answer: Callable[[Sample], dict[str, Any]]) -> Case:
+    """A run with the user's answer, as arguments of `run`."""
 
-    Without one, each claim is made twice: as it stands, and as withdrawn by any warning.
-    """
-
-    def play(rng: np.random.Generator, delta: float) -> Iterator[Claim]:
+    def play(rng: np.random.Generator, delta: float) -> list[Claim]:
         sample, seed = table(rng), int(rng.integers(2**31))
-        given: dict[str, Any] = {"data": (sample.X, sample.y), "test": sample.test}
-        given |= answer(sample) if answer else {}
+        given: dict[str, Any] = {"data": (sample.X, sample.y), "test": sample.test} | answer(sample)
         with warnings.catch_warnings(action="ignore", category=GuaranteeWarning):
             result = run(n_voters=VOTERS, delta=delta, seed=seed, n_jobs=1, **given)
-            claims = list(_claims(result, sample))
-        for claim, is_warned in claims:
-            yield claim
-            if not answer:
-                bound = 1.0 if is_warned else claim.bound
-                yield Claim(f"{claim.name}, {SILENT}", bound, claim.true_error)
+            return list(_claims(result, sample))
 
     return play
 
 
-def _claims(result: Result, sample: Sample) -> Iterator[tuple[Claim, bool]]:
-    """Each claim, and whether its certificate warns."""
+def _claims(result: Result, sample: Sample) -> Iterator[Claim]:
     for method, name in (("fo", "run, FO"), ("holdout", "run, hold-out")):
         model = result.model(method, n_jobs=1)
-        bound, error = model.certificate.guarantee.value, _fresh_error(model, sample)
-        yield Claim(name, bound, error), bool(model.certificate.warnings)
-
-
-def _cross_fit_unanswered(rng: np.random.Generator, delta: float) -> Iterator[Claim]:
-    """Large groups, and voters without bags."""
-    sample, forest = many_visits(rng), RandomForestClassifier(VOTERS // 3, bootstrap=False)
-    model = CrossFitClassifier(forest, 3, delta, int(rng.integers(2**31)))
-    with warnings.catch_warnings(action="ignore", category=GuaranteeWarning):
-        error = _fresh_error(model.fit(sample.X, sample.y), sample)
-    yield Claim("CrossFitClassifier", model.bound_, error)
-    bound = 1.0 if model.certificate_.warnings else model.bound_
-    yield Claim(f"CrossFitClassifier, {SILENT}", bound, error)
+        yield Claim(name, model.certificate.guarantee.value, _fresh_error(model, sample))
 
 
 def _search(seed: int | None) -> dict[str, Any]:
@@ -140,8 +118,8 @@ def _fresh_error(model: Any, sample: Sample) -> float:
     return float((model.predict(sample.fresh_X) != sample.fresh_y).mean())
 
 
-def _patients_without_groups(rng: np.random.Generator) -> Sample:
-    return replace(patients(rng), groups=None)
+def _patients_as_independent(rng: np.random.Generator) -> Sample:
+    return replace(patients(rng), groups=False)
 
 
 TABLE_CASES = {"postcodes": case_of(postcodes), "patients": case_of(patients)}
@@ -154,7 +132,5 @@ _QUESTIONS = {
 ANSWERED = {name: asked(*question) for name, question in _QUESTIONS.items()}
 ANSWERED["a user's learner"] = asked(markers, lambda _: _search(1))
 UNSEEDED = {"a user's learner without a seed": _unseeded_learner}
-UNANSWERED = {f"{name}, unanswered": asked(table) for name, (table, _) in _QUESTIONS.items()}
-UNANSWERED["large groups without bags, unanswered"] = _cross_fit_unanswered
 # The control, which must fail: it shows that the audit can see a false guarantee.
-GROUPS_WITHHELD = {"patients, groups withheld": case_of(_patients_without_groups)}
+GROUPS_DENIED = {"patients, declared independent": case_of(_patients_as_independent)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ class Sample:
     y: NDArray[np.str_]
     fresh_X: pd.DataFrame
     fresh_y: NDArray[np.str_]
-    groups: NDArray[np.intp] | None = None
+    groups: NDArray[np.intp] | Literal[False] | None = None
     test: tuple[pd.DataFrame, NDArray[np.str_]] | None = None  # given test rows
 
 

@@ -15,6 +15,7 @@ Floats = NDArray[np.float64]
 
 # Columns depend on each other, so chance repeats more than we estimate: on Letter, ten times more.
 _MARGIN, _MARGIN_IF_MOST_REPEAT = 25, 4
+_MOST = 0.4
 _LEVEL = 1e-4
 _COMMON_ROWS = 10
 _CROWDED = 0.003  # the distinct rows that independent columns would put on one pattern
@@ -102,7 +103,7 @@ def _exceeds_chance(
     # A row has a twin by chance if any of its expected mates turns up.
     counts = (sizes, may_be_copied * (sizes - 1), sizes * -np.expm1(-mates) / 2)
     rows, observed, expected = (np.append(np.bincount(labels, c), c.sum()) for c in counts)
-    margin = np.where(is_whole & (observed > 0.4 * rows), _MARGIN_IF_MOST_REPEAT, _MARGIN)
+    margin = np.where(is_whole & (observed > _MOST * rows), _MARGIN_IF_MOST_REPEAT, _MARGIN)
     chance = pdtrc(observed - 1, margin * expected)
     return bool(((observed > 0) & (chance < _LEVEL / len(observed))).any())
 
@@ -141,8 +142,11 @@ def _crowding(patterns: Matrix, itself: bool) -> Floats:
 def _is_common_case(patterns: Matrix, sizes: Integers) -> NDArray[np.bool_]:
     """Patterns that many cases really have: one such as a blank row, or those of a few codes."""
     is_common = sizes >= _COMMON_ROWS
-    if patterns.shape[1] == 1 and sizes[is_common].sum() > sizes.sum() / 2:  # a column of codes
-        return sizes > 0
+    if np.count_nonzero(np.ptp(patterns, axis=0)) < 2:  # one column cannot be spliced
+        is_copied = (
+            len(sizes) < (1 - _MOST) * sizes.sum() and sizes[is_common].sum() < sizes.sum() / 2
+        )
+        return np.full(len(sizes), not is_copied)
     stands_alone = sizes > 4 * np.sort(np.append(sizes, 1))[-2]
     is_blank = ((patterns == GAP) | (patterns == 0)).all(axis=1)
     is_crowded = is_common.any() and _crowding(patterns, itself=True) > _CROWDED

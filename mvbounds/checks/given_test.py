@@ -50,7 +50,8 @@ def examine_both(both: Rows, n_training: int, groups: Integers | None) -> Examin
     elif of_test.groups is not None:
         counted = _one_of_each(counted, of_test.groups)
     findings += about(of_training.findings, "training rows") + about(of_test.findings, "test rows")
-    findings += _near_copies(both, training[np.unique(ours, return_index=True)[1]], counted)
+    if not any(f.consequence == "withheld" and f.bears_on(test_rows=True) for f in findings):
+        findings += _near_copies(both, training[np.unique(ours, return_index=True)[1]], counted)
     return Examined(ours if is_grouped else None, counted - n_training, tuple(findings))
 
 

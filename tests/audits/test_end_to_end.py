@@ -1,15 +1,14 @@
-"""Guarantees hold on fresh rows, through every delivered model, and fail if groups are withheld."""
+"""Guarantees hold on fresh rows, through every delivered model, and fail if groups are denied."""
 
 import numpy as np
 import pytest
 
 from mvbounds.audits.counting import allowed_violations, count_violations
+from validity.defaults import DEFAULTS, UNCHECKED, touched
 from validity.end_to_end import (
     ANSWERED,
-    GROUPS_WITHHELD,
-    SILENT,
+    GROUPS_DENIED,
     TABLE_CASES,
-    UNANSWERED,
     UNSEEDED,
 )
 from validity.tables import patients, postcodes
@@ -32,8 +31,8 @@ def test_guarantees_hold_on_fresh_rows(name):
     assert (counted["mean_bound"] < 0.95).all()  # they do say something
 
 
-def test_withholding_the_groups_fails_the_same_audit():
-    counted = count_violations(GROUPS_WITHHELD, ALLOWED + 1, DELTA, seed=0)
+def test_denying_the_groups_fails_the_same_audit():
+    counted = count_violations(GROUPS_DENIED, ALLOWED + 1, DELTA, seed=0)
     assert set(counted.query("violations > @ALLOWED")["claim"]) == CLAIMS
 
 
@@ -45,12 +44,24 @@ def test_guarantees_hold_once_the_question_is_answered(name):
     assert counted["mean_bound"].min() < 0.6  # they do say something
 
 
-@pytest.mark.parametrize("name", UNANSWERED)
-def test_a_false_guarantee_comes_with_the_warning(name):
-    counted = count_violations({name: UNANSWERED[name]}, 5, DELTA, seed=0)
-    is_silent = counted["claim"].str.endswith(SILENT)
-    assert counted["violations"][~is_silent].any()
-    assert not counted["violations"][is_silent].any()
+@pytest.mark.parametrize("name", DEFAULTS)
+def test_with_nothing_answered_a_guarantee_holds_or_is_withheld(name):
+    counted = count_violations({name: DEFAULTS[name]}, 2, DELTA, seed=0)
+    assert set(counted["claim"]) == {"FO", "hold-out", "Defer", "Flag", "CrossFitClassifier"}
+    assert counted["violations"].max() <= 1
+    assert (counted["mean_bound"].min() == 1) == (name == "a sensor's log")
+
+
+@pytest.mark.parametrize(
+    "name", ["stolen cards", "a sensor's log", "numbered by label", "rounded test rows"]
+)
+def test_without_the_checks_the_same_audit_fails(name):
+    case = UNCHECKED[f"{name}, unchecked"]
+    assert count_violations({name: case}, 2, DELTA, seed=0)["violations"].max() == 2
+
+
+def test_honest_tables_are_almost_never_touched():
+    assert touched(200) <= 4
 
 
 def test_a_learner_without_a_seed_is_refused_or_holds():

@@ -68,7 +68,6 @@ def test_taking_a_scored_row_out_of_the_table_changes_no_answer_on_it(kind):
 @pytest.mark.parametrize(
     "spell", [lambda k: Decimal(k) / 8, lambda k: date(1990, 1, 1) + timedelta(k)]
 )
-@pytest.mark.filterwarnings("ignore:.*future:mvbounds.GuaranteeWarning")
 def test_decimals_and_dates_are_not_categories(spell):
     def draw(seed):
         k = np.random.default_rng(seed).integers(100_000, size=1000)
@@ -90,7 +89,7 @@ def test_a_learner_that_fails_is_reported(monkeypatch, people):
         raise ValueError("no fit today")
 
     monkeypatch.setattr(LogisticRegression, "fit", fail)
-    with pytest.warns(GuaranteeWarning, match="2 of 10 voters could not be fitted.*no fit today"):
+    with pytest.warns(GuaranteeWarning, match="2 voters could not be fitted.*no fit today"):
         result = run((people.iloc[:, :-1], people.iloc[:, -1]), 10, kind="mixed")
-    assert "2 of 10" in result.certificate().warnings[0]
-    assert "1 of 4" in result.head(4).warnings[0]
+    assert [(f.kind, f.rows) for f in result.certificate().findings] == [("failed voters", 2)]
+    assert result.head(4).findings[0].rows == 1

@@ -184,8 +184,8 @@ def test_the_certified_vote_is_the_hard_weighted_one():
     assert (predicted != forest.predict(X_NEW)).any()
 
 
-def test_oversampled_rows_draw_a_warning():
+def test_oversampled_rows_get_no_guarantee():
     copies, labels = np.tile(X, (3, 1)), np.tile(y, 3)
-    with pytest.warns(GuaranteeWarning, match="can be false") as caught:
+    with pytest.warns(GuaranteeWarning, match="no guarantee") as caught:
         votes_from_ensemble(RandomForestClassifier(**SMALL).fit(copies, labels), copies, labels)
     assert caught[0].filename == __file__

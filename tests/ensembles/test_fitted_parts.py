@@ -29,8 +29,7 @@ from sklearn.semi_supervised import SelfTrainingClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from mvbounds import GuaranteeWarning, InputError, certify_model
-from mvbounds.ensembles.fitted_parts import TREES, families_of
-from mvbounds.ensembles.seen_rows import seen_row_warnings
+from mvbounds.ensembles.fitted_parts import TREES, families_of, seen_rows
 
 rng = np.random.default_rng(0)
 X = pd.DataFrame(rng.normal(size=(1000, 5)), columns=list("abcde"))
@@ -115,7 +114,7 @@ def test_some_training_rows_draw_a_warning(wrapped):
 def test_held_out_rows_pass(wrapped):
     model, y = wrapped
     assert not certify_model(model, X[NEW], y[NEW]).warnings
-    assert not seen_row_warnings(model, X[-1:], y[-1:])
+    assert not seen_rows(model, X[-1:], y[-1:])
 
 
 def test_each_tree_gets_the_rows_and_labels_that_it_learned(wrapped):
@@ -134,8 +133,8 @@ def test_a_threshold_that_was_never_fitted_itself():
 def test_wrapped_neighbours_draw_a_warning():
     y = LABELS["words"]
     model = CalibratedClassifierCV(KNeighborsClassifier()).fit(X[OLD], y[OLD])
-    assert seen_row_warnings(model, X[OLD], y[OLD])
-    assert not seen_row_warnings(model, X[NEW], y[NEW])
+    assert seen_rows(model, X[OLD], y[OLD])
+    assert not seen_rows(model, X[NEW], y[NEW])
 
 
 @pytest.mark.parametrize("form", [sparse.csr_matrix, np.ndarray.tolist])
@@ -143,8 +142,8 @@ def test_wrappers_in_a_bag_take_other_forms_of_rows(form):
     y, old, new = LABELS["from one"], *(form(X[part].to_numpy()) for part in (OLD, NEW))
     pairs = OneVsOneClassifier(DecisionTreeClassifier(random_state=0))
     model = BaggingClassifier(pairs, 10, random_state=0).fit(old, y[OLD])
-    assert seen_row_warnings(model, form(X[:400].to_numpy()), y[:400])
-    assert not seen_row_warnings(model, new, y[NEW])
+    assert seen_rows(model, form(X[:400].to_numpy()), y[:400])
+    assert not seen_rows(model, new, y[NEW])
 
 
 class OwnWrapper(ClassifierMixin, BaseEstimator):

@@ -22,8 +22,7 @@ def panel(people, seed=0):
 
 def test_a_run_counts_groups_and_does_not_learn_coin_flips():
     X, y = panel(500)
-    with pytest.warns(mvbounds.GuaranteeWarning, match="person_id"):
-        assert run((X, y), 20, cross_fit=True).certificate("cross_fit").guarantee.value < 0.4
+    assert run((X, y), 20, groups=False).certificate("cross_fit").guarantee.value < 0.4
     result = run((X, y), 20, groups="person_id", cross_fit=True)
     assert (result.votes.n_rows, result.test_votes.n_rows) == (400, 100)
     assert list(result.data.X) == list("abc")

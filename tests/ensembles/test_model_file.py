@@ -76,7 +76,7 @@ def test_an_estimators_model_saves_and_a_users_learner_needs_trust(wrap, moons, 
         (lambda content: content[: len(content) // 2], "damaged"),
         (lambda content: content[:200] + bytes(50) + content[250:], "damaged"),
         (lambda content: b"a,b\n1,2\n", "no model that mvbounds saved"),
-        (lambda content: with_header(content, format_version=3), "format “3”.*Upgrade"),
+        (lambda content: with_header(content, format_version=4), "format “4”.*Upgrade"),
     ],
 )
 def test_a_bad_file_is_named(damage, cause, model):
@@ -186,9 +186,7 @@ def test_rows_far_outside_draw_a_warning_and_heavy_tails_do_not():
     X = pd.DataFrame(rng.standard_cauchy((5500, 2)), columns=["a", "b"])
     model = run((X[:500], X["a"][:500] > 0), 3).model()
     assert len(model.predict(X[500:])) == 5000
-    with pytest.warns(
-        GuaranteeWarning, match="“b” lie far outside the training range in 1 of 1 row"
-    ):
+    with pytest.warns(GuaranteeWarning, match="“b” lie far outside the training range in 1 row"):
         model.predict(X[:1].assign(b=1e9))
 
 
@@ -200,7 +198,7 @@ def test_a_column_that_lost_its_values_draws_a_warning_and_usual_gaps_do_not():
     for usual in (X[500:], X[500:].reindex(range(900)), X[:1].assign(a=np.nan)):
         assert model.prepared(usual)[1] == []
     for name in X:
-        with pytest.warns(GuaranteeWarning, match=f"“{name}” are missing .* of [0-9]+ rows"):
+        with pytest.warns(GuaranteeWarning, match=f"“{name}” are missing .* in [0-9]+ rows"):
             model.predict(X[500:].assign(**{name: np.nan}))
 
 

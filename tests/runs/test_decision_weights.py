@@ -6,6 +6,7 @@ import pytest
 import mvbounds
 from mvbounds import Defer, Flag, Votes
 from tests.helpers import random_votes
+from tests.runs.rules import within_reach
 from tests.runs.test_decisions import DEFER, FLAG, limit
 
 ERRORS = (0.05, 0.1, 0.3, 0.35, 0.4)  # so unequal that fitted weights are far from any fixed ones
@@ -40,7 +41,7 @@ def test_a_model_that_is_counted_on_validation_rows_votes_with_equal_weights(rul
     data = mvbounds.load_dataset("moons", rows=2000)
     result = mvbounds.run(data, 5, n_jobs=1, max_depth=2, test_share=0, validation_share=0.5)
     assert result.certificate("tnd").weights != pytest.approx([0.2] * 5, abs=0.01)
-    fifths = 5 * result.model(rule).predict_proba(data.X)
+    fifths = 5 * result.model(within_reach(result, rule)).predict_proba(data.X)
     assert fifths == pytest.approx(fifths.round())
 
 

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from mvbounds import Defer, Flag, InputError
 from mvbounds.cli.commands import main
 from mvbounds.reporting.classes import rows_advice
 from mvbounds.runs.training import split_of
+from tests.runs.rules import with_target, within_reach
 
 DEFER = [0, 0.3, 0.4, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98]
 DEFER += [0.99, 0.995, 0.998, 0.999]
@@ -110,6 +112,7 @@ def test_the_model_makes_the_decisions_that_were_counted(rule, scored_on, tmp_pa
     options = {} if scored_on == "test" else {"test_share": 0, "validation_share": 0.4}
     result = mvbounds.run(draw(3000, 1), 10, max_depth=5, prior=[0, *[1] * 9], **options)
     rows = getattr(split_of(result.data, result.settings), scored_on)
+    rule = within_reach(result, rule)
     result.model(rule).save(tmp_path / "model.skops")
     X, y = result.data.X.iloc[rows], result.data.y.iloc[rows].to_numpy()
     certificate = result.certificate(rule)
@@ -125,7 +128,17 @@ def test_the_model_makes_the_decisions_that_were_counted(rule, scored_on, tmp_pa
 
 
 @pytest.mark.parametrize("rule", RULES, ids=str)
+def test_a_target_out_of_reach_gets_no_model_but_the_target_that_can_be_met(rule, result):
+    with pytest.raises(InputError, match="out of reach") as refusal:
+        result.model(rule)
+    least = float(re.search(r"([\d.]+)%", str(refusal.value))[1]) / 100
+    assert least == pytest.approx(result.certificate(rule).curve()["limit"].min(), rel=0.01)
+    assert result.model(with_target(rule, least)).certificate.guarantee.value <= least
+
+
+@pytest.mark.parametrize("rule", RULES, ids=str)
 def test_a_certificate_of_votes_applies_its_rule(rule, result):
+    rule = within_reach(result, rule)
     of_votes = mvbounds.result_from_votes(result.votes, result.test_votes).certificate(rule)
     X = result.data.X.iloc[split_of(result.data, result.settings).test]
     expected = result.model(rule).predict(X)
@@ -249,7 +262,7 @@ def test_no_plain_limit_is_stated_of_rows_that_chose_the_rule(result):
 
 
 def test_check_tests_the_rules_own_limits(result):
-    defer, flag = result.model(Defer(0.08)), result.model(Flag("rare", 0.2))
+    defer, flag = (result.model(within_reach(result, r)) for r in (Defer(0.08), RULES[1]))
     X, y = draw(3000, 6)
     assert not defer.check(X, y).contradicted
     assert not flag.check(X, y).contradicted
@@ -286,7 +299,7 @@ def test_the_command_line_saves_the_rule_and_marks_rows_for_review(tmp_path, mon
 @pytest.mark.parametrize("suffix", ["xlsx", "parquet"])
 def test_other_formats_leave_a_deferred_prediction_empty(suffix, result, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (model := result.model(Defer(0.08))).save("model.skops")
+    (model := result.model(within_reach(result, Defer(0.08)))).save("model.skops")
     new, form = draw(50, 9)[0], suffix.replace("xlsx", "excel")
     getattr(new, f"to_{form}")(f"new.{suffix}", index=False)
     assert main(["predict", "model.skops", f"new.{suffix}", "--out", f"out.{suffix}"]) == 0

@@ -127,11 +127,12 @@ def test_hard_data_gives_a_result(kind, edge):
     assert json.loads(json.dumps(result, allow_nan=False)) == result
 
 
-def test_copied_noise_is_not_certified_silently():
+def test_copied_noise_is_not_certified():
     noise = load_dataset("twonorm", rows=300, noise=0.5)
-    with pytest.warns(mvbounds.GuaranteeWarning, match="90%.*can be false"):
+    with pytest.warns(mvbounds.GuaranteeWarning, match="3,000 rows are equal"):
         result = run((pd.concat([noise.X] * 10), pd.concat([noise.y] * 10)), 5)
-    assert "can be false" in result.to_dict()["data"]["notes"][0]
+    assert result.warnings[0] in result.to_dict()["data"]["notes"]
+    assert result.certificate("uniform").moments.gibbs == pytest.approx(0.5, abs=0.07)
 
 
 def test_a_data_set_that_was_edited_in_place_is_read_afresh():

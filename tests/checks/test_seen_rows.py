@@ -11,7 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from mvbounds import GuaranteeWarning, InputError, certify, votes_from_ensemble
 from mvbounds.datasets.catalog import _stored
-from mvbounds.ensembles.seen_rows import seen_row_warnings
+from mvbounds.ensembles.fitted_parts import seen_rows
 
 rng = np.random.default_rng(0)
 X, y = rng.normal(size=(1000, 5)), rng.integers(2, size=1000)
@@ -48,7 +48,7 @@ def test_the_whole_training_set_is_refused(name, rows):
 @pytest.mark.parametrize("name", DEEP | OTHERS)
 def test_some_training_rows_draw_a_warning_that_reaches_the_certificate(name):
     fitted = (DEEP | OTHERS)[name](X[OLD], y[OLD])
-    assert not seen_row_warnings(fitted, X[NEW], y[NEW])
+    assert not seen_rows(fitted, X[NEW], y[NEW])
     for rows in (PART, MIX):
         with pytest.warns(GuaranteeWarning, match="fitted on some"):
             certificate = certify(votes_from_ensemble(fitted, X[rows], y[rows], held_out=True))
@@ -60,7 +60,7 @@ def test_rare_but_exact_rules_draw_no_warning():
     order = np.random.default_rng(0).permutation(len(y))[:3000]
     X, y = pd.get_dummies(X.iloc[order]).to_numpy(float), np.asarray(y)[order]
     fitted = RandomForestClassifier(10, random_state=0).fit(X[:2000], y[:2000])
-    assert not seen_row_warnings(fitted, X[2000:], y[2000:])
+    assert not seen_rows(fitted, X[2000:], y[2000:])
 
 
 @pytest.mark.slow
@@ -72,7 +72,7 @@ def test_fresh_rows_seldom_draw_a_warning():
         rows = rows.round([0, 1, 2, 3, 9][draw % 5])
         models = RandomForestClassifier(4, random_state=0), KNeighborsClassifier()
         fitted = [model.fit(rows[:150], labels[:150]) for model in models]
-        alarms += len(seen_row_warnings(fitted, rows[150:], labels[150:]))
+        alarms += len(seen_rows(fitted, rows[150:], labels[150:]))
     assert alarms <= 3
 
 

@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 
 from mvbounds import read_table
-from mvbounds.checks.identifiers import is_identifier
-from mvbounds.datasets.row_checks import RowChecks
+from mvbounds.checks.identifiers import identifiers_among, is_identifier, names_units
 
 
 def customers(name, numbers, twice):
@@ -23,7 +22,7 @@ def test_rows_entered_twice_do_not_hide_an_identifier(twice, tmp_path):
         table = customers(name, ids, twice)
         table.to_csv(tmp_path / "table.csv", index=False)
         assert list(read_table(tmp_path / "table.csv").X) == ["a"]
-    assert "“Kunde”" in RowChecks(table[["Kunde", "a"]], table["label"]).identifiers[0]
+    assert identifiers_among(table) == ["Kunde"]
 
 
 def test_a_short_running_number_with_a_repeat_is_an_identifier():
@@ -50,10 +49,24 @@ def test_blank_cells_do_not_hide_an_identifier(name, numbers, rows, hole, tmp_pa
 
 
 @pytest.mark.parametrize("blanks", [0, 1, 100])
-def test_a_frames_column_that_is_named_id_draws_a_warning_whatever_its_range(blanks):
-    table = customers("id", np.arange(1000.0) ** 2, [])
+@pytest.mark.parametrize("name", ["id", "Customer number", "account_no", "PATIENTID"])
+def test_a_column_that_is_named_like_an_id_is_one_whatever_its_range(name, blanks):
+    table = customers(name, np.arange(1000.0) ** 2, [])
     table.iloc[:blanks, 0] = np.nan
-    assert "“id”" in RowChecks(table[["id", "a"]], table["label"]).identifiers[0]
+    assert identifiers_among(table) == [name]
+
+
+@pytest.mark.parametrize("kind", ["str", object, "category"])
+def test_text_that_hardly_repeats_is_one_in_any_type(kind):
+    table = pd.DataFrame({"who": [f"a{i}" for i in range(300)], "town": ["x", "y"] * 150})
+    assert identifiers_among(table.astype(kind)) == ["who"]
+
+
+def test_counts_and_codes_name_no_units():
+    many = pd.Series(np.arange(300) // 5)
+    columns = dict.fromkeys(["number of rooms", "class_id", "paid", "customer age"], many)
+    columns |= {"region_id": many % 4, "NO": many / 7, "userId": many}
+    assert [name for name, column in columns.items() if names_units(name, column)] == ["userId"]
 
 
 @pytest.mark.parametrize("span", [30, 100, 900])

@@ -1,0 +1,122 @@
+"""Given test rows that depend on the training rows, or on each other."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mvbounds import Dataset, Defer, InputError, read_table, run
+from mvbounds.runs.given_test import with_test
+from tests.checks.tables import kinds, noisy, quietly, visits
+from validity.dependent_tables import sensor_log
+
+(X, Y), (FRESH, LABELS) = noisy(800), noisy(800, 1)
+
+
+def findings_with(test, data=(X, Y)):
+    found = with_test(Dataset(*data), test).findings
+    return [(f.kind, f.consequence, f.about) for f in found if f.consequence != "note"]
+
+
+@pytest.mark.parametrize("digits", [1, 2, 4])
+def test_rounded_copies_are_withheld_and_honest_rounded_rows_are_not(digits):
+    assert findings_with((X[:400].round(digits), Y[:400])) == [
+        ("near copies", "withheld", "test rows")
+    ]
+    assert findings_with((FRESH.round(digits), LABELS)) == []
+
+
+def test_only_what_counts_those_rows_is_withheld_and_the_user_may_overrule():
+    test = pd.concat([X[:60] + 1e-3, FRESH]), np.r_[Y[:60], LABELS]
+    result = quietly(run, (X, Y), 8, test=test)
+    assert [result.certificate(m).guarantee.value for m in ("holdout", Defer(0.5))] == [1, 1]
+    assert (result.certified().holdout_bound, result.certified().test_interval) == (1, None)
+    assert 0.2 < result.certificate("tightest").guarantee.value < 1
+    assert run((X, Y), 8, test=test, groups=False).certificate("holdout").guarantee.value < 0.4
+
+
+def test_exact_copies_are_left_out_of_the_count_and_nothing_but_copies_is_refused():
+    result = quietly(
+        run, (X, Y), 3, test=(pd.concat([X[:60], FRESH, FRESH]), np.r_[Y[:60], LABELS, LABELS])
+    )
+    assert (result.votes.n_rows, result.test_votes.n_rows) == (800, 800)
+    assert [result.certificate(m).to_dict()["groups"] for m in ("tnd", "holdout")] == [
+        None,
+        "equal rows",
+    ]
+    with pytest.raises(InputError, match="must be separate"):
+        run((X, Y), 2, test=(X[:300], Y[:300]))
+
+
+@pytest.mark.parametrize("tag", ["batch", "time"])
+def test_copies_with_another_tag_are_copies(tag):
+    def tagged(rows, batch):
+        seconds = np.random.default_rng(batch).integers(10**7, size=len(rows))
+        times = pd.Timestamp("2024-01-01") + pd.to_timedelta(seconds, unit="s")
+        return rows.assign(**{tag: batch if tag == "batch" else times})
+
+    data = tagged(X, 1), Y
+    assert findings_with((tagged(X[:400], 2), Y[:400]), data) == [
+        ("copies", "withheld", "test rows")
+    ]
+    assert findings_with((tagged(FRESH, 2), LABELS), data) == []
+
+
+@pytest.mark.parametrize("way", ["path", "pair", "Dataset"])
+@pytest.mark.parametrize("column", ["Name", "patient_id"])
+def test_people_whom_only_the_test_rows_name_count_once(way, column, tmp_path):
+    rows, y, who = visits(40, 25, 4)
+    rows = rows.set_axis(list("abcd"), axis=1).assign(**{column: [f"n{i}" for i in who]})
+    rows.assign(label=y).to_csv(path := tmp_path / "test.csv", index=False)
+    test = {"path": path, "pair": (rows, y), "Dataset": read_table(path, features=list("abcd"))}[
+        way
+    ]
+    result = quietly(run, (X, Y.astype(int)), 3, test=test)
+    assert (kinds(result), result.test_votes.n_rows) == ([("key", column)], 40)
+    assert f"new groups (by “{column}”)" in result.certificate("holdout").statement
+    assert "groups" not in result.certificate("cross_fit").statement
+
+
+def test_only_people_who_are_new_are_counted_and_without_any_the_count_is_withheld():
+    rows, y, who = visits(300, 4)
+    rows, is_first = (
+        rows.assign(Name=[f"n{i}" for i in who]),
+        ~pd.Series(who).duplicated().to_numpy(),
+    )
+    is_trained = ~is_first & (who < 200)
+    result = quietly(run, (rows[is_trained], y[is_trained]), 3, test=(rows[is_first], y[is_first]))
+    assert (result.votes.n_rows, result.test_votes.n_rows) == (200, 100)
+    assert result.certificate("holdout").guarantee.value > 0.45
+    known = quietly(run, (rows[~is_first], y[~is_first]), 3, test=(rows[is_first], y[is_first]))
+    assert (known.votes.n_rows, known.certificate("holdout").guarantee.value) == (300, 1)
+
+
+def test_mistakes_that_cluster_are_found_where_labels_do_not():
+    rng = np.random.default_rng(0)
+    x, site = rng.normal(size=1300), rng.permutation(1000) // 25
+    test = pd.DataFrame({"x": x[300:], "site": site}), (x[300:] > 0) ^ (site < 10)
+    result = quietly(run, (pd.DataFrame({"x": x[:300]}), x[:300] > 0), 3, test=test)
+    assert (kinds(result), result.test_votes.n_rows) == ([("key", "site")], 40)
+
+
+def test_each_sides_order_is_judged_on_its_own():
+    log = sensor_log(np.random.default_rng(0))
+    apart = log.fresh_X[:500], log.fresh_y[:500]
+    assert findings_with(apart, (log.X, log.y)) == [("order", "withheld", "training rows")]
+    assert findings_with((log.X, log.y), apart) == [("order", "withheld", "test rows")]
+    result = quietly(run, (log.X, log.y), 5, test=apart)
+    assert result.certificate("cross_fit").guarantee.value == 1
+    assert 0.3 < result.certificate("tightest").guarantee.value < 0.6
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_honest_test_rows_are_left_alone(seed):
+    """A telling feature repeats in both tables, row numbers restart, and a batch means nothing."""
+    rng = np.random.default_rng(seed)
+
+    def draw(rows):
+        age = rng.integers(300, size=rows)
+        table = pd.DataFrame({"age": age, "x": rng.normal(size=rows), "id": np.arange(rows)})
+        return table, rng.random(rows) < age / 300
+
+    data, (rows, y) = draw(400), draw(2000)
+    assert findings_with((rows.assign(batch=rng.integers(50, size=2000)), y), data) == []

@@ -1,0 +1,75 @@
+"""Neighbours that give each other away withhold the guarantee. A table that is sorted does not."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.checks.tables import examined, found, noisy, visits
+from validity.dependent_tables import sensor_log
+
+LOG = sensor_log(np.random.default_rng(0))
+X, Y = LOG.X.drop(columns="step"), LOG.y
+SHUFFLED = np.random.default_rng(0).permutation(len(Y))
+TIMES = pd.Series(pd.date_range("2023-12-20", periods=len(Y), freq="37min"))
+
+
+def test_a_log_in_the_files_order_is_withheld_with_both_rates():
+    [finding] = examined(X, Y).findings
+    assert (finding.kind, finding.consequence, finding.column) == ("order", "withheld", None)
+    assert finding.new_error > 1.5 * finding.seen_error > 0
+
+
+@pytest.mark.parametrize(
+    "when",
+    [
+        TIMES,
+        *(TIMES.dt.strftime(form) for form in ("%F %T", "%d.%m.%Y %H:%M", "%m/%d/%Y %I:%M %p")),
+    ],
+)
+def test_a_shuffled_log_is_put_in_the_order_of_its_dates(when):
+    rows = X.assign(when=when).take(SHUFFLED).reset_index(drop=True)
+    assert found(rows, Y[SHUFFLED]) == [("order", "when")]
+
+
+def test_a_row_number_or_the_index_recalls_the_order_and_without_them_it_is_gone():
+    assert found(LOG.X.take(SHUFFLED).reset_index(drop=True), Y[SHUFFLED]) == [("order", "step")]
+    assert found(X.take(SHUFFLED), Y[SHUFFLED]) == [("order", "the index")]
+    assert not found(X.take(SHUFFLED).reset_index(drop=True), Y[SHUFFLED])
+
+
+def test_a_log_that_was_sorted_by_its_label_is_still_found():
+    order = np.argsort(Y, kind="stable")
+    assert found(X.take(order).reset_index(drop=True), Y[order]) == [("order", None)]
+
+
+@pytest.mark.parametrize(("people", "each"), [(300, 6), (12, 200), (25, 8)])
+def test_a_column_beats_a_stretch(people, each):
+    rows, y, person = visits(people, each, 5)
+    order = np.argsort(person)
+    rows, y = rows.take(order).reset_index(drop=True), y[order]
+    assert found(rows, y) == [("order", None)]
+    assert found(rows.assign(subject=person[order]), y) == [("key", "subject")]
+
+
+def test_groups_that_are_too_short_leave_the_order_withheld():
+    assert found(X.assign(session_id=np.arange(len(Y)) // 4), Y) == [("order", None)]
+
+
+@pytest.mark.parametrize("by", [["y"], ["a"], ["y", "a"], ["y", "age"], ["town", "age", "a"]])
+@pytest.mark.parametrize("ascending", [True, False])
+def test_a_table_that_is_merely_sorted_is_no_leak(by, ascending):
+    rows, y = noisy(4000)
+    rows = rows.assign(y=y, age=(rows["a"] * 9).round(), town=(rows["b"] > 0).map(str))
+    rows = rows.sort_values(by, ascending=ascending).reset_index(drop=True)
+    assert not found(rows.drop(columns="y"), rows["y"])
+
+
+def test_nor_is_one_with_a_hundred_classes_in_a_row():
+    rng, y = np.random.default_rng(0), np.arange(3000) // 30
+    assert not found(rng.normal(size=(100, 5))[y] + rng.normal(0, 0.3, (3000, 5)), y)
+
+
+def test_dates_that_mean_nothing_are_a_note():
+    rows, y = noisy(len(Y))
+    [finding] = examined(rows.assign(seen=TIMES), y).findings
+    assert (finding.kind, finding.consequence, finding.column) == ("dates", "note", "seen")

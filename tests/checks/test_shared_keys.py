@@ -1,0 +1,98 @@
+"""Rows that share a column's value or an identifier's stem become groups. Features do not."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+from tests.checks.tables import examined, found, noisy, same_groups, visits
+from validity.dependent_tables import stolen_cards
+
+X, Y, PERSON = visits(100, 8)
+VISIT = pd.Series(PERSON).groupby(PERSON).cumcount().to_numpy()
+
+
+@pytest.mark.parametrize(
+    "values", [PERSON, PERSON + 100 * Y, [f"n{i}" for i in PERSON], PERSON / 7], ids=type
+)
+def test_people_under_a_plain_name_are_found_by_the_trees(values):
+    result = examined(X.assign(Name=values), Y)
+    [finding] = result.findings
+    assert (finding.kind, finding.column, finding.consequence) == ("key", "Name", "repaired")
+    assert finding.new_error == pytest.approx(0.5, abs=0.12)
+    assert same_groups(result.groups, PERSON)
+
+
+@pytest.mark.parametrize(
+    "name", ["patient_id", "patient_id_hash", "ID#", "Customer number", "USUBJID", "subject"]
+)
+def test_an_identifier_needs_no_trees_in_a_small_table(name):
+    rng, person = np.random.default_rng(0), np.arange(96) % 24
+    [finding] = examined(pd.DataFrame({"x": rng.random(96), name: person}), person % 2).findings
+    assert (finding.column, finding.new_error) == (name, None)
+
+
+@pytest.mark.parametrize("form", ["{}_{}", "phon_R01_S{}_{}", "P{}V{}", "{}-{}.png", "img{1}_p{0}"])
+def test_people_are_found_in_a_part_of_an_identifier(form):
+    result = examined(X.assign(sample=list(map(form.format, PERSON, VISIT))), Y)
+    assert [(f.kind, f.column) for f in result.findings] == [("stem", "sample")]
+    assert same_groups(result.groups, PERSON)
+
+
+def test_stems_that_repeat_by_chance_or_spell_the_class_do_not_count():
+    rows, y = noisy(3000)
+    stems = np.random.default_rng(0).integers(3000, size=3000)
+    assert not found(rows.assign(customerID=[f"{s}-X{i}" for i, s in enumerate(stems)]), y)
+    assert not found(rows.assign(file=[f"{label}_{i}" for i, label in enumerate(y)]), y)
+
+
+def test_an_identifier_whose_rows_have_nothing_in_common_makes_no_groups():
+    rows, y = noisy(1500)
+    assert not found(rows.assign(user_id=np.arange(1500) % 150), y)
+
+
+def test_people_who_each_have_every_class_are_found():
+    task = np.random.default_rng(1).normal(size=len(Y))
+    assert found(X.assign(task=task, subject=PERSON), (task > 0) ^ Y) == [("key", "subject")]
+
+
+def test_groups_in_a_rare_class_alone_are_found_with_or_without_a_name():
+    table = stolen_cards(np.random.default_rng(0))
+    assert found(table.X, table.y) == [("key", "card_id")]
+    unnamed = table.X.drop(columns="card_id").assign(
+        k=pd.factorize(table.X["card_id"])[0] * 0.37 % 9
+    )
+    [finding] = examined(unnamed, table.y).findings
+    assert (finding.column, finding.in_class) == ("k", "fraud")
+
+
+def test_keys_are_found_in_an_index_a_wide_table_and_a_sparse_one():
+    assert found(X.set_axis(pd.Index(PERSON, name="Name")), Y) == [("key", "Name")]
+    noise = np.random.default_rng(0).normal(0, 0.02, (len(Y), 60))
+    assert found(np.c_[np.tile(X, 20) + noise, PERSON].round(2), Y) == [("key", "60")]
+    assert found(sparse.csr_matrix(np.c_[X, PERSON + 1]), Y) == [("key", "3")]
+
+
+def test_one_key_does_not_hide_another():
+    rows, y = noisy(800, seed=1)
+    table = pd.concat(
+        [X.assign(patient_id=PERSON), *[rows.set_axis([*X, "patient_id"], axis=1)] * 2]
+    )
+    table["patient_id"] = np.r_[PERSON, 1000 + np.arange(1600)]
+    result = examined(table.reset_index(drop=True).astype({"patient_id": str}), np.r_[Y, y, y])
+    assert same_groups(result.groups, np.r_[PERSON, np.tile(100 + np.arange(800), 2)])
+
+
+def test_named_groups_stand_and_what_crosses_them_is_recorded():
+    assert not found(X.assign(Name=PERSON), Y, PERSON // 2)
+    result = examined(X.assign(Name=PERSON), Y, np.arange(len(Y)))
+    assert [(f.column, f.consequence) for f in result.findings] == [("Name", "overruled")]
+    assert same_groups(result.groups, np.arange(len(Y)))
+
+
+@pytest.mark.parametrize("values", [24, 50, 1000])
+def test_a_feature_that_determines_the_label_is_no_key(values):
+    rng = np.random.default_rng(0)
+    x = rng.integers(values, size=4000)
+    for labels in (x > values / 2, x * 5 // values, np.sin(12 * x / values) > 0):
+        assert not found(np.c_[x, rng.normal(size=(4000, 3))], labels)

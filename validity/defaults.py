@@ -1,0 +1,94 @@
+"""With default settings and nothing answered, each guarantee holds on fresh rows or is withheld."""
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import RandomForestClassifier
+
+from mvbounds.audits.counting import Case, Claim
+from mvbounds.checks.finding import serious
+from mvbounds.datasets.checked import checked
+from mvbounds.datasets.dataset import Dataset
+from mvbounds.ensembles.cross_fit import CrossFitClassifier
+from mvbounds.exceptions import GuaranteeWarning
+from mvbounds.runs.methods.decisions import Defer, Flag
+from mvbounds.runs.one_run import run
+from mvbounds.runs.result import Result
+from mvbounds.theory.bounds.holdout import lower_limit
+from validity import dependent_tables as dependent, tables
+from validity.tables import Sample, Table
+
+_VOTERS = 30
+_FRESH_DELTA = 0.01
+
+
+def _patients(rng: np.random.Generator) -> Sample:
+    return replace(tables.patients(rng), groups=None)
+
+
+TABLES: dict[str, Table] = {
+    "people under “Name”": tables.named_visits,
+    "25 rows a person": tables.many_visits,
+    "people in an id's stem": dependent.people_in_a_stem,
+    "people whom no column names": _patients,
+    "stolen cards": dependent.stolen_cards,
+    "many copies": tables.copies,
+    "few copies": dependent.few_copies,
+    "a sensor's log": dependent.sensor_log,
+    "numbered by label": dependent.numbered_by_label,
+    "people in the test rows": tables.visits_in_the_test_rows,
+    "rounded test rows": dependent.rounded_test_rows,
+}
+
+
+def case_of(table: Table, is_checked: bool = True) -> Case:
+    """Without the checks, as a control: the rows are declared independent, and all are features."""
+
+    def play(rng: np.random.Generator, delta: float) -> list[Claim]:
+        sample, seed = table(rng), int(rng.integers(2**31))
+        groups, features = (None, None) if is_checked else (False, list(sample.X))
+        given: dict[str, Any] = {"test": sample.test, "groups": groups, "features": features}
+        forest = RandomForestClassifier(_VOTERS // 3, bootstrap=False)
+        with warnings.catch_warnings(action="ignore", category=GuaranteeWarning):
+            result = run((sample.X, sample.y), _VOTERS, 1.0, delta, seed, 1, **given)
+            fitted = CrossFitClassifier(forest, 3, delta, seed, features=features)
+            wrong = fitted.fit(sample.X, sample.y, groups).predict(sample.fresh_X) != sample.fresh_y
+            return [*_claims(result, sample), _claim("CrossFitClassifier", fitted.bound_, wrong)]
+
+    return play
+
+
+def _claims(result: Result, sample: Sample) -> Iterator[Claim]:
+    """Each rule takes the least target that it can meet, where its limit is likeliest to fail."""
+    rare = pd.Series(sample.y).value_counts().index[-1]
+    methods: dict[str, Any] = {"FO": "fo", "hold-out": "holdout"}
+    for name, rule in {"Defer": Defer, "Flag": lambda target: Flag(rare, target)}.items():
+        least = result.certificate(rule(1e-9)).guarantee.value or 1
+        methods[name] = rule(least) if least < 1 else None
+    for name, method in methods.items():
+        if method is None or result.certificate(method).guarantee.value == 1:
+            yield Claim(name, 1.0, 0.0)
+            continue
+        model = result.model(method, n_jobs=1)
+        said = model.predict(sample.fresh_X)
+        counted = sample.fresh_y == rare if name == "Flag" else pd.notna(said)
+        yield _claim(name, model.certificate.guarantee.value, (said != sample.fresh_y)[counted])
+
+
+def _claim(name: str, bound: float | None, wrong: Any) -> Claim:
+    """Fresh rows only estimate the true error, so it is taken at the least that they allow."""
+    return Claim(name, bound, lower_limit(wrong.sum(), len(wrong), _FRESH_DELTA))
+
+
+def touched(draws: int) -> int:
+    """How many honest tables are put in groups, or lose their guarantee."""
+    honest = (dependent.honest(np.random.default_rng([0, draw])) for draw in range(draws))
+    return sum(bool(serious(checked(Dataset(*table)).findings)) for table in honest)
+
+
+DEFAULTS = {name: case_of(table) for name, table in TABLES.items()}
+UNCHECKED = {f"{name}, unchecked": case_of(table, False) for name, table in TABLES.items()}
