@@ -14,7 +14,7 @@ from mvbounds.ensembles.model import CertifiedModel
 from mvbounds.ensembles.model_file import load_model
 from mvbounds.exceptions import GuaranteeWarning, InputError
 from mvbounds.exports.predictions import predictions_file
-from mvbounds.io.column_layout import ColumnLayout
+from mvbounds.io.column_layout import ColumnLayout, identifiers
 from mvbounds.io.formats.content import name_of
 from mvbounds.io.formats.sheet import ReadOptions
 from mvbounds.io.saving import write_atomically
@@ -75,14 +75,16 @@ def check_command(args: argparse.Namespace) -> int:
     if target in layout.names:
         raise InputError(f"{quoted(target)} is a feature. Name the labels with --target.")
     layout = replace(layout, target=target)
-    is_by_key = (
-        bool(model.certificate.scope.grouping) and not args.groups
-    )  # the model regroups them
+    grouping = model.certificate.scope.grouping
+    is_by_key = bool(grouping) and not args.groups  # the model then finds the groups itself
     if args.groups or (layout.groups and not is_by_key):
         layout = replace(layout, groups=column(args.groups, layout.groups, "groups", "--groups"))
     if args.missing_labels is not None:
         layout = replace(layout, missing_labels=tuple(args.missing_labels))
     rows, labels, groups, notes = labelled_rows(sheet, options, name, layout, model.classes)
+    for key in (finding.column for finding in grouping if is_by_key and not layout.is_sparse):
+        if key and key not in layout.names:
+            rows[key] = identifiers(sheet.columns[column(None, key, "groups", "--groups")])
     with _printed_warnings(model):
         check = model.check(rows, labels, None if is_by_key else groups)
         printing.say(notes)

@@ -13,7 +13,7 @@ from mvbounds.reporting.classes import (
     per_class_table,
     rows_advice,
 )
-from mvbounds.reporting.decisions import curve_table
+from mvbounds.reporting.decisions import curve_caption, curve_table
 from mvbounds.reporting.tables import bounds_table, describe, vacuous_reasons, what_holds
 from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.result import Result
@@ -56,7 +56,7 @@ def result_text(
         *([_TRY_A_RULE] if certificate.calls_for_a_rule else []),
     ]
     is_weighting = isinstance(certificate, WeightedCertificate) and certificate.delta_parts == 1
-    if len(bounds) == len(result.rules) and is_weighting:
+    if len(bounds) == len(result.rules) and is_weighting and not certificate.scope.withheld:
         tightest = certificate.tightest()
         lines.append(f"By {tightest.label}: {certificate.scope.statement(tightest, result.delta)}")
     for other in map(result.certified, result.trained):
@@ -82,7 +82,7 @@ def _decision_text(
         describe(result),
         "",
         curve_table(certificate).to_string(index=False),
-        f"All these limits hold at once, with {text.confidence(result.delta)} confidence.",
+        curve_caption(certificate),
         "",
         f"{vote.label}, class by class:",
         *_classes(certificate),

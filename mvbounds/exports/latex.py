@@ -15,7 +15,7 @@ from mvbounds.reporting.names import (
     chosen_methods,
 )
 from mvbounds.reporting.study_means import Cell, all_warnings, descriptions, doubts, means_table
-from mvbounds.reporting.tables import bounds_table, describe
+from mvbounds.reporting.tables import bounds_table, describe, what_is_withheld
 from mvbounds.runs.result import Result
 from mvbounds.studies.several import StudiesLike, split_studies
 
@@ -86,7 +86,8 @@ def result_latex(result: Result, methods: Any, bounds: Any) -> str:
     own = [result.rules[i].label for i in shown[1] if result.rules[i].is_own]
     notes = [
         describe(result),
-        f"Each {'built-in ' if own else ''}bound holds on its own with "
+        what_is_withheld(result)
+        or f"Each {'built-in ' if own else ''}bound holds on its own with "
         f"{text.confidence(result.delta)} confidence.",
         *filter(None, [search_gap(result, weightings, shown[1])]),
         *([BEYOND_THE_PAPER] if "mtnd" in (*weightings, *shown[1]) else []),

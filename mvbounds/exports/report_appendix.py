@@ -9,9 +9,9 @@ from mvbounds.exports.report_run import ReportedRun
 from mvbounds.exports.report_summary import MOST_CLASSES
 from mvbounds.plots.classes import confusion_heatmap
 from mvbounds.reporting.classes import per_class_table
-from mvbounds.reporting.decisions import curve_table
+from mvbounds.reporting.decisions import curve_caption, curve_table
 from mvbounds.reporting.tables import shown
-from mvbounds.text import confidence, counted, percent
+from mvbounds.text import counted, percent
 from mvbounds.theory.certificates.base import Certificate
 from mvbounds.theory.certificates.decision import DecisionCertificate
 from mvbounds.version import versions
@@ -25,15 +25,10 @@ def appendix(certificate: Certificate, run: ReportedRun | None) -> Iterator[str]
     if warnings := run.warnings if run else certificate.warnings:
         yield section("The warnings in full, with their remedies", bullets(warnings))
     if isinstance(certificate, DecisionCertificate):
-        yield section(
-            "Every threshold",
-            tag(
-                "p",
-                f"All these limits hold at once, with {confidence(certificate.delta)} confidence, "
-                "so any row may be picked after seeing them. The other figures are estimates.",
-            ),
-            table(curve_table(certificate)),
-        )
+        caption = curve_caption(certificate)
+        if not certificate.scope.withheld:
+            caption += " Any row may be picked after seeing them. The other figures are estimates."
+        yield section("Every threshold", tag("p", caption), table(curve_table(certificate)))
     if certificate.classes is not None:
         yield section(
             "Confusion matrix",
@@ -49,7 +44,7 @@ def appendix(certificate: Certificate, run: ReportedRun | None) -> Iterator[str]
 
 def _without_a_run(certificate: Certificate) -> Iterator[str]:
     bounds = [bound for bound in certificate.bounds.values() if bound.value is not None]
-    if len(bounds) > 1:
+    if len(bounds) > 1 and not certificate.scope.withheld:
         yield section(
             "Every bound on this vote",
             tag("p", "Each holds on its own. Picking the least after the fact costs confidence."),

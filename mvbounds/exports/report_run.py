@@ -59,13 +59,12 @@ class ReportedRun:
         name = f"the table {quoted(label_of(data.name))}," if is_named else "a table"
         return f"The data are {name} of {counted(len(data.y), 'row')}."
 
-    def sections(self) -> Iterator[str]:
+    def _bound_sections(self, weighting: str) -> Iterator[str]:
         result, weightings, bounds = (
             self.result,
             self.weightings,
             self.bounds or self.result.usual_bounds,
         )
-        weighting = self.vote.method if self.vote.method in result.weightings else "tnd"
         compared = frames.bounds_frame(result, weightings, bounds)
         parts = frames.parts_frame(result, weighting, bounds)
         yield section(
@@ -87,6 +86,12 @@ class ReportedRun:
             tag("p", captions.parts(parts, weighting)),
             chart(parts_of_bounds(parts)),
         )
+
+    def sections(self) -> Iterator[str]:
+        result = self.result
+        weighting = self.vote.method if self.vote.method in result.weightings else "tnd"
+        if not result.weighted(weighting).scope.withheld:
+            yield from self._bound_sections(weighting)
         yield section(
             "The voters' weights",
             tag("p", captions.spread(result, [weighting])),

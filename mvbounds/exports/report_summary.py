@@ -39,7 +39,8 @@ def summary(certificate: Certificate, run: ReportedRun | None) -> Iterator[str]:
     else:
         yield _plain_vote(certificate, run)
     yield _classes(certificate)
-    yield section("What it assumes", bullets(_assumptions(certificate)))
+    if not certificate.scope.withheld:
+        yield section("What it assumes", bullets(_assumptions(certificate)))
 
 
 def _subject(certificate: Certificate, run: ReportedRun | None) -> str:
@@ -123,9 +124,11 @@ def _class_note(certificate: Certificate) -> str:
     cases = "answered cases" if certificate.rule.may_defer else "cases"
     by = "" if certificate.counts_whole_vote else " by the voters that never saw them"
     holds = "holds" if certificate.is_proved else "holds, if the unproved bound is right,"
+    missed = f"“Missed” is the share of a class's {cases} that were given another class{by}."
+    if certificate.scope.withheld:
+        return f"{missed} New cases may be missed more often, and no limit is given."
     return (
-        f"“Missed” is the share of a class's {cases} that were given another class{by}. “At most” "
-        f"is a separate guarantee, which {holds} for all classes at once with "
+        f"{missed} “At most” is a separate guarantee, which {holds} for all classes at once with "
         f"{text.confidence(certificate.delta)} confidence."
     )
 

@@ -112,9 +112,11 @@ def _test_rows(test: Call, data: Dataset) -> str:
         return repr(test.source)
     layout = ColumnLayout.of(data)
     inherited = {"decimal": layout.decimal, "day_first": layout.day_first}
+    # A key that a check took from the features is still one when `run` reads the test rows.
+    keys = [finding.column for finding in data.grouping if finding.column in data.given_columns]
     chosen = {
         "target": data.y.name,
-        "features": data.feature_names,
+        "features": list(dict.fromkeys([*data.feature_names, *keys])),
         "groups": test.given.get("groups", None if data.grouping else layout.groups),
         "missing_labels": layout.missing_labels,
     }

@@ -34,7 +34,7 @@ _KINDS = ("number", "date", "category")
 # The forms that change a number's size: how each is read, and the most that it usually comes to.
 _FORMS = {"percentages": ("45% is read as 0.45", 1), "times": ("08:30 is read as 8.5", 24)}
 _NA_TO_PANDAS = {"na", "n/a", "nan", "none", "null"}
-_OUR_READING = "read by mvbounds"  # in the `attrs` of a file's rows, whose notation was checked
+_OUR_READING = "read by mvbounds"  # in the `attrs` of a file's rows: how the file wrote them
 
 
 @dataclass(frozen=True)
@@ -194,8 +194,7 @@ class ColumnLayout:
         notes += [*self._unused(sheet, found.values()), *reader.notes, *gap_notes(rows)]
         if self.groups and self.groups in given and self.groups not in self.names:
             rows[self.groups] = identifiers(given[self.groups])
-        rows.attrs[_OUR_READING] = True
-        return rows, notes
+        return with_forms(rows, reader.forms), notes
 
     def _unused(self, sheet: Sheet, features: Iterable[str]) -> list[str]:
         """A note on the columns that training did not have. LIBSVM's indexes have their own."""
@@ -237,8 +236,8 @@ class ColumnLayout:
                     doubts += self._thousands_doubts(name, column)
                 if (restored := self._restored(name, column, doubts)) is not None:
                     changed[name] = restored
-        if not is_ours:
-            self.check_sizes(given | changed, reader.forms)
+        forms = json.loads(frame.attrs[_OUR_READING]) if is_ours and self.from_file else {}
+        self.check_sizes(given | changed, forms | reader.forms)
         if not changed and list(rows.columns) == list(map(str, frame.columns)):
             return frame, doubts
         for name, column in changed.items():
@@ -411,6 +410,12 @@ class ColumnLayout:
                 )
                 doubts.append(Finding("unclear value", "withheld", name, detail=detail))
         return _as_trained(values, known).astype("category")
+
+
+def with_forms(rows: pd.DataFrame, forms: dict[str, str]) -> pd.DataFrame:
+    """Mark a file's rows with how it wrote them, since 4.5 no longer shows that it was 450%."""
+    rows.attrs[_OUR_READING] = json.dumps(forms)  # pandas would copy a dict with every column
+    return rows
 
 
 def _as_trained(values: pd.Series, known: tuple[str, ...]) -> pd.Series:

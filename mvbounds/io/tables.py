@@ -13,7 +13,7 @@ from mvbounds.datasets.dataset import Dataset
 from mvbounds.datasets.equal_rows import kept_note
 from mvbounds.datasets.features import gap_notes
 from mvbounds.exceptions import InputError, own_errors
-from mvbounds.io.column_layout import ColumnLayout, identifiers
+from mvbounds.io.column_layout import ColumnLayout, identifiers, with_forms
 from mvbounds.io.formats.content import PathOrFile, name_of
 from mvbounds.io.formats.detection import read_sheet
 from mvbounds.io.formats.sheet import ReadOptions, Sheet
@@ -87,7 +87,10 @@ def read_table(
     options = ReadOptions(sheet, separator, encoding, header, decimal, day_first)
     table = read_sheet(path, options, strict=True)
     data = to_dataset(table, name_of(path), options, target, features, missing_labels, groups)
-    return settle_equal_rows(data, drop_equal_rows)
+    data = settle_equal_rows(data, drop_equal_rows)
+    if data.notation and (forms := data.notation.get("written_as")):
+        with_forms(data.X, forms)
+    return data
 
 
 def to_dataset(

@@ -56,7 +56,8 @@ def bounds(result: Result, frame: pd.DataFrame) -> str:
     informative = frame[(frame["status"] == "ok") & frame["bound"].isin(list(BOUNDS))]
     kind = "built-in PAC-Bayes bound" if result.own else "PAC-Bayes bound"
     if informative.empty:
-        sentence = f"Every {kind} shown is vacuous."
+        state = "withheld" if result.certificate("uniform").scope.withheld else "vacuous"
+        sentence = f"Every {kind} shown is {state}."
     else:
         best = informative.loc[informative["value"].idxmin()]
         sentence = (

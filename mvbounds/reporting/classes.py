@@ -29,6 +29,9 @@ def confusion_table(certificate: Certificate) -> pd.DataFrame:
 
 
 def per_class_caption(certificate: Certificate) -> str:
+    counted_on = f"The missed shares are counted on {certificate.measured_on}."
+    if certificate.scope.withheld:
+        return f"The limits are withheld. {counted_on} New cases may be missed more often."
     frame = certificate.per_class()
     measured, worst = frame.dropna(subset="missed"), ""
     if len(measured) and measured["missed"].max() > 0:
@@ -39,8 +42,7 @@ def per_class_caption(certificate: Certificate) -> str:
     start = "The" if certificate.is_proved else "If your own bound is right, the"
     return (
         f"{worst}{start} limits hold for all classes at once, with "
-        f"{text.confidence(certificate.delta)} confidence. The missed shares are counted on "
-        f"{certificate.measured_on}."
+        f"{text.confidence(certificate.delta)} confidence. {counted_on}"
     )
 
 

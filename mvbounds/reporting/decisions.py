@@ -39,6 +39,13 @@ def curve_table(certificate: DecisionCertificate) -> pd.DataFrame:
     return pd.DataFrame(table | {"": curve["chosen"].map({True: "chosen", False: ""})})
 
 
+def curve_caption(certificate: DecisionCertificate) -> str:
+    """The small print under that table."""
+    if certificate.scope.withheld:
+        return "All these limits are withheld."
+    return f"All these limits hold at once, with {confidence(certificate.delta)} confidence."
+
+
 def class_to_catch(certificate: Certificate) -> Any:
     """The largest class that is mostly missed, or else the rarest that was scored."""
     if missed := certificate.mostly_missed:
@@ -82,6 +89,8 @@ def outcomes_table(certificate: DecisionCertificate) -> pd.DataFrame:
 
 def estimates_per_thousand(certificate: DecisionCertificate) -> str:
     start = f"Of {CASES:,} new cases{_drawn(certificate)}, an estimated"
+    if certificate.scope.withheld:  # the held-out rows are then no guide to new ones
+        start = f"New cases may fare worse. Of {CASES:,} held-out ones, about"
     if isinstance(certificate, FlagCertificate):
         caught, false, missed, _ = outcomes(certificate).values()
         return (

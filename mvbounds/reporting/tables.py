@@ -50,6 +50,8 @@ def describe(result: Result) -> str:
 
 def what_holds(result: Result) -> str:
     """The small print under a table or a chart of bounds."""
+    if withheld := what_is_withheld(result):
+        return withheld
     holds = f"bound holds on its own, with {confidence(result.delta)} confidence."
     if not result.repeats_tnd:
         holds += (
@@ -58,6 +60,21 @@ def what_holds(result: Result) -> str:
     if not result.own:
         return f"Each {holds}"
     return f"Each built-in {holds} A user's own bound is only as good as its proof."
+
+
+def what_is_withheld(result: Result) -> str:
+    """What takes the place of that small print, if a check has withheld any of the bounds."""
+    scope = result.certificate("uniform").scope
+    of_test = bool(result.test_votes and scope.withheld_on(test_rows=True))
+    level = f"with {confidence(result.delta)} confidence"
+    if scope.withheld and (of_test or not result.test_votes):
+        return "Every bound is withheld."
+    if scope.withheld:
+        return f"The bounds from the training rows are withheld. The hold-out bound holds {level}."
+    if not of_test:
+        return ""
+    others = "other built-in" if result.own else "other"
+    return f"The hold-out bound is withheld. Each {others} bound holds on its own, {level}."
 
 
 def shown(bound: Bound) -> str:
