@@ -5,6 +5,7 @@ import io
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 import sklearn
 
@@ -38,6 +39,16 @@ def random_votes(seed=0, rows=2000, errors=(0.1, 0.15, 0.2), classes=2, scored=0
 def make_votes(**options):
     predictions, labels, mask, spare = random_votes(**options)
     return mvbounds.Votes(predictions, labels, mask, unlabelled=spare)
+
+
+def clustered(seed=0, groups=80, each=15, spread=0.05):
+    """Rows in groups of near copies, one group after another. No column names the groups."""
+    rng = np.random.default_rng(seed)
+    labels, centres = rng.integers(2, size=groups), rng.normal(size=(groups, 4))
+    centres[:, 0] += labels
+    X = centres.repeat(each, axis=0) + spread * rng.normal(size=(groups * each, 4))
+    table = pd.DataFrame(X.round(4), columns=list("abcd"))
+    return table.assign(label=np.array(["no", "yes"])[labels.repeat(each)])
 
 
 def sentence(result):

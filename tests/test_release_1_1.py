@@ -132,7 +132,8 @@ def test_a_link_opens_the_same_state_and_guarantees(then):
     app = follow(then["link"])
     assert not app.exception
     assert not app.error
-    assert dict(parse_qsl(urlsplit(then["link"]).query)).keys() <= set(app.query_params)
+    given = set(parse_qsl(urlsplit(then["link"]).query)) - {("groups", "true")}  # now the default
+    assert dict(given).keys() <= set(app.query_params)
     assert {key: app.session_state[key] for key in then["state"]} == then["state"]
     words = " ".join(element.value for element in app.markdown)
     shown = [float(figure) for figure in re.findall(r"at most \W*([\d.]+)%", words)]

@@ -3,6 +3,8 @@
 import contextlib
 import json
 import pickle
+import warnings
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,7 @@ import pytest
 
 import mvbounds
 from mvbounds.cli.commands import main
+from mvbounds.text import at_most
 from tests import release_1_2_cases as cases
 from tests.release_1_1_cases import TABLES, certificate_figures, figures
 from tests.release_1_2_cases import FOLDER, decisions, new_rows, opened
@@ -91,10 +94,43 @@ def test_a_percent_column_is_still_read_as_numbers(ending):
 
 
 @pytest.mark.parametrize("name", [name for name in STORED if "warned" in name])
-def test_an_unanswered_warning_is_not_lost(name):
-    certificate = certificate_of(opened(name))
-    assert certificate.warnings
-    assert not certificate.scope.declared_independent
+def test_an_unanswered_warning_is_given_each_time_that_a_model_is_opened(name, tmp_path):
+    with pytest.warns(mvbounds.GuaranteeWarning, match="patient_id"):
+        found = opened(name)
+    getattr(found, "model_", found).save(tmp_path / "again.skops")
+    with pytest.warns(mvbounds.GuaranteeWarning, match="patient_id"):
+        saved = mvbounds.load_model(tmp_path / "again.skops")
+    with pytest.warns(mvbounds.GuaranteeWarning, match="patient_id"):
+        pickled = pickle.loads(pickle.dumps(found))
+    for each in (found, saved, pickled):
+        certificate = certificate_of(each)
+        [finding] = certificate.findings
+        assert (finding.kind, finding.consequence) == ("stored warning", "unanswered")
+        assert finding.warning == certificate_of(found).warnings[0]
+        assert "may be false" in certificate.statement
+        assert not certificate.scope.declared_independent
+        assert_object_kept(each, STORED[name])
+
+
+@pytest.mark.parametrize("name", [name for name in STORED if "warned" not in name])
+def test_any_other_object_opens_in_silence(name):
+    with warnings.catch_warnings(action="error", category=mvbounds.GuaranteeWarning):
+        certificate = certificate_of(opened(name))
+    assert certificate.findings == []
+    assert "may be false" not in certificate.statement
+
+
+@pytest.mark.parametrize("name", ["warned.skops", "independent.skops"])
+@pytest.mark.parametrize("is_saved_again", [False, True])
+def test_predict_repeats_an_unanswered_warning(name, is_saved_again, tmp_path, capsys):
+    path, out = FOLDER / name, tmp_path / "out.csv"
+    if is_saved_again:
+        opened(name).save(path := tmp_path / name)
+    assert main(["predict", str(path), str(FOLDER / "patients-new.csv"), "--out", str(out)]) == 0
+    said, is_warned = capsys.readouterr().out, "warned" in name
+    assert at_most(STORED[name]["certificate"]["guarantee"]["value"]) in said
+    assert said.count("Warning: ") == said.count("the guarantee may be false") == is_warned
+    assert decisions(pd.read_csv(out)["prediction"]) == STORED[name]["predictions"]
 
 
 @either_way
@@ -102,10 +138,38 @@ def test_the_word_that_rows_are_independent_is_not_lost(ending):
     assert opened(f"independent.{ending}").certificate.scope.declared_independent
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in FOLDER.glob("wrong-limit*")))
-def test_an_object_with_a_wrong_limit_opens_with_its_counts(name):
-    counts = certificate_of(opened(name)).confusion().to_numpy()
-    assert (counts.sum() - counts.trace(), counts.sum()) == (999, 70_081)
+def chance_of_at_most(mistakes, rows, rate):
+    """The binomial tail, term by term and without SciPy. At the exact limit it is δ."""
+    rate = Decimal(rate)
+    total = term = (1 - rate) ** rows
+    for k in range(mistakes):
+        term *= rate / (1 - rate) * (rows - k) / (k + 1)
+        total += term
+    return float(total)
+
+
+@pytest.mark.parametrize(
+    "name", ["wrong-limit.pickle.gz", "wrong-limit-direct.pickle.gz", "wrong-limit.skops"]
+)
+def test_a_wrong_limit_is_worked_out_again(name, tmp_path):
+    found = opened(name)
+    copies = [found, pickle.loads(pickle.dumps(found))]
+    if name.endswith(".skops"):
+        found.save(tmp_path / name)
+        copies.append(mvbounds.load_model(tmp_path / name))
+    for certificate in map(certificate_of, copies):
+        counts = certificate.confusion().to_numpy()
+        assert (counts.sum() - counts.trace(), counts.sum()) == (999, 70_081)
+        guarantee = certificate.guarantee
+        assert guarantee.value == pytest.approx(0.0150, abs=5e-5)
+        assert chance_of_at_most(999, 70_081, guarantee.value) == pytest.approx(0.05, rel=1e-4)
+        assert certificate.to_dict()["bounds"][guarantee.id] == guarantee.value
+        assert f"at most {at_most(guarantee.value)} " in certificate.statement
+        if guarantee.id == "holdout":
+            limits = certificate.per_class()["bound"]
+            for rows, right, limit in zip(counts.sum(1), counts.diagonal(), limits, strict=True):
+                chance = chance_of_at_most(int(rows - right), int(rows), limit)
+                assert chance == pytest.approx(0.05 / len(counts), rel=1e-4)
 
 
 def test_a_results_file_opens_with_the_figures_that_it_holds():

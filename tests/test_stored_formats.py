@@ -3,6 +3,8 @@
 import csv
 import json
 import shutil
+import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -47,14 +49,21 @@ def test_a_format_2_study_holds_what_its_run_gives():
     data = mvbounds.load_dataset("patients", rows=300, noise=0.1)
     with pytest.warns(mvbounds.GuaranteeWarning, match="“patients”: .*patient_id"):
         rows = mvbounds.read_study(SECOND).set_index("weighting")
-    with pytest.warns(mvbounds.GuaranteeWarning):
-        result = mvbounds.run(data, **QUICK)
+    result = mvbounds.run(data, groups=False, **QUICK)  # the file's rows were not yet grouped
     for method in ("uniform", "best", "cross_fit"):
         assert rows["test_error"][method] == result.test_error(method)
     row, labels = rows.loc["uniform"], pd.Series(result.votes.labels)
     assert row["fo"] == pytest.approx(result.certificate("uniform").bounds["fo"].value)
     assert row["baseline_error"] == pytest.approx(1 - labels.value_counts(normalize=True).max())
     assert (row["data_rows"], row["noise"], row["target"]) == (300, 0.1, data.y.name)
+
+
+@pytest.mark.filterwarnings("ignore::mvbounds.GuaranteeWarning")
+def test_a_study_whose_rows_now_become_groups_does_not_resume(tmp_path):
+    path = Path(shutil.copy(SECOND, tmp_path))
+    with pytest.raises(mvbounds.InputError, match="its groups have"):
+        mvbounds.study(mvbounds.load_dataset("patients", rows=300, noise=0.1), 2, path, **QUICK)
+    assert path.read_bytes() == SECOND.read_bytes()
 
 
 def test_a_study_records_its_warnings_groups_and_versions():
@@ -100,3 +109,21 @@ def test_a_certificate_keeps_its_keys_and_its_data_hash(capsys):
     )
     assert keys(then) <= keys(now)
     assert now["data"]["sha256"] == then["data"]["sha256"]
+
+
+@pytest.mark.parametrize("method", ["tnd", "holdout", "cross_fit", mvbounds.Defer(0.5)])
+def test_format_3_keeps_every_field_of_a_finding(method, tmp_path):
+    findings = (
+        mvbounds.Finding("order", "overruled", "day", "test rows", 0.1, 0.3, in_class="é"),
+        mvbounds.Finding("stem", "repaired", "id", in_class=1, rows=7, parts=(0, 1)),
+        mvbounds.Finding("identifier", "note", names=("a", "b"), detail="“words”"),
+    )
+    model = mvbounds.run(mvbounds.load_dataset("moons", rows=400), 3, n_jobs=1).model(method)
+    scope = model.certificate.scope.with_findings(findings)
+    model = replace(model, certificate=replace(model.certificate, scope=scope))
+    model.save(path := tmp_path / "model.skops")
+    with zipfile.ZipFile(path) as archive:
+        assert json.loads(archive.read("mvbounds.json"))["format_version"] == 3
+    loaded = mvbounds.load_model(path).certificate
+    assert loaded.findings == list(findings)
+    assert json.dumps(loaded.to_dict()) == json.dumps(model.certificate.to_dict())

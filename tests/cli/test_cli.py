@@ -5,7 +5,9 @@ import sys
 import pytest
 
 import mvbounds
+from mvbounds.checks.finding import warnings_of
 from mvbounds.cli.commands import main
+from mvbounds.datasets.checked import checked
 from mvbounds.paths import SAMPLE_DATA
 from mvbounds.text import at_most
 
@@ -14,11 +16,11 @@ VOTES, TEST_VOTES = (str(SAMPLE_DATA / f"example_{name}.csv") for name in ("vote
 
 def test_json_is_the_library_result_and_notes_go_to_standard_error(people, tmp_path, capsys):
     people.to_csv(path := tmp_path / "people.csv", sep=";", decimal=",")
-    assert main(["run", str(path), "--voters", "7", "--seed", "3", "--cross-fit", "--json"]) == 0
+    options = ["--target", "größe", "--voters", "7", "--seed", "3", "--cross-fit", "--json"]
+    assert main(["run", str(path), *options]) == 0
     printed = capsys.readouterr()
     document = json.loads(printed.out)
-    with pytest.warns(mvbounds.GuaranteeWarning, match="taken for the label by a guess"):
-        assert document == mvbounds.run(path, 7, seed=3, cross_fit=True).to_dict()
+    assert document == mvbounds.run(path, 7, target="größe", seed=3, cross_fit=True).to_dict()
     assert {"rows", "features", "classes", "target", "notes"} <= set(document["data"])
     assert {"test_error", "bound"} <= set(document["cross_fit"])
     for weighting in ("uniform", "fo", "tnd"):
@@ -88,7 +90,7 @@ def test_importing_the_library_loads_no_user_interface():
 def test_a_warning_is_printed_once_and_groups_end_it(command, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     arguments = [*command.split(), "patients", "--rows", "600", "--voters", "3", "--jobs", "1"]
-    (warning,) = mvbounds.load_dataset("patients", rows=600).warnings
+    [warning] = warnings_of(checked(mvbounds.load_dataset("patients", rows=600)).findings)
     assert main(arguments) == 0
     printed = capsys.readouterr()
     assert (printed.out.count(warning), printed.err.count(warning)) == (1, 0)

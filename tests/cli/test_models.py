@@ -1,6 +1,7 @@
 """From `run --save` to `predict` and `check`, and the choice of a method."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -124,3 +125,17 @@ def test_many_classes_stay_compact(here, capsys):
     printed = capsys.readouterr().out
     assert "10 of 30 classes" in printed
     assert len(printed.splitlines()) < 40
+
+
+@pytest.mark.parametrize("rule", [["--defer"], ["--flag", "sí", "--max-missed"]])
+def test_a_target_out_of_reach_saves_nothing_and_names_one_that_works(rule, here, tmp_path, capsys):
+    path = tmp_path / "rule.skops"
+    words = ["run", "train.csv", *QUICK, "--target", "stays", "--save", str(path), *rule]
+    assert main([*words, "0.001"]) == 2
+    assert not list(tmp_path.iterdir())
+    [least] = re.findall(r"can be met is ([\d.]+)%", capsys.readouterr().err)
+    assert main([*words, f"{0.98 * float(least):.4f}%"]) == 2
+    assert main([*words, f"{least}%"]) == 0
+    certificate = mvbounds.load_model(path).certificate
+    assert certificate.meets_target
+    assert certificate.guarantee.value <= float(least) / 100

@@ -1,6 +1,7 @@
 import hashlib
 import json
 import runpy
+import warnings
 from html import unescape
 from html.parser import HTMLParser
 from pathlib import Path
@@ -60,8 +61,8 @@ def test_the_script_reads_test_rows_with_options_as_the_result_did(run_script, s
     (pd.DataFrame.to_csv if suffix == "csv" else pd.DataFrame.to_excel)(
         table[days.day <= 6], test, index=False
     )
-    main = Call("read_table", "train.csv", {"missing_labels": ["-9"]})
-    with pytest.warns(mvbounds.GuaranteeWarning):
+    main = Call("read_table", "train.csv", {"target": "late", "missing_labels": ["-9"]})
+    with warnings.catch_warnings(action="ignore", category=mvbounds.GuaranteeWarning):  # in order
         data = mvbounds.read_table("train.csv", **main.options)
         result = mvbounds.run(data, 3, test=test)
         origin = Origin(main, test=Call("read_table", test, options))

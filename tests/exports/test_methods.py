@@ -99,10 +99,10 @@ def test_a_lucky_coin_is_not_told_to_collect_rows():
     assert counted([[40, 20], [20, 40]]).rows_needed(0.35) > 120
 
 
-@pytest.mark.filterwarnings("ignore::mvbounds.GuaranteeWarning")
 def test_misses_of_a_part_of_the_vote_are_not_put_down_to_the_whole():
     labels = np.repeat(["a", "b"], 30)
     said = np.column_stack([labels, labels, np.full(60, "a")]).astype(object)
+    said[0, 0] = said[1, 1] = "b"  # voters that never err would get no guarantee
     assert (mvbounds.certify(mvbounds.Votes(said, labels), "uniform").predict(said) == labels).all()
     whole = mvbounds.certify(mvbounds.Votes(said, labels), [1, 1, 5])
     assert "The vote misses most of the class “b”: it finds 0 of the 30" in whole.statement

@@ -111,8 +111,10 @@ def test_the_first_page_has_each_warning_and_the_appendix_what_to_type(tmp_path)
     twice = np.r_[200:600, 200:600]
     certificate = mvbounds.certify_model(GaussianNB().fit(X[:200], Y[:200]), X[twice], Y[twice])
     first, appendix = reported(certificate, tmp_path)
-    assert "400 of 800 rows (50%) are equal" in first
-    assert "the guarantee can be false" in first
+    [finding] = certificate.findings
+    assert (finding.kind, finding.consequence, certificate.n_rows) == ("copies", "repaired", 400)
+    assert finding.facts in first
+    assert finding.warning in appendix
     assert not re.search("groups=|--", first)
     assert "groups=False or --no-groups" in appendix
 

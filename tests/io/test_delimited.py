@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from mvbounds import InputError, read_rows, read_table
+from mvbounds.datasets.checked import checked
 from tests.helpers import file
 
 
@@ -71,14 +72,17 @@ SAVED_AS = {
 
 @pytest.mark.parametrize("form", SAVED_AS)
 def test_a_file_as_people_save_it_reads_like_the_clean_one(people, form):
-    data = read_table(file(SAVED_AS[form](people)))
+    data = read_table(file(SAVED_AS[form](people)), "größe")
     pd.testing.assert_frame_equal(data.X.astype({"town": "str"}), people.iloc[:, :-1])
     assert (data.y.name, data.y.tolist()) == ("größe", people["größe"].tolist())
 
 
 @pytest.mark.parametrize("columns", [slice(None), slice(2, None)])
 def test_a_missing_header_loses_no_row(people, columns):
-    data = read_table(file(csv(people.iloc[:, columns], header=False)))
+    data = read_table(
+        file(csv(people.iloc[:, columns], header=False)),
+        f"column {people.iloc[:, columns].shape[1]}",
+    )
     assert len(data.y) == len(people)
     assert any("no header" in note for note in data.notes)
 
@@ -88,19 +92,19 @@ def test_a_missing_header_loses_no_row(people, columns):
 )
 def test_numbers_can_name_columns(header):
     rows = [f"{i / 7},{i % 5},{i * 3 % 11},{'ab'[i % 2]}" for i in range(40)]
-    data = read_table(file("\n".join([header, *rows])))
+    data = read_table(file("\n".join([header, *rows])), header.split(",")[-1])
     assert [*data.X.columns, data.y.name] == header.split(",")
 
 
 def test_a_first_row_with_gaps_is_not_a_title():
     rows = [",,,,a", ",2,,,b", *(f"{i},{i % 3},{i % 4},{i % 5},{'ab'[i % 2]}" for i in range(30))]
-    assert len(read_table(file("\n".join(["p,q,r,s,kind", *rows]))).y) == 32
-    assert len(read_table(file("\n".join(rows[1:]))).y) == 31
+    assert len(read_table(file("\n".join(["p,q,r,s,kind", *rows])), "kind").y) == 32
+    assert len(read_table(file("\n".join(rows[1:])), "column 5").y) == 31
 
 
 def test_a_word_that_the_data_uses_is_not_a_row_of_units():
     rows = ["more,more,a" if i % 10 == 0 else f"{i % 3},{i % 4},{'ab'[i % 2]}" for i in range(60)]
-    assert len(read_table(file("\n".join(["doors,seats,kind", *rows]))).y) == 60
+    assert len(read_table(file("\n".join(["doors,seats,kind", *rows])), "kind").y) == 60
 
 
 def labelled(*labels, times=6):
@@ -123,7 +127,7 @@ def labelled(*labels, times=6):
     ],
 )
 def test_labels_keep_their_spelling_and_no_class_is_lost(classes):
-    data = read_table(labelled(*classes))
+    data = read_table(labelled(*classes), "kind")
     assert (data.classes.tolist(), len(data.y)) == (classes, 6 * len(classes))
 
 
@@ -131,23 +135,25 @@ def test_labels_keep_their_spelling_and_no_class_is_lost(classes):
     "labels", [("a", "b", ""), ("a", "b", "?"), (0, 1, "NA"), ("a", "b", "#N/A")]
 )
 def test_rows_without_a_label_are_counted(labels):
-    data = read_table(labelled(*labels))
+    data = read_table(labelled(*labels), "kind")
     assert data.classes.tolist() == list(labels[:2])
     assert any("6 rows without a label" in note for note in data.notes)
 
 
 def test_the_user_can_say_what_means_no_label():
-    assert any("Kept “NA”" in note for note in read_table(labelled("a", "b", "NA")).notes)
-    assert read_table(labelled("a", "b", "NA"), missing_labels=["NA"]).classes.tolist() == [
+    assert any("Kept “NA”" in note for note in read_table(labelled("a", "b", "NA"), "kind").notes)
+    assert read_table(labelled("a", "b", "NA"), "kind", missing_labels=["NA"]).classes.tolist() == [
         "a",
         "b",
     ]
-    assert len(read_table(labelled("a", "b", "?"), missing_labels=[]).classes) == 3
+    assert len(read_table(labelled("a", "b", "?"), "kind", missing_labels=[]).classes) == 3
 
 
 def test_doubtful_labels_are_pointed_out():
     notes = " ".join(
-        read_table(labelled("Yes", "yes", "no", " no", "big cat", "big  cat", times=2)).notes
+        read_table(
+            labelled("Yes", "yes", "no", " no", "big cat", "big  cat", times=2), "kind"
+        ).notes
     )
     assert "“Yes”, “yes” differ only" in notes
     assert "“big  cat”, “big cat” differ only" in notes
@@ -156,12 +162,12 @@ def test_doubtful_labels_are_pointed_out():
 
 
 def test_categories_that_differ_in_case_are_pointed_out():
-    notes = read_table(file("town,kind\nRome,a\nrome,b\nRome,b\n"), header=True).notes
+    notes = read_table(file("town,kind\nRome,a\nrome,b\nRome,b\n"), "kind", header=True).notes
     assert any("differ in case or spacing in: “town”" in note for note in notes)
 
 
 def test_percentages_are_fractions():
-    data = read_table(file("share,kind\n45%,a\n0.25,b\n7.5 %,a\n"))
+    data = read_table(file("share,kind\n45%,a\n0.25,b\n7.5 %,a\n"), "kind")
     assert data.X["share"].tolist() == [0.45, 0.25, 0.075]
     assert any("percentages" in note for note in data.notes)
 
@@ -172,49 +178,59 @@ def test_percentages_are_fractions():
 @pytest.mark.parametrize("values", [("red", "big"), (1.5, 2.5)])
 def test_a_title_as_wide_as_the_table(title, values):
     rows = "".join(f"{values[i % 2]},{values[i // 2 % 2]},{'ab'[i % 2]}\n" for i in range(40))
-    data = read_table(file(f"{title}colour,size,kind\n{rows}"))
+    data = read_table(file(f"{title}colour,size,kind\n{rows}"), "kind")
     assert (list(data.X), len(data.y)) == (["colour", "size"], 40)
 
 
 def test_a_running_number_in_any_order_does_not_hide_copies(people):
     copies = pd.concat([people] * 3)
     copies.insert(0, "Record", np.random.default_rng(0).permutation(1800) + 1001)
-    assert read_table(file(csv(copies)), "größe").warnings
-    assert list(read_table(file(csv(copies[["Record", "größe"]]))).X) == ["Record"]
+    data = checked(read_table(file(csv(copies)), "größe"))
+    assert [(f.kind, f.consequence) for f in data.findings] == [
+        ("copies", "repaired"),
+        ("identifier", "note"),
+    ]
+    assert data.groups.nunique() == len(people.drop_duplicates())
+    assert list(read_table(file(csv(copies[["Record", "größe"]])), "größe").X) == ["Record"]
 
 
 def test_equal_rows_are_counted_exactly_among_many_alike():
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.integers(20, size=(100_000, 6))).add_prefix("x")
-    assert read_table(file(csv(table))).equal_rows == table.duplicated().sum() > 0
+    assert read_table(file(csv(table)), "x5").equal_rows == table.duplicated().sum() > 0
 
 
 def test_identifiers_repeats_and_strays_are_all_noted(people):
     table = people.assign(customer_id=np.arange(600) * 7, name=[f"n{i}" for i in range(600)])
     table = table.astype({"height": object})[["customer_id", "name", "town", *people]]
     table.loc[3, "height"] = "about 2"
-    data = read_table(file(csv(table)))
+    data = read_table(file(csv(table)), "größe")
     assert list(data.X) == ["town", "height", "income", "town (2)"]
     assert np.isnan(data.X["height"][3])
     for expected in ("“customer_id”, “name”", "repeated column names “town”", "“about 2”"):
         assert any(expected in note for note in data.notes)
-    assert list(read_table(file(csv(table)), features=["customer_id"]).X) == ["customer_id"]
+    assert list(read_table(file(csv(table)), "größe", features=["customer_id"]).X) == [
+        "customer_id"
+    ]
 
 
 def test_a_few_numbers_and_a_word_are_categories():
     rows = "".join(f"{'more' if i % 20 == 19 else i % 3},{i % 2}\n" for i in range(60))
-    assert read_table(file("doors,kind\n" + rows)).encoder.categories == {
+    assert read_table(file("doors,kind\n" + rows), "kind").encoder.categories == {
         "doors": ("0", "1", "2", "more")
     }
 
 
-def test_copied_rows_are_warned_of_and_can_be_dropped(people):
+def test_copied_rows_become_groups_or_can_be_dropped(people):
     copied = csv(pd.concat([people] * 3))
-    assert "bounds can be false" in read_table(file(copied), "größe").warnings[0]
-    assert read_table(file(copied)).equal_rows == pd.concat([people] * 3).duplicated().sum()
+    [finding] = checked(read_table(file(copied), "größe")).findings
+    assert (finding.kind, finding.consequence) == ("copies", "repaired")
     assert (
-        read_table(file(copied), drop_equal_rows=True).digest
-        == read_table(file(csv(people.drop_duplicates()))).digest
+        read_table(file(copied), "größe").equal_rows == pd.concat([people] * 3).duplicated().sum()
+    )
+    assert (
+        read_table(file(copied), "größe", drop_equal_rows=True).digest
+        == read_table(file(csv(people.drop_duplicates())), "größe").digest
     )
 
 
@@ -224,22 +240,24 @@ def test_copied_rows_are_warned_of_and_can_be_dropped(people):
 def test_dates_are_read_as_dates(form):
     days = pd.date_range("2021-01-01", periods=40, freq="11D")
     table = pd.DataFrame({"day": days.strftime(form), "kind": [0, 1] * 20})
-    assert read_table(file(csv(table))).X["day"].tolist() == days.tolist()
+    assert read_table(file(csv(table)), "kind").X["day"].tolist() == days.tolist()
 
 
 def test_ambiguous_numbers_and_dates_ask_and_take_an_answer():
     numbers, dates = "x;kind\n1,234;a\n987;b\n", "x,kind\n01/02/2024,a\n03/04/2024,b\n"
     with pytest.raises(InputError, match=r"“1,234”.*ambiguous.*decimal"):
-        read_table(file(numbers))
+        read_table(file(numbers), "kind")
     with pytest.raises(InputError, match=r"“01/02/2024”.*ambiguous"):
-        read_table(file(dates))
-    assert [read_table(file(numbers), decimal=m).X["x"][0] for m in ",."] == [1.234, 1234]
-    assert [read_table(file(dates), day_first=f).X["x"][0].month for f in (True, False)] == [2, 1]
+        read_table(file(dates), "kind")
+    assert [read_table(file(numbers), "kind", decimal=m).X["x"][0] for m in ",."] == [1.234, 1234]
+    assert [
+        read_table(file(dates), "kind", day_first=f).X["x"][0].month for f in (True, False)
+    ] == [2, 1]
 
 
 @pytest.mark.parametrize("separator", ";\t|")
 def test_other_columns_settle_an_ambiguous_one(separator):
-    data = read_table(file("x;z;kind\n1.234;0,5;a\n987;1,25;b\n".replace(";", separator)))
+    data = read_table(file("x;z;kind\n1.234;0,5;a\n987;1,25;b\n".replace(";", separator)), "kind")
     assert data.X["x"].tolist() == [1234, 987]
     with pytest.raises(InputError, match="ambiguous"):
         read_rows(file("x,z\n2.789,1\n802,2\n"), data)
@@ -264,25 +282,26 @@ def test_other_columns_settle_an_ambiguous_one(separator):
 )
 def test_unusable_files_name_the_cause(content, cause):
     with pytest.raises(InputError, match=cause):
-        read_table(file(content))
+        read_table(file(content), "price" if cause == "continuous" else "kind")
 
 
 def test_the_target_is_found_by_name_or_listed(people):
     assert read_table(file("Class,x\na,1\nb,2\n")).y.name == "Class"
-    assert read_table(file("x,y,kind\n1,2,a\n3,4,b\n")).y.name == "kind"
+    with pytest.raises(InputError, match='target="kind"'):  # beside an x, y is a coordinate
+        read_table(file("x,y,kind\n1,2,a\n3,4,b\n"))
     with pytest.raises(InputError, match="“height”, “income”"):
         read_table(file(csv(people)), target="weight")
 
 
 def test_new_rows_may_change_case_but_not_turn_dates_into_numbers():
-    data = read_table(file("day,x,kind\n2020-01-15,0.5,a\n2020-03-01,1.5,b\n"))
+    data = read_table(file("day,x,kind\n2020-01-15,0.5,a\n2020-03-01,1.5,b\n"), "kind")
     assert read_rows(file("X,Day\n2.5,2021-01-01\n"), data)[0]["x"].tolist() == [2.5]
     with pytest.raises(InputError, match="dates in one table"):
         read_rows(file("x,day\n2.5,43845\n"), data)
 
 
 def test_new_rows_are_typed_like_the_training_table():
-    data = read_table(file("code,x,kind\n1,0.5,a\n2,1.5,b\nx,2.5,a\nz,3.5,b\n"))
+    data = read_table(file("code,x,kind\n1,0.5,a\n2,1.5,b\nx,2.5,a\nz,3.5,b\n"), "kind")
     rows, notes = read_rows(file("x;code;extra\n2,5;2;u\nNA;9;v\n"), data)
     np.testing.assert_array_equal(data.encoder.transform(rows), [[1, 2.5], [np.nan, np.nan]])
     assert any("new categories count as missing: “9”" in note for note in notes)
@@ -294,4 +313,4 @@ def test_new_rows_are_typed_like_the_training_table():
 @pytest.mark.parametrize("classes", [["São", "é"], ["ÉÈ", "€5"]])
 def test_accents_survive_in_short_files(classes, encoding):
     content = "x,kind\n" + "".join(f"0.{i},{classes[i % 2]}\n" for i in range(9))
-    assert read_table(file(content.encode(encoding))).classes.tolist() == classes
+    assert read_table(file(content.encode(encoding)), "kind").classes.tolist() == classes

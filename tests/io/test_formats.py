@@ -13,6 +13,7 @@ from sklearn.datasets import dump_svmlight_file
 
 from mvbounds import InputError, load_dataset, read_rows, read_table
 from mvbounds.datasets.catalog import DATASETS
+from mvbounds.datasets.checked import checked
 from tests.helpers import file
 
 words = st.text("abXé中 ,;'\"_%", min_size=1, max_size=5).map(lambda word: f"k{word}z")
@@ -73,7 +74,7 @@ WRITERS = {
 @pytest.mark.parametrize("form", WRITERS)
 @given(table=tables())
 def test_round_trip(form, table):
-    data = read_table(file(WRITERS[form](table)))
+    data = read_table(file(WRITERS[form](table)), "kind")
     pd.testing.assert_frame_equal(data.X.astype({"colour": "str"}), table.iloc[:, :-1])
     assert data.y.tolist() == table["kind"].tolist()
 
@@ -126,15 +127,18 @@ def test_workbook_with_a_cover_a_title_and_several_sheets(people):
             people.head(50).to_excel(book, sheet_name="some", index=False)
 
     content = saved(write)
-    assert read_table(file(content)).digest == read_table(file(people.to_csv())).digest
-    assert len(read_table(file(content), sheet="some").y) == 50
+    assert (
+        read_table(file(content), "größe").digest
+        == read_table(file(people.to_csv()), "größe").digest
+    )
+    assert len(read_table(file(content), "größe", sheet="some").y) == 50
     with pytest.raises(InputError, match="“cover”, “all”, “some”"):
-        read_table(file(content), sheet="none")
+        read_table(file(content), "größe", sheet="none")
 
 
 def test_a_workbook_number_is_never_a_thousands_mark():
     table = pd.DataFrame({"x": [1.234, 2.5], "text": ["0,5", "1,25"], "kind": ["a", "b"]})
-    assert read_table(file(WRITERS["xlsx"](table))).X.to_numpy().tolist() == [
+    assert read_table(file(WRITERS["xlsx"](table)), "kind").X.to_numpy().tolist() == [
         [1.234, 0.5],
         [2.5, 1.25],
     ]
@@ -178,8 +182,11 @@ SHAPES = {
 def test_bundled_sets_are_whole_and_read_the_same_from_a_file(name):
     data = load_dataset(name)
     assert (*data.X.shape, len(data.classes)) == SHAPES[name]
-    assert bool(data.warnings) == (name == "patients")
-    assert read_table(file(data.X.join(data.y).to_csv(index=False))).digest == data.digest
+    found = [(f.kind, f.column, f.consequence) for f in checked(data).findings]
+    assert found == [("key", "patient_id", "repaired")] * (name == "patients")
+    assert (
+        read_table(file(data.X.join(data.y).to_csv(index=False)), data.y.name).digest == data.digest
+    )
 
 
 def test_label_noise_flips_that_share_of_labels():

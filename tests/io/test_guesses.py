@@ -1,11 +1,12 @@
-"""A guess at the label is never silent, and no header row or case is taken for the other."""
+"""The label is never a guess, and no header row or case is taken for the other."""
 
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from mvbounds import read_table
+from mvbounds import InputError, read_table, run, study
+from mvbounds.cli.commands import main
 from tests.helpers import file
 
 INPUTS = Path(__file__).parents[1] / "fixtures" / "inputs"
@@ -14,21 +15,35 @@ INPUTS = Path(__file__).parents[1] / "fixtures" / "inputs"
 @pytest.mark.parametrize(
     ("name", "guess"), [("type_first.csv", "habitat"), ("spill_columns.csv", "Unnamed: 4")]
 )
-def test_a_label_by_position_warns_until_it_is_named(name, guess):
-    data = read_table(INPUTS / name)
-    assert data.y.name == guess
-    assert f"“{guess}” was taken for the label by a guess, from its position" in data.warnings[0]
-    assert read_table(INPUTS / name, guess).doubts == ()
+def test_a_label_by_position_is_refused_until_it_is_named(name, guess):
+    for read in (read_table, run, lambda path: study(path, 1)):
+        with pytest.raises(InputError, match=f'target="{guess}".*--target'):
+            read(INPUTS / name)
+    assert read_table(INPUTS / name, guess).y.name == guess
+
+
+@pytest.mark.parametrize("command", [["run"], ["study", "--repeats", "1", "--out", "study.csv"]])
+def test_the_command_line_asks_for_a_label_that_only_its_position_shows(
+    command, people, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    people.to_csv("people.csv", index=False)
+    words = [*command, "people.csv", "--voters", "3", "--jobs", "1"]
+    assert main(words) == 2
+    said = capsys.readouterr()
+    assert "“größe”" in said.err and "--target" in said.err
+    assert (said.out, [path.name for path in tmp_path.iterdir()]) == ("", ["people.csv"])
+    assert main([*words, "--target", "größe"]) == 0
 
 
 @pytest.mark.parametrize(
-    ("header", "guess", "warns"),
+    ("header", "likeliest", "is_refused"),
     [
         ("age,sex,kind", "kind", True),
         ("age,sex,Survived", "Survived", True),
         ("label,age,target", "target", True),
         ("age,Class,satisfaction", "Class", True),
-        ("Class,age,Survived", "Class", True),
+        ("Class,age,Survived", "Survived", True),
         ("pos_x,y,defect", "y", True),
         ("age,job,y", "y", False),
         ("class,age,habitat", "class", False),
@@ -36,16 +51,20 @@ def test_a_label_by_position_warns_until_it_is_named(name, guess):
         ("churn,label,result", "label", False),
     ],
 )
-def test_only_a_clear_name_settles_the_label(header, guess, warns):
-    data = read_table(file(header + "\n" + "1,0,1\n0,1,0\n" * 5))
-    assert (data.y.name, bool(data.doubts)) == (guess, warns)
+def test_only_a_clear_name_settles_the_label(header, likeliest, is_refused):
+    table = file(header + "\n" + "1,0,1\n0,1,0\n" * 5)
+    if is_refused:
+        with pytest.raises(InputError, match=f'target="{likeliest}"'):
+            read_table(table)
+    else:
+        assert read_table(table).y.name == likeliest
 
 
 @pytest.mark.parametrize(
     "text", ["@attribute a numeric\n@attribute c {x,y}\n@data\n1,x\n2,y\n", "1 1:2\n0 1:3\n"]
 )
-def test_a_format_that_declares_its_label_draws_no_warning(text):
-    assert read_table(file(text)).doubts == ()
+def test_a_format_that_declares_its_label_needs_no_target(text):
+    assert len(read_table(file(text)).classes) == 2
 
 
 @pytest.mark.parametrize("title", [b"", b"Messages,,,,\n"])

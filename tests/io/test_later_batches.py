@@ -8,7 +8,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from mvbounds import GuaranteeWarning, InputError, read_rows, read_table
+from mvbounds import InputError, read_rows, read_table
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.exports.predictions import predictions_file
 from mvbounds.io.column_layout import ColumnLayout
@@ -73,7 +73,7 @@ def test_check_takes_a_frames_labels_as_it_takes_a_files():
     text = table(0.5) + "3,open\n" * 20
     new = pd.read_csv(file(text), keep_default_na=False)
     assert "Left out 20 rows without a label" in model.check(new, new["y"]).statement
-    with pytest.warns(GuaranteeWarning, match="“None” is a class, which pandas reads as missing"):
+    with pytest.raises(InputError, match="“None” is a class, which pandas reads as missing"):
         model.check(new, pd.read_csv(file(text))["y"])
 
 

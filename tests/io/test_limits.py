@@ -19,7 +19,7 @@ MIB = limits.MIB
 # The address space may grow by 400 MiB from what the imports took, far less than any bomb needs.
 CAPPED = """
 import io, resource, sys, psutil, mvbounds
-mvbounds.read_table(io.BytesIO(b"x,y\\n1,a\\n2,b\\n"))
+mvbounds.read_table(io.BytesIO(b"x,label\\n1,a\\n2,b\\n"))
 cap = psutil.Process().memory_info().vms + 400 * 2**20
 resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
 for path in sys.argv[1:]:
@@ -103,9 +103,9 @@ def test_the_profile_and_the_variables_set_the_limits(monkeypatch):
     monkeypatch.setenv("MVBOUNDS_PROFILE", "hosted")
     many_classes = "x,kind\n" + "".join(f"{i / 2},c{i % 101}\n" for i in range(999))
     with pytest.raises(mvbounds.LimitError, match="100 classes"):
-        mvbounds.read_table(file(many_classes))
+        mvbounds.read_table(file(many_classes), "kind")
     monkeypatch.setenv("MVBOUNDS_MAX_CLASSES", "200")
-    assert len(mvbounds.read_table(file(many_classes)).classes) == 101
+    assert len(mvbounds.read_table(file(many_classes), "kind").classes) == 101
     monkeypatch.setenv("MVBOUNDS_MAX_CLASSES", "lots")
     with pytest.raises(mvbounds.InputError, match="must be a number"):
-        mvbounds.read_table(file(many_classes))
+        mvbounds.read_table(file(many_classes), "kind")

@@ -31,8 +31,8 @@ def workbook(rows):
     return out.getvalue()
 
 
-def test_a_guess_with_one_class_names_the_likelier_column():
-    with pytest.raises(InputError, match=r"only one class.*“churn” may be likelier"):
+def test_the_refusal_of_a_guess_names_the_likelier_column():
+    with pytest.raises(InputError, match='target="churn"'):
         read(TABLE.rename(columns={"kind": "churn"}).assign(seen="yes").to_csv(index=False))
 
 
@@ -40,7 +40,8 @@ def test_wekas_word_vectors_stay_sparse_and_point_to_their_class():
     words = "".join(f"@attribute w{i} numeric\n" for i in range(1, 3001))
     rows = "".join(f"{{{'0 pos,' * (i % 2)}{i + 1} 2,3000 {i % 3}}}\n" for i in range(COUNT))
     text = f"@relation r\n@attribute mood {{neg,pos}}\n{words}@data\n{rows}"
-    assert "“mood” may be likelier" in read(text).warnings[0]
+    with pytest.raises(InputError, match='target="mood"'):
+        read(text)
     data = read(text, "mood")
     assert sparse.issparse(data.X)
     assert (data.X.shape, data.X[4, 4], data.X[4, 2999]) == ((COUNT, 3000), 2, 1)
@@ -55,13 +56,13 @@ def test_joined_files_are_refused_at_the_second_header(order):
 
 def test_a_short_header_shifts_no_names_in_silence():
     with pytest.raises(InputError, match="header has 2 names, but the rows have 3 cells"):
-        read("a,b\n" + TABLE[["kind", "size", "kind"]].to_csv(index=False, header=False))
-    assert "read as row names" in read(TABLE.to_csv(index_label=False)).notes[0]
+        read("a,b\n" + TABLE[["kind", "size", "kind"]].to_csv(index=False, header=False), "kind")
+    assert "read as row names" in read(TABLE.to_csv(index_label=False), "kind").notes[0]
 
 
 def test_a_first_row_of_dirty_cells_is_no_row_of_units():
     rows = "".join(f"{size},{size},{'pq'[i % 2]}\n" for i, size in enumerate(SIZE))
-    assert len(read("a,b,kind\n<LOD,<LOD,p\n" + rows).y) == COUNT + 1
+    assert len(read("a,b,kind\n<LOD,<LOD,p\n" + rows, "kind").y) == COUNT + 1
 
 
 @pytest.mark.parametrize("footer", [["Total"], ["Total customers"], ["Total", "Average"]])
@@ -69,7 +70,9 @@ def test_a_first_row_of_dirty_cells_is_no_row_of_units():
 def test_totals_are_no_class(footer, as_text):
     rows = [["id", "size", "kind"], *([f"k{i}", SIZE[i], i % 2] for i in range(COUNT))]
     rows += [[word, 300, 30] for word in footer]
-    data = read("\n".join(",".join(map(str, r)) for r in rows) if as_text else workbook(rows))
+    data = read(
+        "\n".join(",".join(map(str, r)) for r in rows) if as_text else workbook(rows), "kind"
+    )
     assert (data.y.tolist(), data.feature_names) == (TWO.tolist(), ["size"])
     assert any(footer[0] in note for note in data.notes)
 
@@ -77,8 +80,8 @@ def test_totals_are_no_class(footer, as_text):
 def test_one_stray_date_does_not_set_the_order_of_many():
     rows = "".join(f"{1 + i % 12}/{1 + i % 11}/2020,{i % 2}\n" for i in range(COUNT))
     with pytest.raises(InputError, match="Set the date order"):
-        read(f"day,kind\n{rows}01/13/2024,1\n")
-    notes = read(f"day,kind\n{rows}01/13/2024,1\n01/14/2024,1\n").notes
+        read(f"day,kind\n{rows}01/13/2024,1\n", "kind")
+    notes = read(f"day,kind\n{rows}01/13/2024,1\n01/14/2024,1\n", "kind").notes
     assert "Took the order month, day, year in: “day”." in notes
 
 
@@ -126,7 +129,7 @@ def test_an_option_that_cannot_apply_is_refused(reader, content, option):
 
 
 def test_missing_labels_may_be_numbers_and_features_one_name():
-    data = read(CSV + "1.5,2.5,-9\n", missing_labels=[-9], features="size")
+    data = read(CSV + "1.5,2.5,-9\n", "kind", missing_labels=[-9], features="size")
     assert (data.y.tolist(), data.feature_names) == (TWO.tolist(), ["size"])
 
 

@@ -10,7 +10,7 @@ import pytest
 from scipy import sparse
 
 import mvbounds
-from mvbounds import GuaranteeWarning, read_rows, read_table
+from mvbounds import GuaranteeWarning, InputError, read_rows, read_table
 from mvbounds.cli.commands import main
 from mvbounds.io.column_layout import ColumnLayout
 from mvbounds.runs.given_test import with_test
@@ -41,25 +41,107 @@ def seen_by(data, frame):
     return data.encoder.transform(rows), doubts
 
 
-def test_percent_signs_that_training_lacked_are_told_on_every_way_in(tmp_path, capsys):
-    data, new = read_table(INPUTS / "percent_train.csv"), INPUTS / "percent_new.csv"
-    told = "write “percent” as percentages"
-    model = mvbounds.load_model(path := saved(data, tmp_path))
-    rows, notes = read_rows(new, data)
-    assert told in notes[-1]
-    for frame in (pd.read_csv(new), rows):
-        with pytest.warns(GuaranteeWarning, match=told):
-            model.predict(frame)
+def rates(form, seed=0, rows=600, scale=1):
+    """A table of independent rows, whose rates of up to 90 are written in this form."""
+    rate, size = np.random.default_rng(seed).uniform(5, 90, (2, rows)).round(1)
+    written = [form.format(value) for value in (rate * scale).round(3)]
+    return pd.DataFrame({"rate": written, "size": size, "label": np.where(rate > 40, "a", "b")})
+
+
+def ways_in(data, new, folder):
+    """Each way to give new rows in Python."""
+    model, X = mvbounds.load_model(saved(data, folder)), pd.read_csv(new)
+    y = X.pop("label")
+    return {
+        "frame": lambda: model.predict(X),
+        "shares": lambda: model.predict_proba(X),
+        "check": lambda: model.check(X, y),
+        "read_rows": lambda: model.predict(read_rows(new, data)[0]),
+        "unlabelled file": lambda: mvbounds.run(data, 3, n_jobs=1, unlabelled=new),
+        "test file": lambda: with_test(data, new),
+        "test pair": lambda: with_test(data, (X, y)),
+        "test table": lambda: with_test(data, read_table(new)),
+    }
+
+
+def commands_on(folder):
+    model, train, new = (folder / name for name in ("model", "train.csv", "new.csv"))
+    return [
+        ("predict", model, new, "--out", folder / "out.csv"),
+        ("check", model, new),
+        ("run", train, "--test", new, "--voters", 3, "--jobs", 1),
+    ]
+
+
+@pytest.mark.parametrize(("trained", "written"), [("{}%", "{}"), ("{}", "{}%")])
+def test_45_and_45_percent_are_refused_after_each_other_on_every_way_in(
+    trained, written, tmp_path, capsys
+):
+    rates(trained).to_csv(tmp_path / "train.csv", index=False)
+    rates(written, seed=1).to_csv(new := tmp_path / "new.csv", index=False)
+    for way in ways_in(read_table(tmp_path / "train.csv"), new, tmp_path).values():
+        with pytest.raises(InputError, match="“rate” as percentages"):
+            way()
+    for words in commands_on(tmp_path):
+        assert command(*words) == 2
+        said = capsys.readouterr()
+        assert "“rate” as percentages" in said.err
+        assert not said.out
+    assert not (tmp_path / "out.csv").exists()
+
+
+@pytest.mark.filterwarnings("ignore::mvbounds.GuaranteeWarning")
+@pytest.mark.parametrize(("written", "scale"), [("{}%", 10), ("{}", 0.01)])
+def test_450_percent_and_a_fraction_mean_what_they_say(written, scale, tmp_path):
+    rates("{}%").to_csv(tmp_path / "train.csv", index=False)
+    rates(written, seed=1, scale=scale).to_csv(new := tmp_path / "new.csv", index=False)
+    data = read_table(tmp_path / "train.csv")
+    for way in ways_in(data, new, tmp_path).values():
+        way()
+    assert all(command(*words) in (0, 1) for words in commands_on(tmp_path))
+    expected = rates("{}", seed=1)["rate"].astype(float) * (0.1 if scale == 10 else 0.01)
+    assert read_rows(new, data)[0]["rate"].tolist() == pytest.approx(expected.tolist())
+
+
+@pytest.mark.parametrize(("trained", "written"), [("{}%", "{}"), ("{}", "{}%")])
+def test_rows_that_were_read_for_another_table_are_checked_again(trained, written):
+    model = model_of(read_table(file(rates(trained).to_csv(index=False))))
+    other = read_table(file(text := rates(written, seed=1).to_csv(index=False)))
+    for rows in (other.X, read_rows(file(text), other)[0]):
+        with pytest.raises(InputError, match="“rate” as percentages"):
+            model.predict(rows)
+
+
+def test_a_model_of_a_files_percentages_as_a_frame_takes_that_frame():
+    data = read_table(file(rates("{}%", scale=10).to_csv(index=False)))
+    model = model_of(mvbounds.Dataset(data.X, data.y))
+    assert (model.predict(data.X) == model.predict(data.matrix)).all()
+
+
+@pytest.mark.parametrize(("scale", "is_covered"), [(1, True), (10, False)])
+def test_predict_states_the_guarantee_only_for_rows_that_it_covers(
+    scale, is_covered, tmp_path, capsys
+):
+    path = saved(read_table(file(rates("{}%").to_csv(index=False))), tmp_path)
+    rates("{}%", seed=1, scale=scale).to_csv(new := tmp_path / "new.csv", index=False)
     assert command("predict", path, new, "--out", tmp_path / "out.csv") == 0
-    assert f"Warning: These rows {told}" in capsys.readouterr().out
-    X, y = pd.read_csv(new), data.y
-    text = X.assign(**{"class": y}).to_csv(index=False)
-    for test in ((X, y), file(text), read_table(file(text))):
-        assert sum(told in doubt for doubt in with_test(data, test).doubts) == 1
+    said, model = capsys.readouterr().out, mvbounds.load_model(path)
+    assert model.certificate.guarantee.value < 1
+    assert (model.certificate.promise in said) == ("confidence" in said) == is_covered
+    findings = model.prepared(pd.read_csv(new))[1]
+    expected = [] if is_covered else [("out of range", "withheld", "rate")]
+    assert [(f.kind, f.consequence, f.column) for f in findings] == expected
+    assert all(finding.warning in said for finding in findings)
+    assert pd.read_csv(tmp_path / "out.csv")["prediction"].notna().sum() == 600
+
+
+def test_percent_signs_that_the_sample_files_training_lacked_are_refused():
+    with pytest.raises(InputError, match="write “percent” as percentages"):
+        read_rows(INPUTS / "percent_new.csv", read_table(INPUTS / "percent_train.csv"))
 
 
 @pytest.mark.parametrize(
-    ("trained", "new", "is_told"),
+    ("trained", "new", "is_refused"),
     [
         (["45%", "150%"], "45", True),
         (["45%", "150%"], "0.45", False),
@@ -70,9 +152,14 @@ def test_percent_signs_that_training_lacked_are_told_on_every_way_in(tmp_path, c
         (["8.5", "17"], "08:30", False),
     ],
 )
-def test_another_form_is_told_only_if_the_sizes_disagree(trained, new, is_told):
+def test_another_form_is_refused_only_if_the_sizes_disagree(trained, new, is_refused):
     data = read_table(file("x,class\n{},a\n{},b\n".format(*trained)))
-    assert bool(seen_by(data, pd.read_csv(io.StringIO(f"x\n{new}\n")))[1]) == is_told
+    frame = pd.read_csv(io.StringIO(f"x\n{new}\n"))
+    if is_refused:
+        with pytest.raises(InputError, match="Write the column as in training"):
+            seen_by(data, frame)
+    else:
+        assert seen_by(data, frame)[1] == []
     assert seen_by(data, data.X)[1] == []
 
 
@@ -96,7 +183,9 @@ def test_an_estimator_tells_of_a_value_that_could_be_two_categories(make, known,
 @pytest.mark.parametrize("other", ["1.250", "1.250,5"])
 def test_one_german_thousand_is_read_or_told(other):
     data = read_table(file(f"pay;class\n987;a\n{other};b\n3.000;a\n"), decimal=",")
-    assert "may have been 2.000" in seen_by(data, pd.read_csv(io.StringIO("pay\n2.000\n")))[1][0]
+    [finding] = seen_by(data, pd.read_csv(io.StringIO("pay\n2.000\n")))[1]
+    assert (finding.kind, finding.consequence) == ("unclear value", "withheld")
+    assert finding.column == "pay" and "may have been 2.000" in finding.warning
     assert read_rows(file("pay\n2.000\n"), data)[0]["pay"].tolist() == [2000]
     for sound in (data.X, data.X[:1], pd.DataFrame({"pay": [2]})):
         assert seen_by(data, sound)[1] == []
@@ -110,11 +199,12 @@ def test_padded_categories_are_trimmed_as_in_training(dtype):
     assert (matrix.tolist(), doubts) == ([[1, 0], [2, 1]], [])
 
 
-def test_padding_that_training_kept_is_kept_or_told():
+def test_padding_that_training_kept_is_kept_or_refused():
     frame = pd.DataFrame({"grade": pd.Categorical(["a", "a "]), "class": [0, 1]})
     data = mvbounds.Dataset(frame[["grade"]], frame["class"], notation={})
     assert seen_by(data, frame.astype({"grade": "str"}))[0].tolist() == [[0], [1]]
-    assert "different spaces" in read_rows(file("grade\na \n"), data, header=True)[1][-1]
+    with pytest.raises(InputError, match="different spaces"):
+        read_rows(file("grade\na \n"), data, header=True)
 
 
 @pytest.mark.parametrize(
@@ -128,7 +218,7 @@ def test_padding_that_training_kept_is_kept_or_told():
     ],
 )
 def test_a_frame_of_the_training_file_is_the_training_table(name, options):
-    data = read_table(INPUTS / name)
+    data = read_table(INPUTS / name, "column 3" if name == "nohead.csv" else None)
     matrix, doubts = seen_by(data, pd.read_csv(INPUTS / name, **options))
     assert (matrix.tolist(), doubts) == (data.matrix.tolist(), [])
 
@@ -183,13 +273,12 @@ def test_a_given_encoding_holds_for_later_files_that_are_not_unicode(tmp_path, c
     assert set(returned["prediction"]) <= set(data.classes)
     assert returned.iloc[:, :-2].equals(pd.read_csv(gbk, encoding="gbk"))
     assert command("check", tmp_path / "model", gbk) in (0, 1)
-    assert "not Unicode" not in capsys.readouterr().out
+    assert "not Unicode" not in "".join(capsys.readouterr())
 
 
-def test_a_file_that_is_not_unicode_is_warned_of_in_every_role():
+def test_a_file_that_is_not_unicode_is_noted_in_every_role():
     content = "town,class\nKöln,a\nRome,b\nRome,a\nKöln,b\n".encode("cp1252")
-    (warning,) = read_table(file(content)).doubts
-    assert "encoding" in warning
+    [note] = [note for note in read_table(file(content)).notes if "encoding" in note]
     data = read_table(file(content.decode("cp1252")))
-    assert warning in read_rows(file(content), data)[1]
-    assert f"Test rows: {warning}" in with_test(data, file(content + b"Oslo,a\n")).doubts
+    assert note in read_rows(file(content), data)[1]
+    assert f"Test rows: {note}" in with_test(data, file(content + b"Oslo,a\n")).all_notes

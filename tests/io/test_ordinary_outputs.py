@@ -63,11 +63,12 @@ def test_a_header_never_makes_up_for_a_missing_label(header):
         mvbounds.read_votes(npz(outputs=SAID), labels=file("\n".join(lines)))
 
 
-def test_a_voter_that_codes_the_classes_otherwise_draws_a_warning():
+def test_a_voter_that_codes_the_classes_otherwise_is_refused():
     said = np.column_stack([np.tile(SAID, 3), 2 * SAID[:, 0] - 1])
-    for votes in (mvbounds.Votes(said, LABELS), mvbounds.read_votes(npz(labels=LABELS, v=said))):
-        with pytest.warns(mvbounds.GuaranteeWarning, match="“voter 10” seem to code the classes"):
-            mvbounds.certify(votes)
+    with pytest.raises(mvbounds.InputError, match="“voter 10” code the classes otherwise"):
+        mvbounds.certify(mvbounds.Votes(said, LABELS))
+    with pytest.raises(mvbounds.InputError, match="“voter 10” code the classes otherwise"):
+        mvbounds.read_votes(npz(labels=LABELS, v=said))
 
 
 def test_a_small_file_of_huge_arrays_is_refused_before_a_table_is_built(monkeypatch):

@@ -61,13 +61,14 @@ def test_stata_gives_values_gaps_and_labels(version):
         [1.5, -1, 2.25, 3],
     ]
     assert data.X["town"].dropna().tolist() == ["Köln", "Rome", "Köln"]
-    assert any("“Köln”" in doubt for doubt in data.doubts) == (version < 118)
+    assert any("“Köln”" in note for note in data.notes) == (version < 118)
 
 
 def test_an_old_stata_file_takes_an_encoding_and_keeps_it():
     content = stata(SURVEY.assign(renews=["да".encode("cp1251").decode("latin-1"), "no"] * 2))
     data = read_table(file(content), "renews", encoding="cp1251")
-    assert (data.classes.tolist(), data.doubts) == (["no", "да"], ())
+    assert data.classes.tolist() == ["no", "да"]
+    assert not any("not Unicode" in note for note in data.notes)
     assert read_rows(file(content), data)[0].equals(data.X)
 
 

@@ -13,7 +13,7 @@ from scipy import sparse
 from sklearn.datasets import dump_svmlight_file
 
 import mvbounds
-from mvbounds import GuaranteeWarning, InputError, read_rows, read_table, run
+from mvbounds import InputError, read_rows, read_table, run
 from tests.helpers import file
 
 INPUTS = Path(__file__).parents[1] / "fixtures" / "inputs"
@@ -88,11 +88,11 @@ def test_rows_without_a_header_or_their_label_keep_their_columns():
     assert read_rows(INPUTS / "uci_first_new.data", like)[0].iloc[0].tolist() == [-2.14, 0.23]
 
 
-def test_a_doubtful_label_draws_a_warning_that_names_the_likelier():
-    with pytest.warns(GuaranteeWarning, match="“Port” was taken.*“Survived” may be likelier"):
-        assert "Survived" in run(INPUTS / "survived.csv", 3).certificate().warnings[0]
-    assert not read_table(INPUTS / "survived.csv", "Port").warnings
-    with pytest.raises(InputError, match=r"continuous.*“column 4” was taken for the label"):
+def test_a_doubtful_label_is_refused_with_the_likelier():
+    with pytest.raises(InputError, match='target="Survived"'):
+        run(INPUTS / "survived.csv", 3)
+    assert read_table(INPUTS / "survived.csv", "Port").y.name == "Port"
+    with pytest.raises(InputError, match='target="column 4"'):
         read_table(INPUTS / "uci_first_train.data")
 
 

@@ -14,6 +14,15 @@ from mvbounds.io.formats.sheet import ReadOptions
 from tests.helpers import file
 
 INPUTS = Path(__file__).parents[1] / "fixtures" / "inputs"
+LABELS = {  # of the sample files whose label only its position shows
+    "numeric_name.csv": "grp",
+    "age_bands.csv": "status",
+    "stata_dot.csv": "died",
+    "r_na_label.csv": "grp",
+    "r_escaped_quote.txt": "grp",
+    "nohead_text2.data": "pos",
+    "period_labels.data": "column 3",
+}
 
 
 def column(*cells):
@@ -33,7 +42,7 @@ def column(*cells):
     ],
 )
 def test_sample_files(name, features, rows, classes, first):
-    data = read_table(INPUTS / name)
+    data = read_table(INPUTS / name, LABELS.get(name))
     assert (list(data.X), len(data.y), data.classes.tolist()) == (features.split(), rows, classes)
     assert data.X.iloc[0].tolist() == first
 
@@ -48,13 +57,13 @@ def test_sample_files(name, features, rows, classes, first):
     ],
 )
 def test_doubts_are_noted(name, note):
-    assert note in " ".join(read_table(INPUTS / name).notes)
+    assert note in " ".join(read_table(INPUTS / name, LABELS.get(name)).notes)
 
 
 @pytest.mark.parametrize("first", ["oops,3,4,a", "9,3,4,rare", "?,3,4,rare"])
 def test_one_odd_cell_makes_no_header(first):
     rows = [f"{i / 7},{i % 5},{i % 3},{'ab'[i % 2]}" for i in range(40)]
-    assert len(read_table(file("\n".join([first, *rows]))).y) == 41
+    assert len(read_table(file("\n".join([first, *rows])), "column 4").y) == 41
 
 
 @pytest.mark.parametrize(
@@ -72,7 +81,7 @@ def test_one_odd_cell_makes_no_header(first):
     ],
 )
 def test_dates_of_any_year(cell, moment):
-    data = read_table(column(cell, "2020-02-03"))
+    data = read_table(column(cell, "2020-02-03"), "kind")
     assert data.X["x"].tolist()[:2] == [moment, datetime(2020, 2, 3)]
     days = (moment - datetime(1970, 1, 1)).total_seconds() / 86_400
     assert data.matrix[0, 0] == np.float32(days)
@@ -105,7 +114,7 @@ def test_the_first_and_the_last_day_train_and_predict():
     ],
 )
 def test_missing_labels_of_statistics_packages(labels, classes):
-    data = read_table(column_of_labels(labels))
+    data = read_table(column_of_labels(labels), "kind")
     assert (data.classes.tolist(), len(data.y)) == (classes, 6 * len(classes))
 
 
@@ -115,8 +124,8 @@ def column_of_labels(labels):
 
 
 def test_a_bare_na_is_a_class_among_bare_words_or_on_request():
-    assert "NA" in read_table(column_of_labels(["EU", "AS", "NA"])).classes
-    assert "NA" in read_table(INPUTS / "r_na_label.csv", missing_labels=[]).classes
+    assert "NA" in read_table(column_of_labels(["EU", "AS", "NA"]), "kind").classes
+    assert "NA" in read_table(INPUTS / "r_na_label.csv", "grp", missing_labels=[]).classes
 
 
 @pytest.mark.parametrize(
@@ -132,7 +141,7 @@ def test_a_bare_na_is_a_class_among_bare_words_or_on_request():
 )
 def test_quoting_is_read_and_kept(cells, read):
     content = column(*cells).read()
-    assert read_table(file(content)).X["x"].tolist() == read * 2
+    assert read_table(file(content), "kind").X["x"].tolist() == read * 2
     sheet, added = read_sheet(file(content), ReadOptions()), pd.DataFrame({"new": list("pqpq")})
     extended = with_columns(content, sheet, ReadOptions(), added)[0].decode()
     assert extended.splitlines()[1:3] == [f"{cells[0]};a;p", f"{cells[1]};b;q"]
@@ -159,7 +168,7 @@ def test_a_wide_table_under_a_title(options):
     numbers = pd.DataFrame(rng.normal(size=(40, 3000)).round(5)).add_prefix("g")
     numbers = numbers.mask(rng.random(numbers.shape) < 0.02)
     text = numbers.assign(kind=["a", "b"] * 20).to_csv(index=False, **options)
-    data = read_table(file("A title\n" * 30 + text))
+    data = read_table(file("A title\n" * 30 + text), "kind")
     assert list(data.X) == list(numbers)
     np.testing.assert_array_equal(data.X, numbers)
 
@@ -176,10 +185,13 @@ def test_a_wide_table_under_a_title(options):
     ],
 )
 @pytest.mark.parametrize("separator", [",", "§"])
-def test_quotes_that_do_not_pair_up_draw_a_warning(rows, line, separator):
+def test_quotes_that_do_not_pair_up_are_refused(rows, line, separator):
     text = f"x,c,label\n{rows}3.5,red,no\n4.5,red,yes\n".replace(",", separator)
-    doubts = read_table(file(text), separator=separator).doubts
-    assert [f"on line {line} " in doubt for doubt in doubts] == [True] * bool(line)
+    if line:
+        with pytest.raises(InputError, match=f"on line {line} do not pair up"):
+            read_table(file(text), separator=separator)
+    else:
+        assert len(read_table(file(text), separator=separator).y) == 4
 
 
 @pytest.mark.parametrize(
@@ -192,13 +204,14 @@ def test_quotes_that_do_not_pair_up_draw_a_warning(rows, line, separator):
 def test_a_cell_of_several_lines_does_not_change_what_a_backslash_means(written, cells):
     rows = [f"{i}.5,{cell},{'ab'[i % 2]}\n" for i, cell in enumerate(written.split("|") * 2)]
     data = read_table(file("x,c,label\n" + "".join(rows)))
-    assert (data.X["c"].tolist(), data.doubts) == (cells * 2, ())
+    assert data.X["c"].tolist() == cells * 2
 
 
 @pytest.mark.parametrize(("header", "end"), [("", "\n"), ("x,c,label\n", "")])
 def test_two_joined_rows_are_seen_without_a_header_or_a_last_line_end(header, end):
     rows = '0.5,red,no\n1.5,"red,yes\n2.5,"blue",no\n3.5,red,no\n4.5,red,yes'
-    assert "do not pair up" in read_table(file(header + rows + end), header=bool(header)).doubts[0]
+    with pytest.raises(InputError, match="do not pair up"):
+        read_table(file(header + rows + end), header=bool(header))
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -104,10 +104,11 @@ def test_a_merge_fills_its_own_rows_only(suffix):
     assert data.X["name"].astype(object).fillna("").tolist() == ["a", "a", "", "b", "b"]
 
 
-@pytest.mark.parametrize("target", [None, "outcome_flag"])
-def test_a_label_of_formulas_without_values_is_refused(target):
+def test_a_label_of_formulas_without_values_is_refused():
+    with pytest.raises(InputError, match='target="outcome_flag"'):  # not the column before it
+        read_table(INPUTS / "formula.xlsx")
     with pytest.raises(InputError, match="“outcome_flag” holds formulas saved without their val"):
-        read_table(INPUTS / "formula.xlsx", target=target)
+        read_table(INPUTS / "formula.xlsx", "outcome_flag")
 
 
 def test_other_formulas_without_values_are_named():
@@ -174,7 +175,8 @@ def test_int96_dates_reach_the_year_9999():
 
 
 def test_a_parquet_index_is_not_guessed_as_the_label():
-    assert read_table(INPUTS / "named_index.parquet").y.name == "species"
+    with pytest.raises(InputError, match='target="species"'):
+        read_table(INPUTS / "named_index.parquet")
     assert read_table(INPUTS / "named_index.parquet", target="site").y.name == "site"
 
 

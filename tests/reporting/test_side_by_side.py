@@ -120,9 +120,9 @@ def test_a_name_cannot_hide_another_delta_or_fewer_runs(bags):
 
 def test_a_warning_shows_in_the_printed_table_and_the_figure(bags):
     leaky = bags[0].assign(warnings='["Rows repeat."]')
-    assert "in doubt" in printed(study_to_latex(leaky))
-    assert "in doubt" in plot_study(leaky).layout.title.text
-    assert "in doubt" not in study_to_latex(bags)
+    assert "come with warnings" in printed(study_to_latex(leaky))
+    assert "come with warnings" in plot_study(leaky).layout.title.text
+    assert "come with warnings" not in study_to_latex(bags)
 
 
 def test_one_id_for_two_bounds_is_pointed_out(bags):
