@@ -9,8 +9,8 @@ from mvbounds.checks.trial_trees import Leak, find_leak, sample_size
 
 _LEAST_AGREEMENT = 0.15
 _ONE_LABEL_A_VALUE = 0.9  # an agreement
-_FAR_BEYOND_CHANCE = 5  # standard errors
-_NOT_BY_A_FEW = 2.5  # standard errors, by the spread among the values
+_FAR_BEYOND_CHANCE = np.log(1e4)  # independent rows reach such odds once in as many tables
+_PULLS = (0.25, 1, 4)  # how strongly a value's earlier rows may draw the next to their outcome
 _LEAST_VALUES = 8
 _SAMPLED_ROWS = 2400
 _LEAST_ROWS_A_VALUE = 6
@@ -20,20 +20,23 @@ def agrees_beyond_chance(key: Integers, outcomes: Integers, groups: Integers | N
     """Whether the rows of one value have one outcome far more often than independent rows do."""
     rows = one_row_each(key, groups)
     key, outcomes = key[rows], outcomes[rows]
-    size = np.bincount(key)[key]
-    shares = np.bincount(outcomes, 1 / size) / (1 / size).sum()  # every value counts alike
-    chance, is_shared = shares @ shares, size > 1
-    key, outcomes, size = pd.factorize(key[is_shared])[0], outcomes[is_shared], size[is_shared]
-    if key.max(initial=-1) + 1 < _LEAST_VALUES or chance > 1 - 1e-9:
+    size, shares = np.bincount(key)[key], np.bincount(outcomes) / len(outcomes)
+    key, outcomes, size = key[size > 1], outcomes[size > 1], size[size > 1]
+    if (values := (1 / size).sum()) < _LEAST_VALUES - 0.5 or (chance := shares @ shares) > 1 - 1e-9:
         return False
-    alike = _mates(key, outcomes) / (size - 1)
-    excess = np.bincount(key, (alike - 2 * shares[outcomes] + chance) / size)  # for each value
-    variance = (chance - 2 * (shares**3).sum() + chance**2) * (2 / (size**2 * (size - 1))).sum()
-    return bool(
-        excess.mean() > _LEAST_AGREEMENT * (1 - chance)
-        and excess.sum() > _FAR_BEYOND_CHANCE * np.sqrt(variance)
-        and excess.mean() > _NOT_BY_A_FEW * excess.std(ddof=1) / np.sqrt(len(excess))
+    excess = _mates(key, outcomes) / (size - 1) - 2 * shares[outcomes] + chance
+    if (excess / size).sum() / values <= _LEAST_AGREEMENT * (
+        1 - chance
+    ):  # all values weigh alike
+        return False
+    # The odds of Pólya's urn, where each row makes its own outcome likelier, against independence.
+    table = pd.DataFrame({"key": key, "outcome": outcomes})
+    earlier, alike = (table.groupby(by).cumcount().to_numpy() for by in ("key", list(table)))
+    odds = (
+        np.log((1 + pull * alike / shares[outcomes]) / (1 + pull * earlier)).sum()
+        for pull in _PULLS
     )
+    return bool(max(odds) > _FAR_BEYOND_CHANCE)
 
 
 def suspects(keys: list[Key], rows: Rows, groups: Integers | None) -> list[tuple[Key, bool]]:

@@ -46,7 +46,7 @@ def row_keys(matrix: sparse.csr_matrix) -> pd.Series:
 def hashed_parts(matrix: Any) -> Iterator[Any]:
     """The bytes of a table's hash. They are the dense table's, wherever that could be held."""
     if not sparse.issparse(matrix):
-        yield np.where(np.isnan(matrix), np.float32("nan"), matrix + 0).data
+        yield np.ascontiguousarray(np.where(np.isnan(matrix), np.float32("nan"), matrix + 0)).data
     elif math.prod(matrix.shape) > limits.CELLS.local:
         yield from (matrix.indptr.data, matrix.indices.data, matrix.data.data)
     else:

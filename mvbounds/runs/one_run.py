@@ -14,7 +14,9 @@ from mvbounds.checks.finding import announce
 from mvbounds.datasets.catalog import DATASETS, load_dataset
 from mvbounds.datasets.checked import checked
 from mvbounds.datasets.dataset import Dataset
+from mvbounds.datasets.features import as_pandas
 from mvbounds.exceptions import InputError, check_delta, own_errors
+from mvbounds.io.column_layout import ColumnLayout
 from mvbounds.io.tables import read_rows, read_table
 from mvbounds.progress import Progress, ignore_progress, part_of
 from mvbounds.runs.given_test import load_for_test, with_test
@@ -162,6 +164,8 @@ def run(
     if isinstance(unlabelled, str | os.PathLike):
         unlabelled, notes = read_rows(unlabelled, dataset)
         vars(dataset)["notes"] = [*dataset.notes, *(f"Unlabelled rows: {note}" for note in notes)]
+    elif unlabelled is not None:
+        unlabelled = ColumnLayout.of(dataset).typed(as_pandas(unlabelled))[0]
     result = run_checked(dataset, chosen, delta, cross_fit, unlabelled, n_jobs, progress)
     result = dataclasses.replace(result, prior=prior, own=own)
     announce((finding for finding in result.findings if finding not in dataset.findings), 3)

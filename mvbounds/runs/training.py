@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mvbounds.checks.finding import Finding
+from mvbounds.checks.finding import Finding, about
 from mvbounds.checks.rows import group_keys
 from mvbounds.datasets.checked import columns_of
 from mvbounds.datasets.dataset import Dataset
@@ -148,7 +148,11 @@ def train(
         votes = Votes.from_codes(scored, labels, data.classes, names, spare, scope=scope)
         if not tested:
             return VoteRecord(votes)
-        return VoteRecord(votes, Votes.from_codes(test, given.label_codes, given.classes, names))
+        on_test = Votes.from_codes(test, given.label_codes, given.classes, names)
+        # They may be certified or saved on their own, and are then all the rows that there are.
+        withheld = (f for f in data.findings if f.consequence == "withheld" and f.bears_on(True))
+        on_test.scope = on_test.scope.with_findings(about(withheld, "all rows"))
+        return VoteRecord(votes, on_test)
 
     def on_the_way(grown: BaggedPredictions) -> None:
         if watch and first + len(grown.other) in sizes_up_to(settings.n_voters)[:-1]:

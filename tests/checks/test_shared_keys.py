@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
+from mvbounds.checks.shared_keys import agrees_beyond_chance
 from tests.checks.tables import examined, found, noisy, same_groups, visits
 from validity.dependent_tables import stolen_cards
 
@@ -30,6 +31,22 @@ def test_an_identifier_needs_no_trees_in_a_small_table(name):
     rng, person = np.random.default_rng(0), np.arange(96) % 24
     [finding] = examined(pd.DataFrame({"x": rng.random(96), name: person}), person % 2).findings
     assert (finding.column, finding.new_error) == (name, None)
+
+
+def test_nor_if_only_three_of_the_people_have_the_rarer_class():
+    rng, person = np.random.default_rng(0), np.arange(120) % 20
+    assert found(pd.DataFrame({"x": rng.random(120), "subject": person}), person < 3)
+
+
+def test_independent_labels_hardly_ever_agree_beyond_chance():
+    rng = np.random.default_rng(0)
+    draws = (
+        (rng.integers(values, size=60), (rng.random(60) < share).astype(int))
+        for values in (10, 30, 100)
+        for share in (0.05, 0.5)
+        for _ in range(100)
+    )
+    assert not any(agrees_beyond_chance(*draw, None) for draw in draws)
 
 
 @pytest.mark.parametrize("form", ["{}_{}", "phon_R01_S{}_{}", "P{}V{}", "{}-{}.png", "img{1}_p{0}"])

@@ -110,7 +110,6 @@ def test_no_figure_of_a_result_is_a_limit(result):
     assert_no_claim(f"{result} {result._repr_html_()}")
 
 
-@pytest.mark.xfail(strict=True, reason="A run's test votes do not carry its findings.")
 def test_the_test_votes_alone_get_no_guarantee_and_are_not_written(result, tmp_path):
     assert mvbounds.certify(result.test_votes).guarantee.value == 1
     with pytest.raises(mvbounds.InputError, match="withheld"):

@@ -237,3 +237,12 @@ def test_smaller_bags_are_advised_only_where_they_add_scored_rows():
 def test_a_sweep_takes_the_names_of_run():
     ours, theirs = (mvbounds.sweep("moons", name, [1, 3]) for name in ("n_voters", "size"))
     assert ours.equals(theirs)
+
+
+def test_a_frame_of_unlabelled_rows_is_typed_as_the_table_was(tmp_path):
+    shares = np.random.default_rng(0).uniform(0, 100, 400).round(2)
+    table = pd.DataFrame({"share": [f"{share}%" for share in shares], "label": shares > 50})
+    table[:300].to_csv(path := tmp_path / "table.csv", index=False)
+    assert len(run(path, 3, unlabelled=table[300:]).votes.unlabelled_codes) == 100
+    with pytest.raises(mvbounds.InputError, match="as percentages"):
+        run(path, 3, unlabelled=pd.DataFrame({"share": shares[300:]}))
