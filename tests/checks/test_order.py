@@ -73,3 +73,10 @@ def test_dates_that_mean_nothing_are_a_note():
     rows, y = noisy(len(Y))
     [finding] = examined(rows.assign(seen=TIMES), y).findings
     assert (finding.kind, finding.consequence, finding.column) == ("dates", "note", "seen")
+
+
+def test_nor_is_one_that_is_sorted_by_several_columns_which_decide_the_label_together():
+    rng = np.random.default_rng(0)
+    cells = np.sort(rng.integers(216, size=4000))
+    rows = np.c_[cells // 36, cells // 6 % 6, cells % 6, rng.normal(size=4000)]
+    assert not found(rows, rng.integers(2, size=216)[cells])

@@ -50,3 +50,8 @@ def test_the_rates_are_those_of_known_and_of_new_people(people, each, width):
     leak = find_leak(X.to_numpy(np.float32), y, person)
     assert leak[:2] == pytest.approx((0, 0.5), abs=0.12)
     assert find_leak(X.to_numpy(np.float32), y, np.arange(len(y)) // each) is None
+
+
+def test_three_odd_values_with_many_rows_are_three_draws_and_no_leak():
+    key = np.arange(3000) // 100
+    assert find_leak(key[:, None].astype(np.float32), np.isin(key, [5, 15, 25]) * 1, key) is None
