@@ -47,6 +47,8 @@ with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     chosen_vote.export_button(method)
     pinning.button(now)
     shell.link("learn", "Learn the ideas in twenty minutes")
+if view.is_withheld():  # the headline has said so
+    st.stop()
 
 compared = frames.bounds_frame(result, view.weightings, view.bounds)
 card = chart(
@@ -67,8 +69,9 @@ asked = [i for i in certificate.bounds if view.show_all or i in view.bounds]
 for reason in missing_reasons(result, view.weightings, asked):
     st.caption(safe_text.escape_markdown(reason))
 exception = " The hold-out bound needs weights chosen without the test rows."
+uncovered = " None of them covers new patients." if choices.splits_patients else ""
 st.caption(
-    f"{what_holds(result)} FO, the C-bound and TND hold for all weights at once."
+    f"{what_holds(result)}{uncovered} FO, the C-bound and TND hold for all weights at once."
     f"{exception if result.test_votes else ''} Trying many settings and keeping the best costs "
     "confidence."
 )

@@ -14,6 +14,11 @@ from mvbounds.runs.methods.decisions import Defer, Flag
 choices = shell.enter()
 st.title("Turn the vote into a decision")
 view = shell.current_view()
+if view.is_withheld(test_rows=True):
+    shell.say_withheld("No rule can meet a target")
+    if choices.is_own:
+        steps.without_guarantee("decide", view)
+    st.stop()
 if Defer.why_not(view.result):
     remedy = (
         "In the sidebar, open **More settings**, and set **Test share** or **Validation share** "

@@ -90,6 +90,6 @@ if view.result.has_whole_rows or view.result.test_votes:
         ("Lead", "margin"),
     )
     basis = "equal weights" if view.result.prior is None else "the prior's weights"
-    could = view.result.data and not view.result.has_whole_rows
+    could = view.result.data and not view.result.has_whole_rows and not view.is_withheld()
     more = " A validation share, in the sidebar, turns such leads into the margin bound."
     st.caption(f"The vote has {basis}.{more if could else ''}")

@@ -17,6 +17,10 @@ shell.enter()
 st.title("What moves the bounds")
 view = shell.current_view(preview=previews.bounds)
 result = view.result
+if view.is_withheld():
+    shell.say_withheld("No setting moves the bounds")
+    advice.better_guarantee(view, result.certified())
+    st.stop()
 
 name = pick("Vary", {name: sweep.label for name, sweep in SWEEPS.items()}, "vary")
 sweep = SWEEPS[name]

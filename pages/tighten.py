@@ -15,7 +15,13 @@ from mvbounds.runs.methods.tightest import TIGHTEST
 
 choices = shell.enter()
 st.title("How small can the guarantee get?")
-chosen = chosen_vote.of(shell.current_view(preview=previews.bounds), TIGHTEST)
+view = shell.current_view(preview=previews.bounds)
+if view.is_withheld() and view.is_withheld(test_rows=True):
+    shell.say_withheld("There is nothing to tighten")
+    if choices.is_own:
+        steps.without_guarantee("tighten", view)
+    st.stop()
+chosen = chosen_vote.of(view, TIGHTEST)
 view, certificate = chosen.view, chosen.vote.certificate
 result, unit = view.result, unit_of(view.result)
 
@@ -50,7 +56,8 @@ with st.card("How much data?", height="content"):
     )
     advice = rows_advice(certificate, target / 100)
     st.markdown(safe_text.escape_markdown(advice))
-    if not HOLDOUT.why_not(result) and chosen.vote.method != HOLDOUT.id:
+    has_hold_out = not HOLDOUT.why_not(result) and not view.is_withheld(test_rows=True)
+    if has_hold_out and chosen.vote.method != HOLDOUT.id:
         held_out = (
             HOLDOUT.certified(result).recertified(delta_parts=certificate.delta_parts).certificate
         )
@@ -59,7 +66,7 @@ with st.card("How much data?", height="content"):
 
 by_class.show(certificate)
 
-if result.data and not choices.settings.validation_share:
+if result.data and not choices.settings.validation_share and not view.is_withheld():
     full, half = (
         results.result_of(view.source, bags, result.delta, choices.prior(bags.n_voters))
         for bags in methods.full_and_half_bags(choices.settings)

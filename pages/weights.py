@@ -38,6 +38,10 @@ chart(
     weights,
     terms=("Out-of-bag",),
 )
+if view.is_withheld():
+    shell.say_withheld("Pruning has no bound to show")
+    advice.better_guarantee(view, result.certified())
+    st.stop()
 if view.show_all:
     steps = frames.trace_frame(result, searched)
     chart(

@@ -22,7 +22,12 @@ def ways_out(view: View, vote: CertifiedVote) -> None:
 def better_guarantee(view: View, vote: CertifiedVote) -> None:
     """Lead from a weighting's loose bound to Tighten: for own data, and out of a dead end."""
     is_own = shell.enter().is_own
-    if vote.certificate.scope.withheld_on(test_rows=True) or not (is_own or _is_useless(vote)):
+    if view.is_withheld(test_rows=True):
+        return
+    if view.is_withheld():
+        _to_tighten("The test rows passed the checks, so Tighten gets a guarantee from them.")
+        return
+    if not is_own and not _is_useless(vote):
         return
     if (held_out := vote.holdout_bound) is not None:
         is_loose = (vote.certificate.guarantee.value or 1) > _FAR_LOOSER * held_out and (
@@ -33,12 +38,13 @@ def better_guarantee(view: View, vote: CertifiedVote) -> None:
         is_loose = view.result.data is not None
         better = "Tighten also tries the cross-fit vote, whose bound is often far lower."
     if is_loose:
-        with st.container(horizontal=True, vertical_alignment="center", key="better-guarantee"):
-            st.markdown(
-                f"This bound is loose, because it judges the vote by its voters. {better}",
-                width="content",
-            )
-            shell.link("tighten", "Go to Tighten")
+        _to_tighten(f"This bound is loose, because it judges the vote by its voters. {better}")
+
+
+def _to_tighten(why: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="better-guarantee"):
+        st.markdown(why, width="content")
+        shell.link("tighten", "Go to Tighten")
 
 
 def _is_useless(vote: CertifiedVote) -> bool:
@@ -80,7 +86,10 @@ def _changes_to_the_table(vote: CertifiedVote) -> list[str]:
     baseline = vote.certificate.scope.baseline_error
     if baseline is None or vote.test_error is None or vote.holdout_bound is None:
         return []
+    if vote.certificate.scope.withheld_on(test_rows=True):  # then their count tells nothing
+        return []
     if vote.test_error >= baseline:
         return ["Check **Target** and **Features** on the Data page: the baseline errs no more."]
     is_close = vote.certificate.counts_own_mistakes or vote.holdout_bound >= baseline
-    return ["Bring more rows: these are too few to prove the vote's lead."] if is_close else []
+    units = f"{vote.certificate.scope.unit}s"
+    return [f"Bring more {units}: these are too few to prove the vote's lead."] if is_close else []

@@ -72,6 +72,11 @@ class Choices:
         return float(self["delta"])
 
     @property
+    def splits_patients(self) -> bool:
+        """Whether the visitor has asked for the mistake that the Patients set is there to show."""
+        return self.applies("groups") and not self["groups"]
+
+    @property
     def synthetic(self) -> dict[str, Any]:
         """The size, noise and groups of a synthetic set."""
         if not (entry := DATASETS.get(self.data)) or not entry.generate:

@@ -60,6 +60,8 @@ def pick_any(view: View) -> Method:
     """Any method or rule that applies."""
     known: dict[str, Any] = {**METHODS, **DECISIONS}
     labels = {i: method.label for i, method in known.items() if not method.why_not(view.result)}
+    if view.is_withheld(test_rows=True):  # no rule could meet any target
+        labels = {i: label for i, label in labels.items() if i not in DECISIONS}
     options = {WEIGHTED: "Weighted vote"} | labels
     chosen = pick("Method", options, "method", help=explain(*labels.values()))
     if chosen in DECISIONS:
@@ -87,7 +89,9 @@ def headline(view: View, vote: CertifiedVote, to_export: Method | None = None) -
             if low is None or high is None
             else f" ({text.percent(low)} to {text.percent(high)})."
         )
-    if certificate.delta_parts > 1:
+        if view.is_withheld(test_rows=True):
+            basis += " The test rows failed a check, so it may be far too low."
+    if certificate.delta_parts > 1 and not certificate.scope.withheld:
         basis += f" {cost_of_picking(vote)}"
     st.caption(safe_text.escape_markdown(basis), help=explain("Bound", "True error", "Test error"))
     advice.ways_out(view, vote)

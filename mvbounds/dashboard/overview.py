@@ -29,9 +29,10 @@ _MIXED = {"kind": "mixed", "voters": 40}  # eight of each family
 def draw(view: View, weighting: str) -> None:
     """The cards come one by one, so that the bounds do not wait for the pairs."""
     result = view.result
-    cards = st.container(key="overview").grid(3, min_column_width=270)
-    bounds = _card(cards, "The bounds", ("Bound", "Test error", "Hold-out bound"), "tighten")
-    _fill(bounds, "bounds", _bounds(result, weighting), captions.use_of_test_rows(result))
+    cards = st.container(key="overview").grid(2 if view.is_withheld() else 3, min_column_width=270)
+    if not view.is_withheld():
+        bounds = _card(cards, "The bounds", ("Bound", "Test error", "Hold-out bound"), "tighten")
+        _fill(bounds, "bounds", _bounds(result, weighting), captions.use_of_test_rows(result))
 
     weights = _card(cards, "The weights ρ*", ("Weights ρ", "Effective voters"), "weights")
     _fill(weights, "weights", _weights(result, weighting), captions.spread(result, [weighting]))

@@ -49,9 +49,13 @@ def compare(now: Choices, view: View) -> None:
         return
     only_then = (f for f in pinned.result.findings if f not in view.result.findings)
     safe_text.findings(only_then, "About the pinned result: ")
+    if then.splits_patients and not now.splits_patients:
+        safe_text.warning(f"About the pinned result: {shell.SPLIT_PATIENTS}")
     st.markdown(
         "**What changed.** " + safe_text.escape_markdown(f"{changes}. {captions.change(*votes)}")
     )
+    if pinned.is_withheld() or view.is_withheld():  # one side has no bounds to draw
+        return
     both = [
         frames.bounds_frame(side.result, [choices["weighting"]], side.bounds)
         for choices, side in ((then, pinned), (now, view))
@@ -63,7 +67,11 @@ def compare(now: Choices, view: View) -> None:
             finding = f"{describe(side.result)}. {vote.label}: {vote.certificate.promise}"
             figure = bounds_of_one_vote(frame).update_xaxes(range=[0, top])
             chart(title, figure, finding, frame)
-    st.caption("Each guarantee holds on its own. Keeping the better of the two costs confidence.")
+    cases = ", but a random split's does not cover new patients"
+    cases = cases if then.splits_patients or now.splits_patients else ""
+    st.caption(
+        f"Each guarantee holds on its own{cases}. Keeping the better of the two costs confidence."
+    )
 
 
 def with_vote(choices: Choices, weighting: str, quotes: bool) -> Choices:

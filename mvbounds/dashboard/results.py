@@ -67,6 +67,11 @@ class View:
         """The bounds that "Quote the lowest bound" picks from, which are those of release 1.1."""
         return tuple(i for i in self.bounds if i in QUOTED_BOUNDS)
 
+    def is_withheld(self, *, test_rows: bool = False) -> bool:
+        """Whether a check withholds the bounds that count the training rows, or the test rows."""
+        has_them = test_rows and self.result.test_votes is not None
+        return bool(self.result.votes.scope.withheld_on(has_them))
+
     @property
     def key(self) -> Hashable:
         """All that decides the result."""

@@ -38,6 +38,11 @@ MENU = {
     "Your model": ("data", "tighten", "decide", "export"),
 }
 
+SPLIT_PATIENTS = (
+    "Each patient's rows are split at random. So the guarantee is about further visits of these "
+    "patients, and is false for new ones."
+)
+
 _HERE = Path(__file__).parent
 _choices: ContextVar[Choices] = ContextVar("choices")
 
@@ -109,20 +114,24 @@ def current_view(
     if introduce:
         st.caption(safe_text.escape_markdown(describe(view.result)))
     warn(view.result.findings)
-    if (choices := _choices.get()).applies("groups") and not choices["groups"]:
+    if _choices.get().splits_patients:
         safe_text.warning(
-            "Each patient's rows are split at random, as you asked. So the guarantee is about "
-            f"further visits of these patients, and is false for new ones. To mend it, turn on "
-            f"“{CONTROLS['groups'][0]}” in the sidebar."
+            f"{SPLIT_PATIENTS} To mend it, turn on “{CONTROLS['groups'][0]}” in the sidebar."
         )
     return view
 
 
 def warn(findings: Iterable[Finding]) -> None:
-    """Show them, and lead to the page where they can be overruled."""
+    """Show them, and lead to the page where they can be overruled or mended."""
     safe_text.findings(findings := list(findings))
-    if _choices.get().data == sources.TABLE and any(f.kind in DEPENDENCE for f in findings):
+    is_open = any(f.kind in DEPENDENCE or f.consequence == "withheld" for f in findings)
+    if is_open and _choices.get().is_own:
         link("data", "Change this on the Data page")
+
+
+def say_withheld(lack: str) -> None:
+    """Stands in for charts that would be empty. The finding and its link are above it already."""
+    st.info(f"{lack} while the guarantee is withheld. The warning above says why.")
 
 
 def link(stem: str, label: str) -> None:

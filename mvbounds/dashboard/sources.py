@@ -120,7 +120,7 @@ def with_test_rows(table: ChosenData) -> ChosenData:
         tested = jobs.compute(
             table.owner,
             ("table", key),
-            lambda _: with_test(data, upload.open(), reading.options, reading.groups or None),
+            lambda _: with_test(data, upload.open(), reading.options),
             "Reading the test rows",
         )
     origin = replace(table.origin, test=reading.call("read_table", upload))

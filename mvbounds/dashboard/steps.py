@@ -8,6 +8,7 @@ import streamlit as st
 
 from mvbounds.dashboard import chosen_vote, shell
 from mvbounds.dashboard.chosen_vote import ChosenVote
+from mvbounds.dashboard.results import View
 from mvbounds.runs.methods.decisions import Defer
 from mvbounds.runs.methods.method import Method
 from mvbounds.runs.methods.tightest import TIGHTEST
@@ -39,7 +40,7 @@ def after_data(source: str, warnings: int) -> None:
 
 def after_tighten(chosen: ChosenVote) -> None:
     with bar("tighten"):
-        if Defer.why_not(chosen.view.result):
+        if Defer.why_not(chosen.view.result) or chosen.view.is_withheld(test_rows=True):
             chosen_vote.export_button(chosen.method, primary=True)
             return
         chosen_vote.export_button(chosen.method)
@@ -50,6 +51,12 @@ def after_tighten(chosen: ChosenVote) -> None:
 def after_decide(method: Method) -> None:
     with bar("decide"):
         chosen_vote.export_button(method, primary=True)
+
+
+def without_guarantee(page: str, view: View) -> None:
+    """The vote still predicts, but taking it away is no longer the step to suggest."""
+    with bar(page):
+        chosen_vote.export_button(view.result.method("tnd"))
 
 
 @contextmanager

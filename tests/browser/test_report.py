@@ -7,11 +7,10 @@ import numpy as np
 import pytest
 
 import mvbounds
+from mvbounds.checks.finding import Finding
 from mvbounds.theory.scope import Scope
 
-WARNING = (
-    "The column “patient” looks like an identifier that repeats, so the limit can be false. " * 5
-)
+WARNING = "The column “patient” looks like an identifier that repeats, so the limit can be false. "
 
 
 class Scores:
@@ -28,7 +27,9 @@ def certificate_of(classes, method, warnings):
     scores = np.exp(2 * rng.normal(size=(2000, classes)) + 6 * np.eye(classes)[labels])
     scores /= scores.sum(axis=1, keepdims=True)
     found = mvbounds.certify_model(Scores(), scores, labels, groups=False, method=method)
-    scope = Scope("outcome", warnings=tuple(f"{i}. {WARNING}" for i in range(warnings)))
+    stored = (f"{i}. {WARNING * 5}" for i in range(warnings))
+    findings = tuple(Finding("stored warning", "unanswered", detail=words) for words in stored)
+    scope = Scope("outcome", findings=findings)
     return replace(found, scope=scope.with_baseline(found.classes, labels))
 
 

@@ -102,4 +102,5 @@ def test_a_model_past_the_limit_is_refused_before_it_is_grown(monkeypatch, fits)
 def test_rows_far_from_the_training_rows_draw_a_warning(moons):
     app = upload(visit("export"), (moons.data.X[:40] + 1000).to_csv().encode())
     _, (expected,) = moons.model().prepared(moons.data.X[:40] + 1000)
-    assert expected in words(app)
+    assert (expected.kind, expected.consequence) == ("out of range", "withheld")
+    assert expected.facts in words(app)

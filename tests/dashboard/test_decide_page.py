@@ -7,6 +7,7 @@ import pytest
 import mvbounds
 from mvbounds.dashboard.takeaways import model_size
 from mvbounds.reporting.decisions import estimates_per_thousand, limits_per_thousand
+from mvbounds.text import at_most
 from tests.dashboard.test_pages import charts, go, trained, upload, visit, widget, words
 
 __all__ = ["trained"]
@@ -22,7 +23,7 @@ def rare_table():
 @pytest.mark.parametrize(
     ("link", "rule"),
     [
-        ({"max_error": "4"}, mvbounds.Defer(0.04)),
+        ({"max_error": "8"}, mvbounds.Defer(0.08)),
         ({"max_error": "0.01"}, mvbounds.Defer(0.0001)),
         ({"rule": CATCH, "class": "0", "max_missed": "9"}, mvbounds.Flag(0, 0.09)),
         ({"rule": CATCH, "class": "1", "max_missed": "9"}, mvbounds.Flag(1, 0.09)),
@@ -35,7 +36,21 @@ def test_a_link_names_the_rule_and_one_click_exports_it(moons, link, rule):
     assert certificate.statement in words(app)
     widget(app.button, "Take this rule away").click().run()
     assert certificate.statement in words(go(app, "export"))
-    assert f"result.model({rule.arguments})" in app.code[0].value
+    assert f"result.certificate({rule.arguments})" in app.code[0].value
+    is_in_reach = rule != mvbounds.Defer(0.0001)
+    assert (f"result.model({rule.arguments})" in app.code[0].value) == is_in_reach
+
+
+def test_a_target_out_of_reach_gets_no_model_but_the_target_that_can_be_met(moons):
+    def offers(app):
+        return "Make the model file" in [b.label for b in app.button], len(app.file_uploader)
+
+    app = visit("export", method="Defer", max_error="4")
+    least = at_most(moons.certificate(mvbounds.Defer(0.04)).guarantee.value)
+    assert (offers(app), least in app.error[0].value.replace("\\", "")) == ((False, 0), True)
+    assert "certificate.json" in [button.label for button in app.get("download_button")]
+    app.number_input("max_error").set_value(float(least.removesuffix("%"))).run()
+    assert (offers(app), len(app.error)) == ((True, 1), 0)
 
 
 @pytest.mark.parametrize("rule", ["Leave unsure cases to a person", CATCH])
@@ -109,9 +124,9 @@ def test_only_a_guarantee_no_better_than_the_baseline_leads_to_deferring():
 
 @pytest.mark.slow
 def test_deferred_rows_are_left_for_review(moons):
-    app = visit("export", method="Defer", max_error="5")
+    app = visit("export", method="Defer", max_error="6.5")
     rows = moons.data.X[:50] * 0.2 + 0.3  # near the boundary
-    expected = moons.model(mvbounds.Defer(0.05)).predict(rows)
+    expected = moons.model(mvbounds.Defer(0.065)).predict(rows)
     left = [answer is None for answer in expected]
     shown = upload(app, rows.to_csv().encode()).dataframe[0].value
     assert shown["review"].tolist() == shown["prediction"].isna().tolist() == left

@@ -82,10 +82,10 @@ def test_an_upload_leads_to_the_guarantee_worth_quoting():
 
 
 def test_a_warning_names_the_sidebars_control_and_no_keyword():
-    app = visit(data="Patients", voters="5")
+    app = visit(data="Patients", voters="5", groups="false")
     assert app.warning
     assert not re.search(r"groups=|--", words(app))
-    assert "turn on **Keep each patient's rows together**" in words(app)
+    assert "turn on “Keep each patient's rows together”" in words(app)
 
 
 def test_the_bar_points_to_a_warning_and_a_useless_vote_to_its_label():

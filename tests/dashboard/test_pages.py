@@ -11,6 +11,7 @@ from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.testing.v1 import AppTest
 
 import mvbounds
+from mvbounds.checks.finding import Finding
 from mvbounds.dashboard import results
 from mvbounds.dashboard.running import jobs
 from mvbounds.dashboard.shell import PAGES
@@ -210,11 +211,12 @@ def test_what_came_from_an_upload_goes_when_its_visitor_has_gone(people, trained
 
 
 def test_a_sweep_shows_the_warnings_of_the_runs_that_it_trains(trained, monkeypatch):
-    doubts = property(lambda result: ("Too shallow",) * (result.settings.max_depth == 2))
-    monkeypatch.setattr(results.Result, "warnings", doubts)
+    failed = Finding("failed voters", "repaired", rows=2, detail="Too shallow")
+    found = property(lambda result: [failed] * (result.settings.max_depth == 2))
+    monkeypatch.setattr(results.Result, "findings", found)
     assert "Too shallow" not in words(visit("sweeps"))
     for _ in ("trained", "cached"):
-        assert words(visit("sweeps", vary="Tree depth")).count("this sweep: Too shallow") == 1
+        assert words(visit("sweeps", vary="Tree depth")).count(f"this sweep: {failed.facts}") == 1
 
 
 def test_an_ambiguous_file_gets_the_choice():

@@ -5,11 +5,15 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import mvbounds
 from mvbounds import LimitError
 from mvbounds.dashboard.running.cache import ByteCache
 from mvbounds.dashboard.running.pool import JobPool
+from mvbounds.dashboard.running.weighing import parts_of
+from mvbounds.datasets.checked import checked
 
 PATIENCE = 30  # only ever waited for in full by a test that fails
 
@@ -142,6 +146,17 @@ def test_a_job_begins_only_when_its_memory_is_free(monkeypatch):
         assert (third.future.result(PATIENCE), second.turn_began) == ("fits", None)
         go.set()
         assert second.future.result(PATIENCE) == "too"
+
+
+def test_a_checked_table_weighs_the_columns_that_are_no_longer_features():
+    def weight(data):
+        return sum(parts_of(data, {}).values())
+
+    data = mvbounds.load_dataset("patients", rows=1200)
+    notes = pd.Series([f"{row:0500}" for row in range(1200)])
+    grouped = checked(replace(data, unused_columns={"notes": notes}))
+    assert grouped.grouping
+    assert 500 * 1200 < weight(grouped) - weight(checked(data)) < 600 * 1200
 
 
 def test_an_ensemble_is_weighed_once_for_as_long_as_anything_holds_it(moons):

@@ -1,14 +1,16 @@
-"""Questions about rows that belong together, and their answers, as a visitor meets them."""
+"""What the checks do about rows that belong together, and how a visitor overrules them."""
 
 import runpy
+import threading
 
 import numpy as np
 import pytest
 
+from mvbounds.dashboard import sources
 from mvbounds.dashboard.safe_text import escape_markdown
+from mvbounds.exceptions import GuaranteeWarning
 from tests.dashboard.test_pages import go, upload, visit, widget, words
-from tests.datasets.test_probes import visits
-from validity.tables import copies, named_visits, visits_in_the_test_rows
+from validity.tables import copies, many_visits, markers, named_visits, visits_in_the_test_rows
 
 pytestmark = pytest.mark.slow
 
@@ -40,15 +42,55 @@ def rebuilt(app, folder, monkeypatch, **files):
     return runpy.run_path("script.py")["result"]
 
 
-@pytest.mark.parametrize("column", ["Name", "patient_id"])
-def test_a_column_becomes_the_groups_and_back(column):
-    app, *_ = uploaded(named_visits, Name=column)
-    assert f"new values of “{column}”?" in words(app)
+def found(result):
+    return [(finding.kind, finding.column, finding.consequence) for finding in result.findings]
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "groups"),
+    [(named_visits, "Name", 500), (named_visits, "patient_id", 500), (many_visits, "Name", 120)],
+)
+def test_a_column_becomes_the_groups_until_that_is_overruled(table, column, groups):
+    app, *_ = uploaded(table, Name=column)
+    grouped = f"3,000 rows in {groups} groups, 3 features"
+    assert (grouped in words(app), len(app.warning)) == (True, 1)
+    assert f"“{column}”" in app.warning[0].value.replace("\\", "")
     assert "groups=" not in words(app) + words(go(app, "bounds"))
-    assert "Answer this on the Data page" in [link.label for link in app.get("page_link")]
-    assert not click(go(app, "data"), f"Use “{column}” as the groups").warning
+    assert "Change this on the Data page" in [link.label for link in app.get("page_link")]
     assert f"new groups (by “{column}”)" in words(go(app, "tighten"))
-    assert click(go(app, "data"), "Undo").warning
+    assert not click(go(app, "data"), INDEPENDENT).warning
+    assert "declared independent" in words(go(app, "tighten"))
+    assert "new groups" not in words(app)
+    assert (grouped in words(click(go(app, "data"), "Undo")), len(app.warning)) == (True, 1)
+
+
+def test_the_script_rebuilds_the_groups_that_a_check_chose(tmp_path, monkeypatch):
+    app, content, _ = uploaded(named_visits)
+    with pytest.warns(GuaranteeWarning):
+        result = rebuilt(app, tmp_path, monkeypatch, mine=content)
+    assert found(result) == [("key", "Name", "repaired")]
+    assert result.certificate().statement in words(app)
+
+
+def test_a_table_is_checked_once_and_in_the_pool(monkeypatch):
+    threads, checked = [], sources.checked
+    app = visit("data", voters="3")
+    monkeypatch.setattr(
+        sources, "checked", lambda data: threads.append(threading.current_thread()) or checked(data)
+    )
+    sample = named_visits(np.random.default_rng(2))  # which no other test has left in the cache
+    upload(app, csv(sample.X, sample.y))
+    for page in ("bounds", "tighten", "data"):
+        go(app, page).number_input("seed").increment().run()
+    assert [thread.name.startswith("ScriptRunner") for thread in threads] == [False]
+
+
+def test_an_unrelated_table_under_the_same_name_is_checked_afresh():
+    app = click(uploaded(named_visits)[0], INDEPENDENT)
+    other = copies(np.random.default_rng(1))
+    upload(app, csv(other.X.add_prefix("other "), other.y), confirms=False)
+    assert not app.success
+    assert "in 800 groups" in words(click(app, "Yes, this is the label"))
 
 
 def test_independence_is_asked_again_after_an_upload_and_reaches_the_script(tmp_path, monkeypatch):
@@ -70,22 +112,18 @@ def test_copies_are_dropped_in_one_click():
 def test_a_column_of_the_test_file_alone_becomes_its_groups(tmp_path, monkeypatch):
     app, content, sample = uploaded(visits_in_the_test_rows)
     upload(app, test := csv(*sample.test), "test.csv", position=1)
-    assert "tested on 40 given rows" in words(click(app, "Use “Name” as the groups"))
-    result = rebuilt(app, tmp_path, monkeypatch, mine=content, test=test)
+    assert ("tested on 40 given rows" in words(app), len(app.warning)) == (True, 1)
+    with pytest.warns(GuaranteeWarning):
+        result = rebuilt(app, tmp_path, monkeypatch, mine=content, test=test)
+    assert found(result) == [("key", "Name", "repaired")]
     assert "new groups (by “Name”)" in result.certificate("holdout").statement
+    assert "tested on 1,000 given rows" in words(click(go(app, "data"), INDEPENDENT))
+    assert "tested on 40 given rows" in words(click(app, "Undo"))
 
 
-@pytest.mark.parametrize("answer", ["Use “Name” as the groups", INDEPENDENT])
-def test_a_probes_warning_has_the_same_answers(answer):
-    X, y, person = visits(60, 25)
-    app = upload(visit("data"), csv(X.assign(Name=[f"n{i}" for i in person]), y))
-    assert "small trial trees" in words(app)
-    assert not click(app, answer).warning
-
-
-def test_suspiciously_easy_test_rows_can_be_declared_new():
-    X, y, _ = visits(600, 1)
-    app = upload(visit("data"), csv(X, y))
-    upload(app, csv(X[:300].round(4), y[:300]), "test.csv", position=1)
-    assert "Are they copies of training rows" in words(app)
+def test_rounded_copies_as_test_rows_can_be_declared_new():
+    app, _, sample = uploaded(markers)
+    upload(app, csv(sample.X[:300].round(3), sample.y[:300]), "test.csv", position=1)
+    assert ["rounded" in warning.value for warning in app.warning] == [True]
     assert not click(app, INDEPENDENT).warning
+    assert click(app, "Undo").warning

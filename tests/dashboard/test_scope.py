@@ -5,7 +5,9 @@ import re
 import pytest
 
 import mvbounds
+from mvbounds.dashboard.shell import SPLIT_PATIENTS
 from mvbounds.datasets.catalog import load_dataset, new_groups
+from mvbounds.io.writing import to_csv
 from mvbounds.text import percent
 from tests.dashboard.test_pages import go, tables, upload, visit, widget, words
 from tests.helpers import HOSTILE
@@ -20,9 +22,11 @@ def figures(app):
 def test_the_guarantee_fails_on_new_patients_and_then_holds():
     app = visit(noise="0.05")
     app.selectbox("data").set_value("patients").run()  # the size of Moons must not carry over
+    assert (app.toggle("groups").value, len(app.warning)) == (True, 0)
+    app.toggle("groups").set_value(False).run()
     error, bound, verdict = figures(app)
     assert (error > 2 * bound, verdict) == (True, "broken")
-    assert "patient_id" in app.warning[0].value.replace("\\", "")
+    assert "false for new ones" in app.warning[0].value
 
     app.toggle("groups").set_value(True).run()
     error, bound, verdict = figures(app)
@@ -32,6 +36,27 @@ def test_the_guarantee_fails_on_new_patients_and_then_holds():
     model = mvbounds.run("patients", 15, groups="patient_id").model()
     assert f"{error:g}%" == percent((model.predict(rows) != labels).mean())
     assert ".with_groups('patient_id')" in go(app, "export").code[0].value
+
+
+@pytest.mark.slow
+def test_a_random_split_of_patients_warns_wherever_it_is_shown():
+    app = visit(data="Patients", visits="1200", voters="5", groups="false", step="3")
+    for page in ("bounds", "errors", "weights", "sweeps", "tighten", "decide", "learn", "export"):
+        assert (page, words(go(app, page)).count(SPLIT_PATIENTS)) == (page, 1)
+    assert ".with_groups(False)" in app.code[0].value
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("together", ["true", "false"])
+def test_a_study_of_patients_says_if_they_were_split(together):
+    study = {"study": "A new study", "study_data": "Patients", "study_repeats": "1"}
+    app = visit("study", data="Patients", visits="1200", voters="5", groups=together, **study)
+    widget(app.button, "Run the study").click().run()
+    table = app.session_state["_studies"][-1].study.table()
+    assert (SPLIT_PATIENTS in words(app)) == (together == "false")
+    app = visit("study", study="A results file")
+    app.file_uploader[0].set_value([("study.csv", to_csv(table).encode(), "text/csv")]).run()
+    assert ("1 run on 1 data set" in words(app), len(app.warning)) == (True, together == "false")
 
 
 def test_groups_can_be_picked_for_an_upload():

@@ -35,7 +35,7 @@ def ask(data: Dataset, findings: Iterable[Finding]) -> int:
     return len(shown)
 
 
-def show_answers(reading: Reading, slot: str = TABLE) -> None:
+def show_answers(reading: Reading) -> None:
     """What the visitor has said about the rows, each with a way back."""
     said = {}
     if reading.groups:
@@ -47,7 +47,7 @@ def show_answers(reading: Reading, slot: str = TABLE) -> None:
     for choice, sentence in said.items():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f":material/check: {safe_text.escape_markdown(sentence)}", width="content")
-            _button("Undo", f"undo-{slot}", slot, choice, None if choice == "groups" else False)
+            _button("Undo", "undo", choice, None if choice == "groups" else False)
 
 
 def _answers(finding: Finding, data: Dataset, key: str) -> None:
@@ -58,17 +58,17 @@ def _answers(finding: Finding, data: Dataset, key: str) -> None:
     case = _IF_INDEPENDENT.get(finding.kind, _IF_SAME_VALUES)
     st.caption(f"{case}, you can overrule the check. The guarantee then rests on your word.")
     with st.container(horizontal=True):
-        _button("The rows are independent", f"{key}-none", TABLE, "groups", False)
+        _button("The rows are independent", f"{key}-none", "groups", False)
         if finding.kind == "copies" and data.equal_rows:
-            _button("Drop the copies", key, TABLE, "drop_equal_rows", True)
+            _button("Drop the copies", key, "drop_equal_rows", True)
 
 
-def _button(label: str, key: str, slot: str, choice: str, value: Any) -> None:
+def _button(label: str, key: str, choice: str, value: Any) -> None:
     """No answer is the primary one: only the visitor knows which is true."""
 
     def choose() -> None:
-        if upload := uploads.kept(slot):
-            reading = readings.reading_of(upload, slot)
-            readings.remember(upload, slot, replace(reading, **{choice: value}))
+        if upload := uploads.kept(TABLE):
+            reading = readings.reading_of(upload, TABLE)
+            readings.remember(upload, TABLE, replace(reading, **{choice: value}))
 
     st.button(safe_text.escape_markdown(label), key=f"{key}-{choice}", on_click=choose)

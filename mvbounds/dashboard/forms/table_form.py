@@ -210,9 +210,7 @@ def _test_rows(table: ChosenData) -> None:
     label = "Optional: a given test file, in place of the sidebar's test share"
     if upload := uploads.uploader("test_rows", label):
         with safe_text.errors_in_place():
-            form = FileForm(upload, "test_rows")
-            form.sheet()
-            questions.show_answers(form.reading, "test_rows")
+            FileForm(upload, "test_rows").sheet()
             data, before = sources.with_test_rows(table).data, table.data
             assert data and data.test and before
             st.success(f"The vote is tested on {counted(len(data.test.label_codes), 'given row')}.")

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mvbounds.dashboard import shell
-from mvbounds.dashboard.lesson.layout import picture_card, question, step
+from mvbounds.dashboard.lesson.layout import has_bounds, picture_card, question, step
 from mvbounds.dashboard.running import jobs
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import chart
@@ -68,7 +68,8 @@ def _path() -> None:
     )
     position = controls.slider("How far the weights have moved", 0, 100, 0, 5, key="path", **IN_URL)
     with picture:
-        view = shell.current_view(introduce=False)
+        if not has_bounds(view := shell.current_view(introduce=False)):
+            return
         frame = view.derive("path", lambda p: frames.path_frame(view.result, p), "Walking the path")
         start = frames.path_start(view.result)
         picture_card(

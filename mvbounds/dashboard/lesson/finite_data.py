@@ -6,7 +6,7 @@ import streamlit as st
 from mvbounds.audits import grid_world
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.glossary import explain
-from mvbounds.dashboard.lesson.layout import NO_PAIRS, picture_card, question, step
+from mvbounds.dashboard.lesson.layout import NO_PAIRS, has_bounds, picture_card, question, step
 from mvbounds.dashboard.running import jobs
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import pick
@@ -45,7 +45,9 @@ def price_of_data() -> None:
             "picture",
             label_visibility="collapsed",
         )
-        result = shell.current_view(introduce=False).result
+        if not has_bounds(view := shell.current_view(introduce=False)):
+            return
+        result = view.result
         if shown == "bags":
             scored = frames.scored_frame(result)
             figure, finding = figures.bag_strips(scored), captions.bags(result, scored)

@@ -10,6 +10,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from mvbounds.dashboard.results import View
 from mvbounds.dashboard.safe_text import escape_markdown
 from mvbounds.dashboard.widgets import chart
 
@@ -31,6 +32,16 @@ def step(*paragraphs: str, formula: str) -> tuple[DeltaGenerator, DeltaGenerator
     words.markdown("\n\n".join(paragraphs))
     words.latex(formula)
     return left.container(gap="xsmall"), right
+
+
+def has_bounds(view: View) -> bool:
+    """Whether a picture may draw bounds of the sidebar's ensemble. If not, the step says so."""
+    if view.is_withheld():
+        st.info(
+            "This picture draws bounds, which are withheld for this data. Choose another data set "
+            "in the sidebar."
+        )
+    return not view.is_withheld()
 
 
 def question(ask: str, answer: str) -> None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mvbounds.dashboard import shell
-from mvbounds.dashboard.lesson.layout import picture_card, question, step
+from mvbounds.dashboard.lesson.layout import has_bounds, picture_card, question, step
 from mvbounds.lesson import answers, captions, figures
 from mvbounds.lesson.many_classes import RealVote
 
@@ -41,7 +41,9 @@ def wrong_voters_split() -> None:
 
 def real_vote() -> RealVote | None:
     """The sidebar's ensemble at uniform weights, or a note on why it cannot be shown."""
-    result = shell.current_view().result
+    if not has_bounds(view := shell.current_view()):
+        return None
+    result = view.result
     votes = result.test_votes or (result.votes if result.has_whole_rows else None)
     if votes is None:
         st.info("W needs rows on which every voter is scored, such as test rows. There are none.")

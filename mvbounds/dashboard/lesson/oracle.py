@@ -5,7 +5,15 @@ import streamlit as st
 
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.glossary import explain
-from mvbounds.dashboard.lesson.layout import EXTRA, NO_PAIRS, go_to, picture_card, question, step
+from mvbounds.dashboard.lesson.layout import (
+    EXTRA,
+    NO_PAIRS,
+    go_to,
+    has_bounds,
+    picture_card,
+    question,
+    step,
+)
 from mvbounds.dashboard.lesson.many_classes import real_vote
 from mvbounds.dashboard.sidebar import IN_URL
 from mvbounds.dashboard.widgets import pick, pick_weighting
@@ -115,7 +123,8 @@ def where_each_wins() -> None:
         zoom = pick(
             "Map", {"close": "Close up", "whole": "Whole map"}, "map", label_visibility="collapsed"
         )
-        view = shell.current_view(introduce=False)
+        if not has_bounds(view := shell.current_view(introduce=False)):
+            return
     weightings = [weighting for weighting in view.weightings if weighting in WEIGHTINGS]
     with controls:
         chosen = pick_weighting(weightings)

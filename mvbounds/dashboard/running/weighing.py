@@ -34,8 +34,8 @@ def parts_of(value: Any, known: Mapping[Hashable, int]) -> dict[Hashable, int]:
 
     def weigh(one: Any) -> int:
         if isinstance(one, Dataset):  # with the float32 copy that training makes
-            size = known.get(id(one)) or weigh([one.X, one.y, one.sparse_names]) + 4 * one.X.size
-            parts[id(one)] = size
+            held = [one.X, one.y, one.sparse_names, one.unused_columns, one.groups, one.test]
+            parts[id(one)] = known.get(id(one)) or weigh(held) + 4 * one.X.size
             return 0
         if isinstance(one, VoteRecord):
             parts.update(_parts_of_ensemble(one))

@@ -1,0 +1,111 @@
+"""Where a check withholds the guarantee, the pages give its reason once, and draw no bound."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mvbounds.dashboard.lesson import EXTRA
+from tests.dashboard.test_pages import charts, go, tables, upload, visit, widget, words
+from tests.dashboard.test_questions import INDEPENDENT, click, csv, uploaded
+from validity.tables import markers
+
+pytestmark = pytest.mark.slow
+
+CLAIMS = re.compile(
+    r"at most|holds on its own|confidence|vacuous|loose|Things to try|more rows|smaller bags"
+    r"|margin bound|\w=| --[a-z]"
+)
+
+
+def in_time(rows=3000):
+    """The features wander, and the label keeps to spells of 25 rows that they cannot foretell."""
+    rng = np.random.default_rng(0)
+    spell = np.arange(rows) // 25
+    X = rng.normal(size=(rows, 3))[spell] + rng.normal(0, 0.02, (rows, 3))
+    return csv(pd.DataFrame(X).add_prefix("x"), rng.choice(["up", "down"], rows)[spell])
+
+
+def withheld(**link):
+    return upload(visit("data", voters="5", **link), in_time())
+
+
+def reasons(app):
+    return words(app).count("give each other away")
+
+
+def links(app):
+    return [link.label for link in app.get("page_link")]
+
+
+@pytest.mark.parametrize(
+    ("page", "figures", "notices"),
+    [
+        ("bounds", 2, 0),
+        ("errors", 2, 0),
+        ("weights", 6, 1),
+        ("sweeps", 0, 1),
+        ("tighten", 0, 1),
+        ("decide", 0, 1),
+        ("export", 0, 0),
+    ],
+)
+def test_a_page_gives_the_reason_once_and_claims_nothing(page, figures, notices):
+    app = go(withheld(all="true"), page)
+    assert (charts(app), len(app.info), reasons(app), len(app.error)) == (figures, notices, 1, 0)
+    assert links(app).count("Change this on the Data page") == 1
+    main = " ".join(e.value for e in (*app.main.markdown, *app.main.caption, *app.main.warning))
+    assert CLAIMS.findall(main) == []
+
+
+@pytest.mark.parametrize("step", ["2", "3", "4", "5", EXTRA])
+def test_the_lesson_draws_no_bound_of_such_a_table(step):
+    app = go(withheld(step=step, source="Your ensemble", path="50"), "learn")
+    of_moons = 3 if step == "5" else 0
+    assert (charts(app), len(app.info), reasons(app)) == (of_moons, 1, 1)
+    assert any(button.label.startswith("Next") for button in app.button)
+
+
+def test_export_offers_the_vote_but_no_rule_and_no_votes():
+    app = go(withheld(method="Defer"), "export")
+    assert {"Defer", "Flag"}.isdisjoint(app.button_group("method").options)
+    assert "votes.csv" not in [button.label for button in app.get("download_button")]
+    assert "may be far too low" in words(app)
+    assert not click(app, "Make the model file").error
+
+
+def test_a_pin_beside_it_gets_no_chart_and_no_promise():
+    app = go(withheld(pin="data=table&voters=3"), "bounds")
+    assert ("What changed" in words(app), charts(app), reasons(app)) == (True, 2, 1)
+    assert "holds on its own" not in words(app)
+
+
+def test_overruling_brings_the_guarantee_back_and_undo_takes_it_away():
+    app = click(withheld(), INDEPENDENT)
+    assert (charts(go(app, "decide")), "declared independent" in words(app)) == (2, True)
+    assert charts(go(click(go(app, "data"), "Undo"), "decide")) == 0
+
+
+def test_copied_test_rows_cost_only_the_bounds_that_count_them():
+    app, _, sample = uploaded(markers)
+    upload(app, csv(sample.X[:300].round(3), sample.y[:300]), "test.csv", position=1)
+    assert "Bring more" not in words(go(app, "bounds"))
+    bounds = tables(go(app, "tighten"))[0].set_index("Method")["Bound"]
+    assert ("%" in bounds["Hold-out"], "%" in bounds["Cross-fit"]) == (False, True)
+    assert "With the hold-out bound instead" not in words(app)
+    assert "Next: decide" not in [button.label for button in app.button]
+    assert (charts(go(app, "decide")), len(app.info)) == (0, 1)
+
+
+def test_separate_test_rows_still_give_their_guarantee():
+    rng = np.random.default_rng(1)
+    X = pd.DataFrame(rng.normal(size=(400, 3))).add_prefix("x")
+    app = upload(withheld(), csv(X, rng.choice(["up", "down"], 400)), "test.csv", position=1)
+    assert "Go to Tighten" in links(go(app, "bounds"))
+    assert CLAIMS.findall(" ".join(e.value for e in app.main.markdown)) == []
+    bounds = tables(go(app, "tighten"))[0].set_index("Method")["Bound"]
+    assert ["%" in bound for bound in bounds] == [method == "Hold-out" for method in bounds.index]
+    assert "Half bags" not in words(app)
+    assert widget(app.button, "Next: decide")
+    assert charts(go(app, "decide")) == 2
