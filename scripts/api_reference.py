@@ -20,6 +20,7 @@ _PUBLIC = [name for name in vars(mvbounds)["__all__"] if name != "__version__"]
 _TOPICS = {
     "runs": "Runs",
     "theory": "Votes, bounds and certificates",
+    "checks": "Findings",
     "ensembles": "Models and estimators",
     "datasets": "Data sets",
     "io": "Files",

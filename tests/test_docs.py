@@ -65,7 +65,7 @@ def test_each_pitfall_breaks_the_guarantee_and_its_remedy_keeps_it(capsys):
                 exec(code, names)
             guarantee, error = map(int, re.findall(r"(\d+)%", capsys.readouterr().out))
             assert (guarantee < error) == (code is wrong), code
-            assert bool(caught) == code.startswith("# Wrong, and it warns"), code
+            assert not caught, code  # what a check can see is no pitfall
 
 
 def anchors(text):
