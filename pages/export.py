@@ -58,7 +58,7 @@ with st.grid(3, min_column_width=230):
         with st.card("Votes"):
             st.markdown("Each voter's prediction on the rows that it never saw.")
             download("votes.csv", partial(votes_csv, result.votes), "votes.csv")
-        if result.test_votes:
+        if result.test_votes and can_be_written(result.test_votes):
             with st.card("Test votes"):
                 st.markdown("Each voter's prediction on the test rows.")
                 download("test-votes.csv", partial(votes_csv, result.test_votes), "test-votes.csv")

@@ -5,6 +5,7 @@ import re
 import runpy
 import shlex
 import warnings
+from contextlib import nullcontext
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -47,7 +48,8 @@ def test_examples_run(page, tmp_path, monkeypatch, capsys):
     names = {}
     for language, code in EXAMPLE.findall(TEXT[page]):
         if language == "python":
-            exec(code, names)
+            with pytest.warns(mvbounds.GuaranteeWarning) if "# warns" in code else nullcontext():
+                exec(code, names)
         else:
             assert all(main(shlex.split(line)[1:]) == 0 for line in code.splitlines())
         assert capsys.readouterr().out

@@ -96,6 +96,7 @@ def test_copied_test_rows_cost_only_the_bounds_that_count_them():
     assert "With the hold-out bound instead" not in words(app)
     assert "Next: decide" not in [button.label for button in app.button]
     assert (charts(go(app, "decide")), len(app.info)) == (0, 1)
+    assert "test-votes.csv" not in [b.label for b in go(app, "export").get("download_button")]
 
 
 def test_separate_test_rows_still_give_their_guarantee():
