@@ -42,6 +42,7 @@ TABLES: dict[str, Table] = {
     "numbered by label": dependent.numbered_by_label,
     "people in the test rows": tables.visits_in_the_test_rows,
     "rounded test rows": dependent.rounded_test_rows,
+    "a log split at random": dependent.log_split_at_random,
 }
 
 

@@ -78,6 +78,19 @@ def rounded_test_rows(rng: np.random.Generator) -> Sample:
     return replace(sample, test=(sample.X[::2].round(2), sample.y[::2]))
 
 
+def log_split_at_random(rng: np.random.Generator) -> Sample:
+    """A tenth of a sensor's readings are given as test rows, and no column tells their time."""
+    log = sensor_log(rng)
+    X, test = log.X.drop(columns="step"), rng.permutation(len(log.y))[: len(log.y) // 10]
+    return Sample(
+        X.drop(test).reset_index(drop=True),
+        np.delete(log.y, test),
+        log.fresh_X.drop(columns="step"),
+        log.fresh_y,
+        test=(X.take(test).reset_index(drop=True), log.y[test]),
+    )
+
+
 def honest(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.Series]:
     """Independent rows of some everyday kind and size, as drawn or sorted."""
     n, width = int(rng.choice([100, 500, 3000])), int(rng.integers(3, 12))

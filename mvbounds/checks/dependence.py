@@ -11,11 +11,12 @@ from mvbounds.checks.copies import equal_rows, find_copies
 from mvbounds.checks.finding import DEPENDENCE, Finding
 from mvbounds.checks.keys import Key, keys_of, stems
 from mvbounds.checks.order import find_order
-from mvbounds.checks.rows import Integers, Rows, joined, value_codes
+from mvbounds.checks.rows import Integers, Rows, group_keys, joined, value_codes
 from mvbounds.checks.shared_keys import agrees_beyond_chance, leak_by, suspects
 from mvbounds.checks.trial_trees import Leak
 
 _MOST_TRIALS = 3
+_STRAY_BLANKS = 0.01  # of the groups: so few rows without a key hardly move a count
 _LEAST_GROUPS = 8  # fewer cannot be split for training, scoring and testing
 
 
@@ -45,8 +46,30 @@ def examine(rows: Rows, groups: Any = None) -> Dependence:
     """`groups` is the user's choice, which overrules: a code for each row, or False for none."""
     if groups is False:
         return Dependence(None, date_notes(rows))
+    groups = unless_single(groups)
     found = with_order(rows, shared_keys(rows, groups))
-    return overruled(found, groups) if groups is not None else found
+    if groups is not None:
+        return overruled(found, groups)
+    blanks = blank_keys(rows, found)
+    return Dependence(None, tuple(blanks)) if blanks else found
+
+
+def unless_single(groups: Integers | None) -> Integers | None:
+    """Groups of one row each, as by a measurement's own id, hold nothing together."""
+    return None if groups is None or groups.max() + 1 == len(groups) else groups
+
+
+def blank_keys(rows: Rows, found: Dependence) -> list[Finding]:
+    """A row without the key could belong to any group, and would be counted as one of its own."""
+    if found.groups is None:
+        return []
+    keys = (finding.column for finding in found.findings if finding.is_grouping and finding.column)
+    blanks = {name: int((group_keys(rows.column(name)) == "").sum()) for name in keys}
+    return [
+        Finding("blank keys", "withheld", name, rows=count)
+        for name, count in blanks.items()
+        if _STRAY_BLANKS * len(np.unique(found.groups)) < count < len(rows)
+    ]
 
 
 def overruled(found: Dependence, groups: Integers) -> Dependence:
@@ -117,7 +140,7 @@ def naming_keys(rows: Rows, findings: Iterable[Finding]) -> list[str]:
             and name not in rows.dates
         ):
             values = rows.matrix[:, rows.names.index(name)]
-            if not (values % 1).any():
+            if finding.parts or not (values % 1).any():
                 names.append(name)
     return names if len(names) < len(rows.names) else []
 

@@ -13,6 +13,8 @@ Kind = Literal[
     "known groups",
     "near copies",
     "order",
+    "related test rows",
+    "blank keys",
     "key",
     "stem",
     "copies",
@@ -36,7 +38,15 @@ Consequence = Literal["repaired", "withheld", "refused", "overruled", "unanswere
 About = Literal["all rows", "training rows", "test rows"]
 
 SHARED_KEYS = ("key", "stem", "copies")
-DEPENDENCE = (*SHARED_KEYS, "order", "near copies", "known groups")  # `groups` overrules these
+# `groups` overrules these.
+DEPENDENCE = (
+    *SHARED_KEYS,
+    "blank keys",
+    "order",
+    "near copies",
+    "related test rows",
+    "known groups",
+)
 
 
 @dataclass(frozen=True)

@@ -4,18 +4,24 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mvbounds.checks.dependence import Dependence, overruled, shared_keys, with_order
+from mvbounds.checks.dependence import (
+    Dependence,
+    blank_keys,
+    overruled,
+    shared_keys,
+    unless_single,
+    with_order,
+)
 from mvbounds.checks.finding import Finding, about
 from mvbounds.checks.keys import keys_of
-from mvbounds.checks.rows import GAP, Integers, Rows
+from mvbounds.checks.nearness import are_strangers, near_copies
+from mvbounds.checks.order import long_stretches
+from mvbounds.checks.rows import Integers, Rows, group_keys
 from mvbounds.checks.shared_keys import agrees_beyond_chance
 from mvbounds.checks.trial_trees import sample_size
 
-_TRIED_ROWS, _TRAINED_ROWS = 1000, 4000
-_FAR_CLOSER = 3  # times the distance of the next training row
-_LEVEL = 1e-4
+_TRAINED_ROWS = 4000
 
 
 class Examined(NamedTuple):
@@ -29,7 +35,7 @@ class Examined(NamedTuple):
 def examine_both(both: Rows, n_training: int, groups: Integers | None) -> Examined:
     """`both` has the training rows and then the test rows, and `groups` are the user's for both."""
     training, test = np.split(np.arange(len(both)), [n_training])
-    keys = shared_keys(both, groups)
+    keys = shared_keys(both, groups := unless_single(groups))
     if groups is not None:
         keys = overruled(keys, groups)
     codes = np.arange(len(both)) if keys.groups is None else keys.groups
@@ -50,9 +56,35 @@ def examine_both(both: Rows, n_training: int, groups: Integers | None) -> Examin
     elif of_test.groups is not None:
         counted = _one_of_each(counted, of_test.groups)
     findings += about(of_training.findings, "training rows") + about(of_test.findings, "test rows")
-    if not any(f.consequence == "withheld" and f.bears_on(test_rows=True) for f in findings):
-        findings += _near_copies(both, training[np.unique(ours, return_index=True)[1]], counted)
+    findings += blank_keys(both.take(training), Dependence(ours, keys.findings))
+    for of_rows in (Dependence(codes[counted], keys.findings), of_test):
+        findings += about(blank_keys(both.take(test), of_rows), "test rows")
+    if not _withholds_test(findings):
+        findings += _related(both, training, ours, counted, findings)
+    if not _withholds_test(findings):
+        findings += near_copies(both, training[np.unique(ours, return_index=True)[1]], counted)
     return Examined(ours if is_grouped else None, counted - n_training, tuple(findings))
+
+
+def _withholds_test(findings: list[Finding]) -> bool:
+    return any(f.consequence == "withheld" and f.bears_on(test_rows=True) for f in findings)
+
+
+def _related(
+    both: Rows, training: Integers, groups: Integers, test: Integers, findings: list[Finding]
+) -> list[Finding]:
+    """If training rows leak, test rows that no key clears must be shown to be strangers."""
+    for found in (finding for finding in findings if finding.bears_on(test_rows=False)):
+        key = found.column if found.is_grouping else None
+        if found.kind == "order" and found.consequence == "withheld":
+            rows, units = both, long_stretches(both.take(training), found.column)
+        elif key and (group_keys(both.column(key).iloc[test]) == "").all():
+            rows, units = both.without([key] if key in both.names else []), groups
+        else:
+            continue
+        if not are_strangers(rows, training, units, test):
+            return [Finding("related test rows", "withheld", key, "test rows")]
+    return []
 
 
 def _one_of_each(rows: Integers, groups: Integers) -> Integers:
@@ -90,41 +122,3 @@ def _sharing_mistakes(
                 key.codes,
                 Finding("stem" if key.parts else "key", "repaired", key.column, parts=key.parts),
             )
-
-
-def _near_copies(both: Rows, training: Integers, test: Integers) -> list[Finding]:
-    """Whether test rows have a twin in training more often than the training rows themselves do."""
-    from scipy.stats import hypergeom
-
-    cells = np.where(both.matrix == GAP, np.nan, both.matrix).astype(float)
-    cells[:, [both.names.index(name) for name in both.dates if name in both.names]] = 0
-    known = np.ma.masked_invalid(cells[training])
-    spread = known.std(axis=0).filled(0)
-    if len(training) < 3 or not spread.any():
-        return []
-    cells = np.nan_to_num(
-        (cells - known.mean(axis=0).filled(0))[:, spread > 0] / spread[spread > 0]
-    )
-    rng = np.random.default_rng(0)
-    ours, theirs = (rng.permutation(rows)[:_TRIED_ROWS] for rows in (training, test))
-    natural, found = (
-        int(_has_twin(cells, both.labels, training, rows, is_own).sum())
-        for rows, is_own in ((ours, True), (theirs, False))
-    )
-    chance = hypergeom.sf(found - 1, len(ours) + len(theirs), natural + found, len(theirs))
-    if chance >= _LEVEL or found / len(theirs) < 2 * natural / len(ours):
-        return []
-    count = round(found * len(test) / len(theirs))
-    return [Finding("near copies", "withheld", about="test rows", rows=count)]
-
-
-def _has_twin(
-    cells: NDArray[np.float64], labels: Integers, training: Integers, rows: Integers, is_own: bool
-) -> NDArray[np.bool_]:
-    """A twin has the row's label, and lies far closer than the next training row."""
-    from sklearn.neighbors import NearestNeighbors
-
-    search = NearestNeighbors(n_neighbors=2 + is_own, algorithm="brute").fit(cells[training])
-    distances, places = (found[:, is_own:] for found in search.kneighbors(cells[rows]))
-    is_close = _FAR_CLOSER * distances[:, 0] + 1e-6 < distances[:, 1]
-    return is_close & (labels[training[places[:, 0]]] == labels[rows])

@@ -1,6 +1,5 @@
 """Check the rows that score a model which was fitted elsewhere, on rows that we cannot see."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 from mvbounds.checks.dependence import Dependence, examine
 from mvbounds.checks.finding import Finding
 from mvbounds.checks.rows import Integers, Rows
+from mvbounds.checks.shared_keys import agrees_beyond_chance
 from mvbounds.checks.trial_trees import sample_size, standard_errors
 
 _TREES, _SAMPLED_ROWS = 30, 2000
@@ -18,12 +18,12 @@ _FAR_BETTER, _CLEARLY = 0.8, 2  # a ratio of errors, and standard errors
 def examine_held_out(rows: Rows, groups: Any, is_wrong: NDArray[np.bool_]) -> Dependence:
     """Groups repair the count only if the model has met none of them.
 
-    A table that was split at random leaves most groups on both sides. So if the user has not named
-    the groups, the model must not do far better on them than a forest that is a stranger to them.
+    A table that was split at random leaves most groups on both sides. So the model must not do far
+    better on them than a forest that is a stranger to them. A user who names them overrules that.
     """
     found = examine(rows, groups)
-    keys = [finding for finding in found.findings if finding.is_grouping]
-    if not keys or found.groups is None:
+    key = next((finding for finding in found.findings if finding.is_grouping), None)
+    if found.groups is None or not (key or agrees_beyond_chance(found.groups, rows.labels, None)):
         return found
     sample = np.unique(found.groups, return_index=True)[1]
     sample = np.random.default_rng(0).permutation(sample)
@@ -33,8 +33,11 @@ def examine_held_out(rows: Rows, groups: Any, is_wrong: NDArray[np.bool_]) -> De
     if not is_clear or own.mean() > _FAR_BETTER * stranger.mean():
         return found
     rates = float(own.mean()), float(stranger.mean())
-    known = Finding("known groups", "withheld", keys[0].column, "all rows", *rates)
-    return Dependence(None, (replace(known, parts=keys[0].parts),))
+    if key is None:
+        doubt = Finding("known groups", "overruled", None, "all rows", *rates)
+        return Dependence(found.groups, (doubt, *found.findings))
+    known = Finding("known groups", "withheld", key.column, "all rows", *rates, parts=key.parts)
+    return Dependence(None, (known,))
 
 
 def _strangers_mistakes(rows: Rows, sample: Integers) -> NDArray[np.float64]:

@@ -6,10 +6,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mvbounds.checks.times import is_date, words_of
+
 _LEAST_ROWS = 20
 _CHANCE_REPEATS = 20
 _OF_CHANCE = 0.2  # the share of those repeats that an identifier may have
 _DISTINCT = 0.95  # of an identifier's values. A few rows may have been entered twice.
+_IN_STEP = 0.99  # of a serial number's steps go one way
 _FIRST_ROWS = 200
 _INDEX_NAME = re.compile(r"Unnamed: 0(\.\d+)?|index|level_0|row[ _.]?(names?|number|no)?|#", re.I)
 _ID_NAME = re.compile(r"(?i:(.*[ _.-])?(id|uuid|key|no|nr))\.?|.*[a-z](Id|ID)")
@@ -23,13 +26,10 @@ _TAG_NAME = re.compile(rf"(.* )?({_TAG}|e ?mail( address)?)|id .*|[ps]id|mrn|ful
 _DISGUISE = re.compile(r" ?\(.*\)|(?<=id) ?(#|hash(ed)?|anon\w*|masked)$")
 _CODE_NAME = re.compile(r"\b(class|label|category|type|status|level|kind)\b")
 _LEAST_UNITS = 10
-_DATE_NUMBER = re.compile(r"((19|20)\d\d(0[1-9]|1[0-2])[0-3]\d|1\d{9}(\d{3})*)(\.\d+)?")
-_DATE_NAME = re.compile(r"date|time|\b(day|dt|ts|at|on|created)$")
-_DATE_TEXT = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})([ T]\d.*)?")
 
 
 def _words(name: str) -> str:
-    return _DISGUISE.sub("", re.sub(r"(?<=[a-z])(?=[A-Z])|[\s_.-]+", " ", name).strip().lower())
+    return _DISGUISE.sub("", words_of(name))
 
 
 def is_named_like_id(name: str) -> bool:
@@ -48,17 +48,6 @@ def names_units(name: str, column: pd.Series) -> bool:
         return False
     least = _LEAST_UNITS if _UNIT_NAME.fullmatch(_words(name)) else 2 * _LEAST_UNITS
     return bool(_distinct(present) >= least)
-
-
-def is_date(column: pd.Series) -> bool:
-    """A column of dates or times, also as text, or under a date's name as 20200101 or Unix time."""
-    if column.dtype.kind == "M" or isinstance(column.dtype, pd.PeriodDtype):
-        return True
-    first = column.head(1000).dropna().head(_LEAST_ROWS)
-    forms = (
-        [_DATE_TEXT, _DATE_NUMBER] if _DATE_NAME.search(_words(str(column.name))) else [_DATE_TEXT]
-    )
-    return len(first) > 0 and any(all(form.fullmatch(str(c)) for c in first) for form in forms)
 
 
 def is_row_index(name: str, column: pd.Series) -> bool:
@@ -115,7 +104,8 @@ def is_identifier(name: str, column: pd.Series) -> bool:
     values = column.to_numpy(dtype=float, na_value=np.nan)
     if is_row_index(name, column) and _are_whole(values):
         return True
-    return (is_serial_number(column) and not is_date(column)) or _is_running_number(values)
+    is_serial = is_serial_number(column) or _counts_the_rows(values)
+    return (is_serial and not is_date(column)) or _is_running_number(values)
 
 
 def is_text(column: pd.Series) -> bool:
@@ -136,6 +126,14 @@ def _finite(values: NDArray[np.float64]) -> NDArray[np.float64]:
 def _are_whole(values: NDArray[np.float64]) -> bool:
     present = _finite(values)
     return len(present) > 0 and np.array_equal(present, np.floor(present))
+
+
+def _counts_the_rows(values: NDArray[np.float64]) -> bool:
+    """Whole numbers that rise from each row to the next, or fall, however wide their gaps are."""
+    if len(present := _finite(values)) < _LEAST_ROWS or not _are_whole(present):
+        return False
+    steps = np.diff(present)
+    return bool(max(np.mean(steps > 0), np.mean(steps < 0)) > _IN_STEP)
 
 
 def _is_running_number(values: NDArray[np.float64]) -> bool:

@@ -11,7 +11,8 @@ from mvbounds.checks.identifiers import is_identifier, is_named_like_id, is_text
 from mvbounds.checks.rows import Integers, Rows, group_keys, value_codes
 
 FEW_VALUES = 20  # a column that is no identifier must repeat more values than this
-_FEW_IDS = 8
+_FEW_IDS, _MOSTLY_DISTINCT = 8, 0.9
+_EXACT = 2**24  # float32 keeps whole numbers apart up to here
 _WORD, _RUN = re.compile(r"[^\W_]+"), re.compile(r"\d+|[^\W\d_]+")
 _MOST_PARTS = 10
 _MOST_FINE_FEATURES, _MOST_COARSE_FEATURES, _MOST_TEXTS = 6, 2, 4
@@ -30,8 +31,10 @@ class Key:
     parts: tuple[int, ...] = ()
 
     @property
-    def repeated_values(self) -> int:
-        return int(np.count_nonzero(np.bincount(self.codes) > 1))
+    def repeats_enough(self) -> bool:
+        sizes = np.bincount(self.codes)
+        names_rows = self.is_identifier or len(sizes) > _MOSTLY_DISTINCT * len(self.codes)
+        return bool(np.count_nonzero(sizes > 1) > (_FEW_IDS if names_rows else FEW_VALUES))
 
 
 def keys_of(rows: Rows) -> list[Key]:
@@ -41,11 +44,13 @@ def keys_of(rows: Rows) -> list[Key]:
     named = [name for name in rows.names if is_named_like_id(name)]
     texts = [name for name, plain in zip(rows.names, rows.is_number, strict=False) if not plain]
     texts.sort(key=lambda name: -rows.matrix[:, rows.names.index(name)].max())
-    names = dict.fromkeys([*rows.beside, *named, *texts[:_MOST_TEXTS], *_most_alike(rows)])
-    keys = (key for name in names for key in _keys_in(name, rows))
-    return [
-        key for key in keys if key.repeated_values > (_FEW_IDS if key.is_identifier else FEW_VALUES)
-    ]
+    is_long = rows.matrix.max(axis=0) > _EXACT  # such as phone numbers, which the matrix merges
+    long = [name for name, is_merged in zip(rows.names, is_long, strict=False) if is_merged]
+    suspects = [*named, *texts[:_MOST_TEXTS], *long[:_MOST_TEXTS], *_most_alike(rows)]
+    keys = (
+        key for name in dict.fromkeys([*rows.beside, *suspects]) for key in _keys_in(name, rows)
+    )
+    return [key for key in keys if key.repeats_enough]
 
 
 def stems(column: pd.Series, start: int, stop: int) -> Integers:
@@ -61,6 +66,8 @@ def _keys_in(name: str, rows: Rows) -> Iterator[Key]:
     is_words = is_text(column)
     is_id = names_units(name, column) or is_identifier(name, column)
     yield Key(name, value_codes(column), is_id, is_words)
+    if column.dtype.kind == "f" and is_named_like_id(name) and not is_id:  # 247.3 may be a visit
+        yield Key(name, value_codes(column // 1), False, False, (0, 1))
     top = column.dropna().head(FEW_VALUES).astype(str)
     if not (is_id and is_words) or top.str.count(" ").median() > 1:  # a sentence has no stem
         return

@@ -10,6 +10,7 @@ from scipy.special import ndtri
 
 from mvbounds.checks.identifiers import is_identifier, is_text
 from mvbounds.checks.rows import GAP, INDEX, Integers, Matrix, Rows, value_codes
+from mvbounds.checks.times import calendar_parts, in_order_of_time, may_be_clock
 from mvbounds.checks.trial_trees import Leak, find_leak, sample_size
 
 _STRETCHES, _LONG_STRETCHES = 120, 24
@@ -20,7 +21,6 @@ _NEEDLESS_TREES = 1e-3  # the chance that shuffled rows pass the first look
 _PLAIN_LIKENESS, _LOWER_BAR = 0.4, 0.5  # such rows are not independent, so less proof will do
 _TELLING_PAIRS = 30
 _MOST_SORT_LEVELS = 12
-_DAY = r"(\d+)\D(\d+)\D(\d+)(?:\D+(\d+):(\d+)(?::(\d+))?)?\s*([pP])?"
 
 
 def find_order(rows: Rows, groups: Integers | None) -> tuple[str | None, Leak] | None:
@@ -52,9 +52,16 @@ def find_order(rows: Rows, groups: Integers | None) -> tuple[str | None, Leak] |
     return None
 
 
+def long_stretches(rows: Rows, column: str | None) -> Integers:
+    """Each row's stretch, in an order that `find_order` has named."""
+    order = next(order for name, order in _orders(rows) if name == column)
+    return np.argsort(order) * _LONG_STRETCHES // len(order)
+
+
 def _orders(rows: Rows) -> Iterator[tuple[str | None, Integers]]:
-    """The file's order, and that of each date or row number that differs from it."""
-    columns = {name: _times(rows.column(name)) for name in rows.dates}
+    """The file's order, and that of each date, row number or clock that differs from it."""
+    columns = {name: rows.column(name) for name in rows.dates}
+    columns |= {name: in_order_of_time(c) for name, c in columns.items() if is_text(c)}
     for name, column in rows.beside.items():
         if name not in columns and is_identifier(name, column):
             if is_text(column) and column.head(_TELLING_PAIRS).astype(str).str.isdigit().all():
@@ -62,6 +69,12 @@ def _orders(rows: Rows) -> Iterator[tuple[str | None, Integers]]:
             columns[name] = column
     if rows.numbering is not None:
         columns[INDEX] = pd.Series(rows.numbering)
+    if parts := calendar_parts(rows.names):
+        columns[parts[0]] = rows.features.groupby(parts, observed=True).ngroup()
+    types = [*zip(rows.names, rows.features.dtypes, strict=False)]
+    for name, dtype in (*((name, c.dtype) for name, c in rows.beside.items()), *types):
+        if name not in columns and may_be_clock(name, dtype.kind):
+            columns[name] = rows.column(name)
     places = {name: value_codes(column) for name, column in columns.items()}
     in_step = [name for name, codes in places.items() if _is_monotone(np.diff(codes))]
     yield next((name for name in in_step if name in rows.dates), None), np.arange(len(rows))
@@ -69,20 +82,6 @@ def _orders(rows: Rows) -> Iterator[tuple[str | None, Integers]]:
     for name, codes in places.items():
         if name not in in_step:
             yield name, ties[np.argsort(codes[ties], kind="stable")]
-
-
-def _times(column: pd.Series) -> pd.Series:
-    """Dates that were left as text, as numbers that sort in the order of time."""
-    if not is_text(column):
-        return column
-    codes, values = pd.factorize(column)
-    parts = pd.Series(values, dtype="str").str.extract(_DAY)
-    a, b, c, hour, minute, second = parts.iloc[:, :6].astype(float).fillna(0).to_numpy().T
-    year, month, day = (a, b, c) if a.max() > 31 else (c, b, a) if a.max() > 12 else (c, a, b)
-    if (is_late := parts[6].notna().to_numpy()).any():
-        hour = hour % 12 + 12 * is_late
-    seconds = (((year * 12 + month) * 31 + day) * 24 + hour) * 3600 + minute * 60 + second
-    return pd.Series(np.append(seconds, np.nan)[codes])
 
 
 def _is_monotone(steps: NDArray[np.generic]) -> NDArray[np.bool_]:

@@ -11,7 +11,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from mvbounds.caching import cached_property
-from mvbounds.checks.identifiers import identifiers_among, is_date
+from mvbounds.checks.identifiers import identifiers_among
+from mvbounds.checks.times import is_date
 from mvbounds.text import json_value
 
 Integers = NDArray[np.intp]
@@ -117,6 +118,10 @@ class Rows:
         beside = self.beside | {name: self.column(name) for name in names}
         return replace(self, features=self.features.drop(columns=list(names)), beside=beside)
 
+    def with_groups(self, groups: pd.Series) -> "Rows":
+        """With the user's groups as a column beside the features, since it may have a stem."""
+        return replace(self, beside=self.beside | named_groups(groups))
+
     def take(self, rows: Integers) -> "Rows":
         return replace(
             self,
@@ -135,6 +140,10 @@ def index_columns(table: pd.DataFrame) -> dict[Any, pd.Series]:
         for level in levels
         if level.name or level.dtype.kind not in "iu"
     }
+
+
+def named_groups(groups: pd.Series) -> dict[str, pd.Series]:
+    return {"groups" if groups.name is None else str(groups.name): groups.reset_index(drop=True)}
 
 
 def group_keys(groups: pd.Series) -> pd.Series:

@@ -25,9 +25,7 @@ def agrees_beyond_chance(key: Integers, outcomes: Integers, groups: Integers | N
     if (values := (1 / size).sum()) < _LEAST_VALUES - 0.5 or (chance := shares @ shares) > 1 - 1e-9:
         return False
     excess = _mates(key, outcomes) / (size - 1) - 2 * shares[outcomes] + chance
-    if (excess / size).sum() / values <= _LEAST_AGREEMENT * (
-        1 - chance
-    ):  # all values weigh alike
+    if (excess / size).sum() / values <= _LEAST_AGREEMENT * (1 - chance):  # all values weigh alike
         return False
     # The odds of Pólya's urn, where each row makes its own outcome likelier, against independence.
     table = pd.DataFrame({"key": key, "outcome": outcomes})

@@ -29,11 +29,11 @@ def remedy(finding: Finding) -> str:
         return f"If the model was trained on none of these groups, say so with {how}."
     if kind == "order":
         return f"Name the groups with groups= or --groups, or overrule with {_INDEPENDENT}."
-    if kind == "near copies":
+    if kind in ("near copies", "related test rows"):
         return f"If they are new cases all the same, say so with {_INDEPENDENT}."
     if kind == "copies":
         return f"If they are separate cases that happen to be equal, say so with {_INDEPENDENT}."
-    if kind in ("key", "stem"):
+    if kind in ("key", "stem", "blank keys"):
         return f"If new cases will have these same values, say so with {_INDEPENDENT}."
     return ""
 
@@ -52,10 +52,11 @@ def in_statement(finding: Finding) -> str:
             "A check chose the groups, because their rows give each other away: the guarantee is "
             f"about {new_cases(finding)}."
         )
+    if finding.consequence == "overruled" and finding.kind == "known groups":
+        return "It is false if the model was trained on these groups, which it seems to know."
     if finding.consequence == "overruled":
-        return (
-            f"With the groups or features that were named, it does not cover {new_cases(finding)}."
-        )
+        named = "features" if finding.kind == "identifier" else "groups"
+        return f"With the {named} that were named, it does not cover {new_cases(finding)}."
     if finding.consequence == "unanswered":
         return "It comes with a warning that was never answered, so the guarantee may be false."
     return ""
@@ -105,7 +106,8 @@ def _grouping(finding: Finding) -> str:
 
 
 def _key(finding: Finding) -> list[str]:
-    found = f"{_rows(finding)} that share a {_shared(finding)} give each other away."
+    example = ", as 12_1 and 12_2 would," if finding.parts else ""
+    found = f"{_rows(finding)} that share a {_shared(finding)}{example} give each other away."
     measured = _measured(finding, "rows with a value that they had seen", "those with a new one")
     return [found, measured or "They are alike far more often than by chance.", _grouping(finding)]
 
@@ -146,14 +148,40 @@ def _near_copies(finding: Finding) -> list[str]:
     ]
 
 
+def _related_test_rows(finding: Finding) -> list[str]:
+    if finding.column is None:
+        related = "neighbours of training rows"
+        remedy = "Give test rows from other periods or people."
+    else:
+        related = "of the training rows' groups"
+        remedy = f"Give them the column {quoted(finding.column)} too."
+    return [
+        f"The test rows may be {related}, as they would be after a random split.",
+        _NO_GUARANTEE[finding.about],
+        remedy,
+    ]
+
+
+def _blank_keys(finding: Finding) -> list[str]:
+    return [
+        f"{quoted(finding.column)} says which {_rows(finding).lower()} belong together, but it is "
+        f"blank in {counted(finding.rows or 0, 'row')}, which could belong to any group.",
+        _NO_GUARANTEE[finding.about],
+        "Fill it in, or leave those rows out.",
+    ]
+
+
 def _known_groups(finding: Finding) -> list[str]:
+    is_named = finding.consequence == "overruled"
     by = "copies" if finding.column is None else f"groups that share a {_shared(finding)}"
     return [
-        f"The held-out rows come in {by}, and the model seems to know them: it errs on "
-        f"{percent(finding.seen_error or 0)}, where a trial forest that has not met them errs on "
-        f"{percent(finding.new_error or 0)}.",
-        _NO_GUARANTEE[finding.about],
-        "Hold out whole groups, and fit the model again.",
+        f"The held-out rows come in {'groups' if is_named else by}, and the model seems to know "
+        f"them: it errs on {percent(finding.seen_error or 0)}, where a trial forest that has not "
+        f"met them errs on {percent(finding.new_error or 0)}.",
+        "You named them as new to it, so the guarantee rests on your word."
+        if is_named
+        else _NO_GUARANTEE[finding.about],
+        "If the table was split at random, hold out whole groups, and fit the model again.",
     ]
 
 
@@ -196,6 +224,8 @@ _SENTENCES: dict[str, Callable[[Finding], list[str]]] = {
     "copies": _copies,
     "order": _order,
     "near copies": _near_copies,
+    "related test rows": _related_test_rows,
+    "blank keys": _blank_keys,
     "known groups": _known_groups,
     "identifier": _identifier,
     "miscoded voters": _miscoded,

@@ -61,7 +61,8 @@ def with_findings(
         return replace(data, findings=findings)
     if not data.sparse_names:
         data = data.leaving_out(naming_keys(rows, ours))
-    return replace(data, findings=findings, groups=pd.Series(groups, name=name))
+    groups_found = pd.Series(groups, name=name)
+    return replace(data, findings=findings, groups=groups_found, unused_columns=data.beside)
 
 
 def checked_with_test(
@@ -94,8 +95,7 @@ def checked_with_test(
 def columns_of(data: Dataset) -> dict[str, pd.Series]:
     """The index, the left-out columns and the features. A sparse matrix has none to look at."""
     index = index_columns(pd.DataFrame(index=data.row_index))
-    unused = {name: c for name, c in data.unused_columns.items() if len(c) == len(data.y)}
-    return index | unused | ({} if data.sparse_names else dict(data.X.items()))
+    return index | data.beside | ({} if data.sparse_names else dict(data.X.items()))
 
 
 def _users_groups(data: Dataset) -> Any:

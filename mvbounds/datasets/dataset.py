@@ -13,7 +13,7 @@ from scipy import sparse
 from mvbounds import limits, text
 from mvbounds.caching import cached_property
 from mvbounds.checks.finding import DEPENDENCE, Finding, in_order, notes_of, warnings_of
-from mvbounds.checks.rows import Rows
+from mvbounds.checks.rows import Rows, named_groups
 from mvbounds.datasets.equal_rows import kept_note, repeats
 from mvbounds.datasets.features import Encoder, as_pandas, gap_notes, unnamed_among
 from mvbounds.datasets.given_test import GivenTest
@@ -248,8 +248,14 @@ class Dataset(Described):
 
     def rows(self) -> Rows:
         """The table as the checks read it."""
+        return Rows.of(self._indexed, self.y, self.beside, self.sparse_names)
+
+    @property
+    def beside(self) -> dict[str, pd.Series]:
+        """The columns that are no features: those that were left out, and the user's groups."""
         unused = {name: c for name, c in self.unused_columns.items() if len(c) == len(self.y)}
-        return Rows.of(self._indexed, self.y, unused, self.sparse_names)
+        is_named = self.groups is not None and not self.grouping
+        return unused | (named_groups(self.groups) if is_named else {})
 
     @property
     def _indexed(self) -> Any:

@@ -41,7 +41,7 @@ class Encoder:
     def of(cls, features: pd.DataFrame, given: tuple[str, ...] = ()) -> "Encoder":
         features = features.rename(columns=str)
         categories = {
-            name: tuple(sorted({str(value) for value in column.dropna().unique()}))
+            name: _categories(column)
             for name, column in features.items()
             if _is_categorical(column)
         }
@@ -214,6 +214,16 @@ def without_arrow(column: pd.Series) -> pd.Series:
     if not isinstance(column.dtype, pd.ArrowDtype):
         return column
     return pa.array(column.array).to_pandas().set_axis(column.index).rename(column.name)
+
+
+def _categories(column: pd.Series) -> tuple[str, ...]:
+    try:
+        return tuple(sorted({str(value) for value in column.dropna().unique()}))
+    except TypeError as error:
+        raise InputError(
+            f"The column {quoted(column.name)} holds lists or records. Give each cell one value, "
+            "or leave the column out."
+        ) from error
 
 
 def _is_categorical(column: pd.Series) -> bool:

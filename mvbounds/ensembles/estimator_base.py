@@ -17,7 +17,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d,
 from mvbounds import limits
 from mvbounds.checks.finding import announce, key_name
 from mvbounds.datasets.features import Encoder, as_dense, as_pandas
-from mvbounds.datasets.groups import group_name, labels_in_row_order, number_groups, separate_groups
+from mvbounds.datasets.groups import group_name, labels_in_row_order, separate_groups
 from mvbounds.ensembles.bagger import Bagger
 from mvbounds.ensembles.examined_rows import ExaminedRows
 from mvbounds.ensembles.learner_output import count_rows
@@ -145,13 +145,12 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
         self.classes_, codes = np.unique(y, return_inverse=True)
         limits.check_classes(len(self.classes_))
         codes = codes.astype(code_type(len(self.classes_)))
-        numbers = None if groups is None else number_groups(groups)
         given = X if isinstance(X, pd.DataFrame) else features
         can_drop = isinstance(features, np.ndarray) and features.ndim == 2
-        rows = ExaminedRows.of(given, y, False if is_declared else numbers, self.features, can_drop)
+        rows = ExaminedRows.of(given, y, False if is_declared else groups, self.features, can_drop)
         scope = Scope(
             None if target is None else str(target),
-            key_name(rows.findings) if groups is None else group_name(groups),
+            key_name(rows.findings) or group_name(groups),
             declared_independent=is_declared,
         ).with_findings([*findings, *rows.findings])
         announce(scope.findings, 4)

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import pandas as pd
+
 from mvbounds.checks.dependence import examine, naming_keys
 from mvbounds.checks.finding import Finding
 from mvbounds.checks.rows import Integers, Rows
 from mvbounds.checks.telling_identifiers import telling_identifiers, used_identifiers
 from mvbounds.datasets.features import unnamed_among
+from mvbounds.datasets.groups import number_groups
 from mvbounds.exceptions import InputError
 
 _ASKED = 10  # voters, to see whether the vote uses a column
@@ -36,7 +39,10 @@ class ExaminedRows:
             findings += telling_identifiers(rows := rows.without(left_out), "overruled")
         elif left_out:
             findings.append(Finding("identifier", "note", names=tuple(left_out)))
-        found = examine(rows := rows.without(rows.identifiers), groups)
+        rows = rows.without(rows.identifiers)
+        if isinstance(groups, pd.Series):
+            rows, groups = rows.with_groups(groups), number_groups(groups)
+        found = examine(rows, groups)
         return cls(
             found.groups,
             [*findings, *found.findings],

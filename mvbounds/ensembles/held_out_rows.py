@@ -20,14 +20,16 @@ def counted_rows(
 ) -> tuple[NDArray[np.intp], Scope]:
     """One row of each group. `groups` is a Series, False, or None to let the checks decide."""
     rows, is_named = Rows.of(X, y), groups is not None and groups is not False
-    found = examine_held_out(
-        rows.without(rows.identifiers), number_groups(groups) if is_named else groups, is_wrong
-    )
+    seen = rows.without(rows.identifiers)
+    if is_named:
+        found = examine_held_out(seen.with_groups(groups), number_groups(groups), is_wrong)
+    else:
+        found = examine_held_out(seen, groups, is_wrong)
     keys = [groups.name] if is_named else [f.column for f in found.findings if f.is_grouping]
     target = getattr(y, "name", None)
     scope = Scope(
         None if target is None else str(target),
-        group_name(groups) if is_named else key_name(found.findings),
+        key_name(found.findings) or (group_name(groups) if is_named else None),
         declared_independent=groups is False,
     )
     findings = [*found.findings, *used_identifiers(rows, X, predict, keys)]

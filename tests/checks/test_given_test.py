@@ -120,3 +120,33 @@ def test_honest_test_rows_are_left_alone(seed):
 
     data, (rows, y) = draw(400), draw(2000)
     assert findings_with((rows.assign(batch=rng.integers(50, size=2000)), y), data) == []
+
+
+@pytest.mark.parametrize("share", [0.03, 0.2])
+def test_a_random_split_of_ordered_rows_gets_no_guarantee_from_either_side(share):
+    log = sensor_log(np.random.default_rng(0))
+    rows = log.X.drop(columns="step")
+    test = np.random.default_rng(1).permutation(len(rows))[: int(share * len(rows))]
+    given = rows.take(test).reset_index(drop=True), log.y[test]
+    result = quietly(run, (rows.drop(test), np.delete(log.y, test)), 3, test=given)
+    assert kinds(result) == [("order", None), ("related test rows", None)]
+    assert result.certificate("tightest").guarantee.value == 1
+
+
+def test_test_rows_without_the_key_count_only_if_they_are_strangers():
+    rows, y, who = visits(300, 4)
+
+    def split_by(is_test, **ids):
+        data = rows.assign(patient_id=who)[~is_test].reset_index(drop=True), y[~is_test]
+        test = rows.assign(**ids)[is_test].reset_index(drop=True), y[is_test]
+        return findings_with(test, data)[0]
+
+    is_first = ~pd.Series(who).duplicated().to_numpy()
+    assert split_by(is_first, patient_id=np.nan) == ("related test rows", "withheld", "test rows")
+    some_blank = np.where(np.arange(len(y)) % 3, who, np.nan)
+    assert split_by(who >= 200, patient_id=some_blank) == ("blank keys", "withheld", "test rows")
+    others, labels, _ = visits(200, 1, seed=1)
+    strangers = others.assign(patient_id=np.nan), labels
+    assert findings_with(strangers, (rows.assign(patient_id=who), y)) == [
+        ("key", "repaired", "all rows")
+    ]

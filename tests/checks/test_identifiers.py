@@ -74,3 +74,11 @@ def test_a_mostly_blank_feature_is_no_running_number(span):
     draws = np.full((200, 1000), np.nan)
     draws[:, :25] = np.random.default_rng(0).integers(span, size=(200, 25))
     assert not any(is_identifier("days", pd.Series(column)) for column in draws)
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_numbers_that_follow_the_rows_are_an_identifier_under_any_name(step):
+    numbers = np.random.default_rng(0).choice(10**8, 3000, replace=False)
+    assert is_identifier("Kundennummer", pd.Series(np.sort(numbers)[::step]))
+    assert not is_identifier("Kundennummer", pd.Series(numbers))
+    assert not is_identifier("age", pd.Series(np.sort(numbers % 80)[::step]))

@@ -80,3 +80,33 @@ def test_nor_is_one_that_is_sorted_by_several_columns_which_decide_the_label_tog
     cells = np.sort(rng.integers(216, size=4000))
     rows = np.c_[cells // 36, cells // 6 % 6, cells % 6, rng.normal(size=4000)]
     assert not found(rows, rng.integers(2, size=216)[cells])
+
+
+HOURS = pd.date_range("2020-01-01", periods=2000, freq="h")
+
+
+@pytest.mark.parametrize(
+    "clock",
+    [
+        {"when": HOURS.strftime("%m/%d/%y %H:%M")},
+        {"when": HOURS.strftime("%b %d, %Y")},
+        {"when": HOURS.strftime("%d-%b-%y %H:%M")},
+        {"when": HOURS - HOURS[0]},
+        {"timestamp": HOURS.strftime("%Y%m%d%H%M").astype("int64")},
+        {"Date": 43831 + np.arange(2000) / 24},
+        {"month": HOURS.month, "day": HOURS.day, "hour": HOURS.hour},
+    ],
+    ids=lambda clock: str(next(iter(clock.values()))[30]),
+)
+def test_any_way_of_writing_the_time_shows_the_order_of_a_shuffled_log(clock):
+    log, order = (
+        sensor_log(np.random.default_rng(0), 2000),
+        np.random.default_rng(1).permutation(2000),
+    )
+    rows = log.X.drop(columns="step").assign(**clock).take(order).reset_index(drop=True)
+    assert found(rows, log.y[order]) == [("order", next(iter(clock)))]
+
+
+def test_a_measurement_that_is_named_like_a_time_is_no_order():
+    rows, y = noisy(3000)
+    assert not found(rows.rename(columns={"a": "reaction time"}), y)

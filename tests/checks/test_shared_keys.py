@@ -102,9 +102,9 @@ def test_one_key_does_not_hide_another():
 
 def test_named_groups_stand_and_what_crosses_them_is_recorded():
     assert not found(X.assign(Name=PERSON), Y, PERSON // 2)
-    result = examined(X.assign(Name=PERSON), Y, np.arange(len(Y)))
+    result = examined(X.assign(Name=PERSON), Y, PERSON * 2 + VISIT % 2)
     assert [(f.column, f.consequence) for f in result.findings] == [("Name", "overruled")]
-    assert same_groups(result.groups, np.arange(len(Y)))
+    assert same_groups(result.groups, PERSON * 2 + VISIT % 2)
 
 
 @pytest.mark.parametrize("values", [24, 50, 1000])
@@ -113,3 +113,24 @@ def test_a_feature_that_determines_the_label_is_no_key(values):
     x = rng.integers(values, size=4000)
     for labels in (x > values / 2, x * 5 // values, np.sin(12 * x / values) > 0):
         assert not found(np.c_[x, rng.normal(size=(4000, 3))], labels)
+
+
+def test_long_numbers_that_float32_would_merge_are_keys():
+    assert same_groups(examined(X.assign(phone=4_155_550_000 + PERSON), Y).groups, PERSON)
+
+
+def test_a_decimal_identifier_has_a_stem_and_a_measurement_has_none():
+    assert same_groups(examined(X.assign(sample_id=PERSON + VISIT / 10), Y).groups, PERSON)
+    rows, y = noisy(3000)
+    assert not found(rows.assign(NO=(100 + 20 * rows["a"]).round(1)), y)
+
+
+def test_a_few_repeats_among_distinct_numbers_are_tested():
+    rng = np.random.default_rng(0)
+    cards, (honest, _) = np.arange(90) // 5, noisy(1500)
+    stolen = rng.normal(size=(18, 4))[cards] + rng.normal(0, 0.01, (90, 4))
+    rows = pd.DataFrame(np.r_[stolen, honest]).assign(
+        card=rng.choice(10**7, 1518, replace=False)[np.r_[cards, 18:1518]]
+    )
+    order = rng.permutation(1590)
+    assert found(rows.take(order).reset_index(drop=True), order < 90) == [("key", "card")]

@@ -93,7 +93,7 @@ def test_the_statement_says_what_a_repaired_or_an_overruled_guarantee_is_about()
     repaired = quietly(mvbounds.run, (PEOPLE, Y), 5)
     assert "new groups (by “patient_id”)" in repaired.certificate("holdout").statement
     assert (repaired.leak.column, list(repaired.data.X)) == ("patient_id", list(X))
-    crossed = quietly(mvbounds.run, (PEOPLE, Y), 5, groups=np.arange(900) + 5)
+    crossed = quietly(mvbounds.run, (PEOPLE, Y), 5, groups=PERSON * 2 + np.arange(900) % 2)
     assert (
         "does not cover cases with a new value of “patient_id”" in crossed.certificate().statement
     )
@@ -249,3 +249,39 @@ def test_a_warning_as_an_error_stops_a_run_before_it_trains():
     with warnings.catch_warnings(action="error"), pytest.raises(GuaranteeWarning):
         mvbounds.run((PEOPLE, Y), progress=steps.append)
     assert not steps
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_groups_of_one_row_each_do_not_overrule(way):
+    own_ids = pd.Series([f"{who}_{row}" for row, who in enumerate(PERSON)], name="sample")
+    said = quietly(WAYS[way], X, Y, own_ids).to_dict()
+    assert (said["groups"], said["groups_decided_by"]) == ("the stem of sample", "check")
+    assert said["guarantee"]["value"] > 0.4
+
+
+@pytest.mark.parametrize("way", ["run", "vote", "cross-fit"])
+def test_rows_without_the_key_cost_the_guarantee_unless_they_are_a_stray_few(way):
+    def with_blanks(count):
+        rows = X.assign(patient_id=np.where(np.arange(900) < count, np.nan, PERSON))
+        return quietly(WAYS[way], rows, Y, None)
+
+    assert kinds(with_blanks(1)) == [("key", "patient_id")]
+    assert (kinds(with_blanks(150)), with_blanks(150).guarantee.value) == (
+        [("blank keys", "patient_id")],
+        1,
+    )
+
+
+def test_a_model_that_seems_to_know_the_named_groups_says_so():
+    tree = DecisionTreeClassifier(random_state=0).fit(X[:600], Y[:600])
+    known = quietly(mvbounds.certify_model, tree, X[600:], Y[600:], groups=PERSON[600:])
+    assert [(f.kind, f.consequence) for f in known.findings] == [("known groups", "overruled")]
+    assert "false if the model was trained on these groups" in known.statement
+    is_new = PERSON >= 75
+    tree.fit(X[~is_new], Y[~is_new])
+    assert not mvbounds.certify_model(tree, X[is_new], Y[is_new], groups=PERSON[is_new]).findings
+
+
+def test_a_column_of_lists_is_refused_by_name():
+    with pytest.raises(InputError, match="“tags”"):
+        mvbounds.run((X.assign(tags=[["a"]] * len(X)), Y), 2)

@@ -39,7 +39,9 @@ def test_series_are_matched_by_index_or_refused():
 
 @pytest.mark.parametrize("features", [[*"abc"], [*"abc", "patient_id"]])
 def test_finer_groups_do_not_hide_an_identifier(tmp_path, features):
-    PANEL.assign(visit=range(700)).to_csv(path := tmp_path / "panel.csv", index=False)
+    PANEL.assign(visit=np.arange(700).clip(max=690)).to_csv(
+        path := tmp_path / "panel.csv", index=False
+    )
     data = mvbounds.read_table(path, "ill", features=features, groups="visit")
     assert (checked(data).findings[0].column, checked(data).findings[0].consequence) == (
         "patient_id",

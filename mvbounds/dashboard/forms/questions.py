@@ -20,6 +20,7 @@ _IF_INDEPENDENT = {
     "copies": "If these are separate cases that happen to be equal",
     "order": "If new cases will lie among these rows and not after them",
     "near copies": "If the test rows are new cases all the same",
+    "related test rows": "If new cases will lie among the training rows too",
 }
 
 
