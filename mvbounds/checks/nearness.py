@@ -53,6 +53,7 @@ def are_strangers(both: Rows, training: Integers, units: Integers, test: Integer
     near = np.median(relatives)
     of_relatives, of_strangers = np.mean(relatives <= near), np.mean(strangers <= near)
     most = of_strangers + _LEEWAY * (of_relatives - of_strangers)
+    most = min(most, of_relatives / 2)  # where strangers lie about as near, distance shows nothing
     return bool(bdtr(np.count_nonzero(given <= near), len(given), most) < _DOUBT)
 
 

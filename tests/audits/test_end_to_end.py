@@ -49,7 +49,7 @@ def test_with_nothing_answered_a_guarantee_holds_or_is_withheld(name):
     counted = count_violations({name: DEFAULTS[name]}, 2, DELTA, seed=0)
     assert set(counted["claim"]) == {"FO", "hold-out", "Defer", "Flag", "CrossFitClassifier"}
     assert counted["violations"].max() <= 1
-    assert (counted["mean_bound"].min() == 1) == (name == "a sensor's log")
+    assert (counted["mean_bound"].min() == 1) == (" log" in name)
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 from mvbounds import Dataset, Defer, InputError, read_table, run
+from mvbounds.checks.nearness import are_strangers
+from mvbounds.checks.rows import Rows
 from mvbounds.runs.given_test import with_test
 from tests.checks.tables import kinds, noisy, quietly, visits
 from validity.dependent_tables import sensor_log
@@ -150,3 +152,12 @@ def test_test_rows_without_the_key_count_only_if_they_are_strangers():
     assert findings_with(strangers, (rows.assign(patient_id=who), y)) == [
         ("key", "repaired", "all rows")
     ]
+
+
+def test_distance_clears_no_rows_where_strangers_lie_as_near_as_relatives():
+    """The units that play the strangers lie in the thick of the others."""
+    rng, units = np.random.default_rng(0), np.arange(4000) // 100
+    cells = rng.normal(size=(4000, 3)) * np.where(units % 4 == 1, 0.2, 1)[:, None]
+    test = rng.permutation(4000)[:800]
+    training = np.setdiff1d(np.arange(4000), test)
+    assert not are_strangers(Rows.of(cells, units % 2), training, units[training], test)
