@@ -81,16 +81,6 @@ def studies_of(tables: list[pd.DataFrame]) -> Studies:
     return split_studies(tables)
 
 
-def split_patients(studies: Studies) -> list[str]:
-    """No check runs on rows that are declared independent, but those of Patients never are."""
-    return [
-        about(name, f"Patients: {shell.SPLIT_PATIENTS}")
-        for name, table in studies.items()
-        if "declared_independent" in table
-        and table["declared_independent"][table["dataset"] == "patients"].any()
-    ]
-
-
 def finding(frame: pd.DataFrame, caption: Callable[[pd.DataFrame], str]) -> str:
     """Each study's own finding, so that no figure in it mixes two. What all say is said once."""
     parts = frame.groupby("study", sort=False)
@@ -235,7 +225,7 @@ if rows := sum(map(len, tables)):
     stored = stored if source == "stored" else ""
     for line in descriptions(studies):
         st.caption(safe_text.escape_markdown(stored + line))
-    warnings = [*all_warnings(studies), *split_patients(studies)]
+    warnings = all_warnings(studies)
     with st.container(height=320 if len(warnings) > 4 else "content", border=False):
         for warning in warnings:
             safe_text.warning(without_flags(warning))

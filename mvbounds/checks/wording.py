@@ -55,8 +55,7 @@ def in_statement(finding: Finding) -> str:
     if finding.consequence == "overruled" and finding.kind == "known groups":
         return "It is false if the model was trained on these groups, which it seems to know."
     if finding.consequence == "overruled":
-        named = "features" if finding.kind == "identifier" else "groups"
-        return f"With the {named} that were named, it does not cover {new_cases(finding)}."
+        return f"A check was overruled, so it does not cover {new_cases(finding)}."
     if finding.consequence == "unanswered":
         return "It comes with a warning that was never answered, so the guarantee may be false."
     return ""
@@ -91,8 +90,11 @@ def _measured(finding: Finding, seen: str, new: str) -> str:
 
 def _grouping(finding: Finding) -> str:
     if finding.consequence == "overruled":
+        return f"Your own choice stands, so the guarantee does not cover {new_cases(finding)}."
+    if finding.consequence == "withheld" and finding.about == "test rows":
         return (
-            f"They reach across your groups, so the guarantee does not cover {new_cases(finding)}."
+            f"{_NO_GUARANTEE[finding.about]} Too few of their groups are new to training: give "
+            "other test rows, or none."
         )
     if finding.consequence == "withheld":
         return (
@@ -135,7 +137,7 @@ def _order(finding: Finding) -> list[str]:
         *found,
         _NO_GUARANTEE[finding.about],
         "To get one, add a column of groups that are long enough to be unrelated, such as weeks "
-        "or people, or keep only rows that lie far apart.",
+        "or people. No guarantee covers a future that differs from the past.",
     ]
 
 

@@ -49,8 +49,6 @@ def compare(now: Choices, view: View) -> None:
         return
     only_then = (f for f in pinned.result.findings if f not in view.result.findings)
     safe_text.findings(only_then, "About the pinned result: ")
-    if then.splits_patients and not now.splits_patients:
-        safe_text.warning(f"About the pinned result: {shell.SPLIT_PATIENTS}")
     st.markdown(
         "**What changed.** " + safe_text.escape_markdown(f"{changes}. {captions.change(*votes)}")
     )

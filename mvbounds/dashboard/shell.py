@@ -38,11 +38,6 @@ MENU = {
     "Your model": ("data", "tighten", "decide", "export"),
 }
 
-SPLIT_PATIENTS = (
-    "Each patient's rows are split at random. So the guarantee is about further visits of these "
-    "patients, and is false for new ones."
-)
-
 _HERE = Path(__file__).parent
 _choices: ContextVar[Choices] = ContextVar("choices")
 
@@ -115,9 +110,7 @@ def current_view(
         st.caption(safe_text.escape_markdown(describe(view.result)))
     warn(view.result.findings)
     if _choices.get().splits_patients:
-        safe_text.warning(
-            f"{SPLIT_PATIENTS} To mend it, turn on “{CONTROLS['groups'][0]}” in the sidebar."
-        )
+        st.caption(f"To cover new patients, turn on “{CONTROLS['groups'][0]}” in the sidebar.")
     return view
 
 

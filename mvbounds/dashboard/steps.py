@@ -1,11 +1,12 @@
 """The way from a visitor's own file to a model, in a bar that stays at the foot of the window."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Literal
 
 import streamlit as st
 
+from mvbounds.checks.finding import Finding, serious
 from mvbounds.dashboard import chosen_vote, shell
 from mvbounds.dashboard.chosen_vote import ChosenVote
 from mvbounds.dashboard.results import View
@@ -22,7 +23,7 @@ def before_going_on() -> None:
     st.subheader("Before you go on", anchor="warnings")
 
 
-def after_data(source: str, warnings: int) -> None:
+def after_data(source: str, findings: Sequence[Finding]) -> None:
     """Lead to the guarantee that is worth quoting, which Export then offers as well."""
 
     def choose() -> None:
@@ -30,11 +31,14 @@ def after_data(source: str, warnings: int) -> None:
         if st.session_state.get("method", chosen_vote.WEIGHTED) == chosen_vote.WEIGHTED:
             st.session_state["method"] = TIGHTEST.id
 
+    warnings = len(serious(findings))
+    is_withheld = any(f.consequence == "withheld" and f.about == "all rows" for f in findings)
+    label = "Go on without a guarantee" if is_withheld else "Next: see its guarantee"
     with bar("data"):
         if warnings:
             notice = f"[First read the {counted(warnings, 'warning')}](#warnings)"
             st.markdown(f":orange[:material/warning:] **{notice}**", width="content")
-        if _next("Next: see its guarantee", choose, is_primary=not warnings):
+        if _next(label, choose, is_primary=not warnings):
             shell.go_to("tighten")
 
 

@@ -12,7 +12,7 @@ from mvbounds.checks.finding import DEPENDENCE, Finding, about, in_order, key_na
 from mvbounds.checks.given_test import examine_both
 from mvbounds.checks.rows import Integers, Rows, group_keys, index_columns
 from mvbounds.checks.telling_identifiers import telling_identifiers
-from mvbounds.datasets.catalog import is_bundled
+from mvbounds.datasets.catalog import DATASETS, is_bundled
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.datasets.given_test import GivenTest
 from mvbounds.datasets.sparse_rows import row_keys, stack
@@ -31,7 +31,13 @@ def checked(data: Dataset) -> Dataset:
         return data
     data, rows = without_identifiers(data)
     found = examine(rows, _users_groups(data))
-    return with_findings(data, rows, found.findings, found.groups)
+    return with_findings(data, rows, [*found.findings, *_made_dependent(data)], found.groups)
+
+
+def _made_dependent(data: Dataset) -> list[Finding]:
+    """Rows that are declared independent are not tested, but a synthetic set's key is known."""
+    key = data.recipe and data.name in DATASETS and DATASETS[data.name].group_column
+    return [Finding("key", "overruled", key)] if key and data.is_declared_independent else []
 
 
 def without_identifiers(data: Dataset) -> tuple[Dataset, Rows]:

@@ -76,7 +76,7 @@ def _plain_vote(certificate: Certificate, run: ReportedRun | None) -> str:
     limit = 1.0 if limit is None else limit
     words = f"at most {text.at_most(limit)}" if limit < 1 else "no limit"
     bars = [("Guaranteed on new cases", limit, words, "limit")]
-    if measured := _measured(certificate, run):
+    if not certificate.scope.withheld and (measured := _measured(certificate, run)):
         bars.append((*measured, text.percent(measured[1]), "measured"))
     if baseline is not None:
         bars.append(("Always giving the commonest class", baseline, text.percent(baseline), ""))

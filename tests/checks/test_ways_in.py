@@ -285,3 +285,12 @@ def test_a_model_that_seems_to_know_the_named_groups_says_so():
 def test_a_column_of_lists_is_refused_by_name():
     with pytest.raises(InputError, match="“tags”"):
         mvbounds.run((X.assign(tags=[["a"]] * len(X)), Y), 2)
+
+
+def test_the_bundled_patients_split_at_random_say_whom_they_do_not_cover():
+    data = mvbounds.load_dataset("patients", rows=300)
+    certificate = quietly(mvbounds.run, data, 3, groups=False).certificate("holdout")
+    assert [(f.column, f.consequence) for f in certificate.findings] == [
+        ("patient_id", "overruled")
+    ]
+    assert (certificate.n_rows, "does not cover" in certificate.statement) == (60, True)

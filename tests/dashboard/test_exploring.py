@@ -4,7 +4,6 @@ import re
 import pytest
 
 import mvbounds
-from mvbounds.dashboard.shell import SPLIT_PATIENTS
 from mvbounds.text import at_most
 from tests.dashboard.test_pages import charts, go, visit, widget, words
 
@@ -47,7 +46,7 @@ def test_a_guarantee_under_a_warning_is_not_said_to_hold():
     app = visit(pin=together)
     assert (len(app.warning), "not cover new patients" in words(app)) == (0, False)
     app = visit(pin=f"{together}&groups=false")
-    assert [SPLIT_PATIENTS in w.value.replace("\\", "") for w in app.warning] == [True]
+    assert ["Your own choice stands" in w.value for w in app.warning] == [True]
     assert "on its own, but a random split's does not cover new patients" in words(app)
     told = words(visit(data="Patients", visits="1200", groups="false"))
     assert "confidence. None of them covers new patients" in told

@@ -127,3 +127,11 @@ def test_rounded_copies_as_test_rows_can_be_declared_new():
     assert ["rounded" in warning.value for warning in app.warning] == [True]
     assert not click(app, INDEPENDENT).warning
     assert click(app, "Undo").warning
+
+
+def test_named_groups_do_not_carry_over_to_another_table_of_that_name():
+    app, _, sample = uploaded(named_visits)
+    widget(app.selectbox, "Groups").select("Name").run()
+    other = sample.X.drop(columns="Name").add_prefix("other ").assign(Name=sample.X["Name"])
+    upload(app, csv(other, sample.y))
+    assert widget(app.selectbox, "Groups").value is None

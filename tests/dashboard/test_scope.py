@@ -5,7 +5,6 @@ import re
 import pytest
 
 import mvbounds
-from mvbounds.dashboard.shell import SPLIT_PATIENTS
 from mvbounds.datasets.catalog import load_dataset, new_groups
 from mvbounds.io.writing import to_csv
 from mvbounds.text import percent
@@ -42,7 +41,7 @@ def test_the_guarantee_fails_on_new_patients_and_then_holds():
 def test_a_random_split_of_patients_warns_wherever_it_is_shown():
     app = visit(data="Patients", visits="1200", voters="5", groups="false", step="3")
     for page in ("bounds", "errors", "weights", "sweeps", "tighten", "decide", "learn", "export"):
-        assert (page, words(go(app, page)).count(SPLIT_PATIENTS)) == (page, 1)
+        assert (page, words(go(app, page)).count("Your own choice stands")) == (page, 1)
     assert ".with_groups(False)" in app.code[0].value
 
 
@@ -53,7 +52,7 @@ def test_a_study_of_patients_says_if_they_were_split(together):
     app = visit("study", data="Patients", visits="1200", voters="5", groups=together, **study)
     widget(app.button, "Run the study").click().run()
     table = app.session_state["_studies"][-1].study.table()
-    assert (SPLIT_PATIENTS in words(app)) == (together == "false")
+    assert ("Your own choice stands" in words(app)) == (together == "false")
     app = visit("study", study="A results file")
     app.file_uploader[0].set_value([("study.csv", to_csv(table).encode(), "text/csv")]).run()
     assert ("1 run on 1 data set" in words(app), len(app.warning)) == (True, together == "false")

@@ -1,12 +1,15 @@
 """Where a check withholds the guarantee, the pages give its reason once, and draw no bound."""
 
+import io
 import re
 
 import numpy as np
 import pandas as pd
 import pytest
 
+import mvbounds
 from mvbounds.dashboard.lesson import EXTRA
+from mvbounds.exports.report import report_html
 from tests.dashboard.test_pages import charts, go, tables, upload, visit, widget, words
 from tests.dashboard.test_questions import INDEPENDENT, click, csv, uploaded
 from validity.tables import markers
@@ -110,3 +113,10 @@ def test_separate_test_rows_still_give_their_guarantee():
     assert "Half bags" not in words(app)
     assert widget(app.button, "Next: decide")
     assert charts(go(app, "decide")) == 2
+
+
+def test_neither_the_next_step_nor_the_report_promises_or_measures_anything():
+    assert widget(withheld().button, "Go on without a guarantee")
+    with pytest.warns(mvbounds.GuaranteeWarning):
+        result = mvbounds.run(mvbounds.read_table(io.BytesIO(in_time())), 3)
+    assert "Measured on" not in report_html(result, result.method("holdout"))

@@ -24,8 +24,8 @@ _IF_INDEPENDENT = {
 }
 
 
-def ask(data: Dataset, findings: Iterable[Finding]) -> int:
-    """Show and count the findings, each with the answers that it can take."""
+def ask(data: Dataset, findings: Iterable[Finding]) -> None:
+    """Show the findings, each with the answers that it can take."""
     if shown := serious(findings):
         steps.before_going_on()
     for place, finding in enumerate(shown):
@@ -33,7 +33,6 @@ def ask(data: Dataset, findings: Iterable[Finding]) -> int:
             safe_text.warning(finding.facts)
             if finding.kind in DEPENDENCE and finding.consequence != "overruled":
                 _answers(finding, data, f"answer-{place}")
-    return len(shown)
 
 
 def show_answers(reading: Reading) -> None:
@@ -60,7 +59,7 @@ def _answers(finding: Finding, data: Dataset, key: str) -> None:
     st.caption(f"{case}, you can overrule the check. The guarantee then rests on your word.")
     with st.container(horizontal=True):
         _button("The rows are independent", f"{key}-none", "groups", False)
-        if finding.kind == "copies" and data.equal_rows:
+        if finding.kind == "copies" and data.equal_rows and not data.test:
             _button("Drop the copies", key, "drop_equal_rows", True)
 
 

@@ -101,7 +101,7 @@ def reading_of(upload: Upload, slot: str) -> Reading:
     if reading.options.encoding and _is_unicode(upload, reading.options):
         uploads.dropped(slot)["encoding"] = f"{reading.in_words()['encoding']}, as this is Unicode"
         reading = replace(reading, options=replace(reading.options, encoding=None))
-    if identity[0] == upload.name or _has_the_same_columns(upload, slot, reading.options):
+    if _is_correction(upload, slot, reading.options, identity[0] == upload.name):
         return remember(upload, slot, reading)
     uploads.drop_companions(slot)
     uploads.dropped(slot).update(reading.in_words())
@@ -116,11 +116,13 @@ def _is_unicode(upload: Upload, options: ReadOptions) -> bool:
     return False
 
 
-def _has_the_same_columns(upload: Upload, slot: str, options: ReadOptions) -> bool:
+def _is_correction(upload: Upload, slot: str, options: ReadOptions, has_same_name: bool) -> bool:
+    """It has the earlier file's columns, or its name and at least half of them."""
     with suppress(InputError):
-        if columns := st.session_state.get(f"_columns_{slot}"):
-            return columns == set(sheet_of(upload, options, usual_encoding(slot)).columns)
-    return False
+        if before := st.session_state.get(f"_columns_{slot}"):
+            now = set(sheet_of(upload, options, usual_encoding(slot)).columns)
+            return before == now or (has_same_name and 2 * len(before & now) >= len(before))
+    return has_same_name
 
 
 def remember(upload: Upload, slot: str, reading: Reading) -> Reading:

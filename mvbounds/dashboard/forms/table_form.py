@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
+from mvbounds.checks.finding import Finding
 from mvbounds.dashboard import results, safe_text, shell, sources, steps
 from mvbounds.dashboard.forms import questions, readings
 from mvbounds.dashboard.forms.file_form import FileForm, preview, show_notes
@@ -57,11 +58,11 @@ def draw() -> None:
     if len(data.classes) == 2:
         _unlabelled_rows(sources.alone(table))
     with asking:
-        warnings = _ask(table)
-    steps.after_data(TABLE, warnings)
+        findings = _ask(table)
+    steps.after_data(TABLE, findings)
 
 
-def _ask(given: ChosenData) -> int:
+def _ask(given: ChosenData) -> tuple[Finding, ...]:
     """Train as the other pages would, since that can be refused, and the votes are checked too."""
     table = sources.alone(given)
     with suppress(InputError):  # a second file's error stands beside that file
@@ -72,7 +73,8 @@ def _ask(given: ChosenData) -> int:
         prior = choices.prior(choices.settings.n_voters)
         result = results.result_of(table, choices.settings, choices.delta, prior)
     assert table.data
-    return questions.ask(table.data, (result or table.data).findings)
+    questions.ask(table.data, findings := tuple((result or table.data).findings))
+    return findings
 
 
 def _sample() -> bytes:
@@ -213,7 +215,9 @@ def _test_rows(table: ChosenData) -> None:
             FileForm(upload, "test_rows").sheet()
             data, before = sources.with_test_rows(table).data, table.data
             assert data and data.test and before
-            st.success(f"The vote is tested on {counted(len(data.test.label_codes), 'given row')}.")
+            if not data.scope.withheld_on(test_rows=True):  # or the warning above tells of them
+                rows = counted(len(data.test.label_codes), "given row")
+                st.success(f"The vote is tested on {rows}.")
             show_notes([n for n in data.notes if n not in before.notes])
 
 

@@ -63,4 +63,4 @@ def draw(delta: float) -> None:
     with st.expander("Every voter and class"), st.grid(2, min_column_width=300):
         st.dataframe(pd.DataFrame({"Voter": votes.names}), hide_index=True)
         st.dataframe(pd.DataFrame({"Class": votes.classes.astype(str)}), hide_index=True)
-    steps.after_data(VOTES, len(findings))
+    steps.after_data(VOTES, findings)
