@@ -49,7 +49,8 @@ def test_a_format_2_study_holds_what_its_run_gives():
     data = mvbounds.load_dataset("patients", rows=300, noise=0.1)
     with pytest.warns(mvbounds.GuaranteeWarning, match="“patients”: .*patient_id"):
         rows = mvbounds.read_study(SECOND).set_index("weighting")
-    result = mvbounds.run(data, groups=False, **QUICK)  # the file's rows were not yet grouped
+    with pytest.warns(mvbounds.GuaranteeWarning, match="patient_id"):
+        result = mvbounds.run(data, groups=False, **QUICK)  # the file's rows were not yet grouped
     for method in ("uniform", "best", "cross_fit"):
         assert rows["test_error"][method] == result.test_error(method)
     row, labels = rows.loc["uniform"], pd.Series(result.votes.labels)

@@ -35,7 +35,7 @@ def checked(data: Dataset) -> Dataset:
 
 
 def _made_dependent(data: Dataset) -> list[Finding]:
-    """Rows that are declared independent are not tested, but a synthetic set's key is known."""
+    """Rows declared independent are not tested, but the key of a synthetic set is known."""
     key = data.recipe and data.name in DATASETS and DATASETS[data.name].group_column
     return [Finding("key", "overruled", key)] if key and data.is_declared_independent else []
 

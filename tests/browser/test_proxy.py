@@ -7,6 +7,7 @@ import subprocess
 from contextlib import closing
 from urllib.parse import urlsplit
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -56,7 +57,9 @@ def test_sign_in_deep_link_upload_and_download_under_a_prefix(browser, proxy, pe
         page.goto(f"{proxy}/data?voters=5")
         settle(page)
         expect(page.get_by_test_id("stMain")).to_contain_text("25MB per file")
-        table = people.sample(60_000, replace=True, random_state=0).to_csv(index=False).encode()
+        rows = people.sample(60_000, replace=True, random_state=0)
+        incomes = np.random.default_rng(0).uniform(200, 90_000, len(rows)).round(1)
+        table = rows.assign(income=incomes).to_csv(index=False).encode()
         page.locator("input[type=file]").set_input_files(
             {"name": "t.csv", "mimeType": "text/csv", "buffer": table}
         )

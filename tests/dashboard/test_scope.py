@@ -25,7 +25,7 @@ def test_the_guarantee_fails_on_new_patients_and_then_holds():
     app.toggle("groups").set_value(False).run()
     error, bound, verdict = figures(app)
     assert (error > 2 * bound, verdict) == (True, "broken")
-    assert "false for new ones" in app.warning[0].value
+    assert "does not cover cases with a new value" in app.warning[0].value
 
     app.toggle("groups").set_value(True).run()
     error, bound, verdict = figures(app)
