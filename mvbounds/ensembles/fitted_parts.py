@@ -18,6 +18,7 @@ from sklearn.model_selection import FixedThresholdClassifier
 from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier, OutputCodeClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils import _safe_indexing
 
 from mvbounds.checks.finding import Finding
 from mvbounds.checks.seen_rows import Family, Part, find_traces
@@ -116,6 +117,8 @@ def _held_by(model: Any, X: Any, labels: NDArray[Any]) -> Iterator[list[_Held]]:
             yield [held(calibrated.estimator)]
     elif isinstance(model, OneVsRestClassifier | OneVsOneClassifier | OutputCodeClassifier):
         yield from ([task] for task in _binary_tasks(model, X, _positions(labels, model.classes_)))
+    elif isinstance(model, RFE) and hasattr(X, "columns"):  # its transform drops the names
+        yield [held(model.estimator_, _safe_indexing(X, model.get_support(indices=True), axis=1))]
     elif isinstance(model, RFE):
         yield [held(model.estimator_, model.transform(X))]
     elif isinstance(members := getattr(model, "estimators_", None), list):
