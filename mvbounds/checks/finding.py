@@ -116,6 +116,10 @@ class Finding:
         """Whether it touches a count of given test rows, or else one of the training rows."""
         return self.about != ("training rows" if test_rows else "test rows")
 
+    def withholds(self, test_rows: bool) -> bool:
+        """Whether such a count gives no guarantee because of it."""
+        return self.consequence == "withheld" and self.bears_on(test_rows)
+
     def to_dict(self) -> dict[str, Any]:
         """Give the finding in plain values.
 

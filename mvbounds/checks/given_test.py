@@ -67,7 +67,7 @@ def examine_both(both: Rows, n_training: int, groups: Integers | None) -> Examin
 
 
 def _withholds_test(findings: list[Finding]) -> bool:
-    return any(f.consequence == "withheld" and f.bears_on(test_rows=True) for f in findings)
+    return any(finding.withholds(test_rows=True) for finding in findings)
 
 
 def _related(

@@ -150,7 +150,7 @@ def train(
             return VoteRecord(votes)
         on_test = Votes.from_codes(test, given.label_codes, given.classes, names)
         # They may be certified or saved on their own, and are then all the rows that there are.
-        withheld = (f for f in data.findings if f.consequence == "withheld" and f.bears_on(True))
+        withheld = (f for f in data.findings if f.withholds(test_rows=True))
         on_test.scope = on_test.scope.with_findings(about(withheld, "all rows"))
         return VoteRecord(votes, on_test)
 

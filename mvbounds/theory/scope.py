@@ -60,10 +60,7 @@ class Scope:
 
     def withheld_on(self, test_rows: bool) -> str:
         """The same, for a count of the test rows or for one of the training rows."""
-        reasons = (
-            f for f in self.findings if f.consequence == "withheld" and f.bears_on(test_rows)
-        )
-        return next((finding.facts for finding in reasons), "")
+        return next((f.facts for f in self.findings if f.withholds(test_rows)), "")
 
     @property
     def grouping(self) -> list[Finding]:
