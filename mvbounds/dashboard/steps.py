@@ -32,7 +32,7 @@ def after_data(source: str, findings: Sequence[Finding]) -> None:
             st.session_state["method"] = TIGHTEST.id
 
     warnings = len(serious(findings))
-    is_withheld = any(f.consequence == "withheld" and f.about == "all rows" for f in findings)
+    is_withheld = all(any(f.withholds(test_rows) for f in findings) for test_rows in (False, True))
     label = "Go on without a guarantee" if is_withheld else "Next: see its guarantee"
     with bar("data"):
         if warnings:

@@ -12,6 +12,7 @@ from mvbounds.dashboard.lesson import EXTRA
 from mvbounds.exports.report import report_html
 from tests.dashboard.test_pages import charts, go, tables, upload, visit, widget, words
 from tests.dashboard.test_questions import INDEPENDENT, click, csv, uploaded
+from validity.dependent_tables import log_split_at_random
 from validity.tables import markers
 
 pytestmark = pytest.mark.slow
@@ -120,3 +121,11 @@ def test_neither_the_next_step_nor_the_report_promises_or_measures_anything():
     with pytest.warns(mvbounds.GuaranteeWarning):
         result = mvbounds.run(mvbounds.read_table(io.BytesIO(in_time())), 3)
     assert "Measured on" not in report_html(result, result.method("holdout"))
+
+
+def test_no_guarantee_is_announced_if_each_side_of_a_split_loses_its_own():
+    log = log_split_at_random(np.random.default_rng(0))
+    app = upload(visit("data", voters="5"), csv(log.X, log.y))
+    upload(app, csv(*log.test), "test.csv", position=1)
+    assert len(app.warning) == 2
+    assert "Go on without a guarantee" in [button.label for button in app.button]
