@@ -3,8 +3,10 @@ BIN := .venv/bin
 # A file's tests stay in one worker, so that they share its fixtures. WORKERS=0 runs in one process.
 WORKERS ?= 2
 # A worker that dies ends the run, since a new one would only repeat the test that hung.
-IN_WORKERS := -n $(WORKERS) --dist loadfile --max-worker-restart 0
-PYTEST := $(BIN)/pytest $(IN_WORKERS)
+# Files go in the order of their names, so the long audits and browser tests come first.
+IN_WORKERS := -n $(WORKERS) --dist loadfile --no-loadscope-reorder --max-worker-restart 0
+# Tests start many processes, and without cached bytecode each would compile the package again.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest $(IN_WORKERS)
 
 .PHONY: run quick test test-newest lint bench
 
@@ -18,7 +20,7 @@ test: .venv/dev-installed
 	$(PYTEST) $(ARGS)
 
 # What a user gets from `pip install .` today: the newest Python and libraries, with no pins.
-NEWEST_TESTS := tests/test_release*.py tests/test_stored_formats.py tests/ensembles tests/checks
+NEWEST_TESTS := tests/stored tests/models tests/training tests/checks
 test-newest:
 	bash scripts/newest_environment.sh .venv-newest
 	.venv-newest/bin/python -m pytest $(IN_WORKERS) $(NEWEST_TESTS) $(ARGS)

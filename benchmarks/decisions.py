@@ -8,7 +8,7 @@ from mapie.risk_control import BinaryClassificationController
 
 import mvbounds
 from benchmarks.measure import Figure
-from mvbounds.theory.certificates.decision import DecisionCertificate
+from mvbounds.certificates.kinds import DecisionCertificate
 from mvbounds.theory.votes.pairs import Floats
 
 SEEDS, DELTA = range(5), 0.05

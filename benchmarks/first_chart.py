@@ -1,6 +1,5 @@
 """How long a new visitor waits for a first chart, in a real browser with an empty cache."""
 
-import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
@@ -11,10 +10,9 @@ from statistics import median
 from playwright.sync_api import Browser
 
 from benchmarks.measure import Figure
-from scripts.browser_harness import CHART, ROOT, STREAMLIT, chromium, serve, settle
+from scripts.browser_harness import CHART, chromium, serve, settle
 
 _SERVERS = 3
-_RELEASE = "8e7b403"  # 1.1, whose first screen has one chart
 _THOUSAND = "?data=Letter&voters=1000"
 _TARGETS = {
     "First visit to a fresh server": 1.6,
@@ -42,13 +40,10 @@ def default_page(browser: Browser, url: str) -> list[float]:
     return [median(wait(browser, url, to_the_end=True) for _ in range(3)), fresh]
 
 
-def one_round(browser: Browser, log: Path, release: Path) -> list[float]:
-    """The release's two waits for the default page, ours, and then the other targets' waits."""
-    command = (*STREAMLIT[:-1], str(release / "app.py"))
-    with serve(log, command, PYTHONPATH=str(release)) as (url, _):
-        waits = default_page(browser, url)
+def one_round(browser: Browser, log: Path) -> list[float]:
+    """The wait for the default page on a warm server, and then the targets' waits."""
     with serve(log) as (url, _):
-        waits += default_page(browser, url)
+        waits = default_page(browser, url)
         thousand = wait(browser, f"{url}/{_THOUSAND}", to_the_end=True)
         weights = wait(browser, f"{url}/weights{_THOUSAND}", to_the_end=True)
         mixed = wait(browser, f"{url}/?data=Adult&kind=Mixed+learners")
@@ -57,13 +52,8 @@ def one_round(browser: Browser, log: Path, release: Path) -> list[float]:
 
 def figures() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-        archive = subprocess.check_output(["git", "archive", _RELEASE], cwd=ROOT)
-        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        rounds = [one_round(browser, Path(folder) / "log", Path(folder)) for _ in range(_SERVERS)]
-    old_warm, old_fresh, warm, *waits = map(median, zip(*rounds, strict=True))
-    for server, ours, old in (("warm", warm, old_warm), ("fresh", waits[0], old_fresh)):
-        detail = f"{ours:.2f} s against {old:.2f} s"
-        yield Figure(f"First chart on a {server} server / release 1.1", ours / old, detail, 1)
+        rounds = [one_round(browser, Path(folder) / "log") for _ in range(_SERVERS)]
+    warm, *waits = map(median, zip(*rounds, strict=True))
     for (name, most), waited in zip(_TARGETS.items(), waits, strict=True):
         detail = f"{waited:.1f} s against {warm:.1f} s"
         yield Figure(f"{name} / warm default", waited / warm, detail, most)

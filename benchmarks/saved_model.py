@@ -11,7 +11,7 @@ from scipy import sparse
 
 import mvbounds
 from benchmarks.measure import Figure, ratio
-from mvbounds.ensembles import model_format
+from mvbounds.stored import model_file
 
 
 def figures() -> Iterator[Figure]:
@@ -54,7 +54,7 @@ def opened(content: bytes) -> mvbounds.CertifiedModel:
 
 def with_scikit_learn_trees(model: mvbounds.CertifiedModel) -> bytes:
     """The file as format 1 held it."""
-    with mock.patch.object(model_format, "as_arrays", lambda learner: learner):
+    with mock.patch.object(model_file, "as_arrays", lambda learner: learner):
         return saved(model)
 
 

@@ -5,6 +5,7 @@ The names in __init__.pyi are the whole public interface. Each loads when it is 
 
 import lazy_loader
 
-from mvbounds import legacy  # noqa: F401
+from mvbounds.stored.old_pickles import restore_paths
 
+restore_paths()
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -4,6 +4,7 @@ import math
 import unicodedata
 from collections.abc import Iterable
 from decimal import ROUND_CEILING, Context, Decimal
+from typing import Any
 
 _LONGEST_NAME = 80
 
@@ -88,3 +89,12 @@ def json_value(label: object) -> object:
         isinstance(label, float) and math.isfinite(label)
     )
     return label if is_plain else str(label)
+
+
+def column_name(name: object) -> str:
+    """A column's name as one text, even if it has several levels."""
+    return str(tuple(map(str, name)) if isinstance(name, tuple) else name)
+
+
+def with_text_names(frame: Any) -> Any:
+    return frame.set_axis(list(map(column_name, frame.columns)), axis=1)

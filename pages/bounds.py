@@ -3,9 +3,12 @@
 import streamlit as st
 
 from mvbounds import text
-from mvbounds.dashboard import advice, chosen_vote, overview, pinning, results, safe_text, shell
-from mvbounds.dashboard.tables import show_table
-from mvbounds.dashboard.widgets import chart, metric
+from mvbounds.dashboard import shell
+from mvbounds.dashboard.forms import chosen_vote
+from mvbounds.dashboard.state import results
+from mvbounds.dashboard.views import advice, overview, pinning, safe_text
+from mvbounds.dashboard.views.tables import show_table
+from mvbounds.dashboard.views.widgets import chart, metric
 from mvbounds.datasets.catalog import DATASETS
 from mvbounds.plots import bounds as plots
 from mvbounds.reporting import captions, frames

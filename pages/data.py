@@ -4,7 +4,7 @@ import streamlit as st
 
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.forms import table_form, votes_form
-from mvbounds.dashboard.widgets import pick
+from mvbounds.dashboard.views.widgets import pick
 
 choices = shell.enter()
 st.title("Bring your own data")

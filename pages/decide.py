@@ -4,9 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from mvbounds.dashboard import chosen_rule, chosen_vote, safe_text, shell, steps
-from mvbounds.dashboard.tables import show_table
-from mvbounds.dashboard.widgets import chart
+from mvbounds.dashboard import shell
+from mvbounds.dashboard.forms import chosen_rule, chosen_vote
+from mvbounds.dashboard.views import safe_text, steps
+from mvbounds.dashboard.views.tables import show_table
+from mvbounds.dashboard.views.widgets import chart
 from mvbounds.plots.decisions import thousand_cases, trade_off
 from mvbounds.reporting import decisions
 from mvbounds.runs.methods.decisions import Defer, Flag
@@ -17,7 +19,7 @@ view = shell.current_view()
 if view.is_withheld(test_rows=True):
     shell.say_withheld("No rule can meet a target")
     if choices.is_own:
-        steps.without_guarantee("decide", view)
+        steps.to_export("decide", view.result.method("tnd"), primary=False)
     st.stop()
 if Defer.why_not(view.result):
     remedy = (
@@ -38,7 +40,7 @@ certificate = chosen_rule.certificate_of(vote)
 with st.container(border=True, gap="xsmall"):
     chosen_vote.headline(view, vote, None if choices.is_own else method)
 if choices.is_own:
-    steps.after_decide(method)
+    steps.to_export("decide", method, primary=True)
 
 with st.grid(2, min_column_width=380):
     chart(

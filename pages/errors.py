@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from mvbounds.dashboard import overview, previews, safe_text, shell
-from mvbounds.dashboard.glossary import explain
-from mvbounds.dashboard.sidebar import IN_URL
-from mvbounds.dashboard.tables import show_table
-from mvbounds.dashboard.widgets import chart, pick, pick_weighting
+from mvbounds.dashboard import shell
+from mvbounds.dashboard.forms.sidebar import IN_URL
+from mvbounds.dashboard.views import overview, previews, safe_text
+from mvbounds.dashboard.views.glossary import explain
+from mvbounds.dashboard.views.tables import show_table
+from mvbounds.dashboard.views.widgets import chart, pick, pick_weighting
 from mvbounds.plots.margins import margins_chart
 from mvbounds.plots.pairs import heatmap
 from mvbounds.reporting import pair_captions

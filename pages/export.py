@@ -4,14 +4,17 @@ from functools import partial
 
 import streamlit as st
 
-from mvbounds.dashboard import advice, chosen_vote, safe_text, shell, sources, takeaways
+from mvbounds.dashboard import shell
+from mvbounds.dashboard.forms import chosen_vote
 from mvbounds.dashboard.forms.file_form import FileForm, show_notes
 from mvbounds.dashboard.internals.uploads import uploader
-from mvbounds.dashboard.tables import show_rows
-from mvbounds.dashboard.widgets import download, download_csv, trains
+from mvbounds.dashboard.state import sources
+from mvbounds.dashboard.views import advice, safe_text, takeaways
+from mvbounds.dashboard.views.tables import show_rows
+from mvbounds.dashboard.views.widgets import download, download_csv, trains
 from mvbounds.exceptions import InputError
 from mvbounds.exports.certificate_file import certificate_json
-from mvbounds.exports.report import report_html
+from mvbounds.exports.report_run import report_html
 from mvbounds.exports.script import rebuild_script
 from mvbounds.io.votes_tables import can_be_written, votes_csv
 from mvbounds.limits import MIB
@@ -67,7 +70,7 @@ with st.expander("Read the script"):
 
 if model_card and not vote.certificate.meets_target:
     with model_card, safe_text.errors_in_place():
-        vote.certificate.check_target()
+        vote.check_target()
     st.stop()
 if model_card:
     with model_card:

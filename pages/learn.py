@@ -5,7 +5,7 @@ import streamlit as st
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.lesson import STEPS, neighbours
 from mvbounds.dashboard.lesson.layout import STYLE, go_to, scroll_to_title
-from mvbounds.dashboard.widgets import pick
+from mvbounds.dashboard.views.widgets import pick
 
 shell.enter()
 st.html(STYLE)

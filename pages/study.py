@@ -8,19 +8,19 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from mvbounds.dashboard import safe_text, shell
+from mvbounds.dashboard import shell
+from mvbounds.dashboard.forms.sidebar import IN_URL
 from mvbounds.dashboard.forms.study_form import new_studies
 from mvbounds.dashboard.internals import uploads
 from mvbounds.dashboard.running import jobs
-from mvbounds.dashboard.sidebar import IN_URL
-from mvbounds.dashboard.tables import show_table
-from mvbounds.dashboard.widgets import chart, download, download_csv, pick
+from mvbounds.dashboard.views import safe_text
+from mvbounds.dashboard.views.tables import show_table
+from mvbounds.dashboard.views.widgets import chart, download, download_csv, pick
 from mvbounds.exceptions import InputError
 from mvbounds.exports.latex import study_to_latex
 from mvbounds.paths import STORED_STUDY, STUDY_VARIABLE
 from mvbounds.plots import studies as plots
 from mvbounds.reporting import study_captions as captions, study_frames as views
-from mvbounds.reporting.names import name_in
 from mvbounds.reporting.plain_warnings import without_flags
 from mvbounds.reporting.study_means import (
     all_warnings,
@@ -29,12 +29,12 @@ from mvbounds.reporting.study_means import (
     means_table,
     published_remarks,
 )
-from mvbounds.reporting.study_names import held_bounds, study_bounds, with_stored_names
+from mvbounds.reporting.study_names import held_bounds, labels_in, study_bounds
 from mvbounds.reporting.study_tables import study_weightings
 from mvbounds.runs.methods.catalog import METHODS
 from mvbounds.studies.published import CREDIT
-from mvbounds.studies.results_file import by_settings, read_results
 from mvbounds.studies.several import Studies, about, mixed_data, split_studies
+from mvbounds.studies.table import by_settings, read_results
 from mvbounds.text import quoted
 
 SOURCES = {"stored": "The stored study", "new": "A new study", "file": "A results file"}
@@ -94,10 +94,8 @@ def finding(frame: pd.DataFrame, caption: Callable[[pd.DataFrame], str]) -> str:
     return " ".join([*findings, about("every study", " ".join(shared))] if shared else findings)
 
 
-def against_uniform(studies: Studies, weightings: list[str]) -> None:
-    ratios = views.side_by_side(
-        studies, lambda one: views.ratios_frame(one, [*weightings, *METHODS])
-    )
+def against_uniform(studies: Studies, methods: list[str]) -> None:
+    ratios = views.side_by_side(studies, lambda one: views.ratios_frame(one, methods))
     words = finding(ratios, captions.ratios) or captions.ratios(ratios)
     if ratios["ratio"].isna().all():
         st.info(safe_text.escape_markdown(words))
@@ -115,7 +113,7 @@ def bounds_at(studies: Studies, weighting: str, bounds: list[str], delta: float)
     with st.grid(2, min_column_width=380):
         chart(
             "Each bound against test error",
-            plots.bound_points(points, "test_error", "Test error"),
+            plots.bound_points(points),
             captions.points(points, delta),
             points,
             terms=("Bound", "True error"),
@@ -163,8 +161,7 @@ def several(label: str, key: str, labels: dict[str, str], usual: list[str]) -> l
 def paper_table(studies: Studies, bounds: list[str], usual: list[str], has_published: bool) -> None:
     """The means, as the LaTeX file has them, and the downloads."""
     table = pd.concat(studies.values(), ignore_index=True)
-    names = with_stored_names(pd.DataFrame(), table)
-    held = {i: name_in(names, i) for i in table["weighting"].unique()}
+    held = labels_in(table, table["weighting"].unique())
     st.subheader("A table for a paper", anchor=False)
     votes = several("Votes in the table", "study_votes", held, [i for i in held if i in usual])
     published = has_published and st.toggle(
@@ -196,16 +193,17 @@ def paper_table(studies: Studies, bounds: list[str], usual: list[str], has_publi
 def figures(studies: Studies) -> None:
     table = pd.concat(studies.values(), ignore_index=True)
     labels = study_weightings(table, choices.show_all)
-    against_uniform(studies, list(labels))
+    methods = [*labels, *METHODS]
+    against_uniform(studies, methods)
     options = {i: safe_text.escape_markdown(label) for i, label in labels.items()}
     weighting = pick("Weights", options, "weighting", "tnd" if "tnd" in options else None)
-    held, names = held_bounds(table), with_stored_names(pd.DataFrame(), table)
+    held = labels_in(table, held_bounds(table))
     usual = [i for i in study_bounds(table, choices.show_all) if i in held]
-    bounds = several("Bounds", "study_bounds", {i: name_in(names, i) for i in held}, usual)
+    bounds = several("Bounds", "study_bounds", held, usual)
     if notes := caveats(studies, [*bounds, *labels]):
         st.caption(safe_text.escape_markdown(" ".join(notes)))
     bounds_at(studies, weighting, bounds, table["delta"].max())
-    paper_table(studies, bounds, [*labels, *METHODS], against_published(studies))
+    paper_table(studies, bounds, methods, against_published(studies))
 
 
 choices = shell.enter()

@@ -4,9 +4,11 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from mvbounds.dashboard import advice, previews, results, safe_text, shell
-from mvbounds.dashboard.sidebar import IN_URL
-from mvbounds.dashboard.widgets import chart, pick, pick_weighting, trains
+from mvbounds.dashboard import shell
+from mvbounds.dashboard.forms.sidebar import IN_URL
+from mvbounds.dashboard.state import results
+from mvbounds.dashboard.views import advice, previews, safe_text
+from mvbounds.dashboard.views.widgets import chart, pick, pick_weighting, trains
 from mvbounds.plots.curves import bounds_along
 from mvbounds.reporting import captions
 from mvbounds.reporting.tables import unit_of

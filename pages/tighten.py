@@ -2,10 +2,13 @@
 
 import streamlit as st
 
-from mvbounds.dashboard import by_class, chosen_vote, previews, results, safe_text, shell, steps
-from mvbounds.dashboard.sidebar import IN_URL
-from mvbounds.dashboard.tables import show_table
-from mvbounds.dashboard.widgets import chart
+from mvbounds.dashboard import shell
+from mvbounds.dashboard.forms import chosen_vote
+from mvbounds.dashboard.forms.sidebar import IN_URL
+from mvbounds.dashboard.state import results
+from mvbounds.dashboard.views import by_class, previews, safe_text, steps
+from mvbounds.dashboard.views.tables import show_table
+from mvbounds.dashboard.views.widgets import chart
 from mvbounds.plots.bounds import guarantees_against_error
 from mvbounds.reporting import methods
 from mvbounds.reporting.classes import rows_advice
@@ -19,7 +22,7 @@ view = shell.current_view(preview=previews.bounds)
 if view.is_withheld() and view.is_withheld(test_rows=True):
     shell.say_withheld("There is nothing to tighten")
     if choices.is_own:
-        steps.without_guarantee("tighten", view)
+        steps.to_export("tighten", view.result.method("tnd"), primary=False)
     st.stop()
 chosen = chosen_vote.of(view, TIGHTEST)
 view, certificate = chosen.view, chosen.vote.certificate
@@ -39,7 +42,7 @@ if not result.data and not result.test_votes and not result.has_whole_rows:
 frame = methods.tighten_frame(result)
 chart(
     "Bound and test error by method",
-    guarantees_against_error(frame, frame["method"], "Method"),
+    guarantees_against_error(frame, "Method"),
     methods.tighten_caption(frame, unit),
     frame,
     terms=(TIGHTEST.id, "tnd"),
@@ -58,10 +61,8 @@ with st.card("How much data?", height="content"):
     st.markdown(safe_text.escape_markdown(advice))
     has_hold_out = not HOLDOUT.why_not(result) and not view.is_withheld(test_rows=True)
     if has_hold_out and chosen.vote.method != HOLDOUT.id:
-        held_out = (
-            HOLDOUT.certified(result).recertified(delta_parts=certificate.delta_parts).certificate
-        )
-        advice = rows_advice(held_out, target / 100)
+        held_out = HOLDOUT.certified(result).recertified(delta_parts=certificate.delta_parts)
+        advice = rows_advice(held_out.certificate, target / 100)
         st.markdown(safe_text.escape_markdown(f"With the hold-out bound instead: {advice}"))
 
 by_class.show(certificate)
@@ -75,7 +76,7 @@ if result.data and not choices.settings.validation_share and not view.is_withhel
     bags = methods.bags_frame(full, half, view.weightings, certificate.delta_parts)
     chart(
         "Would smaller bags help?",
-        guarantees_against_error(bags, bags["method"], "Bags and weights"),
+        guarantees_against_error(bags, "Bags and weights"),
         methods.bags_caption(bags),
         bags,
         terms=("Bag", "Out-of-bag"),

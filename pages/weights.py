@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from mvbounds.dashboard import advice, previews, shell
-from mvbounds.dashboard.glossary import explain
-from mvbounds.dashboard.sidebar import IN_URL
-from mvbounds.dashboard.widgets import chart, pick_weighting
+from mvbounds.dashboard import shell
+from mvbounds.dashboard.forms.sidebar import IN_URL
+from mvbounds.dashboard.views import advice, previews
+from mvbounds.dashboard.views.glossary import explain
+from mvbounds.dashboard.views.widgets import chart, pick_weighting
 from mvbounds.plots import weights as plots
 from mvbounds.plots.curves import bounds_along
 from mvbounds.reporting import captions, frames

@@ -19,9 +19,10 @@ release. [The command line](command-line.md) has a page of its own.
 _PUBLIC = [name for name in vars(mvbounds)["__all__"] if name != "__version__"]
 _TOPICS = {
     "runs": "Runs",
-    "theory": "Votes, bounds and certificates",
+    "certificates": "Certificates",
+    "theory": "Votes and bounds",
     "checks": "Findings",
-    "ensembles": "Models and estimators",
+    "models": "Models and estimators",
     "datasets": "Data sets",
     "io": "Files",
     "studies": "Studies",
@@ -83,7 +84,8 @@ def _describe(name: str, item: Any) -> Iterator[str]:
     ]
     if inspect.isclass(item):
         bases = [b for b in item.__mro__[1:] if b.__name__ in _PUBLIC]
-        own = {n: m for n, m in public_methods(item).items() if n in vars(item) or not bases}
+        inherited = list(public_methods(bases[0]).values()) if bases else []
+        own = {n: m for n, m in public_methods(item).items() if m not in inherited}
         rows += [(f"`{_call(n, m)}`", " ".join(sections(m)[""].split())) for n, m in own.items()]
         rows += [("…", f"All that [`{b.__name__}`](#{b.__name__.lower()}) has") for b in bases[:1]]
     if rows:

@@ -16,6 +16,30 @@ from playwright.sync_api import Browser, Page, sync_playwright
 ROOT = Path(__file__).resolve().parents[1]
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))
 CHART = ".js-plotly-plot .main-svg:has(.trace, .hm)"  # one with data on it
+# The page's own clock times the quiet, so a busy machine delays it along with the page's timers.
+_SETTLED = """() => new Promise((resolve, reject) => {
+    const has = query => document.querySelector(query);
+    const isDone = () => has('.stApp[data-test-script-state="notRunning"]')
+        && has('h1, .stException')
+        && !document.getAnimations().some(  // a script's, as when an expander opens
+            motion => motion.constructor === Animation && motion.playState === 'running')
+        && !has('[data-testid="stSkeleton"]')
+        && [...document.querySelectorAll('.stPlotlyChart')].every(
+            chart => !chart.checkVisibility() || chart.querySelector('.main-svg'));
+    const began = performance.now();
+    let quiet = 0;
+    const stir = () => quiet = 0, changes = new MutationObserver(stir);
+    addEventListener('scroll', stir, true);
+    changes.observe(document, {subtree: true, childList: true});
+    const timer = setInterval(() => {
+        quiet = isDone() ? quiet + 1 : 0;
+        if (quiet < 5 && performance.now() - began < 120000) return;
+        clearInterval(timer);
+        changes.disconnect();
+        removeEventListener('scroll', stir, true);
+        quiet < 5 ? reject(new Error('The page did not settle.')) : resolve();
+    }, 25);
+})"""
 
 
 def free_port() -> int:
@@ -67,10 +91,10 @@ def find_chromium() -> str | None:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str) -> Iterator[Browser]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=find_chromium(), args=["--disable-gpu"]
+            executable_path=find_chromium(), args=["--disable-gpu", *flags]
         )
         try:
             yield browser
@@ -79,11 +103,5 @@ def chromium() -> Iterator[Browser]:
 
 
 def settle(page: Page) -> None:
-    """Wait until the script has ended, and has stayed so for a moment."""
-    idle = '[data-testid="stApp"][data-test-script-state="notRunning"]'
-    quiet = 0
-    while quiet < 4:
-        quiet = quiet + 1 if page.locator(idle).count() else 0
-        page.wait_for_selector(f"{idle} h1", timeout=120_000)
-        page.wait_for_timeout(120)
-    page.wait_for_selector('[data-testid="stSkeleton"]', state="detached")
+    """Wait until the script has ended, its charts are drawn, and the page has stopped changing."""
+    page.evaluate(_SETTLED)

@@ -3,8 +3,12 @@
 import gzip
 import io
 import pickle
+import re
+from datetime import datetime
+from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 import sklearn
@@ -12,6 +16,7 @@ import sklearn
 import mvbounds
 from mvbounds.text import guarantee
 
+INPUTS = Path(__file__).parent / "fixtures" / "inputs"
 HOSTILE = [
     "**bold**",
     "<img src=//127.0.0.1:9/a.png>",
@@ -73,5 +78,43 @@ def needs_the_releases_scikit_learn(why):
 
 
 def unpickled(path):
-    needs_the_releases_scikit_learn("A pickle needs the scikit-learn that made it")
-    return pickle.loads(gzip.decompress(path.read_bytes()))
+    if b"sklearn" in (content := gzip.decompress(path.read_bytes())):
+        needs_the_releases_scikit_learn("A pickle needs the scikit-learn that made it")
+    return pickle.loads(content)
+
+
+def count_of(noun, text):
+    """The first number that stands before this noun, such as 3000 in "3,000 rows"."""
+    return int(re.search(rf"(\d[\d,]*) {noun}", text)[1].replace(",", ""))
+
+
+def workbook(suffix="xlsx", merges=(), **sheets):
+    """Each sheet is a frame or rows. A merge is its first and last row and its column, from 0."""
+    import xlwt  # the newest environment does without it
+
+    book = openpyxl.Workbook() if suffix == "xlsx" else xlwt.Workbook()
+    for name, rows in sheets.items():
+        if isinstance(rows, pd.DataFrame):
+            rows = [list(rows), *rows.astype(object).where(rows.notna(), None).to_numpy().tolist()]
+        page = book.create_sheet(name) if suffix == "xlsx" else book.add_sheet(name, True)
+        for r, c, value in ((r, *cell) for r, row in enumerate(rows) for cell in enumerate(row)):
+            form = "dd.mm.yyyy" if isinstance(value, datetime) else None
+            if suffix == "xls":
+                page.write(r, c, value, xlwt.easyxf(num_format_str=form))
+            else:
+                cell = page.cell(r + 1, c + 1, value)
+                cell.number_format = form or cell.number_format
+                cell.data_type = "s" if isinstance(value, Text) else cell.data_type
+        for first, last, column in merges:
+            if suffix == "xls":
+                page.merge(first, last, column, column)
+            else:
+                page.merge_cells(None, first + 1, column + 1, last + 1, column + 1)
+    if suffix == "xlsx":
+        del book["Sheet"]
+    book.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+class Text(str):
+    """A workbook's cell that is no formula, whatever it starts with."""

@@ -15,10 +15,10 @@ import mvbounds
 from mvbounds import limits
 from mvbounds.cli.commands import main
 from mvbounds.datasets.catalog import DATASETS
-from mvbounds.ensembles.kinds import VOTER_KINDS
 from mvbounds.exports.certificate_file import certificate_json
 from mvbounds.theory.bounds.catalog import BOUNDS
 from mvbounds.theory.weights.weightings import WEIGHTINGS
+from mvbounds.training.kinds import VOTER_KINDS
 from scripts.browser_harness import ROOT
 
 PAGES = [
@@ -112,6 +112,8 @@ def test_every_json_key_is_documented():
 def test_links_into_the_app_open_the_state_that_they_name(link):
     address, app = urlsplit(link), AppTest.from_file(ROOT / "app.py", default_timeout=120)
     app.query_params.update(wanted := dict(parse_qsl(address.query)))
+    if "data" in wanted:  # it shares no training with another link
+        app.query_params.setdefault("voters", "5")
     app.switch_page(f"pages/{address.path[1:] or 'bounds'}.py").run()
     assert not app.exception
     assert set(wanted) <= set(app.query_params)  # an unknown value would have been dropped

@@ -17,15 +17,12 @@ pytestmark = pytest.mark.slow
 PROBE = """
 from streamlit.testing.v1 import AppTest
 from mvbounds.paths import SITE
-page = AppTest.from_file(SITE / "app.py", default_timeout=120).run()
-assert not page.exception and any("errs on at most" in line.value for line in page.markdown)
+page = AppTest.from_file(SITE / "app.py", default_timeout=120)
+page.query_params["voters"] = "5"
+assert not page.run().exception and any("errs on at most" in line.value for line in page.markdown)
 assert page.switch_page("pages/study.py").run().get("plotly_chart")
 print(SITE)
 """
-
-
-def pip(*arguments):
-    subprocess.run([sys.executable, "-m", "pip", "-q", *map(str, arguments)], check=True)
 
 
 @pytest.fixture(scope="module")
@@ -41,13 +38,11 @@ def repository(tmp_path_factory):
     return copy
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
-def test_an_installed_copy_runs_anywhere(route, repository, tmp_path):
-    source = f"git+{repository.as_uri()}"
-    if route == "wheel":
-        pip("wheel", "--no-deps", "--wheel-dir", tmp_path, repository)
-        (source,) = tmp_path.glob("*.whl")
-    pip("install", "--no-deps", "--target", target := tmp_path / "installed", source)
+def test_an_installed_copy_runs_anywhere(repository, tmp_path):
+    """pip builds a wheel from what git has, and installs that."""
+    target, source = tmp_path / "installed", f"git+{repository.as_uri()}"
+    install = [sys.executable, "-m", "pip", "-q", "install", "--no-deps", "--target"]
+    subprocess.run([*install, target, source], check=True)
     # -S skips the path file through which the checkout itself is installed.
     paths = {"PYTHONPATH": os.pathsep.join([str(target), sysconfig.get_path("purelib")])}
     python, elsewhere = [sys.executable, "-S"], {"cwd": tmp_path, "env": os.environ | paths}
@@ -60,6 +55,7 @@ def test_an_installed_copy_runs_anywhere(route, repository, tmp_path):
     assert subprocess.check_output([*python, "-c", PROBE], text=True, **elsewhere).startswith(
         str(target)
     )
+    assert (target / "mvbounds/site/.streamlit/config.toml").exists()  # it keeps to loopback
     with serve(tmp_path / "log", [*command, "app"], **paths) as (url, _):
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with direct.open(url) as response:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from mvbounds.audits.tight_cases import WORLDS, Rule, Statements, case_of
+from mvbounds.certificates.certify import certify_quietly
+from mvbounds.certificates.kinds import CrossFitCertificate
 from mvbounds.theory.bounds.holdout import HoldOut
-from mvbounds.theory.certificates.cross_fit import certify_folds
-from mvbounds.theory.certificates.weighted import certify_quietly
 from mvbounds.theory.votes.table import Votes
 
 
@@ -31,12 +31,12 @@ def _cross_fit(votes: Votes, delta: float) -> Statements:
     folds = votes.n_voters
     labels = [votes.label_codes[fold::folds] for fold in range(folds)]
     answers = [votes.codes[fold::folds, fold] for fold in range(folds)]
-    certificate = certify_folds(labels, answers, votes.classes, delta)
+    certificate = CrossFitCertificate.of(labels, answers, votes.classes, delta)
     yield "cross_fit", np.ones(folds), certificate.guarantee.value
 
 
 # The library's own bounds, by the world in which they are nearly tight.
-_RULES: dict[str, list[Rule]] = {
+_BOUNDS: dict[str, list[Rule]] = {
     "one of two errs": [_every_bound, _hold_out],
     "one of two errs, rarely": [_every_bound, _hold_out],
     "one of two errs, out-of-bag": [_every_bound],
@@ -47,4 +47,4 @@ _RULES: dict[str, list[Rule]] = {
     "five name five classes, rarely": [_every_bound],
     "ten against ten, and a stray": [_every_bound],
 }
-TIGHT_CASES = {name: case_of(WORLDS[name], *rules) for name, rules in _RULES.items()}
+TIGHT_CASES = {name: case_of(WORLDS[name], *rules) for name, rules in _BOUNDS.items()}

@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvbounds.audits.counting import Claim
+from mvbounds.certificates.kinds import DecisionCertificate
 from mvbounds.runs.any_model import certify_model
 from mvbounds.runs.methods.decisions import DecisionMethod, Defer, Flag
-from mvbounds.theory.certificates.decision import DecisionCertificate
-from mvbounds.theory.certificates.defer import DeferCertificate
-from mvbounds.theory.certificates.flag import FlagCertificate
+from mvbounds.theory.proofs import defer, flag
 from mvbounds.theory.votes.pairs import Floats
 
 _ROWS, _GROWTH = 20_000, 1.4
@@ -62,14 +61,14 @@ def _scores(first: list[float], classes: int) -> Floats:
 
 def _deferring() -> ScoreWorld:
     """One kind of case lies on each threshold, and the surer kinds are rarer."""
-    tops = [max(threshold, 0.28) for threshold in DeferCertificate.thresholds]
+    tops = [max(threshold, 0.28) for threshold in defer.THRESHOLDS]
     labels = [1 - _ERROR, *[_ERROR / 3] * 3]
     return ScoreWorld(_scores(tops, 4), np.outer(_GROWTH ** -np.arange(len(tops)), labels))
 
 
 def _flagging() -> ScoreWorld:
     """Class 0 grows rarer as its score falls, and the other class as it rises."""
-    shares = [*FlagCertificate.thresholds, 0.0]
+    shares = [*flag.THRESHOLDS, 0.0]
     falling = _GROWTH ** -np.arange(len(shares))
     return ScoreWorld(_scores(shares, 2), np.column_stack([falling, falling[::-1]]))
 

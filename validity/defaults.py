@@ -13,8 +13,8 @@ from mvbounds.audits.counting import Case, Claim
 from mvbounds.checks.finding import serious
 from mvbounds.datasets.checked import checked
 from mvbounds.datasets.dataset import Dataset
-from mvbounds.ensembles.cross_fit import CrossFitClassifier
 from mvbounds.exceptions import GuaranteeWarning
+from mvbounds.models.cross_fit import CrossFitClassifier
 from mvbounds.runs.methods.decisions import Defer, Flag
 from mvbounds.runs.one_run import run
 from mvbounds.runs.result import Result

@@ -13,9 +13,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 from mvbounds.audits.counting import Case, Claim
 from mvbounds.datasets.dataset import Dataset
-from mvbounds.ensembles.cross_fit import CrossFitClassifier
-from mvbounds.ensembles.majority_vote import MajorityVoteClassifier
 from mvbounds.exceptions import GuaranteeWarning, InputError
+from mvbounds.models.cross_fit import CrossFitClassifier
+from mvbounds.models.majority_vote import MajorityVoteClassifier
 from mvbounds.runs.one_run import run
 from mvbounds.runs.result import Result
 from validity.tables import (

@@ -7,11 +7,11 @@ import numpy as np
 
 from mvbounds.audits.counting import Case, Claim
 from mvbounds.audits.grid_world import World, trials_of_draw
-from mvbounds.ensembles.cross_fit import CrossFitClassifier
-from mvbounds.ensembles.voter import Learner
+from mvbounds.certificates.kinds import CrossFitCertificate
+from mvbounds.models.cross_fit import CrossFitClassifier
 from mvbounds.theory.bounds.catalog import BOUNDS
-from mvbounds.theory.certificates.cross_fit import certify_folds
 from mvbounds.theory.weights.weightings import WEIGHTINGS
+from mvbounds.training.voter import Learner
 
 
 def grid_case(world: World, learner: Learner, rows: int, *, leaky: bool = True) -> Case:
@@ -36,7 +36,7 @@ def grid_case(world: World, learner: Learner, rows: int, *, leaky: bool = True) 
         yield Claim("cross_fit", model.bound_, world.true_error(predicted))
         if leaky:
             truth, answers = (np.array_split(x, model.n_folds) for x in (labels, predicted[where]))
-            bound = certify_folds(truth, answers, model.classes_, delta).guarantee.value
+            bound = CrossFitCertificate.of(truth, answers, model.classes_, delta).guarantee.value
             yield Claim("leaky cross_fit", bound, world.true_error(predicted))
 
     return play

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from mvbounds.audits.counting import Claim
+from mvbounds.certificates.certify import certify_quietly
+from mvbounds.certificates.kinds import CrossFitCertificate
 from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.result import Result
 from mvbounds.runs.vote_record import VoteRecord
-from mvbounds.theory.certificates.cross_fit import certify_folds
-from mvbounds.theory.certificates.weighted import certify_quietly
 from mvbounds.theory.votes.pairs import Floats
 from mvbounds.theory.votes.table import Votes
 
@@ -29,7 +29,7 @@ def _result(rng: np.random.Generator, delta: float, rows: int) -> Result:
     scored, test, crossed = (_two_of_three(rng, rows) for _ in range(3))
     labels = [crossed.label_codes[fold::3] for fold in range(3)]
     answers = [crossed.codes[fold::3, fold] for fold in range(3)]
-    folds = certify_folds(labels, answers, crossed.classes, delta)
+    folds = CrossFitCertificate.of(labels, answers, crossed.classes, delta)
     vote = CertifiedVote("cross_fit", "Cross-fit vote", folds)
     return Result(VoteRecord(scored, test), delta, trained={vote.method: vote})
 

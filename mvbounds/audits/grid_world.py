@@ -8,20 +8,21 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.tree import DecisionTreeClassifier
 
-from mvbounds.ensembles.bagger import Bagger
-from mvbounds.ensembles.randomness import Bagging
-from mvbounds.ensembles.voter import Learner
-from mvbounds.progress import Progress, ignore_progress
+from mvbounds.certificates.certify import certify_quietly
+from mvbounds.progress import Progress
 from mvbounds.runs.methods.holdout import HOLDOUT
 from mvbounds.theory.bounds.catalog import BOUNDS
 from mvbounds.theory.bounds.evidence import Evidence
 from mvbounds.theory.bounds.holdout import HoldOut
-from mvbounds.theory.certificates.weighted import certify_quietly
 from mvbounds.theory.votes.codes import NOT_SCORED
 from mvbounds.theory.votes.decision_rule import hard_vote
 from mvbounds.theory.votes.table import Votes
+from mvbounds.training.bagger import Bagger
+from mvbounds.training.randomness import Bagging
+from mvbounds.training.voter import Learner
 
 _VOTERS = 7
+_SIDE = 150  # points along each axis of the grid
 LEARNERS = {
     # A fully grown tree memorises its bag, wrong labels and all.
     "memoriser": Learner("tree", DecisionTreeClassifier(max_features="sqrt")),
@@ -37,9 +38,9 @@ class World:
     chance_of_one: NDArray[np.float64]
 
     @classmethod
-    def disc(cls, noise: float = 0.12, side: int = 150) -> "World":
+    def disc(cls, noise: float = 0.12) -> "World":
         """A grid with class 1 on a disc, and each label flipped with chance `noise`."""
-        axis = np.linspace(-1, 1, side, dtype=np.float32)
+        axis = np.linspace(-1, 1, _SIDE, dtype=np.float32)
         points = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
         return cls(points, np.where((points**2).sum(axis=1) < 0.6, 1 - noise, noise))
 
@@ -51,7 +52,7 @@ class World:
         return where, (rng.random(rows) < self.chance_of_one[where]).astype(np.int8)
 
     def true_error(self, predicted: NDArray[np.integer]) -> float:
-        """The exact error of a rule, from its prediction at every point."""
+        """The exact error of a vote, from its prediction at every point."""
         return float(np.where(predicted == 1, 1 - self.chance_of_one, self.chance_of_one).mean())
 
 
@@ -72,13 +73,12 @@ class Trial:
         return BOUNDS[bound_id].evaluate(self.moments, delta).value
 
 
-def run_trials(
-    world: World, draws: int, weightings: Sequence[str], progress: Progress = ignore_progress
-) -> list[Trial]:
-    """The lesson's trials: memorising trees on 2,000 rows a draw."""
+def run_trials(draws: int, progress: Progress) -> list[Trial]:
+    """The lesson's trials: memorising trees on 2,000 rows a draw, at TND weights."""
+    world = World.disc()
     trials: list[Trial] = []
     for draw in range(draws):
-        trials += trials_of_draw(world, draw, weightings, LEARNERS["memoriser"], 2000, 0.05)
+        trials += trials_of_draw(world, draw, ["tnd"], LEARNERS["memoriser"], 2000, 0.05)
         progress((draw + 1) / draws)
     return trials
 

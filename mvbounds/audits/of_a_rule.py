@@ -21,7 +21,7 @@ from mvbounds.exceptions import GuaranteeWarning, choose, own_errors
 from mvbounds.text import counted
 from mvbounds.theory.bounds.catalog import BOUNDS
 from mvbounds.theory.bounds.evidence import Evidence
-from mvbounds.theory.bounds.own import FORMULA_FAILED, own_rules
+from mvbounds.theory.bounds.own import FORMULA_FAILED, checked_bounds
 from mvbounds.theory.bounds.rule import BoundRule
 from mvbounds.theory.votes.pairs import Floats
 from mvbounds.theory.votes.table import Votes
@@ -110,20 +110,20 @@ def audit(
     >>> bool(mvbounds.audit(hopeful, draws=30)["passed"].all())
     False
     """
-    rule = choose(BOUNDS, rule, "bound") if isinstance(rule, str) else own_rules([rule])[0]
+    bound = choose(BOUNDS, rule, "bound") if isinstance(rule, str) else checked_bounds([rule])[0]
     no_value: dict[str, list[str]] = defaultdict(list)  # by case, a cause for each such draw
     obstacles: dict[str, str] = {}
 
     def stated(case: str, choose_weights: Chooser, votes: Votes, delta: float) -> Statements:
         weights = check_weights(choose_weights(votes), votes.n_voters)
-        obstacle = rule.why_not(evidence := Evidence.of(votes, weights))
-        value, cause = (1.0, obstacle) if obstacle else rule.capped(evidence, delta)
+        obstacle = bound.why_not(evidence := Evidence.of(votes, weights))
+        value, cause = (1.0, obstacle) if obstacle else bound.capped(evidence, delta)
         if cause.startswith((FORMULA_FAILED, _OBSTACLE_FAILED)):
             no_value[case].append(cause)
         elif obstacle:
             obstacles[case] = obstacle
             return
-        yield rule.id, weights, value
+        yield bound.id, weights, value
 
     cases = {
         name: case_of(world, partial(stated, name, by)) for name, (world, by) in _CASES.items()
@@ -145,7 +145,7 @@ def audit(
     table["reason"] = [why_failed(*row) for row in counts]
     table.insert(4, "passed", table["reason"] == "")
     distinct = list(dict.fromkeys(cause for causes in no_value.values() for cause in causes))
-    doubts = [f"{rule.label} counts as vacuous in some draws. {cause}" for cause in distinct[:3]]
+    doubts = [f"{bound.label} counts as vacuous in some draws. {cause}" for cause in distinct[:3]]
     if table["passed"].all() and allowed_violations(draws, delta) >= draws:
         doubts.append(
             f"With {counted(draws, 'draw')} at δ = {delta:g}, even a bound of zero passes. "

@@ -17,7 +17,7 @@ from mvbounds.theory.votes.decision_rule import hard_vote
 from mvbounds.theory.votes.table import Votes
 from mvbounds.theory.votes.tally import check_weights
 
-# What a rule states from votes and δ: a name, the weights that it is about, and a bound.
+# What a claimant states from votes and δ: a name, the weights that it is about, and a bound.
 Statements = Iterable[tuple[str, ArrayLike, float | None]]
 Rule = Callable[[Votes, float], Statements]
 
@@ -104,14 +104,14 @@ NARROW_WORLDS = {
 }
 
 
-def case_of(world: VoteWorld, *rules: Rule) -> Case:
-    """Draw votes from the world, and hold the rules' claims against the exact error."""
+def case_of(world: VoteWorld, *claimants: Rule) -> Case:
+    """Draw votes from the world, and hold the claimants' bounds against the exact error."""
     true_error = lru_cache(maxsize=8)(world.true_error)  # most draws have the same weights
 
     def play(rng: np.random.Generator, delta: float) -> Iterator[Claim]:
         votes = world.draw(rng)
-        for rule in rules:
-            for name, weights, bound in rule(votes, delta):
+        for claimant in claimants:
+            for name, weights, bound in claimant(votes, delta):
                 yield Claim(name, bound, true_error(tuple(np.ravel(weights))))
 
     return play

@@ -97,13 +97,13 @@ class Finding:
     @property
     def facts(self) -> str:
         """What was found and done, for a reader who types no Python."""
-        from mvbounds.checks.wording import facts  # which reads findings in turn
+        from mvbounds.reporting.statements.findings import facts  # which reads findings in turn
 
         return facts(self)
 
     @property
     def warning(self) -> str:
-        from mvbounds.checks.wording import remedy
+        from mvbounds.reporting.statements.findings import remedy
 
         return f"{self.facts} {remedy(self)}".strip()
 

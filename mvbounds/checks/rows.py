@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import connected_components
 from mvbounds.caching import cached_property
 from mvbounds.checks.identifiers import identifiers_among
 from mvbounds.checks.times import is_date
-from mvbounds.text import json_value
+from mvbounds.text import json_value, with_text_names
 
 Integers = NDArray[np.intp]
 Matrix = NDArray[np.float32]
@@ -47,10 +47,10 @@ class Rows:
         if sparse.issparse(X):
             table, sums = _summed(X, sparse_names), _SUMS
         elif isinstance(X, pd.DataFrame | pd.Series):
-            table, sums = pd.DataFrame(X).rename(columns=str), 0
+            table, sums = with_text_names(pd.DataFrame(X)), 0
         else:
             cells = X.reshape(len(X), -1) if isinstance(X, np.ndarray) else X
-            table, sums = pd.DataFrame(cells, copy=False).rename(columns=str), 0
+            table, sums = with_text_names(pd.DataFrame(cells, copy=False)), 0
         labels, classes = pd.factorize(pd.Series(np.ravel(y)), use_na_sentinel=False)
         others = {**(beside or {}), **index_columns(table)}
         return cls(

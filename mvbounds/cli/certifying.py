@@ -33,7 +33,7 @@ def certify_command(args: argparse.Namespace) -> int:
         print(result.to_latex(list(rows)), end="")
     else:
         shown = [vote.method if vote.method in result.all_weightings else "tnd"]
-        print(printing.result_text(result, vote, shown, list(result.rules), args.target_error))
+        print(printing.result_text(result, vote, shown, list(result.formulas), args.target_error))
     if args.report:
         result.report(args.report, method)
         printing.say([f"Wrote the report to {args.report}."])

@@ -4,9 +4,11 @@ import argparse
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from mvbounds.datasets.dataset import Dataset
 from mvbounds.exceptions import InputError
 from mvbounds.io.column_layout import ColumnLayout
 from mvbounds.io.formats.detection import read_sheet
@@ -16,10 +18,13 @@ from mvbounds.io.plugin import load_plugin
 from mvbounds.io.writing import unguard
 from mvbounds.runs.methods.catalog import METHODS
 from mvbounds.runs.methods.decisions import Defer, Flag
+from mvbounds.runs.methods.holdout import HOLDOUT
 from mvbounds.runs.methods.method import Method
 from mvbounds.runs.result import Result
+from mvbounds.runs.settings import Settings
 from mvbounds.text import listing, quoted
 from mvbounds.theory.bounds.rule import BoundRule
+from mvbounds.theory.votes.tally import check_weights
 from mvbounds.theory.weights.weightings import weightings_with
 
 # A rule, an id, weights in order, or weights by voter.
@@ -67,12 +72,28 @@ def _per_voter(given: str) -> Choice | None:
 
 
 def method_for(result: Result, choice: Choice) -> Method:
+    return result.method(_in_order(choice, result.votes.names))
+
+
+def check_before_training(choice: Choice, data: Dataset, given: dict[str, Any]) -> None:
+    """Refuse what these settings of `run` could never give, so that a slip costs no training."""
+    settings = Settings(**{f.name: given[f.name] for f in fields(Settings) if f.name in given})
+    if isinstance(choice, list | dict):
+        check_weights(_in_order(choice, settings.voter_names), settings.n_voters)
+    if isinstance(choice, Flag):
+        choice.code_among(data.classes)
+    can_count = settings.validation_share and isinstance(choice, Method)
+    needs_rows = isinstance(choice, Method) or choice == HOLDOUT.id
+    if needs_rows and not (can_count or data.test or settings.test_share):
+        raise InputError("That needs held-out rows. Set --test-share above 0, or give --test.")
+
+
+def _in_order(choice: Choice, voters: Sequence[str]) -> Any:
     if not isinstance(choice, dict):
-        return result.method(choice)
-    voters = result.votes.names
+        return choice
     if unmatched := sorted(choice.keys() ^ set(voters)):
         raise InputError(f"The weights and the votes differ in the voters {listing(unmatched)}.")
-    return result.method([choice[voter] for voter in voters])
+    return [choice[voter] for voter in voters]
 
 
 def _read_weights(path: str) -> Choice:

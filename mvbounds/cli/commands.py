@@ -53,7 +53,7 @@ def _app(args: argparse.Namespace, options: list[str]) -> int:
     from streamlit.web.cli import main as streamlit
 
     from mvbounds.io.plugin import load_plugin
-    from mvbounds.studies.results_file import read_results, study_warnings
+    from mvbounds.studies.table import read_results, study_warnings
 
     if args.study:
         for warning in study_warnings(read_results(args.study)):

@@ -5,11 +5,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from mvbounds.cli import arguments, printing
+from mvbounds.display import as_warnings
 from mvbounds.exceptions import InputError
 from mvbounds.exports.latex import study_to_latex
 from mvbounds.reporting.study_means import all_warnings, descriptions, means_table
-from mvbounds.studies.results_file import read_results
 from mvbounds.studies.several import Studies, split_studies
+from mvbounds.studies.table import read_results
 
 
 def compare_command(args: argparse.Namespace) -> int:
@@ -33,7 +34,7 @@ def compare_command(args: argparse.Namespace) -> int:
     else:
         means = means_table(studies, **chosen)
         print(*descriptions(studies), "", means.to_frame().to_string(index=False), sep="\n")
-        print(*means.footnotes, *(f"Warning: {w}" for w in all_warnings(studies)), sep="\n")
+        print(*means.footnotes, *as_warnings(all_warnings(studies)), sep="\n")
     if args.plot:
         _write_figure(studies, args)
     return 0

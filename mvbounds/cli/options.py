@@ -6,10 +6,10 @@ from contextlib import suppress
 from typing import Any
 
 from mvbounds.datasets.catalog import DATASETS
-from mvbounds.ensembles.kinds import VOTER_KINDS
 from mvbounds.runs.methods.catalog import METHODS
 from mvbounds.runs.settings import NAMED_FEATURES
 from mvbounds.theory.weights.weightings import WEIGHTINGS
+from mvbounds.training.kinds import VOTER_KINDS
 
 
 def add_options(

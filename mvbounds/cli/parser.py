@@ -16,7 +16,7 @@ _COMMANDS = {
 }
 
 
-def build_parser(words: Iterable[str] = _COMMANDS) -> argparse.ArgumentParser:
+def build_parser(words: Iterable[str]) -> argparse.ArgumentParser:
     """The commands get their options only if `words` names one."""
     parser = argparse.ArgumentParser(
         prog="mvbounds",

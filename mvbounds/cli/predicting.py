@@ -10,8 +10,6 @@ from typing import Any
 
 from mvbounds.checks.finding import Finding, announce
 from mvbounds.cli import arguments, printing
-from mvbounds.ensembles.model import CertifiedModel
-from mvbounds.ensembles.model_file import load_model
 from mvbounds.exceptions import GuaranteeWarning, InputError
 from mvbounds.exports.predictions import predictions_file
 from mvbounds.io.column_layout import ColumnLayout, identifiers
@@ -19,6 +17,7 @@ from mvbounds.io.formats.content import name_of
 from mvbounds.io.formats.sheet import ReadOptions
 from mvbounds.io.saving import write_atomically
 from mvbounds.io.tables import find_column, labelled_rows
+from mvbounds.models.model import CertifiedModel, load_model
 from mvbounds.text import counted, quoted
 from mvbounds.theory.votes.decision_rule import Answers
 

@@ -1,11 +1,12 @@
 """Results as plain tables for a terminal."""
 
 import sys
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from mvbounds import text
+from mvbounds.certificates.kinds import Certificate, DecisionCertificate, WeightedCertificate
 from mvbounds.display import as_warnings
 from mvbounds.reporting.classes import (
     confusion_table,
@@ -14,12 +15,10 @@ from mvbounds.reporting.classes import (
     rows_advice,
 )
 from mvbounds.reporting.decisions import curve_caption, curve_table
+from mvbounds.reporting.statements.guarantees import statement_by
 from mvbounds.reporting.tables import bounds_table, describe, vacuous_reasons, what_holds
 from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.result import Result
-from mvbounds.theory.certificates.base import Certificate
-from mvbounds.theory.certificates.decision import DecisionCertificate
-from mvbounds.theory.certificates.weighted import WeightedCertificate
 
 _MOST_CLASSES = 10  # to print in full
 _TRY_A_RULE = (
@@ -33,64 +32,39 @@ def result_text(
     vote: CertifiedVote,
     weightings: Sequence[str],
     bounds: Sequence[str],
-    target_error: float | None = None,
+    target_error: float | None,
 ) -> str:
-    """The weightings' bounds, and then the chosen vote: its classes and its guarantee."""
+    """The weightings' bounds or a rule's whole trade-off, and then the chosen vote."""
     certificate = vote.certificate
+    classes = ["", f"{vote.label}, class by class:", *_classes(certificate), ""]
+    warnings = as_warnings(dict.fromkeys([*result.warnings, *certificate.warnings]))
+    lines = [describe(result), ""]
     if isinstance(certificate, DecisionCertificate):
-        return _decision_text(result, vote, certificate, target_error)
+        lines += [curve_table(certificate).to_string(index=False), curve_caption(certificate)]
+        lines += [*classes, certificate.statement, *advice(vote, target_error), *warnings]
+        return "\n".join(lines)
     tested = "" if vote.method in result.all_weightings else _tested(vote)
-    lines = [
-        describe(result),
-        "",
+    lines += [
         bounds_table(result, weightings, bounds).to_string(index=False),
         "",
         *vacuous_reasons(result, weightings, bounds),
         what_holds(result),
-        "",
-        f"{vote.label}, class by class:",
-        *_classes(certificate),
-        "",
+        *classes,
         f"{vote.label}{tested}, by {certificate.guarantee.label}: {certificate.statement}",
         *advice(vote, target_error),
         *([_TRY_A_RULE] if certificate.calls_for_a_rule else []),
     ]
     is_weighting = isinstance(certificate, WeightedCertificate) and certificate.delta_parts == 1
-    if len(bounds) == len(result.rules) and is_weighting and not certificate.scope.withheld:
+    if len(bounds) == len(result.formulas) and is_weighting and not certificate.scope.withheld:
         tightest = certificate.tightest()
-        lines.append(f"By {tightest.label}: {certificate.scope.statement(tightest, result.delta)}")
+        lines.append(f"By {tightest.label}: {statement_by(tightest, certificate)}")
     for other in map(result.certified, result.trained):
         if other.method != vote.method and certificate.delta_parts == 1:
             title = f"{other.label}, a different predictor{_tested(other)}"
             lines.append(f"{title}: {other.certificate.statement}")
-    warnings = dict.fromkeys([*result.warnings, *certificate.warnings])
-    lines += [f"Warning: {warning}" for warning in warnings]
+    lines += warnings
     if not result.test_votes:
         lines.append("There are no separate test rows, so there is no test error.")
-    return "\n".join(lines)
-
-
-def _decision_text(
-    result: Result,
-    vote: CertifiedVote,
-    certificate: DecisionCertificate,
-    target_error: float | None,
-) -> str:
-    """The whole trade-off, and then the chosen point."""
-    warnings = dict.fromkeys([*result.warnings, *certificate.warnings])
-    lines = [
-        describe(result),
-        "",
-        curve_table(certificate).to_string(index=False),
-        curve_caption(certificate),
-        "",
-        f"{vote.label}, class by class:",
-        *_classes(certificate),
-        "",
-        certificate.statement,
-        *advice(vote, target_error),
-        *as_warnings(warnings),
-    ]
     return "\n".join(lines)
 
 
@@ -125,6 +99,6 @@ def _classes(certificate: Certificate) -> list[str]:
     ]
 
 
-def say(notes: Iterable[str], but: Container[str] = ()) -> None:
-    for note in (note for note in notes if note not in but):
+def say(notes: Iterable[str]) -> None:
+    for note in notes:
         print(f"note: {note}", file=sys.stderr)

@@ -26,7 +26,7 @@ from mvbounds.reporting.study_means import caveats
 from mvbounds.reporting.study_names import without_idle_votes
 from mvbounds.reporting.study_tables import describe_study, study_table
 from mvbounds.runs.given_test import load_for_test, with_test
-from mvbounds.runs.methods.decisions import DecisionMethod, Flag
+from mvbounds.runs.methods.decisions import DecisionMethod
 from mvbounds.runs.one_run import DataLike, as_dataset, run
 from mvbounds.studies.running import StudyWarning, study
 
@@ -45,23 +45,21 @@ def run_command(args: argparse.Namespace) -> int:
     for_unlabelled = seconds[1] | arguments.own_sheet(args, "unlabelled")
     unlabelled = None
     if not args.test:
-        known = (data := _load(args.data, args, first, args.groups)).all_notes
-        data = checked(data)
+        data = _load(args.data, args, first, args.groups)
+        known, data = data.all_notes, checked(data)
     else:
         data, test_groups = load_for_test(partial(_load, args.data, args, first), args.groups)
         if args.test_share is not None:
             raise InputError("--test takes the place of --test-share. Give only one of them.")
         arguments.refuse_idle_options(args.test, for_test)
         known, data = data.all_notes, with_test(data, args.test, for_test, test_groups)
-    printing.say(data.all_notes, but=known)
-    if isinstance(choice, Flag):
-        choice.code_among(data.classes)  # a slip should not cost a training
+    printing.say(note for note in data.all_notes if note not in known)
+    choosing.check_before_training(choice, data, settings := arguments.settings_of(args))
     if args.unlabelled:
         with arguments.naming(args.unlabelled, "--unlabelled"):
             unlabelled, notes = read_rows(args.unlabelled, data, **for_unlabelled)
         printing.say(f"Unlabelled rows: {note}" for note in notes)
     with _progress_bar("Training") as progress:
-        settings = arguments.settings_of(args)
         settings.update(prior=choosing.prior_of(args), bounds=own)
         result = run(data, unlabelled=unlabelled, progress=progress, **settings)
     method = choosing.method_for(result, choice)
@@ -78,7 +76,7 @@ def run_command(args: argparse.Namespace) -> int:
         shown = list(result.weightings if args.all else default_weightings(result))
         if vote.method in result.all_weightings and vote.method not in shown:
             shown.append(vote.method)
-        bounds = list(result.rules if args.all else result.usual_bounds)
+        bounds = list(result.formulas if args.all else result.usual_bounds)
         if args.latex:
             rows = dict.fromkeys([*result.methods(shown), method])
             print(result.to_latex(list(rows), bounds), end="")

@@ -8,11 +8,13 @@ from typing import Any
 import streamlit as st
 
 from mvbounds.checks.finding import DEPENDENCE, Finding
-from mvbounds.dashboard import kept_studies, results, safe_text, sidebar, sources
-from mvbounds.dashboard.choices import CONTROLS, Choices
+from mvbounds.dashboard.forms import sidebar
 from mvbounds.dashboard.internals import history, server
-from mvbounds.dashboard.results import View
 from mvbounds.dashboard.running import turns
+from mvbounds.dashboard.state import kept_studies, results, sources
+from mvbounds.dashboard.state.choices import CONTROLS, Choices
+from mvbounds.dashboard.state.results import View
+from mvbounds.dashboard.views import safe_text
 from mvbounds.exceptions import InputError
 from mvbounds.paths import SITE
 from mvbounds.reporting.tables import describe
@@ -60,8 +62,7 @@ def run() -> None:
         with turns.page((page.title, frozenset(st.query_params.items()))):
             page.run()
     except sources.FileNeeded as need:
-        st.info(str(need), icon=":material/upload_file:")
-        link("data", "Go to the Data page")
+        ask_for_file(need)
     except sources.SecondFileError as error:
         safe_text.error(error)
         if page.url_path not in ("data", "export"):
@@ -87,9 +88,10 @@ def enter() -> Choices:
 def source_of(choices: Choices) -> sources.ChosenData:
     if choices.data in sources.EXAMPLES:
         return sources.example(choices.data)
-    own = {sources.TABLE: sources.uploaded_table, sources.VOTES: sources.uploaded_votes}
-    if choices.data in own:
-        return own[choices.data]()
+    if choices.data == sources.TABLE:
+        return sources.uploaded_table()
+    if choices.data == sources.VOTES:
+        return sources.uploaded_votes()
     return sources.bundled(choices.data, **choices.synthetic)
 
 
@@ -120,6 +122,11 @@ def warn(findings: Iterable[Finding]) -> None:
     is_open = any(f.kind in DEPENDENCE or f.consequence == "withheld" for f in findings)
     if is_open and _choices.get().is_own:
         link("data", "Change this on the Data page")
+
+
+def ask_for_file(need: sources.FileNeeded) -> None:
+    st.info(str(need), icon=":material/upload_file:")
+    link("data", "Go to the Data page")
 
 
 def say_withheld(lack: str) -> None:

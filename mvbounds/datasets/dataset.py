@@ -21,9 +21,9 @@ from mvbounds.datasets.groups import group_name, labels_in_row_order, number_gro
 from mvbounds.datasets.sparse_rows import as_sparse, hashed_parts, row_keys
 from mvbounds.display import Described, as_warnings
 from mvbounds.exceptions import InputError
-from mvbounds.text import counted, json_value, quoted
-from mvbounds.theory.scope import Scope
+from mvbounds.text import counted, json_value, quoted, with_text_names
 from mvbounds.theory.votes.codes import Codes, encode_labels
+from mvbounds.theory.votes.scope import Scope
 
 _WIDE = 100
 
@@ -78,7 +78,7 @@ class Dataset(Described):
     dropped_equal_rows: int = field(default=0, repr=False)
     unused_columns: dict[str, pd.Series] = field(default_factory=dict, repr=False)
     row_index: Any = field(default=None, repr=False)
-    findings: tuple[Finding, ...] = field(default=(), repr=False)
+    findings: tuple[Finding, ...] = field(default_factory=tuple, repr=False)
     recipe: dict[str, Any] = field(default_factory=dict, repr=False)
     notation: dict[str, Any] | None = field(default=None, repr=False)  # of a file's numbers, dates
     sparse_names: tuple[str, ...] = field(default=(), repr=False)  # empty unless X is sparse
@@ -99,7 +99,7 @@ class Dataset(Described):
             features = (
                 pd.DataFrame(index=range(matrix.shape[0]))
                 if self.sparse_names
-                else pd.DataFrame(self.X).rename(columns=str)
+                else with_text_names(pd.DataFrame(self.X))
             )
         except (TypeError, ValueError) as error:
             raise InputError("X must be a DataFrame, or an array of rows × features.") from error
@@ -166,13 +166,6 @@ class Dataset(Described):
             *self.all_notes,
             *as_warnings(warnings_of(self.findings)),
         ], None
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Older pickles lack the later fields."""
-        vars(self).update(
-            {"recipe": {}, "unused_columns": {}, "row_index": getattr(state["X"], "index", None)}
-            | state
-        )
 
     @cached_property
     def _coded_labels(self) -> tuple[NDArray[Any], Codes]:

@@ -1,7 +1,7 @@
 """Features as float32: categories become codes, dates become days, and gaps stay NaN."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from numbers import Number
 from typing import Any
@@ -19,7 +19,7 @@ from mvbounds.checks.finding import Finding, announce
 from mvbounds.checks.new_rows import are_mostly_new
 from mvbounds.datasets.sparse_rows import as_sparse
 from mvbounds.exceptions import InputError, as_list
-from mvbounds.text import counted, listing, loose_spelling, quoted
+from mvbounds.text import counted, listing, loose_spelling, quoted, with_text_names
 
 # scikit-learn sums a column in float32 to look for gaps, so the cap leaves room for the sum.
 _LARGEST = 1e30
@@ -33,13 +33,13 @@ class Encoder:
     categories: dict[str, tuple[str, ...]]
     # The fraction of a column's rows whose value stands once, which is about how many new rows will
     # bring a new one.
-    novelty: dict[str, float] | None = None
+    novelty: dict[str, float] = field(default_factory=dict)
     is_sparse: bool = False
     given: tuple[str, ...] = ()  # all the columns that training came with, if some were left out
 
     @classmethod
     def of(cls, features: pd.DataFrame, given: tuple[str, ...] = ()) -> "Encoder":
-        features = features.rename(columns=str)
+        features = with_text_names(features)
         categories = {
             name: _categories(column)
             for name, column in features.items()
@@ -84,7 +84,7 @@ class Encoder:
             for names in (self.columns, self.given):
                 if features.shape[1] == len(names):
                     features.columns = list(names)
-        features = features.rename(columns=str)
+        features = with_text_names(features)
         absent = [name for name in self.columns if name not in features]
         if absent:
             raise InputError(f"These rows lack the feature columns {listing(absent)}.")
@@ -97,7 +97,7 @@ class Encoder:
             findings += self.unclear_spellings(name, features[name])
             present = features[name].notna().to_numpy()
             unknown = int(np.isnan(matrix[present, position]).sum())
-            if are_mostly_new(unknown, present.sum(), (self.novelty or {}).get(name, 0)):
+            if are_mostly_new(unknown, present.sum(), self.novelty.get(name, 0)):
                 unseen = tuple(self.unseen(name, features[name]))
                 findings.append(
                     Finding("new categories", "withheld", name, rows=unknown, names=unseen)
@@ -139,7 +139,7 @@ class Encoder:
 
     def _sparse(self, features: Any) -> Any:
         if isinstance(features, pd.DataFrame) and set(map(str, features)) >= set(self.columns):
-            features = features.rename(columns=str)[list(self.columns)]
+            features = with_text_names(features)[list(self.columns)]
         if (matrix := as_sparse(features)).shape[1] != len(self.columns):
             raise InputError(
                 f"These rows have {matrix.shape[1]:,} columns, not {len(self.columns):,}."

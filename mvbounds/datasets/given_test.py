@@ -24,6 +24,8 @@ class GivenTest:
 
 def places_among(labels: list[Any], classes: NDArray[Any]) -> NDArray[np.intp]:
     """Each label's position in `classes`, or −1. 1.0 is "1", and True is "TRUE"."""
+    if classes.dtype.kind in "mM":  # NumPy spells a time otherwise than pandas does
+        classes, labels = pd.Index(classes).to_numpy(object), list(pd.Index(labels))
     spellings = pd.Series(map(loose_spelling, classes)).drop_duplicates(keep=False)
     loose = dict(zip(spellings, spellings.index, strict=True))
     exact = {str(label): place for place, label in enumerate(classes)}

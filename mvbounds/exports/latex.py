@@ -7,13 +7,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from mvbounds import text
+from mvbounds.display import as_warnings
 from mvbounds.exceptions import own_errors
 from mvbounds.reporting.captions import search_gap
-from mvbounds.reporting.names import (
-    BEYOND_THE_PAPER,
-    chosen_bounds,
-    chosen_methods,
-)
+from mvbounds.reporting.names import BEYOND_THE_PAPER, chosen_bounds, chosen_methods
 from mvbounds.reporting.study_means import Cell, all_warnings, descriptions, doubts, means_table
 from mvbounds.reporting.tables import bounds_table, describe, what_is_withheld
 from mvbounds.runs.result import Result
@@ -81,20 +78,20 @@ def _tabular(
 
 
 def result_latex(result: Result, methods: Any, bounds: Any) -> str:
-    shown = chosen_methods(result, methods), chosen_bounds(result, bounds)
-    weightings = [method.id for method in shown[0] if method.id in result.all_weightings]
-    own = [result.rules[i].label for i in shown[1] if result.rules[i].is_own]
+    methods, bounds = chosen_methods(result, methods), chosen_bounds(result, bounds)
+    weightings = [method.id for method in methods if method.id in result.all_weightings]
+    own = [result.formulas[i].label for i in bounds if result.formulas[i].is_own]
     notes = [
         describe(result),
         what_is_withheld(result)
         or f"Each {'built-in ' if own else ''}bound holds on its own with "
         f"{text.confidence(result.delta)} confidence.",
-        *filter(None, [search_gap(result, weightings, shown[1])]),
-        *([BEYOND_THE_PAPER] if "mtnd" in (*weightings, *shown[1]) else []),
+        *filter(None, [search_gap(result, weightings, bounds)]),
+        *([BEYOND_THE_PAPER] if "mtnd" in (*weightings, *bounds) else []),
         *(f"mvbounds has not proved {label}." for label in own),
-        *(f"Warning: {warning}" for warning in result.warnings_with(*shown[0])),
+        *as_warnings(result.warnings_with(*methods)),
     ]
-    table = bounds_table(result, *shown).replace("not applicable", "–")
+    table = bounds_table(result, methods, bounds).replace("not applicable", "–")
     rows = [[Cell(str(cell)) for cell in row] for row in table.to_numpy().tolist()]
     return _tabular(list(table.columns), [rows], 1, notes)
 
@@ -139,7 +136,7 @@ def study_to_latex(
         "Mean and standard deviation over the runs. Bounds are rounded up. Bold marks the lowest "
         "mean of a column on a data set, and is no test of significance.",
         "The guarantee is the bound that belongs to the row's vote.",
-        *(f"Warning: {warning}" for warning in all_warnings(studies)),
+        *as_warnings(all_warnings(studies)),
     ]
     blocks = [[first, *([Cell(""), *row[1:]] for row in rest)] for first, *rest in means.blocks]
     return _tabular(

@@ -27,10 +27,10 @@ def bullets(items: Iterable[str]) -> str:
     return box("ul", listed) if listed else ""
 
 
-def table(cells: pd.DataFrame, style: str = "") -> str:
+def table(cells: pd.DataFrame) -> str:
     head = box("tr", (box("th", [escape(str(name))]) for name in cells.columns))
     rows = (box("tr", (box("td", [escape(str(cell))]) for cell in row)) for row in cells.to_numpy())
-    return box("table", [box("thead", [head]), box("tbody", rows)], style)
+    return box("table", [box("thead", [head]), box("tbody", rows)])
 
 
 def chart(figure: go.Figure) -> str:

@@ -4,53 +4,56 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from mvbounds.checks.finding import warnings_of
 from mvbounds.exports.markup import bullets, chart, section, table, tag
-from mvbounds.exports.report_run import ReportedRun
 from mvbounds.exports.report_summary import MOST_CLASSES
+from mvbounds.exports.run_facts import RunFacts
 from mvbounds.plots.classes import confusion_heatmap
 from mvbounds.reporting.classes import per_class_table
 from mvbounds.reporting.decisions import curve_caption, curve_table
-from mvbounds.reporting.tables import shown
-from mvbounds.text import counted, percent
-from mvbounds.theory.certificates.base import Certificate
-from mvbounds.theory.certificates.decision import DecisionCertificate
+from mvbounds.reporting.statements.guarantees import measured_on, statement
+from mvbounds.text import bound_words, counted, percent
+from mvbounds.theory.proofs.base import Proof
+from mvbounds.theory.proofs.decision import DecisionProof
 from mvbounds.version import versions
 
 _MOST_WEIGHTS = 20
 
 
-def appendix(certificate: Certificate, run: ReportedRun | None) -> Iterator[str]:
+def appendix(proof: Proof, run: RunFacts) -> Iterator[str]:
     yield tag("h1", "Appendix")
-    yield section("The statement in full, to quote", tag("blockquote", certificate.statement))
-    if warnings := run.warnings if run else certificate.warnings:
+    yield section("The statement in full, to quote", tag("blockquote", statement(proof)))
+    if warnings := warnings_of(run.findings):
         yield section("The warnings in full, with their remedies", bullets(warnings))
-    if isinstance(certificate, DecisionCertificate):
-        caption = curve_caption(certificate)
-        if not certificate.scope.withheld:
+    if isinstance(proof, DecisionProof):
+        caption = curve_caption(proof)
+        if not proof.scope.withheld:
             caption += " Any row may be picked after seeing them. The other figures are estimates."
-        yield section("Every threshold", tag("p", caption), table(curve_table(certificate)))
-    if certificate.classes is not None:
+        yield section("Every threshold", tag("p", caption), table(curve_table(proof)))
+    if proof.class_counts.any():
         yield section(
             "Confusion matrix",
-            tag("p", f"Counted on {certificate.measured_on}."),
-            chart(confusion_heatmap(certificate.confusion())),
+            tag("p", f"Counted on {measured_on(proof)}."),
+            chart(confusion_heatmap(proof.confusion())),
         )
-        if len(certificate.classes) > MOST_CLASSES:
-            yield section("Every class", table(per_class_table(certificate)))
-    yield from run.sections() if run else _without_a_run(certificate)
-    facts = _facts(certificate, run)
+        if len(proof.classes) > MOST_CLASSES:
+            yield section("Every class", table(per_class_table(proof)))
+    yield from run.sections or _without_a_run(proof)
+    facts = _facts(proof, run)
     yield section("Settings", table(pd.DataFrame(facts.items(), columns=["Setting", "Value"])))
 
 
-def _without_a_run(certificate: Certificate) -> Iterator[str]:
-    bounds = [bound for bound in certificate.bounds.values() if bound.value is not None]
-    if len(bounds) > 1 and not certificate.scope.withheld:
+def _without_a_run(proof: Proof) -> Iterator[str]:
+    bounds = [bound for bound in proof.bounds.values() if bound.value is not None]
+    if len(bounds) > 1 and not proof.scope.withheld:
         yield section(
             "Every bound on this vote",
             tag("p", "Each holds on its own. Picking the least after the fact costs confidence."),
-            table(pd.DataFrame({"Bound": b.label, "Limit": shown(b)} for b in bounds)),
+            table(
+                pd.DataFrame({"Bound": b.label, "Limit": bound_words(b.value or 0)} for b in bounds)
+            ),
         )
-    weights = pd.Series(certificate.weights, certificate.names)
+    weights = pd.Series(proof.weights, proof.names)
     if weights.nunique() > 1:
         most = weights.nlargest(_MOST_WEIGHTS)
         held = f"These {len(most)} of {len(weights):,} hold {percent(most.sum())} of the weight."
@@ -61,12 +64,12 @@ def _without_a_run(certificate: Certificate) -> Iterator[str]:
         )
 
 
-def _facts(certificate: Certificate, run: ReportedRun | None) -> dict[str, str]:
+def _facts(proof: Proof, run: RunFacts) -> dict[str, str]:
     facts = {
-        "Bound": certificate.guarantee.label,
-        "Chance that it fails (δ)": f"{certificate.delta:g}",
+        "Bound": proof.guarantee.label,
+        "Chance that it fails (δ)": f"{proof.delta:g}",
     }
-    if certificate.classes is not None:  # release 1.0 kept only the least count of any voter
-        facts["Checked on"] = counted(certificate.n_rows, certificate.scope.unit)
+    if proof.class_counts.any():
+        facts["Checked on"] = counted(proof.n_rows, proof.scope.unit)
     software = ", ".join(f"{name} {version}" for name, version in versions().items())
-    return facts | (run.facts() if run else {}) | {"Report written with": software}
+    return facts | dict(run.settings) | {"Report written with": software}

@@ -1,5 +1,6 @@
 """What a run adds to its certificate's report: its data, its voters' charts and its settings."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,11 +9,13 @@ from mvbounds.caching import cached_property
 from mvbounds.checks.finding import Finding, warnings_of
 from mvbounds.datasets.catalog import label_of
 from mvbounds.exports.markup import bullets, chart, section, table, tag
+from mvbounds.exports.report import document, write_report
+from mvbounds.exports.run_facts import RunFacts
 from mvbounds.plots.bounds import bounds_against_error, parts_of_bounds
 from mvbounds.plots.pairs import heatmap
 from mvbounds.plots.weights import weight_bars
 from mvbounds.reporting import captions, frames, pair_captions
-from mvbounds.reporting.pair_frames import PairView, voter_order
+from mvbounds.reporting.pair_frames import PairView
 from mvbounds.reporting.tables import bounds_table, describe, vacuous_reasons, what_holds
 from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.methods.catalog import MethodLike
@@ -47,10 +50,6 @@ class ReportedRun:
         return self.result.findings_with(self.method)
 
     @property
-    def warnings(self) -> list[str]:
-        return warnings_of(self.findings)
-
-    @property
     def source(self) -> str:
         """A sentence on the table that the voters learned from, if there is one."""
         if not (data := self.result.data):
@@ -59,12 +58,17 @@ class ReportedRun:
         name = f"the table {quoted(label_of(data.name))}," if is_named else "a table"
         return f"The data are {name} of {counted(len(data.y), 'row')}."
 
+    @property
+    def facts(self) -> RunFacts:
+        sections = list(self._sections())
+        return RunFacts(self.findings, self.source, self.vote.holdout, sections, self._settings())
+
+    def write(self, path: str | os.PathLike[str]) -> None:
+        write_report(path, self.vote.certificate, self.facts)
+
     def _bound_sections(self, weighting: str) -> Iterator[str]:
-        result, weightings, bounds = (
-            self.result,
-            self.weightings,
-            self.bounds or self.result.usual_bounds,
-        )
+        result, weightings = self.result, self.weightings
+        bounds = self.bounds or result.usual_bounds
         compared = frames.bounds_frame(result, weightings, bounds)
         parts = frames.parts_frame(result, weighting, bounds)
         yield section(
@@ -87,7 +91,7 @@ class ReportedRun:
             chart(parts_of_bounds(parts)),
         )
 
-    def sections(self) -> Iterator[str]:
+    def _sections(self) -> Iterator[str]:
         result = self.result
         weighting = self.vote.method if self.vote.method in result.weightings else "tnd"
         if not result.weighted(weighting).scope.withheld:
@@ -98,21 +102,21 @@ class ReportedRun:
             chart(weight_bars(frames.weights_frame(result, [weighting]), weighting)),
         )
         view = PairView.of(result.votes)
-        if view.chance["correlation"].is_ruled_out:  # or else the picture would show only noise
-            drawn = view.drawn(voter_order(result, view, "Clustering", weighting))
+        if view.can_be_ranked():  # or else the picture would show only noise
             yield section(
                 "Which voters err together",
                 tag("p", pair_captions.heatmap(view, "correlation")),
-                chart(heatmap(drawn, "correlation")),
+                chart(heatmap(view.clustered(), "correlation")),
             )
-        if notes := [note for note in self._data["notes"] if note not in self.warnings]:
+        warnings = warnings_of(self.findings)
+        if notes := [note for note in self._data["notes"] if note not in warnings]:
             yield section("How the data were read", bullets(notes))
 
     @cached_property
     def _data(self) -> dict[str, Any]:
         return dict(self.result.context_dict()["data"])
 
-    def facts(self) -> dict[str, str]:
+    def _settings(self) -> dict[str, str]:
         settings = self.result.settings
         return {
             "Vote": self.vote.label,
@@ -120,6 +124,17 @@ class ReportedRun:
             **(_in_words(settings, self.vote.certificate.scope.has_given_test) if settings else {}),
             "Fingerprint of the data (SHA-256)": self._data["sha256"],
         }
+
+
+def report_html(
+    result: Result,
+    method: MethodLike,
+    weightings: Sequence[str] = MAIN_WEIGHTINGS,
+    bounds: Sequence[str] = (),
+) -> str:
+    """The report on one method of a run. The appendix compares these weightings and bounds."""
+    run = ReportedRun(result, method, weightings, bounds)
+    return document(run.vote.certificate, run.facts)
 
 
 def _in_words(settings: Settings, has_given_test: bool) -> dict[str, str]:

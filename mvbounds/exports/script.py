@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.io.column_layout import ColumnLayout
+from mvbounds.reporting.statements.guarantees import quantity
 from mvbounds.runs.methods.catalog import MethodLike
 from mvbounds.runs.methods.weighted import Weighted
 from mvbounds.runs.result import Result
@@ -38,7 +39,7 @@ class Origin:
     main: Call
     unlabelled: Call | None = None
     test: Call | None = None
-    labels: Call | None = None  # for outputs that were saved without them
+    labels: str | None = None  # their file, for outputs that were saved without them
     groups: str | Literal[False] | None = None  # for a bundled set, whose loader takes none
 
 
@@ -77,7 +78,7 @@ def rebuild_script(result: Result, method: MethodLike, origin: Origin) -> str:
         "",
         "print(certificate.to_frame().to_string(index=False))",
         "print(certificate.statement)",
-        f"print({certificate.quantity + ':'!r}, result.test_error({unquoted.arguments}))",
+        f"print({quantity(certificate) + ':'!r}, result.test_error({unquoted.arguments}))",
         *(f"print('Warning:', {warning!r})" for warning in warnings),
     ]
     return "\n".join(lines) + "\n"
@@ -124,7 +125,7 @@ def _test_rows(test: Call, data: Dataset) -> str:
 
 
 def _votes(result: Result, origin: Origin) -> list[str]:
-    labels = [f"labels={origin.labels.source!r}"] if origin.labels else []
+    labels = [f"labels={origin.labels!r}"] if origin.labels else []
     arguments = ["votes", "test", f"delta={result.delta!r}", *_extras(result)]
     return [
         f"votes = {origin.main.spelled(*labels)}",

@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, time
 from typing import Any
 
@@ -28,9 +28,8 @@ from mvbounds.io.inference.columns import ColumnReader
 from mvbounds.io.inference.labels import as_text, known_labels, unguarded
 from mvbounds.io.positions import check_indexes, is_numbered, names_by_position, sparse_rows
 from mvbounds.io.writing import unguard
-from mvbounds.text import listing, quoted
+from mvbounds.text import column_name, listing, quoted
 
-_KINDS = ("number", "date", "category")
 # The forms that change a number's size: how each is read, and the most that it usually comes to.
 _FORMS = {"percentages": ("45% is read as 0.45", 1), "times": ("08:30 is read as 8.5", 24)}
 _NA_TO_PANDAS = {"na", "n/a", "nan", "none", "null"}
@@ -58,8 +57,8 @@ class ColumnLayout:
     missing_labels: tuple[str, ...] | None = None  # if the user named them
     encoding: str | None = None  # if the user gave one
     # By column: "percentages", "times" (in hours), "durations" (in days) or "thousands".
-    written_as: dict[str, str] | None = None
-    largest: dict[str, float] | None = None  # each column of numbers' greatest absolute value
+    written_as: dict[str, str] = field(default_factory=dict)
+    largest: dict[str, float] = field(default_factory=dict)  # absolute value, by column of numbers
 
     @classmethod
     def of(cls, data: Dataset) -> "ColumnLayout":
@@ -106,27 +105,6 @@ class ColumnLayout:
             written_as=notation.get("written_as", {}) | durations,
             largest={name: size for name, kind, size in described if kind == "number"},
         )
-
-    def to_dict(self) -> dict[str, Any]:
-        """The layout in plain values, ready for JSON."""
-        return dict(json.loads(json.dumps(asdict(self))))
-
-    @classmethod
-    def from_dict(cls, values: dict[str, Any]) -> "ColumnLayout":
-        try:
-            given: dict[str, Any] = {
-                k: tuple(v) if isinstance(v, list) else v for k, v in values.items()
-            }
-            categories = {name: tuple(known) for name, known in values["categories"].items()}
-            given["categories"] = categories
-            layout = cls(**given)
-            if len(layout.names) != len(layout.kinds) or not set(layout.kinds) <= set(_KINDS):
-                raise ValueError(layout.kinds)
-            if not set(layout.given) <= {"decimal", "day_first"}:
-                raise ValueError(layout.given)
-        except (AttributeError, KeyError, TypeError, ValueError) as error:
-            raise InputError("The model's list of columns is damaged. Save it again.") from error
-        return layout
 
     def read(self, source: PathOrFile, options: ReadOptions) -> Sheet:
         """A later file's table, in training's encoding where that applies."""
@@ -238,7 +216,7 @@ class ColumnLayout:
                     changed[name] = restored
         forms = json.loads(frame.attrs[_OUR_READING]) if is_ours and self.from_file else {}
         self.check_sizes(given | changed, forms | reader.forms)
-        if not changed and list(rows.columns) == list(map(str, frame.columns)):
+        if not changed and list(rows.columns) == list(map(column_name, frame.columns)):
             return frame, doubts
         for name, column in changed.items():
             rows[name] = column.array
@@ -262,7 +240,7 @@ class ColumnLayout:
 
     def _labels(self, frame: pd.DataFrame) -> list[str]:
         """A frame's names, with training's in the place of repeated ones or of 0, 1, 2."""
-        labels, count = list(map(str, frame.columns)), frame.shape[1]
+        labels, count = list(map(column_name, frame.columns)), frame.shape[1]
         is_unnamed = labels in (numbered_names(count), list(map(str, range(count))))
         are_ours = set(labels) >= set(self.names)
         if is_unnamed and not are_ours and (self.from_file or count == len(self.names)):
@@ -277,8 +255,8 @@ class ColumnLayout:
 
     def check_sizes(self, rows: Any, forms: dict[str, str]) -> None:
         """Refuse percentages or times in one table, where the other's numbers are too large."""
-        for name, largest in (self.largest or {}).items():
-            ours, theirs = self._form(name), forms.get(name)
+        for name, largest in self.largest.items():
+            ours, theirs = self.written_as.get(name), forms.get(name)
             if ours in ("durations", theirs):
                 continue
             if theirs in _FORMS and largest > _FORMS[theirs][1]:
@@ -296,7 +274,7 @@ class ColumnLayout:
 
     def _thousands_doubts(self, name: str, column: pd.Series) -> list[Finding]:
         """pandas reads 2.000 as 2.0, and a column that is written so never reaches 1,000."""
-        is_grouped = name in self.point_grouped or self._form(name) == "thousands"
+        is_grouped = name in self.point_grouped or self.written_as.get(name) == "thousands"
         if not is_grouped or not types.is_float_dtype(column):
             return []
         remedy = "Read the file with dtype=str, or with thousands='.' and decimal=','."
@@ -304,7 +282,7 @@ class ColumnLayout:
         sizes = column.dropna().abs()
         if name in self.point_grouped and (fractions := sizes[sizes % 1 > 0]).size:
             raise InputError(f"{start} {fractions.iloc[0]}. {remedy}")
-        largest = (self.largest or {}).get(name, np.inf)
+        largest = self.largest.get(name, np.inf)
         small = sizes[sizes.between(1, 2 * largest / 1000)]
         if small.empty or sizes.max() >= 1000:
             return []
@@ -353,10 +331,10 @@ class ColumnLayout:
             if name in self.with_gaps:  # so an empty cell is one of them
                 known.discard("")
             return _as_trained(reader.categories(name, known), self.categories[name])
-        if (self.largest or {}).get(name) == 1 and (truths := reader.truths(name)) is not None:
+        if self.largest.get(name) == 1 and (truths := reader.truths(name)) is not None:
             return truths
         column = self._in_hours(name, reader.column(name, expect_quantity=True))
-        if self._form(name) == "durations" and reader.forms.get(name) == "times":
+        if self.written_as.get(name) == "durations" and reader.forms.get(name) == "times":
             column = column / 24
         if _holds_dates(column) != (name in self._dates) and column.notna().any():
             raise InputError(
@@ -365,12 +343,9 @@ class ColumnLayout:
             )
         return column
 
-    def _form(self, name: str) -> str | None:
-        return (self.written_as or {}).get(name)
-
     def _in_hours(self, name: str, column: pd.Series) -> pd.Series:
         """Voters take a typed duration in days, but training's times were read as hours."""
-        if self._form(name) == "times" and types.is_timedelta64_dtype(column):
+        if self.written_as.get(name) == "times" and types.is_timedelta64_dtype(column):
             return column / pd.Timedelta(hours=1)
         return column
 

@@ -9,7 +9,7 @@ import cloudpickle
 
 from mvbounds import text
 from mvbounds.exceptions import InputError
-from mvbounds.theory.bounds.own import own_rules
+from mvbounds.theory.bounds.own import checked_bounds
 from mvbounds.theory.bounds.rule import BoundRule
 
 
@@ -32,10 +32,10 @@ def load_plugin(path: str | os.PathLike[str]) -> tuple[BoundRule, ...]:
     for name in sys.modules.keys() - known:
         if Path(getattr(sys.modules[name], "__file__", None) or "").parent == folder:
             cloudpickle.register_pickle_by_value(sys.modules[name])
-    rules = [value for value in names.values() if isinstance(value, BoundRule)]
-    if not rules:
+    bounds = [value for value in names.values() if isinstance(value, BoundRule)]
+    if not bounds:
         raise InputError(
             f"The plugin {text.quoted(path)} defines no bound. Add a line such as: "
             'rule = mvbounds.BoundRule("mine", formula)'
         )
-    return own_rules(rules)
+    return checked_bounds(bounds)

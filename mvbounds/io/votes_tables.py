@@ -30,8 +30,8 @@ from mvbounds.io.saving import write_atomically
 from mvbounds.io.tables import find_column
 from mvbounds.io.writing import to_csv, unguard
 from mvbounds.text import counted, listing, loose_spelling, quoted
-from mvbounds.theory.scope import Scope
 from mvbounds.theory.votes import codes as coding
+from mvbounds.theory.votes.scope import Scope
 from mvbounds.theory.votes.table import Votes
 
 _LABEL = "label"
@@ -142,9 +142,9 @@ def to_votes(sheet: Sheet, target: str | None) -> Votes:
         notes.append(f"No row is labelled {listing(strangers)}, so predicting it counts as wrong.")
     names = [unguard(name) for name in voters]
     spare = codes[~labelled]
-    votes = Votes.from_codes(codes[labelled], label_codes[labelled], classes, names, spare, notes)
+    table = (codes[labelled], label_codes[labelled], classes, names, spare)
+    votes = Votes.from_codes(*table, notes, Scope(unguard(target)), is_imported=True)
     slips.refuse_label_copies(votes, target)
-    votes.scope, votes.is_imported = Scope(unguard(target)), True
     refuse(votes.miscodings())
     return votes
 

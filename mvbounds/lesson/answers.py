@@ -42,25 +42,25 @@ def overlap(toy: ToyVoters) -> str:
 
 def line_or_parabola(wrong: WrongWeight | None) -> str:
     """Step 2: when does TND win?"""
-    rule = (
+    reason = (
         "The parabola is below the line for W between 0 and ½, and above it beyond. So TND wins "
         "when mistakes are spread thinly, a few wrong voters on many examples, and loses when the "
         "voters fail together."
     )
-    return f"{rule} For these bars, {tighter(wrong.gibbs, wrong.tandem)}." if wrong else rule
+    return f"{reason} For these bars, {tighter(wrong.gibbs, wrong.tandem)}." if wrong else reason
 
 
 def only_allies(real: RealVote | None) -> str:
     """The extra step: why is 4a no bound?"""
-    rule = (
+    reason = (
         "Because scattered voters still take weight from the right class. Let five voters name "
         "five classes on every example, and the tie go to a wrong one. The vote always errs, yet "
         "a = 4/25, so 4a is only 64%. With t = 16/25, MTND is 160%, and holds."
     )
     if real is None or not real.wrong.tandem:
-        return rule
+        return reason
     return (
-        f"{rule}\n\nIn your ensemble, t = {percent(real.wrong.tandem)} and "
+        f"{reason}\n\nIn your ensemble, t = {percent(real.wrong.tandem)} and "
         f"a = {percent(real.same_wrong)}. Since a lies between 0 and t, MTND is never above TND, "
         "and never below half of it."
     )

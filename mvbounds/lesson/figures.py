@@ -9,8 +9,20 @@ from numpy.typing import NDArray
 
 from mvbounds.lesson.captions import bound_name, oracle_words
 from mvbounds.lesson.frames import FO_OPTIMUM, Regions
-from mvbounds.plots.canvas import Spec, axis, figure, guide, log_axis, rate_axis, rule, series
-from mvbounds.plots.palette import COLOURS, NEUTRAL, WRONG, faded, label
+from mvbounds.plots.canvas import (
+    NEUTRAL,
+    WRONG,
+    Spec,
+    axis,
+    dotted_line,
+    faded,
+    figure,
+    guide,
+    legend_key,
+    log_axis,
+    rate_axis,
+)
+from mvbounds.plots.palette import COLOURS, label, series
 from mvbounds.runs.methods.holdout import HOLDOUT
 from mvbounds.text import percent
 from mvbounds.theory.votes.pairs import Floats
@@ -29,8 +41,8 @@ def mistakes_grid(wrong: NDArray[np.bool_]) -> go.Figure:
     traces = [
         _cells(wrong, [_EMPTY, WRONG], x=examples, y=np.arange(1, len(wrong) + 1), **gaps),
         _cells(outvoted[None], [_EMPTY, WRONG], x=examples, y=["Vote"], yaxis="y2", xgap=1),
-        _key("Wrong", WRONG),
-        _key("Right", faded(NEUTRAL, 0.3)),
+        legend_key("Wrong", WRONG),
+        legend_key("Right", faded(NEUTRAL, 0.3)),
     ]
     x = axis(
         "Examples, hardest first",
@@ -160,9 +172,9 @@ def bag_strips(scored: pd.DataFrame) -> go.Figure:
     rows, names = scored.index + 1, [*("Voter 1", "Voter 2")[: scored.shape[1]], "The pair"]
     traces = [
         _cells(cells, [_EMPTY, COLOURS["fo"], COLOURS["tnd"]], x=rows, y=names, xgap=1, ygap=14),
-        _key("Scores a voter, for FO", COLOURS["fo"]),
-        _key("Scores the pair, for TND", COLOURS["tnd"]),
-        _key("Cannot score", faded(NEUTRAL, 0.3)),
+        legend_key("Scores a voter, for FO", COLOURS["fo"]),
+        legend_key("Scores the pair, for TND", COLOURS["tnd"]),
+        legend_key("Cannot score", faded(NEUTRAL, 0.3)),
     ]
     x = axis("Rows", showgrid=False, range=[0.5, len(rows) + 0.5])
     return figure(traces, x, axis("", type="category", autorange="reversed", showgrid=False), 280)
@@ -174,7 +186,7 @@ def price_of_data(frame: pd.DataFrame, rows: int, unit: str = "row") -> go.Figur
         traces.append(series(i, frame.index, frame[i], "lines"))
         traces.append(guide(frame.index, frame[f"oracle_{i}"], f"Oracle {label(i)}", COLOURS[i]))
     x = log_axis(f"Training {unit}s", [100, 10_000, 1_000_000], range=[1.9, 6.4])
-    return figure(traces, x, rate_axis("Bound"), _HEIGHT - 30, shapes=[rule(x=rows)])
+    return figure(traces, x, rate_axis("Bound"), _HEIGHT - 30, shapes=[dotted_line(x=rows)])
 
 
 def lambda_curve(frame: pd.DataFrame) -> go.Figure:
@@ -188,10 +200,10 @@ def lambda_curve(frame: pd.DataFrame) -> go.Figure:
     return figure(traces, log_axis("λ", [0.001, 0.01, 0.1, 1]), y, _HEIGHT - 40)
 
 
-def weight_path(frame: pd.DataFrame, position: int, start: str = "uniform") -> go.Figure:
+def weight_path(frame: pd.DataFrame, position: int, start: str) -> go.Figure:
     """A panel, with a scale of its own, for each of FO, TND and the test error in the frame."""
     shown = [i for i in ("test_error", "tnd", "fo") if i in frame and frame[i].notna().any()]
-    traces, panels, shapes = [], {}, [rule(x=position)]
+    traces, panels, shapes = [], {}, [dotted_line(x=position)]
     for number, i in enumerate(shown, 1):
         line = series(i, frame.index, frame[i], "lines", yaxis=f"y{number}")
         here = series(i, [position], [frame.loc[position, i]], "markers", yaxis=f"y{number}")
@@ -273,7 +285,7 @@ def promises(frame: pd.DataFrame) -> go.Figure:
         axis("", range=[len(bounds) - 0.5, -0.5], zeroline=False, **lanes),
         _HEIGHT + 40,
         showlegend=False,
-        shapes=[zone, rule(x=0)],
+        shapes=[zone, dotted_line(x=0)],
         annotations=[
             note | {"text": "✕ Broken ", "xanchor": "right"},
             note | {"text": " ● Kept", "xanchor": "left"},
@@ -299,16 +311,3 @@ def _cells(values: NDArray[Any], colours: list[str], **more: Any) -> Spec:
     scale = [[i / (len(colours) - 1), colour] for i, colour in enumerate(colours)]
     look = {"zmin": 0, "zmax": 1, "colorscale": scale, "showscale": False, "hoverinfo": "skip"}
     return {"type": "heatmap", "z": values.astype(np.float32), **look, **more}
-
-
-def _key(name: str, colour: str) -> Spec:
-    """A legend entry for a heatmap's colour."""
-    marker = {"color": colour, "symbol": "square", "size": 12}
-    return {
-        "type": "scatter",
-        "x": [None],
-        "y": [None],
-        "mode": "markers",
-        "name": name,
-        "marker": marker,
-    }

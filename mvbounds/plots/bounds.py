@@ -1,7 +1,5 @@
 """Bounds against test error, and what they are made of."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -10,15 +8,14 @@ from mvbounds.plots import palette
 from mvbounds.plots.canvas import (
     Spec,
     axis,
-    bars,
     escape_html,
+    faded,
     figure,
     rate_axis,
-    series,
     whiskers,
     with_room_for_labels,
 )
-from mvbounds.plots.palette import COLOURS, PARTS, faded, label
+from mvbounds.plots.palette import COLOURS, PARTS, bars, label, series
 from mvbounds.text import bound_words, percent
 from mvbounds.theory.bounds.multi_class_tandem import MTND
 
@@ -72,9 +69,9 @@ def bounds_of_one_vote(frame: pd.DataFrame) -> go.Figure:
 
 
 @palette.knows_own_bounds
-def guarantees_against_error(frame: pd.DataFrame, names: Sequence[str], title: str) -> go.Figure:
-    """A row per vote: its own bound in that bound's colour, and its test error."""
-    frame, traces = frame.assign(name=escape_html(names)), []
+def guarantees_against_error(frame: pd.DataFrame, title: str) -> go.Figure:
+    """A row per method: its own bound in that bound's colour, and its test error."""
+    frame, traces = frame.assign(name=escape_html(frame["method"])), []
     for bound, rows in frame.groupby("bound", sort=False):
         trace = bars(bound, rows["value"], rows["name"], orientation="h", offsetgroup="bound")
         traces += _with_plain_legend(bound, trace | _values(bound, rows["value"]))

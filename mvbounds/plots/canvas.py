@@ -7,11 +7,10 @@ from typing import Any
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
-from mvbounds.plots import palette
-from mvbounds.plots.palette import NEUTRAL, label
-
 Spec = dict[str, Any]
 
+NEUTRAL, WRONG, HEAT = "#8A919C", "#B5446E", "Viridis"
+ANSWERED, FLAGGED = "#2F9E8F", "#D0679D"
 _FONT = 14
 
 
@@ -68,29 +67,9 @@ def with_room_for_labels(bars_across: go.Figure) -> go.Figure:
     return bars_across.update_layout(margin_r=40)
 
 
-def series(idea: str, x: ArrayLike, y: ArrayLike, mode: str = "lines+markers", **more: Any) -> Spec:
-    """Lines or points in an idea's colour, with its marker and its name."""
-    return {
-        "type": "scatter",
-        "x": x,
-        "y": y,
-        "mode": mode,
-        "name": label(idea),
-        "line": {"color": palette.colour(idea), "width": 2.5},
-        "marker": {"color": palette.colour(idea), "symbol": palette.marker(idea), "size": 8},
-        **more,
-    }
-
-
-def bars(idea: str, x: ArrayLike, y: ArrayLike, **more: Any) -> Spec:
-    return {
-        "type": "bar",
-        "x": x,
-        "y": y,
-        "name": label(idea),
-        "marker": {"color": palette.colour(idea)},
-        **more,
-    }
+def faded(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
 
 
 def guide(x: ArrayLike, y: ArrayLike, name: str, colour: str = NEUTRAL, **more: Any) -> Spec:
@@ -100,7 +79,14 @@ def guide(x: ArrayLike, y: ArrayLike, name: str, colour: str = NEUTRAL, **more: 
     return {"type": "scatter", "x": x, "y": y, "name": name, **look, **more}
 
 
-def rule(*, x: float | None = None, y: float | None = None, **more: Any) -> Spec:
+def legend_key(name: str, colour: str) -> Spec:
+    """A legend entry for a heatmap's colour."""
+    marker = {"color": colour, "symbol": "square", "size": 12}
+    nowhere = {"x": [None], "y": [None]}
+    return {"type": "scatter", "mode": "markers", "name": name, "marker": marker, **nowhere}
+
+
+def dotted_line(*, x: float | None = None, y: float | None = None, **more: Any) -> Spec:
     """A dotted line right across the figure, for `shapes`."""
     across = {"x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
     if x is None:

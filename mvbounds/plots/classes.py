@@ -3,9 +3,18 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from mvbounds.plots.canvas import axis, escape_html, figure, rate_axis, with_room_for_labels
-from mvbounds.plots.palette import COLOURS, HEAT, WRONG, faded
+from mvbounds.plots.canvas import (
+    HEAT,
+    WRONG,
+    axis,
+    escape_html,
+    faded,
+    figure,
+    rate_axis,
+    with_room_for_labels,
+)
 from mvbounds.text import bound_words
+from mvbounds.theory.bounds.tandem import TND
 
 _MOST_WRITTEN = 12  # with more classes, the counts would not fit their cells
 _MOST_CLASSES = 60
@@ -20,7 +29,7 @@ def class_limits(frame: pd.DataFrame) -> go.Figure:
     names, across = escape_html(frame["class"]), {"type": "bar", "orientation": "h"}
     limits = {"x": frame["bound"], "name": "Limit", "text": frame["bound"].map(bound_words)}
     limits |= {
-        "marker": {"color": faded(COLOURS["tnd"], 0.45)},
+        "marker": {"color": faded(TND.colour, 0.45)},
         "textposition": "outside",
         "cliponaxis": False,
     }

@@ -6,8 +6,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from mvbounds.plots import palette
-from mvbounds.plots.canvas import Spec, axis, figure, log_axis, rate_axis, rule, series
-from mvbounds.plots.palette import faded
+from mvbounds.plots.canvas import Spec, axis, dotted_line, faded, figure, log_axis, rate_axis
+from mvbounds.plots.palette import series
 
 
 @palette.knows_own_bounds
@@ -29,21 +29,14 @@ def bounds_along(
     for idea in ideas:
         if len(frame) > len(means):
             outline = [*most[idea], *least[idea][::-1]]
-            look = {
-                "fill": "toself",
-                "fillcolor": faded(palette.colour(idea), 0.2),
-                "hoverinfo": "skip",
-            }
-            traces.append(
-                series(
-                    idea, x + x[::-1], outline, "none", showlegend=False, legendgroup=idea, **look
-                )
-            )
+            look: Spec = {"fill": "toself", "fillcolor": faded(palette.colour(idea), 0.2)}
+            look |= {"hoverinfo": "skip", "showlegend": False, "legendgroup": idea}
+            traces.append(series(idea, x + x[::-1], outline, "none", **look))
         traces.append(series(idea, x, means[idea], legendgroup=idea))
-    shapes = [] if mark is None else [rule(x=mark)]
+    shapes = [] if mark is None else [dotted_line(x=mark)]
     if most.max(axis=None) >= 1:
         shapes.append(
-            rule(y=1, label={"text": "vacuous", "textposition": "end", "yanchor": "bottom"})
+            dotted_line(y=1, label={"text": "vacuous", "textposition": "end", "yanchor": "bottom"})
         )
     horizontal = log_axis(title, x) if log else axis(title)
     return figure(

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from mvbounds.plots.canvas import axis, figure, rate_axis, rule
-from mvbounds.plots.palette import COLOURS, WRONG
+from mvbounds.plots.canvas import WRONG, axis, dotted_line, figure, rate_axis
+from mvbounds.plots.palette import COLOURS
 
 _EDGES = np.linspace(-1, 1, 41)
 
@@ -21,5 +21,10 @@ def margins_chart(frame: pd.DataFrame) -> go.Figure:
         traces.append(bar | {"marker": {"color": colour}})
     x = axis("The right class's lead over its best rival", tickformat=".0%", range=[-1, 1])
     return figure(
-        traces, x, rate_axis("Share of rows"), barmode="stack", bargap=0.05, shapes=[rule(x=0)]
+        traces,
+        x,
+        rate_axis("Share of rows"),
+        barmode="stack",
+        bargap=0.05,
+        shapes=[dotted_line(x=0)],
     )

@@ -3,8 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from mvbounds.plots.canvas import axis, escape_html, figure
-from mvbounds.plots.palette import HEAT
+from mvbounds.plots.canvas import HEAT, axis, escape_html, figure
 from mvbounds.reporting.pair_frames import PairView
 
 _HOVER = (

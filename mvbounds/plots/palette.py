@@ -11,10 +11,12 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import pandas as pd
+from numpy.typing import ArrayLike
 
+from mvbounds.plots.canvas import ANSWERED, FLAGGED, NEUTRAL, Spec
 from mvbounds.reporting.names import name_in
 from mvbounds.runs.methods.catalog import METHODS
-from mvbounds.runs.methods.decisions import DECISIONS
+from mvbounds.runs.methods.decisions import Defer, Flag
 from mvbounds.runs.methods.holdout import HOLDOUT
 from mvbounds.theory.bounds.catalog import BOUNDS
 from mvbounds.theory.weights.weightings import WEIGHTINGS
@@ -22,18 +24,16 @@ from mvbounds.theory.weights.weightings import WEIGHTINGS
 P = ParamSpec("P")
 T = TypeVar("T")
 
-NEUTRAL = "#8A919C"
-
 COLOURS = {
     **{i: idea.colour for i, idea in (WEIGHTINGS | BOUNDS | METHODS).items()},
-    **{i: method.colour for i, method in DECISIONS.items()},
+    Defer.id: ANSWERED,
+    Flag.id: FLAGGED,
     "holdout_bound": HOLDOUT.colour,
     "test_error": NEUTRAL,
 }
-MARKERS = {**{i: rule.marker for i, rule in BOUNDS.items()}, HOLDOUT.id: "cross", "test_error": "x"}
+MARKERS = {i: bound.marker for i, bound in BOUNDS.items()}
+MARKERS |= {HOLDOUT.id: "cross", "test_error": "x"}
 PARTS = {"empirical": "#5F6B7D", "finite_data": "#AEB8C7", "moved_weights": "#B5446E"}
-WRONG = "#B5446E"
-HEAT = "Viridis"
 
 _FRAME: ContextVar[pd.DataFrame | None] = ContextVar("the frame being drawn", default=None)
 _OWN_COLOURS = ("#7A5C3E", "#5B8C2A", "#B05FC0", "#4F6D8F")
@@ -63,12 +63,9 @@ def colour(idea: str) -> str:
     """Users' bounds that name no colour of their own take one each."""
     if idea not in (own := _own()):
         return COLOURS.get(idea, NEUTRAL)
-    given = own[idea].get("colour", _OWN_COLOURS[0])
-    return (
-        _OWN_COLOURS[list(own).index(idea) % len(_OWN_COLOURS)]
-        if given == _OWN_COLOURS[0]
-        else str(given)
-    )
+    if (given := own[idea].get("colour", _OWN_COLOURS[0])) != _OWN_COLOURS[0]:
+        return str(given)
+    return _OWN_COLOURS[list(own).index(idea) % len(_OWN_COLOURS)]
 
 
 def marker(idea: str) -> str:
@@ -79,6 +76,26 @@ def _own() -> dict[str, Any]:
     return {} if (frame := _FRAME.get()) is None else frame.attrs.get("own", {})
 
 
-def faded(colour: str, opacity: float) -> str:
-    red, green, blue = bytes.fromhex(colour[1:])
-    return f"rgba({red},{green},{blue},{opacity})"
+def series(idea: str, x: ArrayLike, y: ArrayLike, mode: str = "lines+markers", **more: Any) -> Spec:
+    """Lines or points in an idea's colour, with its marker and its name."""
+    return {
+        "type": "scatter",
+        "x": x,
+        "y": y,
+        "mode": mode,
+        "name": label(idea),
+        "line": {"color": colour(idea), "width": 2.5},
+        "marker": {"color": colour(idea), "symbol": marker(idea), "size": 8},
+        **more,
+    }
+
+
+def bars(idea: str, x: ArrayLike, y: ArrayLike, **more: Any) -> Spec:
+    return {
+        "type": "bar",
+        "x": x,
+        "y": y,
+        "name": label(idea),
+        "marker": {"color": colour(idea)},
+        **more,
+    }

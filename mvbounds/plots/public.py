@@ -1,13 +1,14 @@
 """The `plot_*` functions: a result in, the dashboard's figure out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from mvbounds.exceptions import InputError, as_list, choose, own_errors
+from mvbounds.certificates.kinds import DecisionCertificate
+from mvbounds.exceptions import InputError, choose, own_errors
 from mvbounds.plots.bounds import bounds_against_error
 from mvbounds.plots.curves import bounds_along
 from mvbounds.plots.decisions import trade_off
@@ -16,14 +17,12 @@ from mvbounds.plots.pairs import heatmap
 from mvbounds.plots.weights import weight_bars
 from mvbounds.reporting import frames
 from mvbounds.reporting.margins import margins_frame
-from mvbounds.reporting.names import chosen_bounds, chosen_methods
-from mvbounds.reporting.pair_frames import MEASURES, PairView, voter_order
+from mvbounds.reporting.names import chosen_bounds, chosen_methods, named_ids
+from mvbounds.reporting.pair_frames import MEASURES, PairView
 from mvbounds.runs.methods.catalog import MethodLike
 from mvbounds.runs.result import Result
 from mvbounds.runs.sweeps import SWEEPS
 from mvbounds.theory.bounds.catalog import BOUNDS
-from mvbounds.theory.bounds.rule import BoundRule
-from mvbounds.theory.certificates.decision import DecisionCertificate
 
 
 @own_errors
@@ -79,7 +78,7 @@ def plot_weights(result: Result, weightings: Sequence[str] = ("fo", "tnd")) -> g
     --------
     >>> figure = mvbounds.plot_weights(mvbounds.run("moons", n_voters=5))
     """
-    shown = _ids(weightings, _result(result).all_weightings, "weighting")
+    shown = named_ids(weightings, _result(result).all_weightings, "weighting")
     if not shown:
         raise InputError("Name at least one weighting to draw.")
     frame = frames.weights_frame(result, shown)
@@ -115,10 +114,7 @@ def plot_errors(result: Result, measure: str = "correlation") -> go.Figure:
     >>> figure = mvbounds.plot_errors(mvbounds.run("moons", n_voters=5))
     """
     choose(MEASURES, measure, "measure")
-    pairs = PairView.of(_result(result).votes)
-    return _on_white(
-        heatmap(pairs.drawn(voter_order(result, pairs, "Clustering", "uniform")), measure)
-    )
+    return _on_white(heatmap(PairView.of(_result(result).votes).clustered(), measure))
 
 
 @own_errors
@@ -203,14 +199,6 @@ def _result(result: Any) -> Result:
             f"Give a result of run or result_from_votes, not a {type(result).__name__}."
         )
     return result
-
-
-def _ids(given: Any, known: Mapping[str, Any], what: str) -> list[str]:
-    listed = [] if given is None else as_list(given)
-    ids = [one.id if isinstance(one, BoundRule) else one for one in listed]
-    for one in ids:
-        choose(known, one, what)
-    return ids
 
 
 def _on_white(figure: go.Figure) -> go.Figure:

@@ -12,16 +12,14 @@ from mvbounds.plots import palette
 from mvbounds.plots.canvas import (
     Spec,
     axis,
-    bars,
+    dotted_line,
     escape_html,
     figure,
     guide,
     rate_axis,
-    rule,
-    series,
     whiskers,
 )
-from mvbounds.plots.palette import label
+from mvbounds.plots.palette import bars, label, series
 from mvbounds.runs.methods.catalog import METHODS
 
 _LOG_FROM = 20  # a figure this many times smaller than another would vanish on a linear axis
@@ -33,48 +31,48 @@ _NEAR_RATIOS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1, 1.05, 1.1, 1.2, 1.3, 1.5, 1.75
 
 @palette.knows_own_bounds
 def ratio_boxes(frame: pd.DataFrame, most_upright: int = _MOST_UPRIGHT) -> go.Figure:
-    """A box per data set and weighting, on a log axis. A few runs are all drawn."""
+    """A box per data set and method, on a log axis. A few runs are all drawn."""
     points = {"boxpoints": "all", "pointpos": 0} if frame["repeat"].nunique() <= 10 else {}
     traces = [
         {
             "type": "box",
             "x": _names(runs),
             "y": runs["ratio"],
-            "name": f"{label(weighting)} {'vote' if weighting in METHODS else 'weights'}",
+            "name": f"{label(method)} {'vote' if method in METHODS else 'weights'}",
         }
-        | {"marker": {"color": palette.colour(weighting), "size": 5}, **points}
-        for weighting, runs in frame.groupby("weighting", sort=False)
+        | {"marker": {"color": palette.colour(method), "size": 5}, **points}
+        for method, runs in frame.groupby("weighting", sort=False)
     ]
     is_near = frame["ratio"].dropna().between(0.5, 3).all()
     marks = _NEAR_RATIOS if is_near else _RATIOS
     ticks = {"tickvals": marks, "ticktext": [f"{ratio:g}×" for ratio in marks]}
     y = axis("Test error ÷ that of uniform weights", type="log", hoverformat=".2f", **ticks)
     return _by_data_set(
-        frame, traces, y, most_upright, boxmode="group", shapes=[rule(y=1)], showlegend=True
+        frame, traces, y, most_upright, boxmode="group", shapes=[dotted_line(y=1)], showlegend=True
     )
 
 
 @palette.knows_own_bounds
-def bound_points(frame: pd.DataFrame, error: str, title: str) -> go.Figure:
-    """A point per run and bound, against the column `error`, with the diagonal."""
+def bound_points(frame: pd.DataFrame) -> go.Figure:
+    """A point per run and bound, against its test error, with the diagonal."""
     traces, studies = [], _studies(frame)
     order = list(studies.unique())
     for (bound, study), runs in frame.groupby([frame["bound"], studies], sort=False):
-        names = {"hovertext": _names(runs)} if "dataset" in runs else {}
-        trace = series(bound, runs[error], runs["value"], "markers", opacity=0.7, **names)
+        place = (bound, runs["test_error"], runs["value"])
+        trace = series(*place, "markers", opacity=0.7, hovertext=_names(runs))
         if len(order) > 1:
             trace["name"] += f", {escape_html([study])[0]}"
             trace["marker"]["symbol"] = _STUDY_MARKERS[order.index(study) % len(_STUDY_MARKERS)]
         traces.append(trace)
-    is_log = "dataset" in frame and _needs_log(frame["value"], frame["dataset"])
-    errors = frame[error][frame[error] > 0] if is_log else frame[error]
-    span = [errors.min() * 0.9, max(frame[error].max(), 1e-3) * 1.1]
-    traces.append(guide(span, span, f"Bound = {title.lower()}"))
+    errors, is_log = frame["test_error"], _needs_log(frame["value"], frame["dataset"])
+    least = errors[errors > 0].min() if is_log else errors.min()
+    span = [least * 0.9, max(errors.max(), 1e-3) * 1.1]
+    traces.append(guide(span, span, "Bound = test error"))
     if is_log:
-        return figure(
-            traces, _log_rates(title, frame[error]), _log_rates("Bound", frame["value"]), 400
-        )
-    return figure(traces, rate_axis(title, rangemode="normal"), rate_axis("Bound"), 400)
+        x, y = _log_rates("Test error", errors), _log_rates("Bound", frame["value"])
+    else:
+        x, y = rate_axis("Test error", rangemode="normal"), rate_axis("Bound")
+    return figure(traces, x, y, 400)
 
 
 @palette.knows_own_bounds
@@ -121,7 +119,7 @@ def _by_data_set(
     turned = {"x": "y", "y": "x", "error_y": "error_x"}
     lying = [{turned.get(k, k): v for k, v in t.items()} | {"orientation": "h"} for t in traces]
     if "shapes" in layout:
-        layout["shapes"] = [rule(x=shape["y0"]) for shape in layout["shapes"]]
+        layout["shapes"] = [dotted_line(x=shape["y0"]) for shape in layout["shapes"]]
     names |= {"autorange": "reversed", "tickson": "boundaries", "showgrid": True}
     height = 130 + len(groups) * max(36, 9 * len(traces))
     return figure(lying, values | {"showgrid": True}, names, height, **layout)

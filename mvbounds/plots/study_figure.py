@@ -73,12 +73,12 @@ def plot_study(
         notes.insert(0, _key(frame, whole, weighting, frame["vacuous"].any()))
     elif figure == "points":
         frame = views.side_by_side(studies, lambda one: views.points_frame(one, weighting, shown))
-        drawn = plots.bound_points(frame, "test_error", "Test error")
+        drawn = plots.bound_points(frame)
         drawn.update_layout(height=300 + 20 * len(drawn.data))  # room for a long legend
         notes.insert(0, _key(frame, whole, weighting, frame["value"].max() >= 1))
     elif figure == "ratios":
-        votes = [*MAIN_WEIGHTINGS, *METHODS]
-        frame = views.side_by_side(studies, lambda one: views.ratios_frame(one, votes))
+        methods = [*MAIN_WEIGHTINGS, *METHODS]
+        frame = views.side_by_side(studies, lambda one: views.ratios_frame(one, methods))
         drawn = plots.ratio_boxes(frame, _MOST_UPRIGHT)
         notes += zero_errors(frame)
     else:

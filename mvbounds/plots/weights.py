@@ -6,8 +6,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from mvbounds.plots import palette
-from mvbounds.plots.canvas import axis, bars, escape_html, figure, guide, rate_axis, series
-from mvbounds.plots.palette import COLOURS, label
+from mvbounds.plots.canvas import axis, escape_html, figure, guide, rate_axis
+from mvbounds.plots.palette import COLOURS, bars, label, series
 from mvbounds.text import percent
 
 _MOST_NAMED = 30

@@ -17,7 +17,7 @@ from mvbounds.theory.bounds.holdout import HoldOut
 _CLEAR = 0.01
 
 
-def clear_change(result: Result, weighting: str, start: str = "uniform") -> str | None:
+def clear_change(result: Result, weighting: str, start: str) -> str | None:
     """Whether the weights "raise" or "lower" the test error, by a sign test on the test rows."""
     wrong, base = result.certified(weighting).test_mistakes, result.certified(start).test_mistakes
     lost, won = int((wrong & ~base).sum()), int((base & ~wrong).sum())
@@ -90,7 +90,7 @@ def cost_of_picking(vote: CertifiedVote) -> str:
 def search_gap(result: Result, weightings: Sequence[str], bounds: Sequence[str]) -> str:
     """A sentence if a bound is lower at other weights than at those that were searched for it."""
     beaten = [
-        result.rules[i].label
+        result.formulas[i].label
         for i in bounds
         if i in weightings
         and min(result.weighted(w).bounds[i].value or 1 for w in weightings)

@@ -3,77 +3,79 @@
 import pandas as pd
 
 from mvbounds import text
+from mvbounds.reporting.statements.guarantees import measured_on
+from mvbounds.reporting.statements.rules import outlook, table_for
 from mvbounds.text import at_most, bound_words, counted, percent, quoted
-from mvbounds.theory.certificates.base import Certificate
-from mvbounds.theory.certificates.decision import DecisionCertificate
+from mvbounds.theory.proofs.base import Proof
+from mvbounds.theory.proofs.decision import DecisionProof
 
 
-def per_class_table(certificate: Certificate) -> pd.DataFrame:
+def per_class_table(proof: Proof) -> pd.DataFrame:
     """One row of text per class."""
-    frame = certificate.per_class()
+    frame = proof.per_class()
     return pd.DataFrame(
         {
             "Class": frame["class"].map(str),
-            f"{certificate.scope.unit.capitalize()}s": frame["rows"].map("{:,}".format),
+            f"{proof.scope.unit.capitalize()}s": frame["rows"].map("{:,}".format),
             "Missed": ["–" if pd.isna(share) else percent(share) for share in frame["missed"]],
             "Limit": frame["bound"].map(bound_words),
         }
     )
 
 
-def confusion_table(certificate: Certificate) -> pd.DataFrame:
+def confusion_table(proof: Proof) -> pd.DataFrame:
     """The confusion matrix, with the true classes as its first column."""
-    counts = certificate.confusion().rename(index=str, columns=str)
+    counts = proof.confusion().rename(index=str, columns=str)
     counts = counts.rename_axis(index="True \\ predicted", columns=None)
     return counts.reset_index(allow_duplicates=True)
 
 
-def per_class_caption(certificate: Certificate) -> str:
-    counted_on = f"The missed shares are counted on {certificate.measured_on}."
-    if certificate.scope.withheld:
+def per_class_caption(proof: Proof) -> str:
+    counted_on = f"The missed shares are counted on {measured_on(proof)}."
+    if proof.scope.withheld:
         return f"The limits are withheld. {counted_on} New cases may be missed more often."
-    frame = certificate.per_class()
+    frame = proof.per_class()
     measured, worst = frame.dropna(subset="missed"), ""
     if len(measured) and measured["missed"].max() > 0:
         row = measured.astype(object).loc[measured["missed"].idxmax()]  # or class 1 turns 1.0
         limit = f"of at most {at_most(row['bound'])}" if row["bound"] < 1 else "that is vacuous"
         worst = f"{quoted(row['class'])} is missed most often: {percent(row['missed'])}, with a "
         worst += f"limit {limit}. "
-    start = "The" if certificate.is_proved else "If your own bound is right, the"
+    start = "The" if proof.is_proved else "If your own bound is right, the"
     return (
         f"{worst}{start} limits hold for all classes at once, with "
-        f"{text.confidence(certificate.delta)} confidence. {counted_on}"
+        f"{text.confidence(proof.delta)} confidence. {counted_on}"
     )
 
 
-def rows_advice(certificate: Certificate, target: float) -> str:
+def rows_advice(proof: Proof, target: float) -> str:
     """What it would take to guarantee the target."""
-    if certificate.scope.withheld:
+    if proof.scope.withheld:
         return "No number of such rows would do, while the guarantee is withheld."
-    needed, unit = certificate.rows_needed(target), certificate.scope.unit
-    aim, now = percent(target), certificate.n_rows
-    scored = f"test {unit}" if certificate.scope.rows_given_apart else f"scored {unit}"
-    if (certificate.guarantee.value or 0) <= target:
+    needed, unit = proof.rows_needed(target), proof.scope.unit
+    aim, now = percent(target), proof.n_rows
+    scored = f"test {unit}" if proof.scope.rows_given_apart else f"scored {unit}"
+    if (proof.guarantee.value or 0) <= target:
         return f"The guarantee already meets {aim}, on {counted(now, scored)}."
-    if needed is not None and needed <= now and certificate.is_on_a_curve:
+    if needed is not None and needed <= now and proof.is_on_a_curve:
         return f"Another threshold already meets {aim}. Set that as the rule's target."
-    if isinstance(certificate, DecisionCertificate) and certificate.tried.any():
-        return f"{aim} is out of reach on {counted(now, scored)}. {certificate.outlook(target)}"
+    if isinstance(proof, DecisionProof) and proof.tried.any():
+        return f"{aim} is out of reach on {counted(now, scored)}. {outlook(proof, target)}"
     if needed is not None:
         return (
             f"{aim} would take about {counted(needed, scored)}, {needed / now:,.1f} "
-            f"times the {now:,} now{certificate.table_for(needed)}. That is a projection from the "
+            f"times the {now:,} now{table_for(proof, needed)}. That is a projection from the "
             "measured rates, not a guarantee."
         )
-    if certificate.floor >= target:
+    if proof.floor >= target:
         other = (
             ""
-            if certificate.counts_own_mistakes
+            if proof.counts_own_mistakes
             else ", or the hold-out bound, whose floor is the vote's own error"
         )
         return (
             f"No number of {scored}s would reach {aim} at the measured rates: the floor is "
-            f"{percent(certificate.floor)}. It takes a vote that errs less{other}."
+            f"{percent(proof.floor)}. It takes a vote that errs less{other}."
         )
     return (
         f"These {unit}s cannot tell whether any number would reach {aim}: the rates may be chance."

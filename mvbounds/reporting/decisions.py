@@ -6,32 +6,33 @@ from typing import Any
 
 import pandas as pd
 
+from mvbounds.reporting.statements.guarantees import quantity
 from mvbounds.text import bound_words, confidence, counted, percent, quoted
-from mvbounds.theory.certificates.base import Certificate
-from mvbounds.theory.certificates.decision import DecisionCertificate
-from mvbounds.theory.certificates.flag import FlagCertificate
+from mvbounds.theory.proofs.base import Proof
+from mvbounds.theory.proofs.decision import DecisionProof
+from mvbounds.theory.proofs.flag import FlagProof
 
 CASES = 1000
 _LOOSEST_TARGET = 0.999
 
 
-def share_title(certificate: DecisionCertificate) -> str:
-    return "Share answered" if certificate.rule.may_defer else "Share flagged"
+def share_title(proof: DecisionProof) -> str:
+    return "Share answered" if proof.rule.may_defer else "Share flagged"
 
 
-def distinct_points(certificate: DecisionCertificate) -> pd.DataFrame:
+def distinct_points(proof: DecisionProof) -> pd.DataFrame:
     """The curve, without the thresholds that act on no row, or just as the one before does."""
-    curve = certificate.curve()
+    curve = proof.curve()
     return curve[~curve.duplicated(["share", "limit"]) & (curve["share"] > 0) | curve["chosen"]]
 
 
-def curve_table(certificate: DecisionCertificate) -> pd.DataFrame:
+def curve_table(proof: DecisionProof) -> pd.DataFrame:
     """One row of text per distinct point."""
-    curve = distinct_points(certificate)
+    curve = distinct_points(proof)
     table = {
         "Threshold": curve["threshold"].map(percent),
-        share_title(certificate): curve["share"].map(percent),
-        certificate.quantity: curve["measured"].map(percent, na_action="ignore").fillna("–"),
+        share_title(proof): curve["share"].map(percent),
+        quantity(proof): curve["measured"].map(percent, na_action="ignore").fillna("–"),
         "Limit": curve["limit"].map(bound_words),
     }
     if "false_flags_limit" in curve:
@@ -39,18 +40,18 @@ def curve_table(certificate: DecisionCertificate) -> pd.DataFrame:
     return pd.DataFrame(table | {"": curve["chosen"].map({True: "chosen", False: ""})})
 
 
-def curve_caption(certificate: DecisionCertificate) -> str:
+def curve_caption(proof: DecisionProof) -> str:
     """The small print under that table."""
-    if certificate.scope.withheld:
+    if proof.scope.withheld:
         return "All these limits are withheld."
-    return f"All these limits hold at once, with {confidence(certificate.delta)} confidence."
+    return f"All these limits hold at once, with {confidence(proof.delta)} confidence."
 
 
-def class_to_catch(certificate: Certificate) -> Any:
+def class_to_catch(proof: Proof) -> Any:
     """The largest class that is mostly missed, or else the rarest that was scored."""
-    if missed := certificate.mostly_missed:
+    if missed := proof.mostly_missed:
         return missed[0]
-    rows = certificate.confusion().sum(axis=1)
+    rows = proof.confusion().sum(axis=1)
     return rows[rows > 0].idxmin() if rows.any() else rows.index[0]
 
 
@@ -60,89 +61,89 @@ def target_at(limit: float, digits: int = 3) -> float:
     return min(float(rounded), _LOOSEST_TARGET)
 
 
-def suggested_target(certificate: DecisionCertificate) -> float:
+def suggested_target(proof: DecisionProof) -> float:
     """The least limit that answers half of the cases, or the one most ahead of random flags."""
-    curve = certificate.curve()
-    if certificate.rule.may_defer:
+    curve = proof.curve()
+    if proof.rule.may_defer:
         return target_at(curve["limit"][curve["share"] >= 0.5].min(), 2)
     useful = curve[curve["limit"] <= max(_LOOSEST_TARGET, curve["limit"].min())]
     return target_at(useful["limit"][(useful["limit"] + useful["share"]).idxmin()], 2)
 
 
-def outcomes(certificate: DecisionCertificate) -> dict[str, int]:
+def outcomes(proof: DecisionProof) -> dict[str, int]:
     """What became of the held-out rows, scaled to whole numbers that sum to 1,000."""
-    tried, mistakes = certificate.scored_rows, int(certificate.mistakes[certificate.point])
+    tried, mistakes = proof.scored_rows, int(proof.mistakes[proof.point])
     counts = {"Answered rightly": tried - mistakes, "Answered wrongly": mistakes}
     rest = "Left to a person"
-    if isinstance(certificate, FlagCertificate):
-        caught, flagged = tried - mistakes, int(certificate.flagged[certificate.point])
+    if isinstance(proof, FlagProof):
+        caught, flagged = tried - mistakes, int(proof.flagged[proof.point])
         counts = {"Caught": caught, "False alarms": flagged - caught, "Missed": mistakes}
         rest = "Rightly not flagged"
-    counts[rest] = certificate.n_held_out - sum(counts.values())
-    edges = (pd.Series(counts).cumsum() * CASES / certificate.n_held_out).round()
+    counts[rest] = proof.n_held_out - sum(counts.values())
+    edges = (pd.Series(counts).cumsum() * CASES / proof.n_held_out).round()
     return dict(zip(counts, map(int, edges.diff().fillna(edges)), strict=True))
 
 
-def outcomes_table(certificate: DecisionCertificate) -> pd.DataFrame:
-    return pd.DataFrame(outcomes(certificate).items(), columns=["outcome", "estimated_cases"])
+def outcomes_table(proof: DecisionProof) -> pd.DataFrame:
+    return pd.DataFrame(outcomes(proof).items(), columns=["outcome", "estimated_cases"])
 
 
-def estimates_per_thousand(certificate: DecisionCertificate) -> str:
-    start = f"Of {CASES:,} new cases{_drawn(certificate)}, an estimated"
-    if certificate.scope.withheld:  # the held-out rows are then no guide to new ones
+def estimates_per_thousand(proof: DecisionProof) -> str:
+    start = f"Of {CASES:,} new cases{_drawn(proof)}, an estimated"
+    if proof.scope.withheld:  # the held-out rows are then no guide to new ones
         start = f"New cases may fare worse. Of {CASES:,} held-out ones, about"
-    if isinstance(certificate, FlagCertificate):
-        caught, false, missed, _ = outcomes(certificate).values()
+    if isinstance(proof, FlagProof):
+        caught, false, missed, _ = outcomes(proof).values()
         return (
             f"{start} {caught + false:,} are flagged: {caught:,} rightly, and {false:,} as false "
-            f"alarms. {_misses(certificate, caught, missed)}"
+            f"alarms. {_misses(proof, caught, missed)}"
         )
-    right, wrong, left = outcomes(certificate).values()
-    rest = f"That leaves {left:,} to a person." if certificate.threshold else "It defers none."
-    if not wrong and certificate.scored_rows:
-        erred = _seldom(certificate, "erred on", "that it answered", "err on")
+    right, wrong, left = outcomes(proof).values()
+    rest = f"That leaves {left:,} to a person." if proof.threshold else "It defers none."
+    if not wrong and proof.scored_rows:
+        erred = _seldom(proof, "erred on", "that it answered", "err on")
         return f"{start} {right:,} are answered. {rest} {erred}"
     return (
         f"{start} {right + wrong:,} are answered: {right:,} rightly, and {wrong:,} wrongly. {rest}"
     )
 
 
-def _misses(certificate: FlagCertificate, caught: int, missed: int) -> str:
-    name = quoted(certificate.flagged_class)
+def _misses(proof: FlagProof, caught: int, missed: int) -> str:
+    name = quoted(proof.flagged_class)
     if missed:
         return f"Of the {caught + missed:,} that are {name}, it misses about {missed:,}."
-    if not certificate.scored_rows:
+    if not proof.scored_rows:
         return f"No held-out case is {name}, so its misses cannot be estimated."
-    return _seldom(certificate, "missed", f"of {name}", "miss")
+    return _seldom(proof, "missed", f"of {name}", "miss")
 
 
-def _seldom(certificate: DecisionCertificate, did: str, which: str, do: str) -> str:
+def _seldom(proof: DecisionProof, did: str, which: str, do: str) -> str:
     """An estimate that rounds to 0 would read as a promise, so this gives the count instead."""
-    mistakes = certificate.mistakes[certificate.point] or "none"
-    cases = counted(certificate.scored_rows, "held-out case")
+    mistakes = proof.mistakes[proof.point] or "none"
+    cases = counted(proof.scored_rows, "held-out case")
     return f"It {did} {mistakes} of the {cases} {which}, but may {do} more of the new ones."
 
 
-def _drawn(certificate: DecisionCertificate) -> str:
+def _drawn(proof: DecisionProof) -> str:
     """Large groups may fare worse than small ones, and a test file may have its own source."""
-    scope = certificate.scope
+    scope = proof.scope
     of_groups = "" if scope.groups is None else ", taken one from each new group"
     return of_groups + (", drawn as the given test rows were" if scope.rows_given_apart else "")
 
 
-def limits_per_thousand(certificate: DecisionCertificate) -> str:
+def limits_per_thousand(proof: DecisionProof) -> str:
     """These are rates over many cases. Any one thousand may do worse."""
-    if certificate.guarantee.status != "ok":
+    if proof.guarantee.status != "ok":
         return "Nothing is guaranteed."
-    among = f", with cases{drawn[1:]}," if (drawn := _drawn(certificate)) else ""
+    among = f", with cases{drawn[1:]}," if (drawn := _drawn(proof)) else ""
     start = (
-        f"The guarantee, with {confidence(certificate.delta)} confidence, is that in the long "
+        f"The guarantee, with {confidence(proof.delta)} confidence, is that in the long "
         f"run{among} at most "
-        f"{math.ceil(CASES * certificate.limits[certificate.point]):,} in {CASES:,}"
+        f"{math.ceil(CASES * proof.limits[proof.point]):,} in {CASES:,}"
     )
-    if not isinstance(certificate, FlagCertificate):
+    if not isinstance(proof, FlagProof):
         return f"{start} answers are wrong."
     return (
-        f"{start} cases of {quoted(certificate.flagged_class)} are missed, and at most "
-        f"{math.ceil(CASES * certificate.false_flags_limit):,} in {CASES:,} flags are false alarms."
+        f"{start} cases of {quoted(proof.flagged_class)} are missed, and at most "
+        f"{math.ceil(CASES * proof.false_flags_limit):,} in {CASES:,} flags are false alarms."
     )

@@ -40,35 +40,26 @@ def bounds_frame(
 def parts_frame(result: Result, weighting: str, bounds: Sequence[str]) -> pd.DataFrame:
     """One row per bound: the three terms that add up to it."""
     certificate = result.weighted(weighting)
-    return with_own_names(
-        pd.DataFrame(
-            {
-                "bound": i,
-                **asdict(result.rules[i].parts(certificate.moments, result.delta)),
-                "value": certificate.bounds[i].value,
-            }
-            for i in bounds
-            if certificate.bounds[i].value is not None
-        ),
-        result,
-    )
+    rows = [
+        {"bound": i, **asdict(result.formulas[i].parts(certificate.moments, result.delta))}
+        | {"value": value}
+        for i in bounds
+        if (value := certificate.bounds[i].value) is not None
+    ]
+    return with_own_names(pd.DataFrame(rows), result)
 
 
 def weights_frame(result: Result, weightings: Sequence[str]) -> pd.DataFrame:
     """One row per voter: its loss, its scored rows, and a column of weights per weighting."""
     errors = result.votes.statistics.errors
     rows = errors.shared.diagonal()
-    return with_own_names(
-        pd.DataFrame(
-            {
-                "voter": result.votes.names,
-                "loss": np.where(rows > 0, errors.loss, np.nan),
-                "scored_rows": rows,
-                **{weighting: result.weighted(weighting).weights for weighting in weightings},
-            }
-        ),
-        result,
-    )
+    columns = {
+        "voter": result.votes.names,
+        "loss": np.where(rows > 0, errors.loss, np.nan),
+        "scored_rows": rows,
+        **{weighting: result.weighted(weighting).weights for weighting in weightings},
+    }
+    return with_own_names(pd.DataFrame(columns), result)
 
 
 def trace_frame(result: Result, weightings: Sequence[str]) -> pd.DataFrame:
@@ -80,19 +71,13 @@ def trace_frame(result: Result, weightings: Sequence[str]) -> pd.DataFrame:
         if search
         for step, value in enumerate(search.trace)
     ]
-    return with_own_names(
-        pd.DataFrame(rows, columns=["weighting", "step", "value", "converged", "lambda_form"]),
-        result,
-    )
+    columns = ["weighting", "step", "value", "converged", "lambda_form"]
+    return with_own_names(pd.DataFrame(rows, columns=columns), result)
 
 
 def pruning_frame(result: Result, weighting: str, bounds: Sequence[str], kept: int) -> pd.DataFrame:
     """One row per number of heaviest voters kept, which pay KL against the full prior."""
     weights = result.weighted(weighting).weights
-    return with_own_names(
-        pd.DataFrame(
-            {"kept": k, **weights_row(result, keep_heaviest(weights, k), bounds)}
-            for k in sorted({*sizes_up_to(len(weights)), kept})
-        ),
-        result,
-    )
+    sizes = sorted({*sizes_up_to(len(weights)), kept})
+    rows = [{"kept": k, **weights_row(result, keep_heaviest(weights, k), bounds)} for k in sizes]
+    return with_own_names(pd.DataFrame(rows), result)

@@ -18,13 +18,11 @@ _COLUMNS = "method predictor bound value delta test_error trained_rows scored_ro
 
 def tighten_frame(result: Result) -> pd.DataFrame:
     """One row per vote that "tightest" picks from, each at its share of δ."""
-    return _frame(
-        result,
-        ((name_in(None, vote.certificate.guarantee.id), vote) for vote in TIGHTEST.contest(result)),
-    )
+    votes = TIGHTEST.contest(result)
+    return _frame(result, ((name_in(None, vote.certificate.guarantee.id), vote) for vote in votes))
 
 
-def tighten_caption(frame: pd.DataFrame, unit: str = "row") -> str:
+def tighten_caption(frame: pd.DataFrame, unit: str) -> str:
     """Which method wins, and what the hold-out bound costs."""
     ranked, count = frame.sort_values("value", kind="stable"), len(frame)
     best, *others = (f"{row.method}, {bound_words(row.value)}" for row in ranked.itertuples())
@@ -40,8 +38,8 @@ def tighten_caption(frame: pd.DataFrame, unit: str = "row") -> str:
     return f"{sentence} The hold-out bound costs {cost} that no voter may train on."
 
 
-def tighten_table(frame: pd.DataFrame, unit: str = "row") -> pd.DataFrame:
-    """`tighten_frame` or `bags_frame` as text."""
+def tighten_table(frame: pd.DataFrame, unit: str) -> pd.DataFrame:
+    """`tighten_frame` as text."""
     counts = {
         "trained_rows": "Trained on" if unit == "row" else "Groups trained on",
         "scored_rows": "Scored on" if unit == "row" else "Groups scored on",

@@ -1,6 +1,6 @@
 """What bounds and weightings are called, and which are shown. A frame carries a user's own."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import pandas as pd
@@ -45,13 +45,18 @@ def default_weightings(result: Result) -> tuple[str, ...]:
     return MAIN_WEIGHTINGS if result.prior is None else ("prior", *MAIN_WEIGHTINGS)
 
 
-def chosen_bounds(result: Result, given: Any) -> Sequence[str]:
-    """The ids of the bounds that a user named, or else the default ones."""
+def named_ids(given: Any, known: Collection[str], what: str) -> list[str]:
+    """The ids that a user gave, or those of their bounds. One that is not known is refused."""
     named = [] if given is None else as_list(given)
     ids = [one.id if isinstance(one, BoundRule) else one for one in named]
     for one in ids:
-        choose(result.rules, one, "bound")
-    return ids or result.usual_bounds
+        choose(dict.fromkeys(known), one, what)
+    return ids
+
+
+def chosen_bounds(result: Result, given: Any) -> Sequence[str]:
+    """The ids of the bounds that a user named, or else the default ones."""
+    return named_ids(given, result.formulas, "bound") or result.usual_bounds
 
 
 def chosen_methods(result: Result, given: Any) -> list[Method]:

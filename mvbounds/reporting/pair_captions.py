@@ -15,11 +15,11 @@ _EVENTS = {
 
 
 def heatmap(view: PairView, measure: str) -> str:
-    values, pairs = view.off_diagonal(measure), len(view.names) * (len(view.names) - 1) // 2
-    if len(values) < max(1, pairs / 2):
-        return _why_blank(view, "most pairs" if len(values) else "any pair", pairs)
+    values = view.off_diagonal(measure)
+    if view.is_mostly_blank(measure):
+        return _why_blank(view, "most pairs" if len(values) else "any pair")
     low, middle, high = np.quantile(values, [0.05, 0.5, 0.95])
-    typical = "the only" if pairs == 1 else "a typical"
+    typical = "the only" if view.n_pairs == 1 else "a typical"
     if measure == "correlation":
         low_words, high_words = f"{low:z.2f}", f"{high:z.2f}"
         sentence = f"{typical.capitalize()} pair's errors correlate by {middle:z.2f}"
@@ -44,19 +44,19 @@ def heatmap(view: PairView, measure: str) -> str:
 
 def at_a_glance(view: PairView) -> str:
     """The typical error correlation, and whether the heatmap's pattern means anything."""
-    values, pairs = view.off_diagonal("correlation"), len(view.names) * (len(view.names) - 1) // 2
-    if len(values) < max(1, pairs / 2):
+    if view.is_mostly_blank("correlation"):
         return heatmap(view, "correlation")
-    sentence = f"A typical pair's errors correlate by {np.median(values):z.2f}."
+    typical = np.median(view.off_diagonal("correlation"))
+    sentence = f"A typical pair's errors correlate by {typical:z.2f}."
     chance = view.chance["correlation"]
     if chance.is_ruled_out:
         return f"{sentence} The pattern is real."
     return f"{sentence} The pattern {'is mostly' if chance.explains_most else 'may be'} chance."
 
 
-def _why_blank(view: PairView, which: str, pairs: int) -> str:
+def _why_blank(view: PairView, which: str) -> str:
     start = f"There is nothing to draw for {which}"
-    if len(view.off_diagonal("tandem")) < max(1, pairs / 2):
+    if view.is_mostly_blank("tandem"):
         return f"{start}: too few pairs of voters share a scored row."
     flawless = int((np.diagonal(view.measures["tandem"]) == 0).sum())
     return (

@@ -27,6 +27,7 @@ ORDERS = ("Clustering", "Family", "Index", "Loss", "Weight")
 # A heatmap of 1,000² cells with hover figures is tens of megabytes, and finer than the screen.
 _MOST_DRAWN = 250
 _MOST_TESTED, _BLOCKS = 100, 40
+_MOST_RANKED = 5  # pairs at each end
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,14 @@ class PairView:
             _chance(votes, tested),
         )
 
+    @property
+    def n_pairs(self) -> int:
+        return len(self.names) * (len(self.names) - 1) // 2
+
+    def is_mostly_blank(self, measure: str) -> bool:
+        """Whether fewer than half of the pairs have a value, or none has."""
+        return len(self.off_diagonal(measure)) < max(1, self.n_pairs / 2)
+
     def is_mostly_chance(self, measure: str) -> bool:
         """Whether the spread was tested, and may well be mostly chance."""
         return self.chance[measure].is_known and not self.chance[measure].is_ruled_out
@@ -66,6 +75,10 @@ class PairView:
         measures = {name: values[grid] for name, values in self.measures.items()}
         return PairView(self.names[order], measures, self.shared[grid], self.chance)
 
+    def clustered(self, most: int = _MOST_DRAWN) -> "PairView":
+        """`drawn`, with like voters side by side."""
+        return self.drawn(_by_clustering(self), most)
+
     def off_diagonal(self, measure: str) -> Floats:
         """The defined values of the distinct pairs."""
         values = self.measures[measure][np.triu_indices(len(self.names), 1)]
@@ -78,15 +91,14 @@ class PairView:
         names = {"first": self.names[pairs[0]], "second": self.names[pairs[1]]}
         return pd.DataFrame(names | figures | {"shared_rows": self.shared[pairs]})
 
-    def extremes(self, count: int = 5) -> tuple[pd.DataFrame, pd.DataFrame]:
+    def extremes(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The most and the least alike pairs, by error correlation."""
         first, second = np.nonzero(np.triu(~np.isnan(self.measures["correlation"]), 1))
         ranked = np.argsort(self.measures["correlation"][first, second])
-        count = min(count, len(ranked) // 2)
-        most, least = ranked[::-1][:count], ranked[:count]
-        return self.to_frame((first[most], second[most])), self.to_frame(
-            (first[least], second[least])
-        )
+        count = min(_MOST_RANKED, len(ranked) // 2)
+        ends = ranked[::-1][:count], ranked[:count]
+        most, least = (self.to_frame((first[end], second[end])) for end in ends)
+        return most, least
 
 
 def _measures(errors: PairCounts, same_wrong: Counts) -> dict[str, Floats]:
@@ -130,9 +142,8 @@ def _chance(votes: Votes, tested: Collection[str]) -> dict[str, Chance]:
 
 def voter_order(result: Result, view: PairView, order: str, weighting: str) -> NDArray[np.intp]:
     """The voters' positions, in one of `ORDERS`."""
-    if order == "Clustering" and len(view.names) > 2:
-        distance = 1 - np.nan_to_num(view.measures["correlation"])
-        return leaves_list(linkage(squareform(distance, checks=False), "average"))
+    if order == "Clustering":
+        return _by_clustering(view)
     if order == "Family":  # a name without its number
         return np.argsort([name.rstrip("0123456789 _-#") for name in view.names], kind="stable")
     if order == "Loss":
@@ -140,6 +151,13 @@ def voter_order(result: Result, view: PairView, order: str, weighting: str) -> N
     if order == "Weight":
         return np.argsort(-result.weighted(weighting).weights, kind="stable")
     return np.arange(len(view.names))
+
+
+def _by_clustering(view: PairView) -> NDArray[np.intp]:
+    if len(view.names) <= 2:
+        return np.arange(len(view.names))
+    distance = 1 - np.nan_to_num(view.measures["correlation"])
+    return leaves_list(linkage(squareform(distance, checks=False), "average"))
 
 
 def pairs_table(pairs: pd.DataFrame) -> pd.DataFrame:

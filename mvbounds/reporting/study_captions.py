@@ -16,12 +16,12 @@ def ratios(frame: pd.DataFrame) -> str:
     drawn = frame.dropna(subset="ratio")
     main = drawn[drawn["weighting"].isin(_MAIN_VOTES)]
     sentences = []
-    for weighting, runs in (main if len(main) else drawn).groupby("weighting", sort=False):
+    for method, runs in (main if len(main) else drawn).groupby("weighting", sort=False):
         medians = runs.groupby("dataset")["ratio"].median()
         span = " to ".join(dict.fromkeys(f"{m:.2f}" for m in (medians.min(), medians.max())))
-        subject = f"{name_in(frame, str(weighting))} weights multiply"
-        if weighting in METHODS:
-            subject = f"The {vote_name(frame, str(weighting)).lower()} multiplies"
+        subject = f"{name_in(frame, str(method))} weights multiply"
+        if method in METHODS:
+            subject = f"The {vote_name(frame, str(method)).lower()} multiplies"
         sentences.append(f"{subject} the test error by {span}.")
     if drawn.duplicated(["dataset", "weighting"]).any():
         scope = "each data set's runs" if drawn["dataset"].nunique() > 1 else "the runs"

@@ -1,26 +1,16 @@
 """Summaries of a study's table: the paper's figures as tidy frames."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from mvbounds.exceptions import InputError
 from mvbounds.reporting.study_names import with_stored_names
 from mvbounds.runs.methods.catalog import METHODS
 from mvbounds.studies.published import PUBLISHED_RUNS, QUANTITIES, match_published, published_frame
-from mvbounds.studies.results_file import one_study
 from mvbounds.studies.several import Studies
 
 _RUN = ["dataset", "repeat"]
-
-
-def check_study(table: Any) -> pd.DataFrame:
-    """A user's table as one study, with each run once."""
-    if not isinstance(table, pd.DataFrame) or "bound_labels" not in table or table.empty:
-        raise InputError("Give a table from mvbounds.study or read_study, with at least one run.")
-    return one_study(table)
 
 
 def side_by_side(studies: Studies, view: Callable[[pd.DataFrame], pd.DataFrame]) -> pd.DataFrame:
@@ -31,14 +21,14 @@ def side_by_side(studies: Studies, view: Callable[[pd.DataFrame], pd.DataFrame])
     return with_stored_names(frame, whole)
 
 
-def ratios_frame(table: pd.DataFrame, weightings: Sequence[str]) -> pd.DataFrame:
+def ratios_frame(table: pd.DataFrame, methods: Sequence[str]) -> pd.DataFrame:
     """Each run's test error as a ratio to that of uniform weights.
 
     Two errors of zero are a ratio of 1. If only one is zero, no log axis can hold the ratio, so it
-    is NaN, and `off_axis` says whether the weighting did "better" or "worse".
+    is NaN, and `off_axis` says whether the method did "better" or "worse".
     """
     uniform = table[table["weighting"] == "uniform"][[*_RUN, "test_error"]]
-    chosen = table[table["weighting"].isin(set(weightings) - {"uniform"})]
+    chosen = table[table["weighting"].isin(set(methods) - {"uniform"})]
     frame = chosen[[*_RUN, "weighting", "test_error"]].merge(
         uniform.rename(columns={"test_error": "uniform_test_error"}), on=_RUN
     )
@@ -66,7 +56,7 @@ def means_frame(table: pd.DataFrame, weighting: str, bounds: Sequence[str]) -> p
 
 
 def guarantees_frame(table: pd.DataFrame) -> pd.DataFrame:
-    """Each weighting's mean test error and mean guarantee, per data set."""
+    """Each method's mean test error and mean guarantee, per data set."""
     long = _melt(table, ["test_error", "guarantee"])
     return _summarise(long, ["dataset", "weighting", "quantity"])
 

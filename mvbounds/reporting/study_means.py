@@ -9,19 +9,20 @@ import pandas as pd
 
 from mvbounds.datasets.catalog import label_of
 from mvbounds.exceptions import InputError
-from mvbounds.reporting.names import BEYOND_THE_PAPER, name_in
+from mvbounds.reporting.names import BEYOND_THE_PAPER
 from mvbounds.reporting.study_frames import comparison_frame
 from mvbounds.reporting.study_names import (
     chosen_study_bounds,
     chosen_votes,
+    labels_in,
+    own_labels,
     stored_labels,
-    with_stored_names,
     without_idle_votes,
 )
 from mvbounds.reporting.study_tables import describe_study
 from mvbounds.studies.published import CREDIT, match_published
-from mvbounds.studies.results_file import study_warnings
 from mvbounds.studies.several import Studies, about, mixed_data
+from mvbounds.studies.table import study_warnings
 from mvbounds.text import counted, listing, quoted
 
 _FEWEST_DECIMALS, _MOST_DECIMALS = 2, 6
@@ -65,7 +66,7 @@ def means_table(
         table = without_idle_votes(table)
     table = table[table["weighting"].isin(votes)]
     theirs = _published(studies) if published else {}
-    names, figures = with_stored_names(pd.DataFrame(), table), ["test_error", "guarantee", *shown]
+    names, figures = labels_in(table, [*votes, *shown]), ["test_error", "guarantee", *shown]
     has_names = published or any(studies)
     blocks = []
     for alike, block in table.groupby(_ALIKE):
@@ -82,11 +83,11 @@ def means_table(
                 ]
                 lines.append((_PUBLISHED, cells))
             for study, cells in lines:
-                whose = [label_of(str(alike[0])), name_in(names, vote)]
+                whose = [label_of(str(alike[0])), names[vote]]
                 rows.append([*map(Cell, [*whose, str(study)] if has_names else whose), *cells])
         blocks.append(_with_best(rows))
     heads = ["Data set", "Vote", "Study"] if has_names else ["Data set", "Vote"]
-    labels = ["Test error", "Guarantee", *(name_in(names, i) for i in shown)]
+    labels = ["Test error", "Guarantee", *(names[i] for i in shown)]
     notes = caveats(studies, [*shown, *table["weighting"].unique()])
     if any(c.text.endswith("*") for b in blocks for row in b for c in row[len(heads) :]):
         notes.append("* Vacuous in some runs, which count as 100%.")
@@ -100,10 +101,10 @@ def means_table(
 def caveats(studies: Studies, shown: Sequence[str]) -> list[str]:
     """What a reader must know of these bounds and weightings, and of the data."""
     table = pd.concat(studies.values())
-    own = with_stored_names(pd.DataFrame(), table).attrs["own"]
+    own = own_labels(table)
     notes = [BEYOND_THE_PAPER] if "mtnd" in shown else []
     for i in (i for i in own if i in shown):
-        notes.append(f"{own[i]['label']} is a user's bound, and is only as good as its proof.")
+        notes.append(f"{own[i]} is a user's bound, and is only as good as its proof.")
         if len(labels := stored_labels(table)[i]) > 1:
             notes.append(f"Its id stands for several bounds in these runs: {listing(labels)}.")
     if table["delta"].nunique() > 1:

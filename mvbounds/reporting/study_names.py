@@ -1,14 +1,15 @@
 """Which of a study's bounds and weightings are shown, and what its own are called."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
 
-from mvbounds.exceptions import InputError, as_list, choose
+from mvbounds.exceptions import InputError
+from mvbounds.reporting.names import name_in, named_ids
 from mvbounds.runs.methods.catalog import METHODS
 from mvbounds.theory.bounds.catalog import BOUNDS, MAIN_BOUNDS, WHOLE_ROW_BOUNDS
-from mvbounds.theory.bounds.rule import BoundRule
 from mvbounds.theory.weights.weightings import WEIGHTINGS
 
 
@@ -23,21 +24,30 @@ def stored_labels(table: pd.DataFrame) -> dict[str, list[str]]:
     return labels
 
 
+def own_labels(table: pd.DataFrame) -> dict[str, str]:
+    """By id, the latest label of each of the study's bounds that is not built in."""
+    built_in = WEIGHTINGS | BOUNDS | METHODS
+    return {i: names[-1] for i, names in stored_labels(table).items() if i not in built_in}
+
+
+def labels_in(table: pd.DataFrame, ids: Iterable[str]) -> dict[str, str]:
+    """By id, what these bounds or methods are called in the study."""
+    own = own_labels(table)
+    return {i: own.get(i, name_in(None, i)) for i in ids}
+
+
 def with_stored_names(frame: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
     """The frame, which now has the labels of the study's bounds that are not built in."""
-    stored = {i: names[-1] for i, names in stored_labels(table).items()}
-    known = WEIGHTINGS | BOUNDS | METHODS
-    frame.attrs["own"] = {i: {"label": name} for i, name in stored.items() if i not in known}
+    frame.attrs["own"] = {i: {"label": label} for i, label in own_labels(table).items()}
     return frame
 
 
 def study_bounds(table: pd.DataFrame, every: bool = False) -> list[str]:
     """The bounds to show of a study."""
     whole = WHOLE_ROW_BOUNDS if table["validation_share"].any() else ()
-    own = with_stored_names(pd.DataFrame(), table).attrs["own"]
     beyond = ("mtnd",) if many_class_sets(table) else ()
     built_in = BOUNDS if every else (*MAIN_BOUNDS, *beyond, *whole)
-    return [*built_in, *(i for i in own if i in table and table[i].dtype == float)]
+    return [*built_in, *(i for i in own_labels(table) if i in table and table[i].dtype == float)]
 
 
 def many_class_sets(table: pd.DataFrame) -> list[str]:
@@ -60,24 +70,16 @@ def held_bounds(table: pd.DataFrame) -> list[str]:
 
 def chosen_study_bounds(table: pd.DataFrame, given: Any) -> list[str]:
     """The ids of the bounds that a user named, or else the default ones."""
-    ids, held = _ids(given, study_bounds(table, every=True), "bound"), held_bounds(table)
-    if absent := [i for i in ids if i not in held]:
+    ids, held = named_ids(given, study_bounds(table, every=True), "bound"), held_bounds(table)
+    if absent := [i for i in dict.fromkeys(ids) if i not in held]:
         raise InputError(
             f"No run has a value of {', '.join(absent)}, which did not apply or was not yet "
             f"computed. Choose from {', '.join(held)}."
         )
-    return ids or study_bounds(table)
+    return list(dict.fromkeys(ids)) or study_bounds(table)
 
 
 def chosen_votes(table: pd.DataFrame, given: Any) -> list[str]:
-    """The ids of the weightings that a user named, or else all that the table holds."""
+    """The ids of the methods that a user named, or else all that the table holds."""
     held = list(table["weighting"].unique())
-    return _ids(given, held, "weighting") or held
-
-
-def _ids(given: Any, known: list[str], what: str) -> list[str]:
-    named = [] if given is None else as_list(given)
-    ids = [one.id if isinstance(one, BoundRule) else one for one in named]
-    for one in ids:
-        choose(dict.fromkeys(known), one, what)
-    return list(dict.fromkeys(ids))
+    return list(dict.fromkeys(named_ids(given, held, "weighting"))) or held

@@ -5,17 +5,18 @@ from decimal import ROUND_CEILING, Decimal
 import pandas as pd
 
 from mvbounds.datasets.catalog import label_of
-from mvbounds.ensembles.kinds import VOTER_KINDS
 from mvbounds.reporting.names import vote_name
-from mvbounds.reporting.study_frames import check_study, guarantees_frame
+from mvbounds.reporting.study_frames import guarantees_frame
 from mvbounds.reporting.study_names import many_class_sets, without_idle_votes
 from mvbounds.reporting.tables import kind_words
 from mvbounds.runs.methods.catalog import METHODS
 from mvbounds.runs.settings import Settings
-from mvbounds.studies.results_file import whole_runs
+from mvbounds.stored.results_file import whole_runs
 from mvbounds.studies.several import SETTING_WORDS
+from mvbounds.studies.table import one_study
 from mvbounds.text import counted
 from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS, WEIGHTINGS
+from mvbounds.training.kinds import VOTER_KINDS
 
 _TOLD_IF_CHANGED = (
     "max_depth",
@@ -29,7 +30,7 @@ _TOLD_IF_CHANGED = (
 
 def describe_study(table: pd.DataFrame) -> str:
     """A study's runs and settings, and what to know of rows that other releases wrote."""
-    table = check_study(table)
+    table = one_study(table)
     first, runs = table.iloc[0], len(table.groupby(["dataset", "repeat"]))
     if (kind := first["kind"]) in VOTER_KINDS:
         kind = kind_words(VOTER_KINDS[kind].label, first["n_voters"])
@@ -48,9 +49,8 @@ def describe_study(table: pd.DataFrame) -> str:
     for row in table.dropna(subset=["noise", "data_rows"]).drop_duplicates("dataset").itertuples():
         rows = counted(row.data_rows, "row")
         line += f" · {label_of(row.dataset)}: {rows}, label noise {row.noise:g}"
-    if "declared_independent" in table:
-        for name in table["dataset"][table["declared_independent"].isin([True])].unique():
-            line += f" · {label_of(name)}: the rows were declared independent"
+    for name in table["dataset"][table["declared_independent"].isin([True])].unique():
+        line += f" · {label_of(name)}: the rows were declared independent"
     if partial := runs - len(whole_runs(table)):
         line += f" · rows are missing from {counted(partial, 'run')}"
     if (table["format_version"] == 1).any():
@@ -72,8 +72,8 @@ def study_weightings(table: pd.DataFrame, every: bool = False) -> dict[str, str]
 
 
 def study_table(table: pd.DataFrame) -> pd.DataFrame:
-    """One row of text per data set and weighting. A single run has no spread."""
-    table = without_idle_votes(check_study(table))
+    """One row of text per data set and method. A single run has no spread."""
+    table = without_idle_votes(one_study(table))
     labels = study_weightings(table, every=True) | {i: vote_name(None, i) for i in METHODS}
     rows = []
     for (name, i), both in guarantees_frame(table).groupby(["dataset", "weighting"], sort=False):

@@ -7,13 +7,13 @@ import pandas as pd
 
 from mvbounds.datasets.catalog import label_of
 from mvbounds.display import as_warnings
-from mvbounds.ensembles.kinds import voter_kind
 from mvbounds.reporting.names import default_weightings
 from mvbounds.runs.methods.catalog import MethodLike
 from mvbounds.runs.methods.weighted import Weighted
 from mvbounds.runs.result import Result
 from mvbounds.text import bound_words, confidence, counted, percent
 from mvbounds.theory.bounds.bound import Bound
+from mvbounds.training.kinds import voter_kind
 
 
 def unit_of(result: Result) -> str:
@@ -89,10 +89,8 @@ def bounds_table(
     rows, chosen = [], result.methods(methods)
     are_weightings = all(isinstance(method, Weighted) for method in chosen)
     for method in chosen:
-        vote, row = (
-            method.certified(result),
-            {"Weights" if are_weightings else "Vote": method.title},
-        )
+        vote = method.certified(result)
+        row = {"Weights" if are_weightings else "Vote": method.title}
         if vote.holdout:
             row["Test error"] = percent(vote.holdout.error)
         if not are_weightings:

@@ -8,23 +8,22 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import is_regressor
 
+from mvbounds.certificates.kinds import Certificate, HoldOutCertificate
 from mvbounds.checks.finding import announce
 from mvbounds.datasets.features import as_pandas, like
 from mvbounds.datasets.groups import labels_in_row_order, separate_groups
-from mvbounds.ensembles.fitted_parts import seen_rows
-from mvbounds.ensembles.held_out_rows import counted_rows
-from mvbounds.ensembles.learner_output import check_are_classes, count_rows, predicted_labels
-from mvbounds.ensembles.warning_filters import keeping_filters
 from mvbounds.exceptions import InputError, check_delta, own_errors
+from mvbounds.models.fitted_parts import seen_rows
+from mvbounds.models.held_out_rows import counted_rows
 from mvbounds.runs.methods.decisions import DecisionMethod
-from mvbounds.theory.certificates.base import Certificate
-from mvbounds.theory.certificates.decision import Decide
-from mvbounds.theory.certificates.holdout import HoldOutCertificate
+from mvbounds.theory.proofs.decision import Decide
 from mvbounds.theory.votes.codes import Codes, check_spelling, encode_labels, recode, sorted_classes
 from mvbounds.theory.votes.confusion import confusion_of
 from mvbounds.theory.votes.decision_rule import MAJORITY, Ballots
 from mvbounds.theory.votes.probabilities import spread_over_classes
 from mvbounds.theory.votes.table import Votes
+from mvbounds.training.learner_output import check_are_classes, count_rows, predicted_labels
+from mvbounds.training.warning_filters import keeping_filters
 
 
 @own_errors

@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mvbounds.certificates.kinds import Certificate
 from mvbounds.exceptions import InputError
 from mvbounds.progress import Progress, ignore_progress
+from mvbounds.text import at_most
 from mvbounds.theory.bounds.holdout import HoldOut
-from mvbounds.theory.certificates.base import Certificate
 from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.votes.decision_rule import Answers
 
 if TYPE_CHECKING:
-    from mvbounds.ensembles.model import CertifiedModel
+    from mvbounds.models.model import CertifiedModel
     from mvbounds.runs.regrowing import Regrower
 
 
@@ -64,11 +65,23 @@ class CertifiedVote:
     def _is_test_withheld(self) -> bool:
         return bool(self.certificate.scope.withheld_on(test_rows=True))
 
+    def check_target(self) -> None:
+        """Refuse to hand over a model that does not do what was asked of it."""
+        guarantee, unit = self.certificate.guarantee, self.certificate.scope.unit
+        if self.certificate.meets_target:
+            return
+        if guarantee.status != "ok":
+            raise InputError(f"There is no model, since no target can be met. {guarantee.reason}")
+        raise InputError(
+            f"There is no model, since the target is out of reach on these {unit}s. The least "
+            f"target that can be met is {at_most(guarantee.value or 0)}."
+        )
+
     def model(
         self, n_jobs: int | None = -1, progress: Progress = ignore_progress
     ) -> "CertifiedModel":
         """The very voters that were certified, grown again."""
-        self.certificate.check_target()
+        self.check_target()
         regrower = self._regrower()
         voters, _ = regrower.grow(regrower.data.matrix[:0], True, n_jobs, progress)
         return self._model(voters)
@@ -77,11 +90,11 @@ class CertifiedVote:
         self, n_jobs: int | None = -1, progress: Progress = ignore_progress
     ) -> "CertifiedModel":
         """A model that grows its voters at each prediction, and so never holds more than a few."""
-        self.certificate.check_target()
+        self.check_target()
         return self._model(lambda rows: self._regrower().grow(rows, False, n_jobs, progress)[1])
 
     def _model(self, voters: Any) -> "CertifiedModel":
-        from mvbounds.ensembles.model import CertifiedModel  # votes alone need no scikit-learn
+        from mvbounds.models.model import CertifiedModel  # votes alone need no scikit-learn
 
         return CertifiedModel.of(self._regrower().data, self.certificate, voters)
 

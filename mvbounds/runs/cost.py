@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mvbounds.datasets.dataset import Dataset
-from mvbounds.ensembles.workload import MOST_ONE_HOT, Workload
 from mvbounds.runs.settings import Settings
+from mvbounds.training.workload import MOST_ONE_HOT, Workload
 
 # Seconds on one core, fitted by eye to the bundled sets. Expect a factor of three either way.
 _PER_VOTER = 1e-3

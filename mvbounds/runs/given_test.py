@@ -20,13 +20,13 @@ from mvbounds.datasets.groups import (
     labels_in_row_order,
     number_groups,
 )
-from mvbounds.ensembles.units import Units
 from mvbounds.exceptions import InputError
 from mvbounds.io.column_layout import ColumnLayout, identifiers
 from mvbounds.io.formats.content import name_of
 from mvbounds.io.formats.sheet import ReadOptions
 from mvbounds.io.tables import labelled_rows
 from mvbounds.text import counted, listing, quoted
+from mvbounds.training.units import Units
 
 _SURELY_MET = 10  # a class with so many rows expected is not absent by chance
 _TEST_SOURCE = (

@@ -24,8 +24,9 @@ from mvbounds.runs.methods.cross_fit import CROSS_FIT
 from mvbounds.runs.result import Result
 from mvbounds.runs.settings import Settings
 from mvbounds.runs.training import train
-from mvbounds.theory.bounds.own import own_rules
+from mvbounds.theory.bounds.own import checked_bounds
 from mvbounds.theory.bounds.rule import BoundRule
+from mvbounds.theory.weights.priors import check_prior
 
 DataLike = str | os.PathLike[str] | Dataset | tuple[Any, Any]
 
@@ -138,7 +139,8 @@ def run(
         seed,
         validation_share,
     )
-    own = own_rules(bounds)
+    own = checked_bounds(bounds)
+    check_prior(prior, chosen.voter_names)
     if not callable(progress):
         raise InputError("progress must be a function that takes the share of work done.")
     delta = check_delta(delta)

@@ -15,7 +15,7 @@ from mvbounds.runs.one_run import DataLike, run, run_checked
 from mvbounds.runs.result import Result
 from mvbounds.runs.settings import Settings
 from mvbounds.runs.sweeps import SWEEPS, sweep_frame
-from mvbounds.theory.bounds.own import own_rules
+from mvbounds.theory.bounds.own import checked_bounds
 from mvbounds.theory.bounds.rule import BoundRule
 from mvbounds.theory.weights.weightings import weightings_with
 
@@ -82,16 +82,18 @@ def sweep(
             "A result keeps its own n_voters, kind, validation_share, groups, delta and seed. "
             "Give them to run."
         )
-    own = own_rules([*(data.own if isinstance(data, Result) else ()), *own_rules(bounds)])
+    own = checked_bounds([*(data.own if isinstance(data, Result) else ()), *checked_bounds(bounds)])
     if isinstance(weighting, BoundRule):
-        own, weighting = own_rules([*own, weighting]), weighting.id
+        own, weighting = checked_bounds([*own, weighting]), weighting.id
     choose(weightings_with(own), weighting, "weighting")
     if values is not None:
         if np.ndim(values) != 1 or not len(values):
             raise InputError("values must be a list of numbers.")
+        for value in values:
+            varied.check(value, kind)
         varied = dataclasses.replace(varied, values=lambda _: list(values))
         if vary == "size":
-            n_voters = max(check_whole(size, "The number of voters", 1) for size in values)
+            n_voters = int(max(values))
     base = data
     if not isinstance(base, Result):
         more = {

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
+from mvbounds.certificates.kinds import Certificate, WeightedCertificate
 from mvbounds.checks.finding import Finding, announce, in_order, warnings_of
 from mvbounds.display import Described
 from mvbounds.exceptions import InputError, as_list, own_errors
@@ -16,21 +17,19 @@ from mvbounds.runs.methods.method import Method
 from mvbounds.runs.trained_run import TrainedRun
 from mvbounds.runs.vote_record import VoteRecord
 from mvbounds.theory.bounds.holdout import HoldOut
-from mvbounds.theory.bounds.own import own_rules
+from mvbounds.theory.bounds.own import checked_bounds
 from mvbounds.theory.bounds.rule import BoundRule
-from mvbounds.theory.certificates.base import Certificate
-from mvbounds.theory.certificates.weighted import WeightedCertificate
 from mvbounds.theory.votes.table import Votes
 
 if TYPE_CHECKING:
-    from mvbounds.ensembles.model import CertifiedModel
+    from mvbounds.models.model import CertifiedModel
 
 
 class Result(TrainedRun, Described):
     """A trained ensemble, from which certificates, test errors and models are read.
 
-    Each method is worked out when it is first asked for. To keep a result, save its model or its
-    certificate: a later release may refuse a pickle of the result itself.
+    Each method is worked out when it is first asked for. To keep a result, save its model, its
+    report or its certificate's JSON.
 
     Attributes
     ----------
@@ -56,12 +55,9 @@ class Result(TrainedRun, Described):
     True
     """
 
+    @own_errors
     def certificate(
-        self,
-        method: MethodLike = "tnd",
-        *,
-        quote: Iterable[str] | None = None,
-        weighting: MethodLike | None = None,
+        self, method: MethodLike = "tnd", *, quote: Iterable[str] | None = None
     ) -> Certificate:
         """Certify a vote.
 
@@ -69,28 +65,25 @@ class Result(TrainedRun, Described):
         ----------
         method : str, Defer, Flag or array-like, default "tnd"
             An id from `weightings`, one weight per voter, "cross_fit", "holdout" (the TND weights,
-            counted on the test rows) or "tightest" (the least of the last two and "tnd", with δ
+            counted on the test rows) or "tightest" (the least of the last two and "mtnd", with δ
             split among those that apply). Or a rule: `Defer` or `Flag`.
         quote : iterable of str, optional
             For a weighting: guarantee the least of these bounds, with δ split, and not its own.
-        weighting
-            Another name for `method`.
 
         Returns
         -------
         Certificate
             The guarantee, and all that it rests on.
         """
-        return self.certified(_either(method, weighting), quote).certificate
+        return self.certified(method, quote).certificate
 
-    def test_error(
-        self, method: MethodLike = "tnd", *, weighting: MethodLike | None = None
-    ) -> float | None:
+    @own_errors
+    def test_error(self, method: MethodLike = "tnd") -> float | None:
         """Measure a vote on the test rows.
 
         Parameters
         ----------
-        method, weighting
+        method
             As in `certificate`.
 
         Returns
@@ -99,15 +92,15 @@ class Result(TrainedRun, Described):
             The share of mistakes, or None without test rows. It measures what the guarantee limits:
             for `Defer` the error among the answers, and for `Flag` the class's missed share.
         """
-        return self.certified(_either(method, weighting)).test_error
+        return self.certified(method).test_error
 
+    @own_errors
     def model(
         self,
         method: MethodLike = "tnd",
         n_jobs: int | None = -1,
         *,
         quote: Iterable[str] | None = None,
-        weighting: MethodLike | None = None,
     ) -> "CertifiedModel":
         """Grow the very voters of this run again, ready to predict.
 
@@ -116,7 +109,7 @@ class Result(TrainedRun, Described):
 
         Parameters
         ----------
-        method, quote, weighting
+        method, quote
             As in `certificate`.
         n_jobs : int, default -1
             The number of threads, or −1 for one a core.
@@ -126,7 +119,7 @@ class Result(TrainedRun, Described):
         CertifiedModel
             The vote that the method's certificate is about.
         """
-        return self.certified(_either(method, weighting), quote).model(n_jobs)
+        return self.certified(method, quote).model(n_jobs)
 
     def report(
         self,
@@ -146,11 +139,9 @@ class Result(TrainedRun, Described):
         method, quote
             As in `certificate`.
         """
-        from mvbounds.exports.report import write_report
         from mvbounds.exports.report_run import ReportedRun
 
-        run = ReportedRun(self, self.method(method, quote))
-        write_report(path, run.vote.certificate, run)
+        ReportedRun(self, self.method(method, quote)).write(path)
 
     def to_latex(
         self, weightings: Sequence[MethodLike] | None = None, bounds: Sequence[str] | None = None
@@ -250,14 +241,6 @@ class Result(TrainedRun, Described):
         return self.having({one.id: one.train(*given) for one in method.trainings(self)})
 
 
-def _either(method: MethodLike, weighting: MethodLike | None) -> MethodLike:
-    if weighting is None:
-        return method
-    if not isinstance(method, str) or method != "tnd":
-        raise InputError("method and weighting are two names for one argument. Give only one.")
-    return weighting
-
-
 @own_errors
 def result_from_votes(
     votes: Votes,
@@ -299,7 +282,7 @@ def result_from_votes(
         VoteRecord(votes) if test is None else VoteRecord.with_test(votes, test),
         delta,
         prior=prior,
-        own=own_rules(bounds),
+        own=checked_bounds(bounds),
     )
     announce(result.findings, 3)
     return result

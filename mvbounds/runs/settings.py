@@ -5,9 +5,9 @@ from numbers import Integral
 from typing import Any
 
 from mvbounds import limits
-from mvbounds.ensembles.kinds import Shape, VoterKind, check_kind, voter_kind
-from mvbounds.ensembles.randomness import Bagging
 from mvbounds.exceptions import InputError, check_share, check_whole
+from mvbounds.training.kinds import Shape, VoterKind, check_kind, voter_kind, voter_name
+from mvbounds.training.randomness import Bagging
 
 NAMED_FEATURES = ("sqrt", "log2", "all")
 _ROUND_SIZES = (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000)
@@ -54,6 +54,12 @@ class Settings:
     @property
     def voter_kind(self) -> VoterKind:
         return voter_kind(self.kind)
+
+    @property
+    def voter_names(self) -> list[str]:
+        """Known before any voter grows, so that a prior or weights can be checked at once."""
+        learners = self.voter_kind.learners(self.shape)
+        return [voter_name(learners, index) for index in range(self.n_voters)]
 
     @property
     def shape(self) -> Shape:

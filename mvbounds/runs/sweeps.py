@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mvbounds.exceptions import InputError
+from mvbounds.certificates.certify import certify_quietly
+from mvbounds.exceptions import InputError, check_delta
 from mvbounds.progress import Progress, ignore_progress, part_of
 from mvbounds.runs.result import Result
 from mvbounds.runs.settings import Settings, sizes_up_to
 from mvbounds.runs.vote_record import VoteRecord
-from mvbounds.theory.certificates.weighted import certify_quietly
 from mvbounds.theory.votes.pairs import Floats
 from mvbounds.theory.votes.table import Votes
 
@@ -30,7 +30,7 @@ def weights_row(result: Result, weights: Floats, bounds: Sequence[str]) -> dict[
     """The test error, the bounds and the KL of any weights."""
     certificate = certify_quietly(result.votes, weights, result.delta, result.prior)
     test = result.test_votes
-    values = {i: result.rules[i].value(certificate.moments, result.delta) for i in bounds}
+    values = {i: result.formulas[i].value(certificate.moments, result.delta) for i in bounds}
     return {
         "test_error": test.mistakes(certificate.weights).mean() if test else np.nan,
         **{i: value for i, value in values.items() if value is not None},
@@ -45,10 +45,18 @@ class Sweep:
 
     label: str
     axis: str
+    setting: str  # the argument of `run` that it moves
     values: Callable[[Result], Sequence[Any]]
     point: Callable[[Result, Any, Obtain], Point]
     ensembles: float = 1  # about how many full ensembles' work one repeat takes
     log_axis: bool = True
+
+    def check(self, value: Any, kind: Any) -> None:
+        """Refuse a value that no run of this kind of voter takes."""
+        if self.setting == "delta":
+            check_delta(value)
+        else:
+            Settings(kind=kind, **{self.setting: value})
 
     @property
     def retrains(self) -> bool:
@@ -91,11 +99,19 @@ def _at_rows(base: Result, share: float, obtain: Obtain) -> Point:
 
 
 SWEEPS = {
-    "size": Sweep("Ensemble size", "Voters", _sizes, _at_size),
-    "rows": Sweep("Training rows", "Training rows", lambda _: _SHARES, _at_rows, sum(_SHARES)),
+    "size": Sweep("Ensemble size", "Voters", "n_voters", _sizes, _at_size),
+    "rows": Sweep(
+        "Training rows",
+        "Training rows",
+        "labelled_share",
+        lambda _: _SHARES,
+        _at_rows,
+        sum(_SHARES),
+    ),
     "bags": Sweep(
         "Bag fraction",
         "Bag fraction",
+        "bag_fraction",
         _bag_fractions,
         partial(_retrained, "bag_fraction"),
         sum(_BAG_FRACTIONS),
@@ -104,14 +120,16 @@ SWEEPS = {
     "depth": Sweep(
         "Tree depth",
         "Greatest tree depth",
+        "max_depth",
         lambda _: _DEPTHS,
         partial(_retrained, "max_depth"),
         len(_DEPTHS) / 2,
     ),
-    "delta": Sweep("δ", "δ, the chance that a bound fails", lambda _: _DELTAS, _at_delta),
+    "delta": Sweep("δ", "δ, the chance that a bound fails", "delta", lambda _: _DELTAS, _at_delta),
     "labelled": Sweep(
         "Labelled share",
         "Share of training rows with a label",
+        "labelled_share",
         lambda _: _SHARES,
         partial(_retrained, "labelled_share"),
         sum(_SHARES),

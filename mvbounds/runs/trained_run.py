@@ -15,7 +15,7 @@ from mvbounds.text import json_value
 from mvbounds.theory.bounds.catalog import MAIN_BOUNDS, WHOLE_ROW_BOUNDS
 from mvbounds.theory.bounds.evidence import Evidence
 from mvbounds.theory.bounds.multi_class_tandem import MTND
-from mvbounds.theory.bounds.own import own_rules, with_own
+from mvbounds.theory.bounds.own import checked_bounds, with_own
 from mvbounds.theory.bounds.rule import BoundRule
 from mvbounds.theory.votes.table import Votes
 from mvbounds.theory.weights.priors import check_prior
@@ -43,7 +43,7 @@ class TrainedRun:
     def __post_init__(self) -> None:
         object.__setattr__(self, "delta", check_delta(self.delta))
         object.__setattr__(self, "prior", check_prior(self.prior, self.votes.names))
-        object.__setattr__(self, "own", own_rules(self.own))
+        object.__setattr__(self, "own", checked_bounds(self.own))
 
     def remember(self, key: Hashable, work: Callable[[], T]) -> T:
         """`work()`, done only once for each key."""
@@ -77,12 +77,12 @@ class TrainedRun:
         return tuple(
             name
             for name, weighting in self.all_weightings.items()
-            if not self.rules[weighting.bound].why_not(self.uniform_evidence)
+            if not self.formulas[weighting.bound].why_not(self.uniform_evidence)
             and (name != "prior" or self.prior is not None)
         )
 
     @property
-    def rules(self) -> dict[str, BoundRule]:
+    def formulas(self) -> dict[str, BoundRule]:
         """The built-in bounds and the user's own, by id."""
         return with_own(self.own)
 
@@ -127,7 +127,7 @@ class TrainedRun:
     def usual_bounds(self) -> tuple[str, ...]:
         """The paper's bounds, then any later ones that add something here, and the user's own."""
         whole = WHOLE_ROW_BOUNDS if self.has_whole_rows else ()
-        ids = (*MAIN_BOUNDS, MTND.id, *whole, *(rule.id for rule in self.own))
+        ids = (*MAIN_BOUNDS, MTND.id, *whole, *(formula.id for formula in self.own))
         return tuple(i for i in ids if i not in self.repeats_tnd)
 
     @property

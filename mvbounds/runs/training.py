@@ -15,17 +15,18 @@ from mvbounds.datasets.dataset import Dataset
 from mvbounds.datasets.given_test import GivenTest
 from mvbounds.datasets.groups import number_groups
 from mvbounds.datasets.sparse_rows import stack
-from mvbounds.ensembles.bagger import BaggedPredictions, Bagger
-from mvbounds.ensembles.folds import FoldTrainer
-from mvbounds.ensembles.randomness import shuffled_rows
-from mvbounds.ensembles.units import Units
 from mvbounds.exceptions import InputError
 from mvbounds.progress import Progress, ignore_progress
 from mvbounds.runs.settings import Settings, sizes_up_to
 from mvbounds.runs.vote_record import VoteRecord
 from mvbounds.text import counted
 from mvbounds.theory.votes.codes import Codes
+from mvbounds.theory.votes.scope import Scope
 from mvbounds.theory.votes.table import Votes
+from mvbounds.training.bagger import BaggedPredictions, Bagger
+from mvbounds.training.folds import FoldTrainer
+from mvbounds.training.randomness import shuffled_rows
+from mvbounds.training.units import Units
 
 FOLDS = 3
 
@@ -148,10 +149,10 @@ def train(
         votes = Votes.from_codes(scored, labels, data.classes, names, spare, scope=scope)
         if not tested:
             return VoteRecord(votes)
-        on_test = Votes.from_codes(test, given.label_codes, given.classes, names)
         # They may be certified or saved on their own, and are then all the rows that there are.
         withheld = (f for f in data.findings if f.withholds(test_rows=True))
-        on_test.scope = on_test.scope.with_findings(about(withheld, "all rows"))
+        scope = Scope().with_findings(about(withheld, "all rows"))
+        on_test = Votes.from_codes(test, given.label_codes, given.classes, names, scope=scope)
         return VoteRecord(votes, on_test)
 
     def on_the_way(grown: BaggedPredictions) -> None:

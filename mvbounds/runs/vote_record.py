@@ -1,6 +1,5 @@
 """`VoteRecord`: the votes that the bounds use, paired with the same voters' votes on test rows."""
 
-from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -93,9 +92,6 @@ def _apart_from(votes: Votes, test: Votes) -> Votes:
         )
     if chance >= FALSE_ALARM:
         return votes
-    votes = copy(votes)  # the votes themselves may serve another result
-    vars(votes).pop("findings", None)
-    votes.scope = votes.scope.with_findings(
-        [Finding("repeated votes", "withheld", about="test rows")]
-    )
-    return votes
+    scope = votes.scope.with_findings([Finding("repeated votes", "withheld", about="test rows")])
+    table = (votes.codes, votes.label_codes, votes.classes, votes.names, votes.unlabelled_codes)
+    return Votes.from_codes(*table, votes.notes, scope, votes.is_imported)

@@ -19,9 +19,9 @@ import pandas as pd
 import psutil
 
 from mvbounds.datasets.dataset import Dataset
-from mvbounds.ensembles.threads import count_workers
 from mvbounds.exceptions import InputError
 from mvbounds.studies.plan import Plan
+from mvbounds.training.threads import count_workers
 from mvbounds.version import __version__, versions
 
 Task = tuple[Dataset, int]

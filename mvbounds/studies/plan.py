@@ -7,19 +7,20 @@ from typing import Any
 
 import pandas as pd
 
+from mvbounds.certificates.kinds import Certificate
 from mvbounds.datasets.dataset import Dataset
-from mvbounds.ensembles.identity import fingerprint
 from mvbounds.exceptions import InputError, check_delta
 from mvbounds.progress import Progress, ignore_progress, part_of
 from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.one_run import run_checked
 from mvbounds.runs.settings import Settings
-from mvbounds.studies.results_file import COLUMNS, FORMAT_VERSION, SETTINGS, combine, has_address
+from mvbounds.stored.results_file import COLUMNS, FORMAT_VERSION, SETTINGS, combine
+from mvbounds.studies.table import has_address
 from mvbounds.text import listing
-from mvbounds.theory.bounds.own import FORMULA_FAILED, own_rules
+from mvbounds.theory.bounds.own import FORMULA_FAILED, checked_bounds
 from mvbounds.theory.bounds.rule import BoundRule
-from mvbounds.theory.certificates.base import Certificate
 from mvbounds.theory.weights.priors import check_prior
+from mvbounds.training.identity import fingerprint
 from mvbounds.version import versions
 
 _GROWING = 0.8  # the share of a run's progress that its voters take
@@ -41,10 +42,10 @@ class Plan:
         if has_address(kind := self.settings.kind):
             object.__setattr__(self, "mark", fingerprint(getattr(kind, "estimators", ())))
         object.__setattr__(self, "delta", check_delta(self.delta))
-        prior = check_prior(self.prior, [str(i) for i in range(self.settings.n_voters)])
+        prior = check_prior(self.prior, self.settings.voter_names)
         object.__setattr__(self, "prior", None if prior is None else tuple(prior.tolist()))
-        object.__setattr__(self, "own", own_rules(self.own))
-        if taken := [rule.id for rule in self.own if rule.id.lower() in COLUMNS]:
+        object.__setattr__(self, "own", checked_bounds(self.own))
+        if taken := [bound.id for bound in self.own if bound.id.lower() in COLUMNS]:
             raise InputError(
                 f"A results file has a column {listing(taken)}. Give your bound another id."
             )
@@ -60,13 +61,13 @@ class Plan:
             "cross_fit": bool(self.cross_fit),
             "kind": f"{kind} #{self.mark}" if self.mark else kind,
             "prior": " ".join(f"{share:.9g}" for share in self.prior or ()),
-            "own_bounds": " ".join(rule.id for rule in self.own),
+            "own_bounds": " ".join(bound.id for bound in self.own),
         }
 
     def run(
         self, data: Dataset, repeat: int, n_jobs: int = 1, progress: Progress = ignore_progress
     ) -> pd.DataFrame:
-        """One row per weighting, and one for the cross-fit vote."""
+        """One row per method: each weighting, and the cross-fit vote."""
         settings = replace(self.settings, seed=self.settings.seed + repeat)
         growing = part_of(progress, 0, _GROWING)
         result = run_checked(data, settings, self.delta, self.cross_fit, None, n_jobs, growing)
@@ -98,7 +99,7 @@ class Plan:
 
 def _failures(certificate: Certificate, own: Sequence[BoundRule]) -> list[str]:
     """A user's bound that failed is stored as vacuous, so the cause goes among the warnings."""
-    bounds = (certificate.bounds[rule.id] for rule in own)
+    bounds = (certificate.bounds[formula.id] for formula in own)
     return [
         f"{b.label} counts as vacuous. {b.reason}" for b in bounds if FORMULA_FAILED in b.reason
     ]

@@ -64,7 +64,7 @@ def _verdict(run: dict[Any, Any]) -> tuple[bool, str]:
         if name == "adult":
             return True, "is encoded otherwise than in the paper, so its figures may differ"
         return False, "is not compared: the bundled copy has fewer rows and is encoded otherwise"
-    rows, classes = run.get("train_rows"), run.get("data_classes")
+    rows, classes = run["train_rows"], run["data_classes"]
     if pd.isna(rows) or pd.isna(classes):
         return False, "is not compared: its runs did not record their training rows and classes"
     if abs(rows - theirs["train_rows"]) > 1 or classes != theirs["classes"]:  # a split may round

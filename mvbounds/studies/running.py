@@ -18,18 +18,13 @@ from mvbounds.exceptions import GuaranteeWarning, InputError, check_whole, own_e
 from mvbounds.progress import Progress, ignore_progress
 from mvbounds.runs.one_run import DataLike, as_dataset
 from mvbounds.runs.settings import Settings
+from mvbounds.stored.results_file import combine, whole_runs
 from mvbounds.studies.executors import Outcome, Task, on_cluster, on_local_cores
 from mvbounds.studies.plan import Plan
-from mvbounds.studies.results_file import (
-    advice_on_kinds,
-    combine,
-    read_results,
-    study_warnings,
-    whole_runs,
-)
 from mvbounds.studies.saving import locked, results_path, save
+from mvbounds.studies.table import advice_on_kinds, read_results, study_warnings
 from mvbounds.text import quoted
-from mvbounds.theory.bounds.own import own_rules
+from mvbounds.theory.bounds.own import checked_bounds
 from mvbounds.theory.bounds.rule import BoundRule
 
 
@@ -122,7 +117,7 @@ def study(
     """
     voters = (n_voters, kind, bag_fraction, replace, max_depth, max_features)
     settings = Settings(*voters, test_share, labelled_share, seed, validation_share)
-    plan = Plan(settings, delta, cross_fit, prior, own_rules(bounds))
+    plan = Plan(settings, delta, cross_fit, prior, checked_bounds(bounds))
     repeats = check_whole(repeats, "The number of repeats", 1)
     if not isinstance(out, str | os.PathLike | None) or not isinstance(scheduler, str | None):
         raise InputError("out must be a path, and scheduler an address such as tcp://host:8786.")

@@ -6,7 +6,8 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from mvbounds.exceptions import InputError
-from mvbounds.studies.results_file import by_settings, combine, differing_settings, one_study
+from mvbounds.stored.results_file import combine
+from mvbounds.studies.table import by_settings, differing_settings, one_study
 from mvbounds.text import listing
 
 StudiesLike: TypeAlias = pd.DataFrame | Sequence[pd.DataFrame] | Mapping[Any, pd.DataFrame]

@@ -6,7 +6,7 @@ from scipy.stats import binom
 
 import mvbounds
 from mvbounds.audits.counting import allowed_violations, count_violations
-from mvbounds.theory.certificates import decision
+from mvbounds.theory.proofs import decision
 from validity.decision_cases import DECISION_CASES, DEFERRING, FLAGGING
 
 DRAWS, DELTA = 30, 0.2

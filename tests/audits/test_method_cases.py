@@ -3,8 +3,8 @@
 import pytest
 
 from mvbounds.audits.counting import allowed_violations, count_violations
+from mvbounds.certificates.kinds import Certificate
 from mvbounds.theory.bounds import holdout, kl
-from mvbounds.theory.certificates.base import Certificate
 from validity.method_cases import METHOD_CASES
 
 DRAWS, DELTA = 60, 0.2
@@ -34,6 +34,6 @@ def test_without_the_finite_data_term_they_break(monkeypatch):
 @pytest.mark.slow
 def test_with_delta_not_split_among_the_classes_they_break(monkeypatch):
     monkeypatch.setattr(
-        Certificate, "_limits", property(lambda self: self._class_limits(self.delta))
+        Certificate, "class_limits", property(lambda self: self._limits_by_class(self.delta))
     )
     assert violations().loc["holdout, all classes", "violations"] > ALLOWED

@@ -7,9 +7,9 @@ from scipy.stats import binom
 import mvbounds
 from mvbounds.audits.counting import Claim, allowed_violations, count_violations
 from mvbounds.audits.tight_cases import WORLDS, case_of
+from mvbounds.certificates.certify import certify_quietly
 from mvbounds.theory.bounds import c_bound, holdout, kl, trinomial
 from mvbounds.theory.bounds.catalog import BOUNDS
-from mvbounds.theory.certificates.weighted import certify_quietly
 from validity.built_in_bounds import TIGHT_CASES
 
 DRAWS, DELTA = 100, 0.05

@@ -1,8 +1,17 @@
 import os
 
 import pytest
+from playwright.sync_api import expect
 
 from scripts.browser_harness import chromium, find_chromium, serve
+
+expect.set_options(timeout=60_000)
+
+# No page lives long enough to repay optimised code, or the collection of its garbage.
+SHORT_LIVED = (
+    "--js-flags=--no-opt --no-maglev --no-flush-bytecode"
+    " --min-semi-space-size=64 --initial-old-space-size=512"
+)
 
 
 @pytest.fixture(scope="package")
@@ -11,7 +20,7 @@ def browser():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(
             "no Chromium on PATH or in $CHROMIUM"
         )
-    with chromium() as started:
+    with chromium(SHORT_LIVED) as started:
         yield started
 
 
@@ -21,20 +30,42 @@ def log(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def url(browser, log):
-    with serve(log) as (address, _):
-        yield address
+def server(browser, log):
+    with serve(log) as started:
+        yield started
+
+
+@pytest.fixture(scope="package")
+def url(server):
+    return server[0]
+
+
+@pytest.fixture(scope="package")
+def tab(browser):
+    """One for all tests, since a new one takes seconds to compile Streamlit and Plotly."""
+    with browser.new_context() as context:
+        yield context.new_page()
 
 
 @pytest.fixture
-def page(browser):
+def page(tab, url):
     """A new visitor. The test fails if the page asks for anything beyond the app's address."""
-    context, hosts = browser.new_context(viewport={"width": 1280, "height": 720}), set()
-    context.on(
-        "request",
-        lambda request: hosts.update(request.url.split("/")[2:3] * request.url.startswith("http")),
-    )
-    yield context.new_page()
-    context.close()
+    asked = []
+
+    def note(request):
+        asked.append(request.url)
+
+    tab.set_viewport_size({"width": 1280, "height": 720})
+    tab.on("request", note)
+    yield tab
+    tab.remove_listener("request", note)
+    tab.mouse.move(0, 0)
+    tab.goto(f"{url}/_stcore/health")  # ends the session, and keeps the compiled scripts
+    tab.evaluate("localStorage.clear(); sessionStorage.clear()")
+    tab.context.clear_cookies()
+    devtools = tab.context.new_cdp_session(tab)
+    devtools.send("Page.resetNavigationHistory")
+    devtools.detach()
+    hosts = {address.split("/")[2] for address in asked if address.startswith("http")}
     assert len(hosts) <= 1
     assert all(host.startswith("127.0.0.1:") for host in hosts)

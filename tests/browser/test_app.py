@@ -3,9 +3,9 @@ import json
 import re
 import runpy
 import sys
+import time
 
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 import mvbounds
@@ -13,7 +13,16 @@ from mvbounds.dashboard.shell import MENU
 from scripts.browser_harness import CHART, ROOT, serve, settle
 from tests.helpers import HOSTILE, file, hostile_votes_csv, sentence
 
-expect.set_options(timeout=60_000)
+APP = str(ROOT / "app.py")
+CRASHING = """
+import sys
+from streamlit.web.cli import main
+def crash(event, arguments):
+    if event == "exec" and arguments[0].co_filename.endswith("pages/sweeps.py"):
+        raise KeyError("hidden detail")
+sys.addaudithook(crash)
+main()
+"""
 
 
 def main(page):
@@ -29,7 +38,9 @@ def open_page(page, title):
 
 
 def choose(page, box, option):
-    page.get_by_role("combobox", name=box).click()
+    (menu := page.get_by_role("combobox", name=box)).scroll_into_view_if_needed()
+    settle(page)  # a menu that opens while the page still moves closes again
+    menu.click()
     page.get_by_role("option", name=option, exact=True).click()
 
 
@@ -51,38 +62,30 @@ def download(page, name, folder):
     return folder / name
 
 
-@pytest.mark.parametrize("stem", ["bounds", "weights"])
-def test_a_cold_deep_link_then_other_data_and_size(page, tmp_path, stem):
-    with serve(tmp_path / "log") as (url, _):
-        page.goto(f"{url}/{stem}?data=SatImage&voters=12&seed=3")
-        expect(main(page)).to_contain_text("SatImage · 12 voters")
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_a_cold_deep_link_then_other_data_and_size_and_a_crash(page, tmp_path):
+    with serve(log := tmp_path / "log", [sys.executable, "-c", CRASHING, "run", APP]) as (url, _):
+        page.goto(f"{url}/bounds?data=Digits&voters=12&seed=3")
+        expect(main(page)).to_contain_text("Digits · 12 voters")
         expect(page.locator(CHART).first).to_be_visible()
         expect(page.get_by_role("dialog")).to_have_count(0)
-        choose(page, "Data set", "Adult")
+        choose(page, "Data set", "Breast cancer")
         page.get_by_role("slider", name="Ensemble size").press("ArrowRight")
-        expect(main(page)).to_contain_text("Adult · 13 voters")
-        open_page(page, "Errors")
-        expect(page.locator(".heatmaplayer image").last).to_be_visible()
+        expect(main(page)).to_contain_text("Breast cancer · 13 voters")
+        expect(page).to_have_url(re.compile("voters=13"))
+        open_page(page, "Sweeps")
+        expect(page.get_by_test_id("stException")).to_be_visible()
+        assert not re.search("hidden detail|Traceback|KeyError", main(page).inner_text())
+        assert "hidden detail" in log.read_text()
         open_page(page, "Bounds")
         page.reload()
-        expect(main(page)).to_contain_text(sentence(mvbounds.run("adult", 13, seed=3)))
-
-
-def test_training_hides_old_numbers_and_is_cancelled_when_abandoned(page, url, log):
-    page.goto(f"{url}/?data=Digits&voters=1000")
-    expect(main(page)).to_contain_text("Digits · 1,000 voters")
-    settle(page)
-    choose(page, "Data set", "MAGIC")
-    expect(page.get_by_text("Training 1,000 voters")).to_be_visible()
-    shown = "e => e.checkVisibility({visibilityProperty: true})"
-    assert page.get_by_role("progressbar").evaluate(shown)
-    assert not any(
-        old.evaluate(shown)
-        for old in main(page).get_by_text(re.compile("Digits ·|% confidence")).all()
-    )
-    choose(page, "Data set", "Breast cancer")
-    expect(main(page)).to_contain_text("Breast cancer · 1,000 voters")
-    assert log.read_text().count("Training 1,000 voters took") == 2
+        expect(main(page)).to_contain_text(sentence(mvbounds.run("breast_cancer", 13, seed=3)))
 
 
 def test_a_european_file_gets_the_clean_files_bounds_and_its_script_runs(
@@ -121,10 +124,9 @@ def test_names_of_voters_and_classes_stay_text(page, url, tmp_path):
     upload(page, hostile_votes_csv(), "**a** <b>b.csv")
     for name in HOSTILE[:5]:
         expect(page.get_by_test_id("stAlert").first).to_contain_text(name)
-    for title in ("Errors", "Weights"):
+    for title in ("Weights", "Errors"):
         open_page(page, title)
         assert set(HOSTILE) <= set(page.locator(".xtick text").all_text_contents())
-    open_page(page, "Errors")
     page.locator(".nsewdrag").first.hover(position={"x": 5, "y": 100})
     assert any(page.locator(".hovertext").text_content().startswith(name) for name in HOSTILE)
     open_page(page, "Data")
@@ -149,8 +151,6 @@ def test_names_of_sheets_and_columns_stay_text(page, url):
     expect(main(page)).to_contain_text("Read the sheet “$a$ <i>_b_”")
     for name in sorted(marks)[:10]:
         expect(page.get_by_test_id("stAlert").first).to_contain_text(name)
-    page.get_by_role("combobox", name="Target").scroll_into_view_if_needed()
-    settle(page)  # a menu that opens while the page still moves closes again
     choose(page, "Target", HOSTILE[1])
     expect(main(page)).to_contain_text("Read as categories: “kind”")
     assert (
@@ -161,7 +161,10 @@ def test_names_of_sheets_and_columns_stay_text(page, url):
 
 WATCHED = """
 import sys
+from mvbounds.dashboard.internals import server, uploads
 from streamlit.web.cli import main
+server._TIDY_SECONDS = 1
+uploads.Upload.__del__ = lambda self: print("FREED", self.name, flush=True)
 def watch(event, arguments):
     if event == "tempfile.mkstemp" or (event == "open" and "SPOOL" in str(arguments[0])):
         print("TOUCHED DISK", flush=True)
@@ -173,33 +176,21 @@ main()
 """
 
 
-def test_a_large_upload_never_touches_the_disk_and_the_server_calls_nobody(page, tmp_path, people):
+def test_a_large_upload_stays_off_the_disk_and_the_network_and_is_freed(page, tmp_path, people):
     (spool := tmp_path / "SPOOL").mkdir()
-    command = [sys.executable, "-c", WATCHED, "run", str(ROOT / "app.py")]
-    with serve(tmp_path / "log", command, TMPDIR=str(spool)) as (url, _):
+    command = [sys.executable, "-c", WATCHED, "run", APP, "--server.disconnectedSessionTTL=1"]
+    content = pd.concat([people] * 70).to_csv().encode()
+    assert len(content) > 2**20  # from which Starlette would spool it
+    with serve(log := tmp_path / "log", command, TMPDIR=str(spool)) as (url, _):
         page.goto(f"{url}/data?voters=2")
         settle(page)
-        before = (tmp_path / "log").read_text().count("TOUCHED DISK")
-        upload(page, pd.concat([people] * 150).to_csv().encode())
+        before = log.read_text().count("TOUCHED DISK")
+        upload(page, content)
         confirm(page)
-        expect(main(page)).to_contain_text("90,000 rows")
+        expect(main(page)).to_contain_text("42,000 rows")
         open_page(page, "Bounds")
-    assert (tmp_path / "log").read_text().count("TOUCHED DISK") == before
-    assert "REACHED OUT" not in (tmp_path / "log").read_text()
-
-
-def test_a_crash_shows_no_traceback_but_the_log_has_it(page, tmp_path):
-    broken = "import mvbounds.plots.pairs as p; p.heatmap = lambda *a: {}['hidden detail']\n"
-    command = [
-        sys.executable,
-        "-c",
-        broken + "from streamlit.web.cli import main; main()",
-        "run",
-        str(ROOT / "app.py"),
-    ]
-    with serve(tmp_path / "log", command) as (url, _):
-        page.goto(f"{url}/errors?voters=3")
-        expect(main(page)).to_contain_text("error")
-        settle(page)
-        assert not re.search("hidden detail|Traceback|KeyError", main(page).inner_text())
-    assert "hidden detail" in (tmp_path / "log").read_text()
+        assert "FREED" not in log.read_text()
+        page.goto(f"{url}/_stcore/health")  # no other visitor comes
+        wait_until(lambda: "FREED mine.csv" in log.read_text())
+    assert log.read_text().count("TOUCHED DISK") == before
+    assert "REACHED OUT" not in log.read_text()

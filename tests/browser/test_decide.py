@@ -1,19 +1,35 @@
 """The rule that is picked on Decide is the one that the downloaded model follows."""
 
 import html
+import io
 import json
 import re
+import runpy
 import subprocess
 import sys
+from contextlib import chdir
 
 import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
 import mvbounds
+from mvbounds.reporting.statements import guarantees
 from scripts.browser_harness import settle
 from tests.browser.test_app import choose, confirm, download, main, open_page, upload
-from tests.browser.test_takeaway import FRESH, promise, workbook
+from tests.browser.test_takeaway import promise
+
+FRESH = """
+import json, sys, mvbounds, pandas
+model = mvbounds.load_model(sys.argv[1])
+predicted = model.predict(pandas.read_excel(sys.argv[2])).tolist()
+print(json.dumps([model.certificate.statement, predicted]))
+"""
+
+
+def workbook(table):
+    table.to_excel(buffer := io.BytesIO(), index=False)
+    return buffer.getvalue()
 
 
 def claims(rows):
@@ -39,9 +55,10 @@ def click_point(page, position):
     return promise(page)
 
 
-def test_from_a_workbook_with_a_rare_class_to_a_model_that_catches_it(page, url, tmp_path):
+def test_from_a_workbook_with_a_rare_class_to_a_model_that_catches_it(page, url, tmp_path, capsys):
     table = claims(1400)
     new = table.iloc[1200:, :-1].reset_index(drop=True)
+    new.insert(0, "client", [f"é-{number:04}" for number in range(len(new))])
     (tmp_path / "new.xlsx").write_bytes(workbook(new))
     page.goto(f"{url}/data?voters=15")
     upload(page, content := workbook(table[:1200]), "claims.xlsx")
@@ -69,14 +86,17 @@ def test_from_a_workbook_with_a_rare_class_to_a_model_that_catches_it(page, url,
     assert "max_missed" in page.url
     assert sentence in str(json.loads(download(page, "certificate.json", tmp_path).read_text()))
     (tmp_path / "claims.xlsx").write_bytes(content)
-    script = [sys.executable, download(page, "rebuild.py", tmp_path)]
-    assert sentence in subprocess.check_output(script, cwd=tmp_path, text=True)
+    with chdir(tmp_path):
+        runpy.run_path(download(page, "rebuild.py", tmp_path), run_name="__main__")
+    assert sentence in capsys.readouterr().out
     upload(page, workbook(new), "new.xlsx")
     returned = pd.read_excel(download(page, "predictions.xlsx", tmp_path))
+    pd.testing.assert_frame_equal(returned[new.columns], new)
 
     command = [sys.executable, "-c", FRESH, model, tmp_path / "new.xlsx"]
     statement, predicted = json.loads(subprocess.check_output(command))
     assert statement.startswith(sentence)
+    expect(main(page)).to_contain_text(statement.removeprefix(sentence).strip())
     assert returned["prediction"].tolist() == predicted
     assert returned.query("prediction == 'fraud'")["vote_share"].min() < 0.5  # no majority's answer
 
@@ -84,7 +104,7 @@ def test_from_a_workbook_with_a_rare_class_to_a_model_that_catches_it(page, url,
 def test_the_link_and_back_hold_the_choice(page, url):
     result = mvbounds.run("moons", 9)
     page.goto(f"{url}/decide?data=Moons&voters=9&max_error=10")
-    typed = result.certificate(mvbounds.Defer(0.1)).promise
+    typed = guarantees.promise(result.certificate(mvbounds.Defer(0.1)))
     assert promise(page) == typed
     clicked = click_point(page, -1)
     assert "defers none" in clicked
@@ -109,9 +129,8 @@ def test_the_link_and_the_page_agree_when_the_suggested_class_moves(page, url):
 
 
 def test_a_typed_rule_reaches_export_through_the_menu(page, url):
-    expected = mvbounds.run("moons", 9).certificate(mvbounds.Flag(1, 0.3)).promise
+    expected = guarantees.promise(mvbounds.run("moons", 9).certificate(mvbounds.Flag(1, 0.3)))
     page.goto(f"{url}/decide?data=Moons&voters=9&rule=Catch+one+class")
-    settle(page)
     choose(page, "Class", "1")
     settle(page)
     page.get_by_role("spinbutton", name="Target").fill("30")

@@ -5,8 +5,6 @@ from playwright.sync_api import expect
 
 from scripts.browser_harness import CHART, settle
 
-expect.set_options(timeout=60_000)
-
 PHONE, HEIGHT, HEADER = 390, 720, 60
 SMALL = "data=Moons&rows=3000&noise=0.02&voters=15"
 CLIPPED_LABELS = """() => [...document.querySelectorAll('.js-plotly-plot')].flatMap(plot => {

@@ -8,7 +8,8 @@ import pytest
 
 import mvbounds
 from mvbounds.checks.finding import Finding
-from mvbounds.theory.scope import Scope
+from mvbounds.reporting.statements.guarantees import promise
+from mvbounds.theory.votes.scope import Scope
 
 WARNING = "The column “patient” looks like an identifier that repeats, so the limit can be false. "
 
@@ -34,7 +35,7 @@ def certificate_of(classes, method, warnings):
 
 
 @pytest.fixture(scope="module")
-def tab(browser):
+def reader(browser):
     """One for all the reports, so that Chromium compiles Plotly's script only once."""
     with browser.new_context() as context:
         yield context.new_page()
@@ -56,20 +57,20 @@ def sheets(page, paper):
     ],
     ids=str,
 )
-def test_the_first_page_holds_it_all(classes, method, warnings, tab, tmp_path):
+def test_the_first_page_holds_it_all(classes, method, warnings, reader, tmp_path):
     certificate, asked = certificate_of(classes, method, warnings), []
     certificate.report(path := tmp_path / "report.html")
-    tab.on("request", lambda request: asked.append(request.url))
-    tab.goto(path.as_uri())
-    first = tab.locator("main")
+    reader.on("request", lambda request: asked.append(request.url))
+    reader.goto(path.as_uri())
+    first = reader.locator("main")
     first.locator(".scatterlayer .point" if method else ".bars i").first.wait_for()
-    assert certificate.promise in first.inner_text()
+    assert promise(certificate) in first.inner_text()
     assert first.locator(".warnings li").count() == warnings
     assert first.locator(".classes tbody tr").count() == classes
     assert [url for url in asked if not url.startswith(("data:", "blob:"))] == [path.as_uri()]
 
     # With the appendix cut to its title, a first page that fits makes two sheets.
-    tab.add_style_tag(content="aside section { display: none }")
-    assert sheets(tab, "Letter") == 2  # the shorter paper
-    tab.add_style_tag(content="aside { display: none }")
-    assert sheets(tab, "A4") == 1  # the narrower one
+    reader.add_style_tag(content="aside section { display: none }")
+    assert sheets(reader, "Letter") == 2  # the shorter paper
+    reader.add_style_tag(content="aside { display: none }")
+    assert sheets(reader, "A4") == 1  # the narrower one

@@ -1,13 +1,14 @@
-"""History, unfinished pictures, phones and an idle server: what only a real browser shows."""
+"""History, unfinished pictures and phones: what only a real browser shows."""
 
-import sys
+import re
 from contextlib import closing
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
-from scripts.browser_harness import CHART, ROOT, serve, settle
-from tests.browser.test_app import choose, main, open_page, upload
+from scripts.browser_harness import CHART, settle
+from tests.browser.test_app import choose, main, open_page, wait_until
 from tests.browser.test_lesson import CLIPPED_LABELS
 
 LINK = "?data=Moons&voters=10"
@@ -21,6 +22,11 @@ def sentence(page):
 def weigh(page, label):
     main(page).get_by_role("radio", name=label, exact=True).click()
     settle(page)
+
+
+def type_size(page, voters):
+    page.get_by_role("spinbutton", name="Type a size").fill(str(voters))
+    page.keyboard.press("Enter")
 
 
 def test_each_click_is_one_entry_and_back_and_forward_restore_it(page, url):
@@ -67,23 +73,14 @@ def test_a_typed_size_and_a_pin_are_in_the_link(page, url):
     page.goto(f"{url}/{LINK}")
     page.get_by_role("button", name="Pin to compare").click()
     expect(main(page)).to_contain_text("Pinned. Now")
-    page.get_by_role("spinbutton", name="Type a size").fill("20")
-    page.keyboard.press("Enter")
+    type_size(page, 20)
     expect(main(page)).to_contain_text("Ensemble size: 10 → 20")
     settle(page)
     page.reload()
     expect(main(page)).to_contain_text("Ensemble size: 10 → 20")
 
 
-@pytest.mark.parametrize(
-    ("link", "so_far"),
-    [
-        ("/?data=Letter&voters=1000", "voters so far"),
-        ("/sweeps?vary=Bag+fraction&repeats=10", "points so far"),
-    ],
-)
-def test_long_work_shows_a_picture_with_nothing_to_quote(page, url, link, so_far):
-    page.goto(url + link)
+def expect_a_picture_with_nothing_to_quote(page, so_far):
     expect(main(page)).to_contain_text(so_far)
     expect(page.locator(CHART).first).to_be_visible()
     text = main(page).inner_text()
@@ -91,12 +88,34 @@ def test_long_work_shows_a_picture_with_nothing_to_quote(page, url, link, so_far
     assert not [word for word in ("confidence", "CSV", "Take this vote") if word in text]
 
 
+def test_training_hides_old_numbers_and_is_cancelled_when_abandoned(page, server, log):
+    url, process = server
+    page.goto(f"{url}/?data=Letter&voters=2")
+    assert "confidence" in sentence(page)
+    type_size(page, 1000)
+    expect(page.get_by_text("Training 1,000 voters")).to_be_visible()
+    shown = "e => e.checkVisibility({visibilityProperty: true})"
+    assert page.get_by_role("progressbar").evaluate(shown)
+    old = main(page).get_by_text(re.compile("Letter · 2 voters|% confidence"))
+    assert not old.evaluate_all(f"all => all.some({shown})")
+    expect_a_picture_with_nothing_to_quote(page, "voters so far")
+    type_size(page, 3)
+    expect(main(page)).to_contain_text("Letter · 3 voters")
+    wait_until(lambda: psutil.Process(process.pid).cpu_percent(0.3) < 5)
+    assert re.search(r"Training \d voters took", log.read_text())
+    assert "Training 1,000 voters took" not in log.read_text()
+
+
+def test_a_long_sweep_shows_its_first_points(page, url):
+    page.goto(f"{url}/sweeps?vary=Bag+fraction&repeats=10")
+    expect_a_picture_with_nothing_to_quote(page, "points so far")
+
+
 def test_a_chart_saves_as_png_and_svg(page, url):
     page.goto(f"{url}/{LINK}")
     page.get_by_text("More settings").click()
+    settle(page)
     for kind, start in (("PNG", b"\x89PNG"), ("SVG", b"<svg")):
-        page.get_by_role("combobox", name="Charts download as").scroll_into_view_if_needed()
-        settle(page)
         choose(page, "Charts download as", kind)
         settle(page)
         with page.expect_download() as saved:
@@ -134,27 +153,3 @@ def test_a_phone_clips_no_label_and_leaves_room_for_each_picture(page, url, link
     assert page.evaluate(CLIPPED_LABELS) == []
     areas = [area.bounding_box() for area in page.locator(".nsewdrag").all()]
     assert min(area["width"] for area in areas) > 140
-
-
-FREED = """
-from mvbounds.dashboard.internals import server, uploads
-from streamlit.web.cli import main
-server._TIDY_SECONDS = 1
-uploads.Upload.__del__ = lambda self: print("FREED", self.name, flush=True)
-main()
-"""
-
-
-def test_an_idle_server_frees_an_upload(browser, page, people, tmp_path):
-    app = str(ROOT / "app.py")
-    command = [sys.executable, "-c", FREED, "run", app, "--server.disconnectedSessionTTL=1"]
-    with serve(log := tmp_path / "log", command) as (url, _):
-        with closing(browser.new_page()) as visitor:
-            visitor.goto(f"{url}/data")
-            upload(visitor, people.to_csv().encode())
-            expect(main(visitor)).to_contain_text("Using mine.csv")
-            assert "FREED" not in log.read_text()
-        for _ in range(120):
-            if "FREED mine.csv" not in log.read_text():
-                page.wait_for_timeout(500)
-        assert "FREED mine.csv" in log.read_text()

@@ -3,14 +3,10 @@ import re
 from playwright.sync_api import expect
 
 from scripts.browser_harness import settle
-from tests.browser.test_app import open_page
+from tests.browser.test_app import main, open_page, wait_until
 
 NEW = "study?study=A+new+study&data=Moons&rows=300&voters=6&study_data=Moons"
 RUNS = 40  # enough for Stop to come well before the end
-
-
-def main(page):
-    return page.get_by_test_id("stMain")
 
 
 def count(page, words):
@@ -43,10 +39,7 @@ def test_a_study_stops_continues_ends_elsewhere_and_outlasts_reloads(page, url, 
     assert count(page, "Run") > again
 
     open_page(page, "Data")
-    for _ in range(600):
-        if runs_done() - earlier >= RUNS:
-            break
-        page.wait_for_timeout(200)
+    wait_until(lambda: runs_done() - earlier >= RUNS)
     page.reload()  # a new session, which starts nothing
     settle(page)
     open_page(page, "Study")

@@ -1,6 +1,7 @@
 """Copies become groups, however few, and rows that are equal by chance do not."""
 
 from decimal import Decimal
+from itertools import cycle
 
 import numpy as np
 import pandas as pd
@@ -26,8 +27,7 @@ STAMPS = {
 }
 
 
-@pytest.mark.parametrize("base", BASES)
-@pytest.mark.parametrize("stamp", STAMPS)
+@pytest.mark.parametrize(("stamp", "base"), [*zip(STAMPS, cycle(BASES))])
 def test_copies_are_found_behind_a_stamp(base, stamp):
     table = pd.DataFrame(BASES[base][ORIGINAL]).add_prefix("x").assign(z=STAMPS[stamp])
     assert len(BASES[base]) == len(table.drop(columns="z").drop_duplicates())

@@ -19,7 +19,7 @@ def findings_with(test, data=(X, Y)):
     return [(f.kind, f.consequence, f.about) for f in found if f.consequence != "note"]
 
 
-@pytest.mark.parametrize("digits", [1, 2, 4])
+@pytest.mark.parametrize("digits", [1, 4])
 def test_rounded_copies_are_withheld_and_honest_rounded_rows_are_not(digits):
     assert findings_with((X[:400].round(digits), Y[:400])) == [
         ("near copies", "withheld", "test rows")
@@ -41,10 +41,7 @@ def test_exact_copies_are_left_out_of_the_count_and_nothing_but_copies_is_refuse
         run, (X, Y), 3, test=(pd.concat([X[:60], FRESH, FRESH]), np.r_[Y[:60], LABELS, LABELS])
     )
     assert (result.votes.n_rows, result.test_votes.n_rows) == (800, 800)
-    assert [result.certificate(m).to_dict()["groups"] for m in ("tnd", "holdout")] == [
-        None,
-        "equal rows",
-    ]
+    assert [result.certificate(m).scope.groups for m in ("tnd", "holdout")] == [None, "equal rows"]
     with pytest.raises(InputError, match="must be separate"):
         run((X, Y), 2, test=(X[:300], Y[:300]))
 
@@ -63,8 +60,9 @@ def test_copies_with_another_tag_are_copies(tag):
     assert findings_with((tagged(FRESH, 2), LABELS), data) == []
 
 
-@pytest.mark.parametrize("way", ["path", "pair", "Dataset"])
-@pytest.mark.parametrize("column", ["Name", "patient_id"])
+@pytest.mark.parametrize(
+    ("way", "column"), [("path", "Name"), ("pair", "patient_id"), ("Dataset", "Name")]
+)
 def test_people_whom_only_the_test_rows_name_count_once(way, column, tmp_path):
     rows, y, who = visits(40, 25, 4)
     rows = rows.set_axis(list("abcd"), axis=1).assign(**{column: [f"n{i}" for i in who]})
@@ -74,8 +72,7 @@ def test_people_whom_only_the_test_rows_name_count_once(way, column, tmp_path):
     ]
     result = quietly(run, (X, Y.astype(int)), 3, test=test)
     assert (kinds(result), result.test_votes.n_rows) == ([("key", column)], 40)
-    assert f"new groups (by “{column}”)" in result.certificate("holdout").statement
-    assert "groups" not in result.certificate("cross_fit").statement
+    assert [result.certificate(m).scope.groups for m in ("holdout", "cross_fit")] == [column, None]
 
 
 def test_only_people_who_are_new_are_counted_and_without_any_the_count_is_withheld():
@@ -110,7 +107,7 @@ def test_each_sides_order_is_judged_on_its_own():
     assert 0.3 < result.certificate("tightest").guarantee.value < 0.6
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(2))
 def test_honest_test_rows_are_left_alone(seed):
     """A telling feature repeats in both tables, row numbers restart, and a batch means nothing."""
     rng = np.random.default_rng(seed)

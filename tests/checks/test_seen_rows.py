@@ -11,7 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from mvbounds import GuaranteeWarning, InputError, certify, votes_from_ensemble
 from mvbounds.datasets.catalog import _stored
-from mvbounds.ensembles.fitted_parts import seen_rows
+from mvbounds.models.fitted_parts import seen_rows
 
 rng = np.random.default_rng(0)
 X, y = rng.normal(size=(1000, 5)), rng.integers(2, size=1000)
@@ -52,7 +52,9 @@ def test_some_training_rows_draw_a_warning_that_reaches_the_certificate(name):
     for rows in (PART, MIX):
         with pytest.warns(GuaranteeWarning, match="fitted on some"):
             certificate = certify(votes_from_ensemble(fitted, X[rows], y[rows], held_out=True))
-        assert "fitted on some" in certificate.warnings[0]
+        assert [(f.kind, f.consequence) for f in certificate.findings] == [
+            ("seen rows", "withheld")
+        ]
 
 
 def test_rare_but_exact_rules_draw_no_warning():
@@ -77,8 +79,7 @@ def test_fresh_rows_seldom_draw_a_warning():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("at_fit", [False, True])
-@pytest.mark.parametrize("later", [False, True])
+@pytest.mark.parametrize(("at_fit", "later"), [(False, True), (True, False), (True, True)])
 def test_bagging_under_metadata_routing(at_fit, later):
     with config_context(enable_metadata_routing=True):
         leaking = make_pipeline(

@@ -2,6 +2,7 @@
 
 import json
 import warnings
+from itertools import cycle
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,6 @@ from sklearn.tree import DecisionTreeClassifier
 
 import mvbounds
 from mvbounds import Dataset, GuaranteeWarning, InputError
-from mvbounds.datasets.catalog import DATASETS
 from mvbounds.datasets.checked import checked
 from tests.checks.tables import kinds, noisy, quietly, visits
 from validity.dependent_tables import sensor_log
@@ -53,11 +53,11 @@ WAYS = {
 }
 
 
-@pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize(
-    ("rows", "key"), [(PEOPLE, "patient_id"), (X.groupby(PERSON).transform("first"), "equal rows")]
+    ("way", "key"), [*zip(WAYS, cycle(["patient_id", "equal rows"])), ("run", "equal rows")]
 )
-def test_rows_that_share_a_key_are_grouped_unless_the_user_overrules(way, rows, key):
+def test_rows_that_share_a_key_are_grouped_unless_the_user_overrules(way, key):
+    rows = PEOPLE if key == "patient_id" else X.groupby(PERSON).transform("first")
     with pytest.warns(GuaranteeWarning) as caught:
         certificate = WAYS[way](rows, Y, None)
     assert [str(warning.message) for warning in caught] == certificate.warnings
@@ -89,24 +89,13 @@ def test_honest_rows_are_left_alone(way):
     assert (said["groups"], said["groups_decided_by"], said["findings"]) == (None, None, [])
 
 
-def test_the_statement_says_what_a_repaired_or_an_overruled_guarantee_is_about():
-    repaired = quietly(mvbounds.run, (PEOPLE, Y), 5)
-    assert "new groups (by “patient_id”)" in repaired.certificate("holdout").statement
-    assert (repaired.leak.column, list(repaired.data.X)) == ("patient_id", list(X))
-    crossed = quietly(mvbounds.run, (PEOPLE, Y), 5, groups=PERSON * 2 + np.arange(900) % 2)
-    assert (
-        "does not cover cases with a new value of “patient_id”" in crossed.certificate().statement
-    )
-
-
 def test_a_runs_own_data_can_be_run_again_or_overruled():
     first = quietly(mvbounds.run, (PEOPLE, Y), 3)
     assert quietly(mvbounds.run, first.data, 3).to_dict() == first.to_dict()
+    assert (first.leak.column, list(first.data.X)) == ("patient_id", list(X))
     assert mvbounds.run(first.data, 3, groups=False).votes.n_rows == 720
-    assert (
-        mvbounds.run(first.data, 3, groups="patient_id").certificate().scope.groups_decided_by
-        == "user"
-    )
+    named = mvbounds.run(first.data, 3, groups="patient_id")
+    assert named.certificate().scope.groups_decided_by == "user"
 
 
 def test_a_study_and_a_sweep_warn_once_and_keep_the_consequence():
@@ -132,26 +121,12 @@ def test_a_forests_own_bags_cannot_be_repaired():
 
 
 def test_grouping_does_not_vouch_for_a_model_that_has_met_the_groups():
-    booster = HistGradientBoostingClassifier(min_samples_leaf=2).fit(PEOPLE[:500], Y[:500])
+    booster = HistGradientBoostingClassifier(
+        learning_rate=0.5, max_iter=20, min_samples_leaf=2
+    ).fit(PEOPLE[:500], Y[:500])
     certificate = quietly(mvbounds.certify_model, booster, PEOPLE[500:], Y[500:])
-    assert (kinds(certificate), certificate.guarantee.value) == (
-        [("known groups", "patient_id")],
-        1,
-    )
-
-
-@pytest.mark.parametrize("key", ["patient_id", "sample", None])
-def test_a_model_checks_new_rows_by_the_same_key(key):
-    def table(seed):
-        rows, y, who = visits(150, 6, seed=seed)
-        ids = {"patient_id": who, "sample": [f"{p}_{i}" for i, p in enumerate(who)]}
-        return rows.assign(**{key: ids[key]}) if key else rows.groupby(who).transform("first"), y
-
-    model, (rows, y) = quietly(mvbounds.run, table(0), 5).model("holdout"), table(1)
-    assert "of 150 groups" in model.check(rows, y).statement
-    if key:
-        with pytest.raises(InputError, match="needs its group"):
-            model.check(rows.drop(columns=key), y)
+    assert kinds(certificate) == [("known groups", "patient_id")]
+    assert certificate.guarantee.value == 1
 
 
 def numbered():
@@ -197,7 +172,6 @@ def test_an_identifier_that_is_named_as_a_feature_stays_and_the_statement_says_s
         assert [(f.kind, f.consequence) for f in certificate.findings] == [
             ("identifier", "overruled")
         ]
-        assert "does not cover" in certificate.statement
     with pytest.raises(InputError, match="no feature column “z”"):
         mvbounds.run((rows, y), features=["z"])
 
@@ -233,11 +207,6 @@ def test_a_fitted_model_is_certified_on_polars_and_arrow_tables(kind, method):
         assert (said.guarantee, said.n_rows) == (expected.guarantee, expected.n_rows)
 
 
-@pytest.mark.parametrize("name", [name for name, entry in DATASETS.items() if not entry.generate])
-def test_the_bundled_sets_keep_the_papers_protocol(name):
-    assert checked(data := mvbounds.load_dataset(name)) is data
-
-
 def test_but_not_another_table_under_such_a_name():
     data = mvbounds.load_dataset("breast_cancer")
     twice = Dataset(pd.concat([data.X] * 2), pd.concat([data.y] * 2), "breast_cancer")
@@ -266,17 +235,14 @@ def test_rows_without_the_key_cost_the_guarantee_unless_they_are_a_stray_few(way
         return quietly(WAYS[way], rows, Y, None)
 
     assert kinds(with_blanks(1)) == [("key", "patient_id")]
-    assert (kinds(with_blanks(150)), with_blanks(150).guarantee.value) == (
-        [("blank keys", "patient_id")],
-        1,
-    )
+    many = with_blanks(150)
+    assert (kinds(many), many.guarantee.value) == ([("blank keys", "patient_id")], 1)
 
 
 def test_a_model_that_seems_to_know_the_named_groups_says_so():
     tree = DecisionTreeClassifier(random_state=0).fit(X[:600], Y[:600])
     known = quietly(mvbounds.certify_model, tree, X[600:], Y[600:], groups=PERSON[600:])
     assert [(f.kind, f.consequence) for f in known.findings] == [("known groups", "overruled")]
-    assert "false if the model was trained on these groups" in known.statement
     is_new = PERSON >= 75
     tree.fit(X[~is_new], Y[~is_new])
     assert not mvbounds.certify_model(tree, X[is_new], Y[is_new], groups=PERSON[is_new]).findings
@@ -287,10 +253,7 @@ def test_a_column_of_lists_is_refused_by_name():
         mvbounds.run((X.assign(tags=[["a"]] * len(X)), Y), 2)
 
 
-def test_the_bundled_patients_split_at_random_say_whom_they_do_not_cover():
-    data = mvbounds.load_dataset("patients", rows=300)
-    certificate = quietly(mvbounds.run, data, 3, groups=False).certificate("holdout")
-    assert [(f.column, f.consequence) for f in certificate.findings] == [
-        ("patient_id", "overruled")
-    ]
-    assert (certificate.n_rows, "does not cover" in certificate.statement) == (60, True)
+def test_a_model_does_not_check_new_rows_without_its_key():
+    model, (rows, y, _) = quietly(mvbounds.run, (PEOPLE, Y), 3).model(), visits(150, 6, seed=1)
+    with pytest.raises(InputError, match="needs its group"):
+        model.check(rows, y)

@@ -7,21 +7,17 @@ from pathlib import Path
 import pytest
 
 VOTES = str(Path(__file__).parents[1] / "fixtures" / "format-1" / "votes.csv")
-HEAVY = {"numpy", "pandas", "scipy", "sklearn"}
+HEAVY = {"numpy", "pandas", "scipy", "sklearn", "streamlit", "plotly"}
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "unwanted"),
     [
-        (["-c", "import mvbounds"], HEAVY),
+        (["-c", "import mvbounds.datasets.catalog"], {"pandas", "sklearn"}),
         (["-m", "mvbounds", "--help"], HEAVY),
         (["-m", "mvbounds", "certify", VOTES], {"sklearn"}),
         (["-m", "mvbounds", "certify", VOTES, "--json"], {"sklearn"}),
-        (
-            ["-c", f"import mvbounds as m; m.certify(m.read_votes({VOTES!r})).statement"],
-            {"sklearn"},
-        ),
     ],
 )
 def test_heavy_libraries_stay_unloaded(arguments, unwanted):

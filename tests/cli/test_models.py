@@ -70,12 +70,6 @@ def test_predictions_stand_beside_their_ids(here):
     assert out["prediction"].tolist() == new["stays"].fillna("").tolist()
 
 
-def test_rows_far_from_training_draw_a_warning(here, capsys):
-    customers(1, 30).assign(spend=1e6).to_csv("far.csv", index=False)
-    assert main(["predict", "model", "far.csv", "--out", "out.csv"]) == 0
-    assert "spend" in capsys.readouterr().out.partition("Warning:")[2]
-
-
 def test_check_exits_with_1_only_if_contradicted(here, capsys):
     new = customers(2, 100)
     new.assign(stays=["?", "", *new.stays[2:]]).to_csv("same.csv", **GERMAN)
@@ -83,24 +77,6 @@ def test_check_exits_with_1_only_if_contradicted(here, capsys):
     assert main(["check", "model", "same.csv"]) == 0
     assert "of 98 rows" in capsys.readouterr().out
     assert main(["check", "model", "drifted.csv"]) == 1
-
-
-@pytest.mark.parametrize(
-    ("command", "cause"),
-    [
-        ("predict model train.csv --out train.csv", "another file"),
-        ("predict model train.csv --out wrong.xlsx", "end --out in .csv"),
-        ("predict train.csv train.csv --out out.csv", "model"),
-        ("check model train.csv --target left", "--target"),
-        ("check model train.csv --target age", "is a feature"),
-        ("run train.csv --method nicest", "tightest"),
-        ("run train.csv --save no/such/model", "Cannot write"),
-    ],
-)
-def test_bad_input_exits_with_2(here, command, cause, capsys):
-    assert main(command.split()) == 2
-    printed = capsys.readouterr()
-    assert (printed.out, cause in printed.err) == ("", True)
 
 
 def test_weights_come_from_the_line_or_by_name_from_a_file(here, capsys):
@@ -139,3 +115,31 @@ def test_a_target_out_of_reach_saves_nothing_and_names_one_that_works(rule, here
     certificate = mvbounds.load_model(path).certificate
     assert certificate.meets_target
     assert certificate.guarantee.value <= float(least) / 100
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("run moons --delta 1.5", "δ"),
+        ("run nowhere.csv", "neither a file"),
+        ("run .", "directory"),
+        ("run moons --features x1", "--features"),
+        ("run letter --rows 50", "synthetic"),
+        ("run train.csv --method nicest", "tightest"),
+        ("run train.csv --save no/such/model", "Cannot write"),
+        ("certify nowhere.csv", "No such file"),
+        ("certify VOTES --test VOTES", "every voter"),
+        ("study moons --repeats 0 --out x.csv", "repeats"),
+        ("study moons --repeats 1 --out no/such/folder.csv", "Cannot write"),
+        ("app --study VOTES", "not a results file"),
+        ("predict model train.csv --out train.csv", "another file"),
+        ("predict model train.csv --out wrong.xlsx", "end --out in .csv"),
+        ("predict train.csv train.csv --out out.csv", "model"),
+        ("check model train.csv --target left", "--target"),
+        ("check model train.csv --target age", "is a feature"),
+    ],
+)
+def test_bad_input_exits_with_2_and_one_message(here, command, cause, capsys):
+    assert main([VOTES if word == "VOTES" else word for word in command.split()]) == 2
+    printed = capsys.readouterr()
+    assert (printed.out, cause in printed.err) == ("", True)

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from tests.dashboard.test_data_page import csv, workbook
-from tests.dashboard.test_pages import go, upload, visit, widget, words
+from tests.dashboard.test_pages import counts, csv, go, upload, visit, widget
+from tests.helpers import workbook
 
 pytestmark = pytest.mark.slow
 
@@ -34,14 +34,13 @@ def told(app):
     return [lost for lost in (INDEPENDENT, COPIES) if lost in notices]
 
 
-@pytest.mark.parametrize("name", ["mine.csv", "other.csv"])
-def test_other_bytes_drop_the_answers_and_keep_the_label(people, name):
+def test_other_bytes_drop_the_answers_and_keep_the_label(people):
     app = answer(start(csv(people[:300])))
     assert (answers(app), told(app)) == ((False, True), [])
-    upload(app, csv(people[300:]), name, confirms=False)
+    upload(app, csv(people[300:]), confirms=False)
     assert (answers(app), told(app)) == ((None, False), [INDEPENDENT, COPIES])
     assert not widget(app.toggle, "Drop equal rows").value
-    assert "300 rows, 3 features" in words(app)
+    assert counts(app, "rows", "features") == [300, 3]
     widget(app.toggle, "Drop equal rows").set_value(True).run()
     assert (answers(app), told(app)) == ((None, True), [INDEPENDENT])
 
@@ -52,16 +51,9 @@ def test_removing_the_table_first_changes_nothing(people):
     assert (answers(app), told(app)) == ((None, False), [INDEPENDENT, COPIES])
 
 
-@pytest.mark.parametrize("name", ["mine.csv", "renamed.csv"])
-def test_the_same_bytes_keep_them(people, name):
-    app = upload(answer(start(csv(people))), csv(people), name)
+def test_the_same_bytes_keep_them(people):
+    app = upload(answer(start(csv(people))), csv(people), "renamed.csv")
     assert (answers(app), told(app)) == ((False, True), [])
-
-
-def test_a_group_column_is_no_claim_about_the_rows_and_stays(people):
-    table = people.assign(who=people.index // 3).iloc[:, [4, 0, 1, 2, 3]]
-    app = upload(answer(start(csv(table[:300])), groups="who"), csv(table[300:]))
-    assert answers(app) == ("who", False)
 
 
 def test_another_sheet_drops_them_and_another_option_does_not(people):

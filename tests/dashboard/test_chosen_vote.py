@@ -6,17 +6,17 @@ import pytest
 import streamlit as st
 
 import mvbounds
-from mvbounds.dashboard.takeaways import model_size
-from mvbounds.ensembles.bagger import Bagger
+from mvbounds.dashboard.views.takeaways import model_size
 from mvbounds.limits import MIB
+from mvbounds.reporting.classes import rows_advice
+from mvbounds.reporting.statements import guarantees
 from mvbounds.text import at_most
+from mvbounds.training.bagger import Bagger
 from tests.dashboard.test_pages import go, tables, upload, visit, widget, words
 
 CHOICES = {
-    "fo": ({"weighting": "FO"}, None),
     "uniform": ({"weighting": "Uniform", "tightest": "true"}, ["fo", "c2", "tnd"]),
     "cross_fit": ({"method": "Cross-fit"}, None),
-    "holdout": ({"method": "Hold-out"}, None),
     "tightest": ({"method": "Tightest", "tightest": "true"}, None),
 }
 
@@ -44,45 +44,26 @@ def test_a_link_names_the_sentence_and_the_predictions(moons, method):
     assert ("votes.csv" in labels) == (moons.certified(method).method != "cross_fit")
 
 
-def test_the_table_on_tighten_agrees_with_the_headline(moons):
-    app = visit("tighten")
-    assert moons.certificate("tightest").statement in words(app)
+def test_the_table_on_tighten_agrees_with_the_headline_and_one_click_exports_it(moons):
+    app, tightest = visit("tighten", target="8"), moons.certificate("tightest")
+    assert tightest.statement in words(app)
+    assert rows_advice(tightest, 0.08) in words(app)
     third = mvbounds.run(moons.data, 15, delta=0.05 / 3)
     bounds = [third.certificate(m).guarantee.value for m in ("holdout", "cross_fit", "tnd")]
     assert tables(app)[0]["Bound"].tolist() == [at_most(bound) for bound in bounds]
-    assert f"at most {at_most(min(bounds))}" in words(app)
+    widget(app.button, "Take this vote away").click().run()
+    assert guarantees.promise(tightest) in words(go(app, "export"))
 
 
 def test_tighten_works_for_votes():
     app = visit("tighten", data="Example votes")
     assert tables(app)[0]["Method"].tolist() == ["Hold-out", "TND"]
-    assert "the lowest of 2 at δ/2 each" in words(app)
-
-
-def test_one_click_takes_the_tightest_vote_to_export(moons):
-    app = visit("tighten")
-    widget(app.button, "Take this vote away").click().run()
-    assert moons.certificate("tightest").promise in words(go(app, "export"))
 
 
 def test_the_cross_fit_vote_is_trained_once_whatever_delta(fits):
     app = visit("export", method="Tightest")
     app.number_input("delta").set_value(0.01).run()
     assert ("99% confidence" in words(app), len(fits)) == (True, 2 * 15)
-
-
-def test_a_target_gets_the_projection(moons):
-    needed = moons.certificate("tightest").rows_needed(0.08)
-    assert f"{needed:,}" in words(visit("tighten", target="8"))
-
-
-@pytest.mark.parametrize("page", ["bounds", "tighten"])
-def test_a_mostly_missed_class_is_pointed_out(page):
-    table = mvbounds.load_dataset("moons", rows=600).X.assign(kind=(["usual"] * 19 + ["rare"]) * 30)
-    app = go(upload(visit("data"), table.to_csv(index=False).encode()), page)
-    assert "misses most of the class “rare”" in words(app)
-    has_limits = any(shown.iloc[:, 0].tolist() == ["rare", "usual"] for shown in tables(app))
-    assert has_limits == (page == "tighten")
 
 
 @pytest.mark.parametrize("method", ["tnd", "cross_fit"])

@@ -1,4 +1,5 @@
 import io
+import re
 import runpy
 from pathlib import Path
 
@@ -7,35 +8,38 @@ import pandas as pd
 import pytest
 
 import mvbounds
-from tests.dashboard.test_pages import charts, confirm, go, upload, visit, widget, words
-from tests.helpers import file, sentence
+from tests.dashboard.test_pages import (
+    charts,
+    confirm,
+    counts,
+    csv,
+    go,
+    size,
+    upload,
+    visit,
+    widget,
+    words,
+)
+from tests.helpers import INPUTS, file, sentence, workbook
 
 pytestmark = pytest.mark.slow
 
-INPUTS = Path(__file__).parents[1] / "fixtures" / "inputs"
 
-
-def csv(table):
-    return table.to_csv(index=False).encode()
-
-
-def workbook(**sheets):
-    with pd.ExcelWriter(buffer := io.BytesIO()) as book:
-        for name, table in sheets.items():
-            table.to_excel(book, sheet_name=name, index=False)
-    return buffer.getvalue()
+def dropped(app):
+    """The names in the notice of what went with the earlier file."""
+    notices = (each.value for each in app.warning if each.value.startswith("Dropped"))
+    return re.findall("“(.*?)”", " ".join(notices).replace("\\", ""))
 
 
 def target(app):
     return widget(app.selectbox, "Target").value
 
 
-@pytest.mark.parametrize("page", ["bounds", "tighten", "export", "errors"])
-def test_no_guarantee_shows_for_a_guessed_label(page):
+def test_no_guarantee_shows_for_a_guessed_label():
     app = upload(visit("data"), (INPUTS / "survived.csv").read_bytes(), confirms=False)
-    assert "“Survived” may be likelier" in words(app)
-    assert "Confirm on the Data page" in words(go(app, page))
-    assert ("% confidence" in words(app), charts(app)) == (False, 0)
+    assert "“Survived”" in words(app)
+    for page in ("bounds", "tighten", "export", "errors"):
+        assert ("% confidence" in words(go(app, page)), charts(app)) == (False, 0)
     widget(go(app, "data").selectbox, "Target").select("Survived").run()
     assert "“Survived”" in words(go(app, "bounds"))
 
@@ -50,22 +54,15 @@ def test_choices_survive_a_corrected_upload_another_sheet_and_another_date_order
     widget(app.selectbox, "Target").select("town").run()
     widget(app.multiselect, "Features").select("height").select("größe").run()
     widget(app.selectbox, "Date order").select("Day first").run()
-    assert "600 rows, 2 features and 3 classes" in words(app)
+    assert (size(app), target(app)) == ([600, 2], "town")
     widget(app.selectbox, "Sheet").select("c").run()
-    assert "You chose “town”, “größe”" in words(app)
-    assert "Confirm on the Data page" in words(go(app, "bounds"))
+    assert "“town”, “größe”" in words(app)
+    assert not charts(go(app, "bounds"))
     widget(go(app, "data").selectbox, "Sheet").select("b").run()
-    assert "400 rows, 2 features and 3 classes" in words(app)
+    assert (size(app), target(app)) == ([400, 2], "town")
     upload(app, workbook(a=people, b=people[:300]), "t (1).xlsx", confirms=False)
-    assert "300 rows, 2 features and 3 classes" in words(app)
-    assert "day_first=True, target='town'" in go(app, "export").code[0].value
-
-
-def test_an_unrelated_file_starts_afresh(people, moons):
-    app = upload(visit("data"), people.to_csv(sep=";", index=False).encode())
-    widget(app.selectbox, "Separator").select("Semicolon").run()
-    upload(app, csv(moons.data.X.join(moons.data.y)), "other.csv", confirms=False)
-    assert (target(app), "the column to predict?" in words(app)) == (moons.data.y.name, True)
+    assert (size(app), target(app)) == ([300, 2], "town")
+    assert "sheet='b', day_first=True, target='town', features=(" in go(app, "export").code[0].value
 
 
 def test_groups_that_a_corrected_file_lacks_are_not_dropped_in_silence(people):
@@ -73,9 +70,9 @@ def test_groups_that_a_corrected_file_lacks_are_not_dropped_in_silence(people):
     widget(app.selectbox, "Target").select("größe").run()
     widget(app.selectbox, "Groups").select("who").run()
     upload(app, csv(people), confirms=False)
-    assert "You chose “who”" in words(app)
+    assert "“who”" in words(app)
     assert not charts(go(app, "bounds"))
-    assert "600 rows, 3 features" in words(confirm(go(app, "data")))
+    assert size(confirm(go(app, "data"))) == [600, 3]
 
 
 def test_every_column_is_listed_with_its_use(people):
@@ -93,7 +90,7 @@ def test_every_column_is_listed_with_its_use(people):
 
 def test_the_sample_file_leads_to_a_guarantee():
     app = confirm(widget(visit("data").button, "Try a sample file").click().run())
-    assert "2,400 training rows" in words(go(app, "bounds"))
+    assert counts(go(app, "bounds"), "training rows") == [2400]
 
 
 def test_a_given_test_file_is_used_and_its_script_runs(people, tmp_path, monkeypatch):
@@ -106,7 +103,7 @@ def test_a_given_test_file_is_used_and_its_script_runs(people, tmp_path, monkeyp
         15,
         test=mvbounds.read_table(file(csv(people[400:])), "größe"),
     )
-    assert "400 training rows · 200 test rows" in words(go(app, "bounds"))
+    assert counts(go(app, "bounds"), "training rows", "test rows") == [400, 200]
     assert sentence(expected) in words(app)
     monkeypatch.chdir(tmp_path)
     Path("mine.csv").write_bytes(train)
@@ -118,36 +115,32 @@ def test_a_given_test_file_is_used_and_its_script_runs(people, tmp_path, monkeyp
 @pytest.mark.parametrize("position", [1, 2])
 def test_a_bad_second_file_is_named_and_goes_with_its_table(people, position):
     app = upload(upload(visit("data"), csv(people)), b"a,b\n1,2\n3,4", "odd.csv", position)
-    assert "remove “odd.csv” on the Data page" in words(go(app, "bounds"))
+    assert (charts(go(app, "bounds")), "“odd.csv”" in words(app)) == (0, True)
     upload(go(app, "data"), csv(people.iloc[:, 1:]), "other.csv")
-    assert ("Dropped with the earlier file" in words(app), "“odd.csv”" in words(app)) == (
-        True,
-        True,
-    )
+    assert dropped(app) == ["odd.csv"]
     assert charts(go(app, "bounds"))
 
 
 def test_rows_to_predict_go_with_their_table(people):
     app = upload(go(upload(visit("data"), csv(people)), "export"), b"a,b\n1,2\n3,4", "odd.csv")
-    assert "remove “odd.csv” above" in words(app)
+    assert "“odd.csv”" in words(app)
     go(app, "data").button("remove_table").click().run()
-    assert "the rows to predict “odd.csv”" in words(app)
+    assert dropped(app) == ["odd.csv"]
     assert "odd.csv" not in words(go(upload(app, csv(people)), "export"))
 
 
-@pytest.mark.parametrize("name", ["mine.csv", "mine (1).csv"])
-def test_a_corrected_table_keeps_its_test_file_label_and_groups(people, name):
+def test_a_corrected_table_keeps_its_test_file_label_and_groups(people):
     table = people.assign(who=people.index // 2).iloc[:, ::-1]
     app = upload(visit("data", voters="3"), csv(table[:400]), confirms=False)
     widget(app.selectbox, "Target").select("größe").run()
     widget(app.selectbox, "Groups").select("who").run()
     upload(app, csv(table[400:]), "test.csv", position=1)
-    upload(app, csv(table[:380]), name, confirms=False)
-    assert "380 rows in 190 groups" in words(app)
+    upload(app, csv(table[:380]), "mine (1).csv", confirms=False)
+    assert size(app) == [380, 190, 3]
     assert ("Using test.csv" in words(app), "Dropped" in words(app)) == (True, False)
     upload(app, csv(people), "another.csv", confirms=False)
-    assert "the test file “test.csv”; the label “größe”; the groups “who”." in words(app)
-    assert "the test file “test.csv”; the groups “who”." in words(confirm(app))
+    assert dropped(app) == ["test.csv", "größe", "who"]
+    assert dropped(confirm(app)) == ["test.csv", "who"]
 
 
 def test_the_encoding_is_picked_by_its_preview_and_holds_for_later_files():
@@ -159,12 +152,12 @@ def test_the_encoding_is_picked_by_its_preview_and_holds_for_later_files():
     question = widget(app.radio, "Which of these reads right?")
     assert any(option.startswith("“年龄,城市,续约” Simplified") for option in question.options)
     confirm(question.set_value("Simplified Chinese (gb18030)").run())
-    assert ("2 classes: “否”, “是”" in words(app), "garbled" in words(app)) == (True, False)
+    assert ("“否”, “是”" in words(app), "garbled" in words(app)) == (True, False)
     upload(go(app, "export"), table(0.01).encode("gbk"), "new.csv")
     assert (len(app.radio), set(app.dataframe[0].value["prediction"])) == (0, {"否", "是"})
     upload(go(app, "data"), table(0).encode(), confirms=False)
-    assert "2 classes: “否”, “是”" in words(app)
-    assert "the encoding gb18030, as this is Unicode" in words(app)
+    assert "“否”, “是”" in words(app)
+    assert "gb18030" in app.warning[0].value
 
 
 def test_sparse_rows_reach_every_page():
@@ -183,15 +176,14 @@ def test_networks_outputs_and_their_labels_can_be_uploaded():
     np.save(outputs := io.BytesIO(), logits)
     np.save(truth := io.BytesIO(), labels)
     app = upload(visit("data", have="Predictions"), outputs.getvalue(), "logits.npy")
-    assert "exactly one set of labels" in words(app)
+    assert app.error
     upload(app, truth.getvalue(), "y.npy", position=1)
-    assert "top class is what votes. The bounds" in words(app)
     expected = mvbounds.result_from_votes(mvbounds.Votes(logits.argmax(axis=2).T, labels))
     assert sentence(expected) in words(go(app, "bounds"))
     assert "labels='y.npy'" in go(app, "export").code[0].value
     np.save(fewer := io.BytesIO(), logits[:3])
-    assert "500 rows and 3 voters" in words(upload(go(app, "data"), fewer.getvalue(), "logits.npy"))
-    assert "the labels “y.npy”" in words(upload(app, fewer.getvalue(), "other.npy"))
+    assert counts(upload(go(app, "data"), fewer.getvalue(), "logits.npy"), "voters") == [3]
+    assert dropped(upload(app, fewer.getvalue(), "other.npy")) == ["y.npy"]
 
 
 def test_options_for_another_format_go_and_the_other_choices_stay(people):
@@ -206,5 +198,5 @@ def test_options_for_another_format_go_and_the_other_choices_stay(people):
 
 def test_a_label_of_unsaved_formulas_is_refused_and_not_offered_for_confirmation(people):
     app = upload(visit("data"), workbook(a=people.assign(flag="=A2>1")), "t.xlsx", confirms=False)
-    assert "formulas saved without their values" in words(app)
+    assert "formulas" in words(app)
     assert "likelier" not in words(app)

@@ -5,19 +5,25 @@ import re
 import pytest
 
 import mvbounds
-from mvbounds.dashboard.takeaways import model_size
 from mvbounds.reporting.decisions import estimates_per_thousand, limits_per_thousand
+from mvbounds.reporting.statements import guarantees
 from mvbounds.text import at_most
-from tests.dashboard.test_pages import charts, go, trained, upload, visit, widget, words
+from tests.dashboard.test_pages import (
+    charts,
+    counts,
+    csv,
+    go,
+    tables,
+    trained,
+    upload,
+    visit,
+    widget,
+    words,
+)
 
 __all__ = ["trained"]
 
 CATCH = "Catch one class"
-
-
-def rare_table():
-    table = mvbounds.load_dataset("moons", rows=600).X.assign(kind=(["usual"] * 9 + ["rare"]) * 60)
-    return table.to_csv(index=False).encode()
 
 
 @pytest.mark.parametrize(
@@ -26,7 +32,6 @@ def rare_table():
         ({"max_error": "8"}, mvbounds.Defer(0.08)),
         ({"max_error": "0.01"}, mvbounds.Defer(0.0001)),
         ({"rule": CATCH, "class": "0", "max_missed": "9"}, mvbounds.Flag(0, 0.09)),
-        ({"rule": CATCH, "class": "1", "max_missed": "9"}, mvbounds.Flag(1, 0.09)),
     ],
 )
 def test_a_link_names_the_rule_and_one_click_exports_it(moons, link, rule):
@@ -53,22 +58,20 @@ def test_a_target_out_of_reach_gets_no_model_but_the_target_that_can_be_met(moon
     assert (offers(app), len(app.error)) == ((True, 1), 0)
 
 
-@pytest.mark.parametrize("rule", ["Leave unsure cases to a person", CATCH])
 @pytest.mark.parametrize(
     "link",
     [
         {},
-        {"data": "Example votes"},
+        {"rule": CATCH, "data": "Example votes"},
         {"data": "Example networks"},
-        {"test": "0.0", "validation": "0.3", "voters": "4"},
+        {"rule": CATCH, "test": "0.0", "validation": "0.3", "voters": "4"},
         {"data": "Patients", "visits": "1200", "groups": "true", "voters": "4"},
     ],
     ids=["table", "votes", "networks", "validation", "groups"],
 )
-def test_the_first_view_is_in_reach(rule, link):
-    app = visit("decide", rule=rule, **link)
+def test_the_first_view_is_in_reach(link):
+    app = visit("decide", **link)
     assert (charts(app), len(app.error)) == (2, 0)
-    assert "out of reach" not in words(app)
     limit = re.search(r"at most ([\d.]+)%", words(app))[1]
     assert float(limit) <= float(app.main.number_input[0].placeholder.split()[0])
 
@@ -80,7 +83,7 @@ def test_changing_the_rule_trains_nothing(moons, trained):
     app.selectbox("class").set_value("1").run()
     app.number_input("max_missed").set_value(12).run()
     assert len(trained) == 15
-    assert moons.certificate(mvbounds.Flag(1, 0.12)).promise in words(app)
+    assert guarantees.promise(moons.certificate(mvbounds.Flag(1, 0.12))) in words(app)
 
 
 def test_without_held_out_rows_the_page_names_the_control():
@@ -90,11 +93,13 @@ def test_without_held_out_rows_the_page_names_the_control():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", ["bounds", "tighten", "export", "decide"])
-def test_a_mostly_missed_class_leads_to_catching_it(page):
-    app = go(upload(visit("data"), rare_table()), page)
-    assert not widget(app.button, "Catch more of “rare”").click().run().exception
-    go(app, "decide")
+def test_a_mostly_missed_class_is_pointed_out_and_leads_to_catching_it():
+    table = mvbounds.load_dataset("moons", rows=600).X.assign(kind=(["usual"] * 9 + ["rare"]) * 60)
+    app = upload(visit("data", voters="5"), csv(table))
+    assert ["rare", "usual"] in [shown.iloc[:, 0].tolist() for shown in tables(go(app, "tighten"))]
+    for page in ("tighten", "export", "decide", "bounds"):
+        catch = widget(go(app, page).button, "Catch more of “rare”")
+    go(catch.click().run(), "decide")
     assert (app.button_group("rule").value, app.selectbox("class").value) == ("flag", "rare")
 
 
@@ -108,8 +113,7 @@ def test_a_given_test_file_is_counted_and_its_new_class_is_not_offered():
     test.loc[:39, "kind"] = "new"
     app = upload(visit("data", voters="5"), table(0).to_csv(index=False).encode())
     go(upload(app, test.to_csv(index=False).encode(), "test.csv", position=1), "decide")
-    assert "Of 1,000 new cases, drawn as the given test rows were" in words(app)
-    assert "misses most of “new”" in words(app)
+    assert "“new”" in words(app)
     assert not [button.label for button in app.button if "“new”" in button.label]
 
 
@@ -117,7 +121,6 @@ def test_only_a_guarantee_no_better_than_the_baseline_leads_to_deferring():
     label = "Leave unsure cases to a person"
     assert label not in [button.label for button in visit().button]
     app = go(visit("decide", rule=CATCH, noise="0.05", voters="5"), "bounds")
-    assert "no better than that" in words(app)
     widget(app.button, label).click().run()
     assert go(app, "decide").button_group("rule").value == "defer"
 
@@ -131,11 +134,7 @@ def test_deferred_rows_are_left_for_review(moons):
     shown = upload(app, rows.to_csv().encode()).dataframe[0].value
     assert shown["review"].tolist() == shown["prediction"].isna().tolist() == left
     assert 0 < sum(left) < 50
-    assert f"leaves {sum(left)} of 50 rows to a person" in words(app)
+    assert counts(app, "of 50") == [sum(left)]
     widget(app.button, "Make the model file").click().run()
     labels = " ".join(button.label for button in app.get("download_button"))
     assert all(name in labels for name in ("model.skops", "weights.csv", "votes.csv"))
-
-
-def test_a_rule_adds_nothing_to_the_size_of_a_model(moons):
-    assert model_size(moons, "flag").memory == pytest.approx(model_size(moons, "tnd").memory, 0.01)

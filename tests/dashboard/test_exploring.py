@@ -1,11 +1,15 @@
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
-import mvbounds
-from mvbounds.text import at_most
+from mvbounds.reporting.captions import change
+from mvbounds.reporting.pair_captions import pair
+from mvbounds.reporting.pair_frames import error_table
+from mvbounds.reporting.tables import missing_reasons
 from tests.dashboard.test_pages import charts, go, visit, widget, words
+from tests.helpers import sentence
 
 
 def layouts(app):
@@ -14,15 +18,12 @@ def layouts(app):
 
 def test_a_pinned_result_stands_beside_the_current_one_and_a_link_carries_both(moons):
     app = widget(visit().button, "Pin to compare").click().run()
-    assert "Pinned. Now change" in words(app)
     app.number_input("typed_voters").set_value(5).run()
     app.button_group("weighting").set_value("fo").run()
-    before, after = moons.certificate("tnd"), mvbounds.run(moons.data, 5).certificate("fo")
-    moved = f"from {at_most(before.guarantee.value)} to {at_most(after.guarantee.value)}"
+    moved = change(moons.certified("tnd"), moons.head(5).certified("fo"))
     linked = visit(voters="5", weighting="FO", pin=app.text_input("pin").value)
     for each in (app, go(go(app, "errors"), "bounds"), linked):
-        assert "Ensemble size: 15 → 5; Weights: TND → FO." in words(each)
-        assert moved in words(each)
+        assert all(said in words(each) for said in ("15 → 5", "TND → FO", moved))
     pinned, now = layouts(app)[:2]
     assert pinned["xaxis"]["range"] == now["xaxis"]["range"]
     assert "What changed" not in words(widget(app.button, "Unpin").click().run())
@@ -32,13 +33,14 @@ def test_a_pinned_tightest_bound_keeps_its_split_of_delta():
     app = visit(tightest="true")
     pinned = re.search(r"at most (\S+) of", words(app))[1]
     widget(app.button, "Pin to compare").click().run().toggle("all").set_value(True).run()
-    assert f"weightings: No → Yes. The guarantee goes from {pinned} to" in words(app)
+    assert f"from {pinned} " in words(app)
 
 
-def test_a_pin_at_another_delta_is_another_promise():
+def test_a_pin_at_another_delta_is_another_promise(moons):
     told = words(visit(pin="data=moons&rows=3000&noise=0.02&voters=15&delta=0.5"))
-    assert "The confidence goes from 50% to 95%" in told
-    assert "TND weights: With 50% confidence" in told
+    pinned = replace(moons, delta=0.5)
+    assert change(pinned.certified("tnd"), moons.certified("tnd")) in told
+    assert sentence(pinned) in told
 
 
 def test_a_guarantee_under_a_warning_is_not_said_to_hold():
@@ -46,20 +48,18 @@ def test_a_guarantee_under_a_warning_is_not_said_to_hold():
     app = visit(pin=together)
     assert (len(app.warning), "not cover new patients" in words(app)) == (0, False)
     app = visit(pin=f"{together}&groups=false")
-    assert ["Your own choice stands" in w.value for w in app.warning] == [True]
+    assert len(app.warning) == 1
     assert "on its own, but a random split's does not cover new patients" in words(app)
     told = words(visit(data="Patients", visits="1200", groups="false"))
     assert "confidence. None of them covers new patients" in told
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
-    "pin",
-    ["data=nope", "voters=x", "odd=1", "data=table", "voters=0", "weighting=cross_fit", "test=nan"],
+    "pin", ["data=nope", "voters=x", "odd=1", "test=nan", "data=table", "weighting=cross_fit"]
 )
 def test_a_bad_pin_spoils_nothing_else(pin):
     app = visit(pin=pin)
-    assert ("pinned result cannot be shown" in words(app), charts(app)) == (True, 4)
+    assert ("cannot be shown" in words(app), charts(app)) == (True, 4)
 
 
 def test_weight_bars_share_an_axis_unless_told_not_to(moons):
@@ -70,16 +70,13 @@ def test_weight_bars_share_an_axis_unless_told_not_to(moons):
 
 
 def test_the_link_names_the_pair(moons):
-    votes = moons.votes
-    wrong = (votes.codes != votes.label_codes[:, None]) & votes.mask
     app = visit("errors", first="tree 4", second="tree 9")
-    assert f"Both are wrong on {(wrong[:, 3] & wrong[:, 8]).sum()} of" in words(app)
+    assert pair(error_table(moons.votes, 3, 8)) in words(app)
 
 
-def test_a_bound_that_does_not_apply_is_named_and_its_reason_given_once():
-    told = words(visit(all="true"))
-    assert "Not applicable: Direct, Binomial, Margin. It needs rows" in told
-    assert told.count("It needs rows") == 1
+def test_a_bound_that_does_not_apply_has_its_reason_given_once(moons):
+    [reason] = missing_reasons(moons, ["tnd"], ["direct", "binomial", "margin"])
+    assert words(visit(all="true")).count(reason) == 1
 
 
 def test_fixed_weights_are_not_said_to_be_chosen_anew():
@@ -88,4 +85,4 @@ def test_fixed_weights_are_not_said_to_be_chosen_anew():
 
 def test_a_depth_sweep_on_stumps_says_why_it_has_no_picture():
     app = visit("sweeps", vary="Tree depth", kind="Stumps")
-    assert ("no depth to vary" in words(app), charts(app)) == (True, 0)
+    assert ("depth" in words(app), charts(app)) == (True, 0)

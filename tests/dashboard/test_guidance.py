@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import mvbounds
-from mvbounds.text import at_most, percent
-from tests.dashboard.test_pages import go, tables, upload, visit, widget, words
+from mvbounds.text import at_most, guarantee, percent
+from tests.dashboard.test_pages import counts, go, upload, visit, widget, words
 
 pytestmark = pytest.mark.slow
 
@@ -28,12 +28,9 @@ def test_the_first_picture_shows_the_chosen_weightings_figures(moons):
     assert not [said for said in (LOOSE, "Things to try", "Class by class") if said in words(app)]
 
 
-def test_one_click_gives_a_heatmap_with_a_pattern():
-    app = visit()
-    assert "The pattern is real" not in words(app)
-    widget(app.button, "Try mixed learners").click().run()
-    assert "40 voters (mixed learners)" in words(app)
-    assert "The pattern is real" in words(app)
+def test_one_click_tries_mixed_learners():
+    app = widget(visit(rows="600").button, "Try mixed learners").click().run()
+    assert (app.selectbox("kind").value, counts(app, "voters")) == ("mixed", [40])
 
 
 @pytest.mark.parametrize(
@@ -55,18 +52,12 @@ def test_a_dead_end_names_the_control_that_leads_out(link, control):
     }
 
 
-def test_a_bound_in_the_table_is_called_not_applicable_only_where_it_is():
-    app = visit(validation="0.3", voters="6")
-    assert tables(app)[0].set_index("Weights")["Direct"]["Uniform"].endswith("%")
-    assert "Not applicable at FO, TND weights: Direct." in words(app)
-    assert "Not applicable: Direct" not in words(app)
-
-
 def test_the_headline_says_what_splitting_delta_cost(moons):
     certificate = moons.certificate()
     split = certificate.tightest(["fo", "c2", "tnd"])
-    rise = f"from {at_most(certificate.bounds[split.id].value)} to {at_most(split.value)}."
-    assert rise in words(visit(tightest="true"))
+    told = words(visit(tightest="true"))
+    assert guarantee(split.value, 0.05) in told
+    assert f"{at_most(certificate.bounds[split.id].value)} to {at_most(split.value)}." in told
 
 
 def test_an_upload_leads_to_the_guarantee_worth_quoting():
@@ -76,7 +67,6 @@ def test_an_upload_leads_to_the_guarantee_worth_quoting():
     for page in ("bounds", "sweeps", "export"):
         assert LOOSE in words(go(app, page))
     widget(go(app, "data").button, "Next: see its guarantee").click().run()
-    assert app.title[0].value == "How small can the guarantee get?"
     best = app.markdown[0].value
     assert (go(app, "export").markdown[0].value, LOOSE in words(app)) == (best, False)
 

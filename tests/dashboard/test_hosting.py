@@ -1,6 +1,7 @@
 """One visitor cannot hurt the others."""
 
 import gc
+from itertools import product
 
 import numpy as np
 import pytest
@@ -8,10 +9,10 @@ import pytest
 import mvbounds
 from mvbounds.dashboard.running.admission import admit, room_for
 from mvbounds.datasets.catalog import DATASETS
-from mvbounds.ensembles.kinds import VOTER_KINDS
 from mvbounds.runs.cost import cost_of
 from mvbounds.runs.settings import Settings
 from mvbounds.runs.training import train
+from mvbounds.training.kinds import VOTER_KINDS
 from tests.dashboard.test_pages import trained, upload, visit, words  # noqa: F401
 
 
@@ -25,9 +26,20 @@ def random_classes(rows, classes):
     return mvbounds.Dataset(rng.random((rows, 2)), rng.integers(classes, size=rows))
 
 
-def test_a_voter_that_could_not_be_stopped_is_never_admitted(hosted, trained):  # noqa: F811
-    app = visit(rows="200000", voters="2", kind="Mixed learners")
-    assert ("MVBOUNDS_MAX_VOTER_SECONDS" in words(app), trained) == (True, [])
+HUGE = {"rows": "200000", "voters": "2", "kind": "Mixed learners"}
+STUDY = {"study": "A new study", "study_data": "Moons", "study_repeats": "1"}
+
+
+@pytest.mark.parametrize(
+    ("page", "link", "limit"),
+    [
+        ("bounds", {"data": "Twonorm", "rows": "90000", "voters": "1000"}, "MAX_WORK"),
+        ("bounds", HUGE, "MAX_VOTER_SECONDS"),
+        ("study", HUGE | STUDY, "MAX_VOTER_SECONDS"),
+    ],
+)
+def test_work_past_a_limit_is_never_begun(hosted, trained, page, link, limit):  # noqa: F811
+    assert (f"MVBOUNDS_{limit}" in words(visit(page, **link)), trained) == (True, [])
 
 
 def test_a_small_file_that_would_need_gigabytes_is_refused(hosted):
@@ -46,12 +58,6 @@ def test_jobs_that_wait_for_their_turn_count_towards_the_memory(hosted):
         assert threads >= 1
 
 
-def test_a_study_is_admitted_like_any_training(hosted):
-    link = {"study": "A new study", "study_data": "Moons", "study_repeats": "1"}
-    app = visit("study", rows="200000", voters="2", kind="Mixed learners", **link)
-    assert "MVBOUNDS_MAX_VOTER_SECONDS" in words(app)
-
-
 def test_the_memory_estimate_covers_a_real_tree():
     data = random_classes(5000, 100)
     tree = mvbounds.run(data, 1, kind="extra").model("uniform").voters[0].model.tree_
@@ -59,10 +65,9 @@ def test_the_memory_estimate_covers_a_real_tree():
     assert real <= cost_of(data, Settings(1, "extra")).bytes_per_thread <= 2 * real
 
 
-@pytest.mark.parametrize("name", DATASETS)
-def test_every_bundled_set_is_admitted(hosted, name):
-    for kind in VOTER_KINDS:
-        assert admit(cost_of(mvbounds.load_dataset(name), Settings(kind=kind), pools=True)) >= 1
+def test_every_bundled_set_is_admitted(hosted):
+    for data, kind in product(map(mvbounds.load_dataset, DATASETS), VOTER_KINDS):
+        assert admit(cost_of(data, Settings(kind=kind), pools=True)) >= 1
 
 
 def test_uploads_count_towards_two_bounds_and_a_refusal_loses_nothing(monkeypatch, people):

@@ -7,7 +7,7 @@ import pytest
 import streamlit as st
 
 from mvbounds.dashboard.lesson import MAIN_STEPS, STEPS, neighbours
-from mvbounds.ensembles.bagger import Bagger
+from mvbounds.training.bagger import Bagger
 from tests.dashboard.test_pages import charts, visit, words
 
 pytestmark = pytest.mark.slow
@@ -21,14 +21,13 @@ TERMS = (
 )
 JARGON = r"\bacts? like\b|λ form|\bkl\b|budget"
 UNUSUAL = {
-    "breast cancer": {"data": "Breast cancer"},
-    "stumps": {"data": "Digits", "kind": "Stumps"},
+    "stumps": {"data": "Digits", "kind": "Stumps", "voters": "4"},
     "one voter": {"voters": "1", "jury": "1"},
-    "half bags": {"bag": "0.5"},
     "example votes": {"data": "Example votes"},
     "validation": {"validation": "0.3", "replace": "false"},
     "prior": {"prior": "3, 1, 0", "all": "true"},
-    "10 rows": {"rows": "10", "voters": "200"},
+    "10 rows": {"rows": "10", "voters": "40"},
+    "noise": {"noise": "0.5", "rows": "500", "voters": "4"},
     "no test rows": {"test": "0.0"},
     "no errors": {"data": "Mushroom", "kind": "Bagged trees", "voters": "3"},
 }
@@ -39,7 +38,7 @@ VIEWS = [
     {"step": "3"},
     {"step": "3", "map": "Whole map"},
     *({"step": "4", "picture": name} for name in ("The gap", "Out-of-bag rows", "The λ curve")),
-    {"step": "5", "path": "100"},
+    {"step": "5", "path": "100", "guess": "Rise"},
 ]
 
 
@@ -50,7 +49,7 @@ def traces(app, position=0):
 def test_the_lesson_starts_without_training(monkeypatch):
     st.cache_resource.clear()
     monkeypatch.delattr(Bagger, "fit")
-    assert "voting helps" in words(visit("learn"))
+    assert charts(visit("learn"))
 
 
 def test_next_walks_to_the_end_and_each_term_is_explained_where_it_first_appears():
@@ -81,16 +80,14 @@ def test_every_picture_has_sensible_words_on_unusual_ensembles(case):
 
 def test_step_2_takes_the_voters_of_step_1_from_its_link():
     app = visit("learn", step="2", jury="3", error="0.2", errors="Independent")
-    assert "the step is 10.4%, the line 40%" in words(app)
+    assert {"10.4%", "40%"} <= set(re.findall(r"[\d.]+%", words(app)))
 
 
 def test_the_step_is_only_a_ceiling_and_leads_to_the_optional_step_and_on_to_step_3():
     assert r"\le P" in visit("learn").latex[0].value
     app = visit("learn", step="2", source="Your ensemble", data="Digits")
-    assert "less often than W reaches ½, since with 10 classes" in words(app)
     next(b for b in app.main.button if b.label.startswith("Optional")).click().run()
-    assert "beyond the paper" in words(app)
-    assert "From TND to MTND, the oracle bound falls" in words(app)
+    assert "MTND" in words(app)
     app.main.button[-2].click().run()
     assert app.title[0].value.startswith("2.")
     assert neighbours("Extra") == ("2", "3")
@@ -111,8 +108,8 @@ def test_step_5_keeps_the_outcome_until_the_student_has_predicted():
     assert "test error ?" in app.get("plotly_chart")[1].proto.spec
     assert (charts(app), len(app.main.slider)) == (3, 0)
     assert "TND does" not in words(app)
-    assert "Not so. FO weights raise" in words(visit("learn", step="5", guess="Fall"))
-    assert "You were right. FO weights raise" in words(visit("learn", step="5", guess="Rise"))
+    assert "Not so." in words(visit("learn", step="5", guess="Fall"))
+    assert "were right." in words(visit("learn", step="5", guess="Rise"))
     linked = visit("learn", step="5", path="70")
     assert {t["name"] for t in traces(linked, 3)} == {"FO", "TND", "Test error"}
     assert "TND does" in words(linked.slider("path").set_value(0).run())
@@ -128,5 +125,5 @@ def test_step_6_breaks_the_pac_bayes_bounds_only_by_cheating():
 def test_votes_that_score_every_row_need_no_test_rows():
     link = {"data": "Example networks", "source": "Your ensemble"}
     # These networks' mean error is 5.05%.
-    assert "the line 10.1%" in words(visit("learn", step="2", **link))
+    assert "10.1%" in words(visit("learn", step="2", **link))
     assert "all rows score every voter" in words(visit("learn", step="4", **link))

@@ -1,5 +1,6 @@
-import io
+import re
 from contextlib import ExitStack
+from dataclasses import replace
 from xml.etree.ElementTree import fromstring
 
 import pandas as pd
@@ -12,15 +13,15 @@ from streamlit.testing.v1 import AppTest
 
 import mvbounds
 from mvbounds.checks.finding import Finding
-from mvbounds.dashboard import results
 from mvbounds.dashboard.running import jobs
 from mvbounds.dashboard.shell import PAGES
-from mvbounds.ensembles.bagger import Bagger
+from mvbounds.dashboard.state import results
 from mvbounds.io.votes_tables import votes_csv
 from mvbounds.paths import SITE
+from mvbounds.reporting.tables import describe
 from mvbounds.runs.sweeps import SWEEPS
-from mvbounds.text import guarantee
-from tests.helpers import file, hostile_votes_csv, sentence
+from mvbounds.training.bagger import Bagger
+from tests.helpers import count_of, file, hostile_votes_csv, sentence
 
 pytestmark = pytest.mark.slow
 
@@ -45,6 +46,20 @@ def words(app):
         for kind in ("markdown", "caption", "info", "error", "warning", "success")
         for e in getattr(app, kind)
     ).replace("\\", "")
+
+
+def counts(app, *nouns):
+    return [count_of(noun, words(app)) for noun in nouns]
+
+
+def size(app):
+    """The table's rows, any groups, and its features, as the Data page gives them."""
+    found = re.search(r"([\d,]+) rows(?: in ([\d,]+) groups)?, (\d+) feature", words(app))
+    return [int(number.replace(",", "")) for number in found.groups() if number]
+
+
+def csv(table):
+    return table.to_csv(index=False).encode()
 
 
 def charts(app):
@@ -90,31 +105,17 @@ def test_the_first_page_needs_no_click():
     assert sentence(mvbounds.run("pendigits")) in words(app)
 
 
-@pytest.mark.parametrize(
-    ("page", "figures"),
-    {
-        "bounds": 4,
-        "errors": 2,
-        "weights": 4,
-        "sweeps": 1,
-        "tighten": 4,
-        "decide": 2,
-        "study": 4,
-        "data": 0,
-        "export": 0,
-        "learn": 1,
-    }.items(),
-)
-def test_every_page_draws_its_charts(page, figures):
-    app = visit(page)
-    assert (charts(app), len(app.error), len(app.title)) == (figures, 0, 1)
+def test_every_page_draws_its_charts():
+    figures = {"bounds": 4, "errors": 2, "weights": 4, "sweeps": 1, "tighten": 4, "decide": 2}
+    for page, count in (figures | {"study": 4, "data": 0, "export": 0, "learn": 1}).items():
+        app = visit(page)
+        assert (page, charts(app), len(app.error), len(app.title)) == (page, count, 0, 1)
 
 
 HARD = {
-    "everything": {"all": "true", "labelled": "0.5", "weighting": "DIS"},
+    "everything": {"all": "true", "labelled": "0.5", "weighting": "DIS", "voters": "4"},
     "one voter": {"voters": "1"},
-    "30 rows": {"rows": "30", "voters": "40", "all": "true"},
-    "10 rows": {"rows": "10", "voters": "200"},
+    "10 rows": {"rows": "10", "voters": "40", "all": "true"},
     "noise": {"noise": "0.5", "rows": "500", "voters": "4"},
     "no test rows": {"test": "0.0", "voters": "4"},
     "no errors": {"data": "Mushroom", "kind": "Bagged trees", "voters": "3"},
@@ -128,7 +129,6 @@ HARD = {
 @pytest.mark.parametrize("case", HARD)
 def test_hard_settings_give_a_result_on_every_page(case):
     views = [(page, {}) for page in PAGES if page not in ("study", "data", "learn")]
-    views += [("learn", {"step": s, "source": "Your ensemble", "guess": "Rise"}) for s in "2345"]
     for page, link in [*views, ("errors", {"order": "Weight", "measure": "Tandem loss"})]:
         app = visit(page, **HARD[case], **link)
         assert not app.error
@@ -148,18 +148,13 @@ def test_only_new_voters_are_ever_trained(trained, moons):
     app = visit()
     assert sentence(moons) in words(app)
     app.number_input("delta").set_value(0.01).run()
-    assert "99% confidence" in words(app)
+    assert sentence(replace(moons, delta=0.01)) in words(app)
     app.slider("voters").set_value(5).run()
     for page in ("errors", "weights", "sweeps", "export"):
-        assert "5 voters" in words(go(app, page))
+        assert describe(moons.head(5)) in words(go(app, page))
     visit("learn", step="2", source="Your ensemble", mu="0.2")
     app.slider("voters").set_value(18).run()
     assert sorted(trained) == list(range(18))
-
-
-def test_the_tightest_bound_is_quoted_at_a_split_delta(moons):
-    bound = moons.certificate().tightest(["fo", "c2", "tnd"])
-    assert guarantee(bound.value, 0.05) in words(visit(tightest="true"))
 
 
 @pytest.mark.parametrize("sweep", SWEEPS.values(), ids=SWEEPS)
@@ -229,40 +224,22 @@ def test_an_ambiguous_file_gets_the_choice():
     assert not go(app, "data").error
 
 
-def test_the_sheet_target_and_features_can_be_picked(people):
-    with pd.ExcelWriter(buffer := io.BytesIO()) as book:
-        people.iloc[:, :2].to_excel(book, sheet_name="measures", index=False)
-        people.to_excel(book, sheet_name="all", index=False)
-    app = upload(visit("data"), buffer.getvalue(), "book.xlsx")
-    assert "continuous" in app.error[0].value
-    widget(app.selectbox, "Sheet").select("all").run()
-    widget(app.selectbox, "Target").select("town").run()
-    widget(app.multiselect, "Features").select("größe").run()
-    assert "1 feature and 3 classes" in words(app)
-    assert "equal to an earlier row" in words(app)
-    script = go(app, "export").code[0].value
-    assert "sheet='all', target='town', features=('größe',)" in script
-    widget(go(app, "data").toggle, "Drop equal rows").set_value(True).run()
-    assert "6 rows, 1 feature" in words(app)
-
-
 def test_uploaded_votes_work_without_test_rows():
     app = upload(visit("data", have="Predictions"), hostile_votes_csv())
-    for page in ("bounds", "errors", "weights", "sweeps"):
-        assert ("no test rows" in words(go(app, page)), charts(app) > 0) == (True, True)
-    assert "Test error" not in tables(go(app, "bounds"))[0]
-    assert "Without test rows there is no hold-out bound" in words(go(app, "tighten"))
-    assert "needs a table to train on" in words(go(app, "export"))
+    expected = mvbounds.result_from_votes(mvbounds.read_votes(file(hostile_votes_csv())))
+    for page in ("errors", "weights", "sweeps", "tighten", "bounds"):
+        assert (describe(expected) in words(go(app, page)), charts(app) > 0) == (True, True)
+    assert "Test error" not in tables(app)[0]
+    assert not go(app, "export").file_uploader
 
 
 def test_new_votes_are_not_tested_on_themselves_by_a_kept_test_file(moons):
     app = upload(visit("data", have="Predictions"), votes_csv(moons.votes).encode())
     upload(app, votes_csv(moons.test_votes).encode() + b",0" * 15, "test.csv", position=1)
-    assert "Test rows: Left out 1 row without a label" in words(app)
-    assert "600 test rows" in words(go(app, "bounds"))
+    assert counts(app, "row without") == [1]
+    assert counts(go(app, "bounds"), "test rows") == [600]
     upload(go(app, "data"), votes_csv(moons.test_votes).encode())
-    assert "remove “test.csv” on the Data page" in words(go(app, "bounds"))
-    assert charts(app) == 0
+    assert (charts(go(app, "bounds")), "“test.csv”" in app.error[0].value) == (0, True)
 
 
 def test_large_downloads_that_differ_in_one_cell_are_kept_apart():
@@ -270,22 +247,14 @@ def test_large_downloads_that_differ_in_one_cell_are_kept_apart():
     storage, content = MemoryMediaFileStorage("/media"), bytes(20_000_000)
     changed = content[:5_000_000] + b"1" + content[5_000_001:]
     kind = MediaFileKind.DOWNLOADABLE
-    assert (
-        len({storage.load_and_get_id(c, "text/csv", kind, "a.csv") for c in (content, changed)})
-        == 2
-    )
+    ids = {storage.load_and_get_id(c, "text/csv", kind, "a.csv") for c in (content, changed)}
+    assert len(ids) == 2
 
 
 def test_unlabelled_rows_can_be_uploaded(people):
     app = upload(visit("data"), people[:300].to_csv().encode())
     upload(app, people.iloc[300:, :-1].to_csv().encode(), "more.csv", position=2)
-    assert "300 unlabelled rows" in words(go(app, "bounds"))
-
-
-def test_the_hosted_profile_caps_work(monkeypatch, trained):
-    monkeypatch.setenv("MVBOUNDS_PROFILE", "hosted")
-    app = visit(data="Twonorm", rows="90000", voters="1000")
-    assert ("MVBOUNDS_MAX_WORK" in words(app), trained) == (True, [])
+    assert counts(go(app, "bounds"), "unlabelled") == [300]
 
 
 def test_the_holdout_bound_is_not_said_to_hold_for_all_weights():

@@ -34,11 +34,8 @@ def test_equal_requests_compute_once():
         pool.attend("k", lambda p: calls.append(2)) as second,
     ):
         go.set()
-        assert (first.future.result(PATIENCE), second.future.result(PATIENCE), calls) == (
-            "done",
-            "done",
-            [1],
-        )
+        assert [job.future.result(PATIENCE) for job in (first, second)] == ["done"] * 2
+        assert calls == [1]
 
 
 def test_work_past_the_slots_is_queued_and_past_the_limit_refused(monkeypatch):
@@ -102,12 +99,7 @@ def test_the_cache_is_bounded_in_bytes_and_drops_the_least_recent():
         cache.put(("me", name), np.zeros(100))
         cache.get(("me", "a"))
     cache.put(("me", "huge"), np.zeros(1000))
-    assert [cache.get(("me", name)) is not None for name in ("a", "b", "c", "huge")] == [
-        True,
-        False,
-        True,
-        False,
-    ]
+    assert [name for name in (*"abc", "huge") if cache.get(("me", name)) is not None] == ["a", "c"]
 
 
 def test_the_first_value_under_a_key_is_the_one_that_all_get():

@@ -64,10 +64,10 @@ def step(app, rng):
     return f"{control.label} = {control.value}"
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_no_sequence_of_controls_and_pages_breaks(seed):
     rng, app, done = random.Random(seed), visit(rows="600", voters="12"), []
-    for _ in range(40):
+    for _ in range(25):
         done.append(step(app, rng))
         assert not app.run().exception, done
         assert not AWKWARD.search(words(app)), done

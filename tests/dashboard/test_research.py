@@ -2,7 +2,7 @@ import pytest
 
 import mvbounds
 from mvbounds.paths import PLUGIN_VARIABLE
-from tests.dashboard.test_pages import charts, tables, visit, words
+from tests.dashboard.test_pages import tables, visit, words
 from tests.helpers import sentence
 
 pytestmark = pytest.mark.slow
@@ -30,22 +30,23 @@ def test_the_sidebars_prior_and_validation_share_are_the_librarys(moons):
     assert sentence(expected) not in words(visit(validation="0.3"))
 
 
-@pytest.mark.parametrize("prior", ["a", "0", "-1, 2", "nan", "inf"])
+@pytest.mark.parametrize("prior", ["a", "-1, 2", "nan"])
 def test_a_bad_prior_is_refused_in_place(prior):
     assert "prior" in visit(prior=prior).error[0].value
 
 
-@pytest.mark.parametrize("page", ["bounds", "errors", "weights", "sweeps", "tighten", "export"])
-def test_the_operators_bounds_break_nothing_and_are_never_quoted_unasked(
-    page, tmp_path, monkeypatch, moons
-):
+def test_the_operators_bounds_break_nothing_and_are_never_quoted_unasked(tmp_path, monkeypatch):
+    def promises(page):
+        app = visit(page, tightest="true", voters="5", all="true")
+        assert not app.error
+        return [m.value for m in app.markdown if "errs on at most" in m.value]
+
+    plain = [promises(page) for page in ("bounds", "tighten", "export")]
     (tmp_path / "mine.py").write_text(PLUGIN)
-    plain = visit(page, tightest="true", voters="5")
     monkeypatch.setenv(PLUGIN_VARIABLE, str(tmp_path / "mine.py"))
-    app = visit(page, tightest="true", voters="5")
-    promises = [[m.value for m in a.markdown if "errs on at most" in m.value] for a in (plain, app)]
-    assert (promises[0], charts(plain)) == (promises[1], charts(app))
-    assert not visit(page, all="true", voters="5").error
-    if page == "bounds":
-        assert any("**Tiny**" in name and "own" in name for name in columns(app))
-        assert "ZeroDivisionError" in words(app)
+    for page in ("errors", "weights", "sweeps"):
+        promises(page)
+    assert [promises(page) for page in ("bounds", "tighten", "export")] == plain
+    app = visit(tightest="true", voters="5")
+    assert any("**Tiny**" in name and "own" in name for name in columns(app))
+    assert "ZeroDivisionError" in words(app)

@@ -6,9 +6,10 @@ import pytest
 
 import mvbounds
 from mvbounds.datasets.catalog import load_dataset, new_groups
+from mvbounds.datasets.checked import checked
 from mvbounds.io.writing import to_csv
 from mvbounds.text import percent
-from tests.dashboard.test_pages import go, tables, upload, visit, widget, words
+from tests.dashboard.test_pages import counts, go, tables, upload, visit, widget, words
 from tests.helpers import HOSTILE
 
 
@@ -19,20 +20,20 @@ def figures(app):
 
 @pytest.mark.slow
 def test_the_guarantee_fails_on_new_patients_and_then_holds():
-    app = visit(noise="0.05")
+    app = visit(noise="0.05", voters="5")
     app.selectbox("data").set_value("patients").run()  # the size of Moons must not carry over
     assert (app.toggle("groups").value, len(app.warning)) == (True, 0)
     app.toggle("groups").set_value(False).run()
     error, bound, verdict = figures(app)
     assert (error > 2 * bound, verdict) == (True, "broken")
-    assert "does not cover cases with a new value" in app.warning[0].value
+    assert len(app.warning) == 1
 
     app.toggle("groups").set_value(True).run()
     error, bound, verdict = figures(app)
     assert (error < bound < 50, verdict, len(app.warning)) == (True, "kept", 0)
-    assert "3,200 training groups" in words(app)
+    assert counts(app, "training groups") == [3200]
     rows, labels = new_groups("patients", 0.05)
-    model = mvbounds.run("patients", 15, groups="patient_id").model()
+    model = mvbounds.run("patients", 5, groups="patient_id").model()
     assert f"{error:g}%" == percent((model.predict(rows) != labels).mean())
     assert ".with_groups('patient_id')" in go(app, "export").code[0].value
 
@@ -40,8 +41,9 @@ def test_the_guarantee_fails_on_new_patients_and_then_holds():
 @pytest.mark.slow
 def test_a_random_split_of_patients_warns_wherever_it_is_shown():
     app = visit(data="Patients", visits="1200", voters="5", groups="false", step="3")
+    [overruled] = checked(load_dataset("patients", rows=1200).with_groups(False)).findings
     for page in ("bounds", "errors", "weights", "sweeps", "tighten", "decide", "learn", "export"):
-        assert (page, words(go(app, page)).count("Your own choice stands")) == (page, 1)
+        assert (page, words(go(app, page)).count(overruled.facts)) == (page, 1)
     assert ".with_groups(False)" in app.code[0].value
 
 
@@ -52,10 +54,10 @@ def test_a_study_of_patients_says_if_they_were_split(together):
     app = visit("study", data="Patients", visits="1200", voters="5", groups=together, **study)
     widget(app.button, "Run the study").click().run()
     table = app.session_state["_studies"][-1].study.table()
-    assert ("Your own choice stands" in words(app)) == (together == "false")
+    assert len(app.warning) == (together == "false")
     app = visit("study", study="A results file")
     app.file_uploader[0].set_value([("study.csv", to_csv(table).encode(), "text/csv")]).run()
-    assert ("1 run on 1 data set" in words(app), len(app.warning)) == (True, together == "false")
+    assert (counts(app, "run"), len(app.warning)) == ([1], together == "false")
 
 
 def test_groups_can_be_picked_for_an_upload():
@@ -63,15 +65,14 @@ def test_groups_can_be_picked_for_an_upload():
     app = upload(visit("data"), data.X.join(data.y).to_csv(index=False).encode())
     assert len(app.warning) == 1
     widget(app.selectbox, "Groups").select("patient_id").run()
-    assert ("1,200 rows in 200 groups, 3 features" in words(app), len(app.warning)) == (True, 0)
+    assert (counts(app, "groups", "features"), len(app.warning)) == ([200, 3], 0)
     assert tables(go(app, "tighten"))[0]["Groups given up"].iloc[0] == "40"
     assert "groups='patient_id'" in go(app, "export").code[0].value
 
 
-@pytest.mark.parametrize("page", ["bounds", "tighten", "export"])
-def test_a_headline_names_the_label_as_text_and_gives_the_baseline(page):
+def test_a_headline_names_the_label_as_text_and_gives_the_baseline():
     table = load_dataset("moons", rows=500).X.assign(**{HOSTILE[0]: ["a", "a", "a", "b"] * 125})
-    app = visit("data", test="0.0")
-    go(upload(app, table.to_csv(index=False).encode()), page)
-    (context,) = [e.value for e in app.markdown if r"\*\*bold\*\*" in e.value]
-    assert "25%" in context
+    app = upload(visit("data", test="0.0", voters="5"), table.to_csv(index=False).encode())
+    for page in ("bounds", "tighten", "export"):
+        (context,) = [e.value for e in go(app, page).markdown if r"\*\*bold\*\*" in e.value]
+        assert "25%" in context

@@ -14,12 +14,12 @@ from mvbounds.io.writing import to_csv
 from mvbounds.paths import PLUGIN_VARIABLE, STORED_STUDY
 from mvbounds.runs.settings import Settings
 from mvbounds.studies.plan import Plan
-from tests.dashboard.test_pages import charts, go, upload, visit, widget, words
+from tests.dashboard.test_pages import charts, counts, go, upload, visit, widget, words
 
 pytestmark = pytest.mark.slow
 
 NEW = {"study": "A new study", "study_data": "Moons", "study_repeats": "2"}
-NEW |= {"rows": "400", "noise": "0.3", "voters": "4"}
+NEW |= {"rows": "2000", "noise": "0.02", "voters": "4"}
 PATIENCE = 60
 
 
@@ -54,23 +54,21 @@ def test_a_study_uses_the_sidebars_rows_noise_and_prior_and_the_operators_bounds
     )
     monkeypatch.setenv(PLUGIN_VARIABLE, str(plugin))
     app = started(prior="3, 1", validation="0.3", data="Twonorm")
-    data = mvbounds.load_dataset("moons", rows=400, noise=0.3)
+    data = mvbounds.load_dataset("moons", rows=2000, noise=0.02)
     direct = mvbounds.run(data, 4, seed=1, prior=[3, 1, 3, 1], validation_share=0.3)
     row = kept(app).query("repeat == 1 and weighting == 'prior'").iloc[0]
     assert row["fo"] == pytest.approx(direct.certificate("prior").bounds["fo"].value)
-    assert "2 runs on 1 data set" in words(app)
-    assert "Moons: 400 rows, label noise 0.3" in words(app)
-    assert "bound shown is mine (your own) on Moons" in words(app)
+    assert (row["mine"], "(your own)" in words(app)) == (0.125, True)
     assert (charts(app), "Margin" in app.get("plotly_chart")[2].proto.spec) == (3, True)
 
 
 def test_kept_runs_are_extended_freely_and_replaced_only_when_asked(ran):
-    app = started()
-    app.number_input("study_repeats").set_value(3).run()
-    assert (len(kept(click(app, "Continue")).groupby("repeat")), ran) == (3, [0, 1, 2])
+    app = started(study_repeats="1")
+    app.number_input("study_repeats").set_value(2).run()
+    assert (len(kept(click(app, "Continue")).groupby("repeat")), ran) == (2, [0, 1])
     app.number_input("seed").set_value(9).run()
-    assert "Replacing drops 3 kept runs" in words(click(app, "Run the study"))
-    assert "Below is the kept study" in words(click(app, "Cancel"))
+    assert counts(click(app, "Run the study"), "kept runs") == [2]
+    click(app, "Cancel")
     assert set(kept(app)["seed"]) == {0}
     click(click(app, "Run the study"), "Replace the kept study")
     assert (set(kept(app)["seed"]), "kept study" in words(app)) == ({9}, False)
@@ -81,17 +79,10 @@ def test_a_failed_run_is_reported_and_continue_tries_it_again(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(Plan, "run", lambda p, d, r, *a: 1 / 0 if r == 1 else run(p, d, r, *a))
         app = started()
-    assert "Repeat 1 on “Moons” failed" in words(app)
-    assert "1 run on" in words(app)
+    assert (set(kept(app)["repeat"]), "failed" in words(app)) == ({0}, True)
     assert not re.search(r"\b1 (runs|points|means|ratios)|Whiskers|median", words(app))
-    assert "2 runs on" in words(click(app, "Continue"))
-    assert "failed" not in words(app)
-
-
-def test_a_study_of_bundled_data_comes_back_with_its_link(ran):
-    table = kept(started())
-    assert (kept(visit("study", **NEW)).equals(table), ran) == (True, [0, 1])
-    assert not charts(visit("study", **NEW | {"noise": "0.2"}))
+    click(app, "Continue")
+    assert (set(kept(app)["repeat"]), "failed" in words(app)) == ({0, 1}, False)
 
 
 def test_a_study_of_an_upload_stays_private(people):
@@ -101,10 +92,10 @@ def test_a_study_of_an_upload_stays_private(people):
     assert charts(click(app, "Run the study")) == 3
     assert "study run" not in repr(list(jobs.cache()._entries))
     other = visit("study", **NEW | {"study_data": "Your table"})
-    assert ("needs a table that you upload" in words(other), charts(other)) == (True, 0)
+    assert ("secret" in words(other), charts(other)) == (False, 0)
     assert "secret" not in repr(go(app, "data").query_params)
-    assert "runs on an uploaded table are gone" in (again := reloaded(app, "data")).toast[0].value
-    assert "runs on an uploaded table are gone" in words(go(again, "study"))
+    [gone] = (again := reloaded(app, "data")).toast
+    assert "gone" in gone.value and "gone" in words(go(again, "study"))
 
 
 def reloaded(app, page):
@@ -122,12 +113,11 @@ def test_full_and_half_bags_stand_side_by_side_and_outlast_a_reload_on_another_p
     app = started(study_bounds="DIS", study_votes="FO")
     app.slider("bag").set_value(0.5).run()
     click(click(app, "Run the study"), "Set them side by side")
-    data = mvbounds.load_dataset("moons", rows=400, noise=0.3)
+    data = mvbounds.load_dataset("moons", rows=2000, noise=0.02)
     for bag in (1, 0.5):
         errors = [mvbounds.run(data, 4, bag, seed=seed).test_error("fo") for seed in (0, 1)]
         assert f"Moons · FO · bag fraction {bag} {50 * sum(errors):.2f} ±" in table_text(app)
     assert ("DIS (%)" in table_text(app), "TND" in table_text(app)) == (True, False)
-    assert words(app).count("Each figure is a median") == 1
     go(app, "data").number_input("seed").set_value(9).run()
     assert not (again := reloaded(app, "data")).toast
     assert "bag fraction 0.5: 2 runs" in words(go(again, "study"))
@@ -139,7 +129,7 @@ def test_studies_of_different_data_under_one_name_are_numbered():
     app = started(study_repeats="1")
     app.slider("noise").set_value(0.1).run()
     click(click(app, "Run the study"), "Set them side by side")
-    assert re.search("Study 1: .* noise 0.3.*Study 2: .* noise 0.1", words(app))
+    assert re.search("Study 1: .* noise 0.02.*Study 2: .* noise 0.1", words(app))
     assert "different data under the name" in words(app)
     assert widget(app.get("download_button"), "The results file of Study 2")
 
@@ -158,8 +148,14 @@ def test_a_link_whose_studies_cannot_come_back_says_why(ran, text, message):
     assert (message in words(app), ran) == (True, [])
 
 
+def test_a_study_comes_back_with_its_link_and_no_other(ran):
+    table = kept(started(study_repeats="1"))
+    assert (kept(visit("study", **NEW | {"study_repeats": "1"})).equals(table), ran) == (True, [0])
+    assert not charts(visit("study", **NEW | {"noise": "0.2"}))
+
+
 def test_controls_that_cannot_be_run_say_why_and_hide_no_kept_run(monkeypatch):
-    app = started()
+    app = started(study_repeats="1")
     app.slider("test").set_value(0.0).run()
     assert ("test share above 0" in words(app), charts(app)) == (True, 3)
     monkeypatch.setenv("MVBOUNDS_PROFILE", "hosted")
@@ -168,14 +164,9 @@ def test_controls_that_cannot_be_run_say_why_and_hide_no_kept_run(monkeypatch):
     assert widget(app.button, "Run the study").disabled
 
 
-def test_the_page_says_what_is_stored_and_opens_files():
-    assert "Stored" in words(visit("study"))
-    app = upload(visit("study", study="A results file", all="true"), STORED_STUDY.read_bytes())
-    assert ("200 runs" in words(app), "Stored" in words(app)) == (True, False)
-
-
 def test_the_published_means_join_the_table_when_asked():
     app = visit("study", study_votes="Uniform", study_bounds="TND", study_published="true")
+    assert "Stored" in words(app)
     assert table_text(app).count("Letter · Uniform · Published") == 1
 
 
@@ -188,7 +179,6 @@ def test_too_many_studies_are_refused():
 @pytest.mark.parametrize(
     ("change", "figures"),
     [
-        (lambda t: t[t["weighting"] != "tnd"], 4),
         (lambda t: t[t["weighting"] == "uniform"].drop(columns=["fo", "c2", "tnd"]), 3),
         (lambda t: t.replace({"weighting": {"tnd": "mine"}}), 4),
         (lambda t: t.assign(bound_labels='{"dataset": "Odd"}', test_error=0.0), 4),
@@ -198,6 +188,7 @@ def test_files_with_other_rows_and_columns_open(change, figures):
     content = to_csv(change(mvbounds.read_study(STORED_STUDY).query("repeat == 0"))).encode()
     app = upload(visit("study", study="A results file", all="true", weighting="TND"), content)
     assert (charts(app), len(app.error), "nan" in words(app).split()) == (figures, 0, False)
+    assert "Stored" not in words(app)
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ import io
 import pytest
 
 import mvbounds
-from mvbounds.dashboard import takeaways, widgets
+from mvbounds.certificates import certify
 from mvbounds.dashboard.running import jobs, turns
 from mvbounds.dashboard.running.pool import JobPool
-from mvbounds.theory.certificates import weighted
+from mvbounds.dashboard.views import takeaways, widgets
 from tests.dashboard.test_pages import trained, visit, widget, words  # noqa: F401
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("trained")]
@@ -44,7 +44,7 @@ def test_a_large_page_works_only_in_its_turn(large_jobs, monkeypatch, page):
 
         monkeypatch.setattr(owner, name, watched)
 
-    watch(weighted, "find_weights")
+    watch(certify, "find_weights")
     watch(widgets.st, "download_button")  # one stands beside every chart
     assert not visit(page, voters="4").error
     assert set(in_turn) == {True}

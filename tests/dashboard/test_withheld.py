@@ -1,7 +1,7 @@
 """Where a check withholds the guarantee, the pages give its reason once, and draw no bound."""
 
-import io
 import re
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -9,9 +9,10 @@ import pytest
 
 import mvbounds
 from mvbounds.dashboard.lesson import EXTRA
-from mvbounds.exports.report import report_html
+from mvbounds.datasets.checked import checked
 from tests.dashboard.test_pages import charts, go, tables, upload, visit, widget, words
 from tests.dashboard.test_questions import INDEPENDENT, click, csv, uploaded
+from tests.helpers import file
 from validity.dependent_tables import log_split_at_random
 from validity.tables import markers
 
@@ -35,32 +36,30 @@ def withheld(**link):
     return upload(visit("data", voters="5", **link), in_time())
 
 
+@cache
+def reason():
+    [finding] = checked(mvbounds.read_table(file(in_time()))).findings
+    return finding.facts
+
+
 def reasons(app):
-    return words(app).count("give each other away")
+    return words(app).count(reason())
 
 
 def links(app):
     return [link.label for link in app.get("page_link")]
 
 
-@pytest.mark.parametrize(
-    ("page", "figures", "notices"),
-    [
-        ("bounds", 2, 0),
-        ("errors", 2, 0),
-        ("weights", 6, 1),
-        ("sweeps", 0, 1),
-        ("tighten", 0, 1),
-        ("decide", 0, 1),
-        ("export", 0, 0),
-    ],
-)
-def test_a_page_gives_the_reason_once_and_claims_nothing(page, figures, notices):
-    app = go(withheld(all="true"), page)
-    assert (charts(app), len(app.info), reasons(app), len(app.error)) == (figures, notices, 1, 0)
-    assert links(app).count("Change this on the Data page") == 1
-    main = " ".join(e.value for e in (*app.main.markdown, *app.main.caption, *app.main.warning))
-    assert CLAIMS.findall(main) == []
+def test_a_page_gives_the_reason_once_and_claims_nothing():
+    app = withheld(all="true")
+    assert widget(app.button, "Go on without a guarantee")
+    drawn = {"bounds": (2, 0), "errors": (2, 0), "weights": (6, 1), "export": (0, 0)}
+    for page, expected in (drawn | dict.fromkeys(["sweeps", "tighten", "decide"], (0, 1))).items():
+        assert (charts(go(app, page)), len(app.info)) == expected, page
+        assert (reasons(app), len(app.error)) == (1, 0), page
+        assert links(app).count("Change this on the Data page") == 1, page
+        said = (e.value for e in (*app.main.markdown, *app.main.caption, *app.main.warning))
+        assert CLAIMS.findall(" ".join(said)) == [], page
 
 
 @pytest.mark.parametrize("step", ["2", "3", "4", "5", EXTRA])
@@ -85,15 +84,11 @@ def test_a_pin_beside_it_gets_no_chart_and_no_promise():
     assert "holds on its own" not in words(app)
 
 
-def test_overruling_brings_the_guarantee_back_and_undo_takes_it_away():
-    app = click(withheld(), INDEPENDENT)
-    assert (charts(go(app, "decide")), "declared independent" in words(app)) == (2, True)
-    assert charts(go(click(go(app, "data"), "Undo"), "decide")) == 0
-
-
 def test_copied_test_rows_cost_only_the_bounds_that_count_them():
     app, _, sample = uploaded(markers)
     upload(app, csv(sample.X[:300].round(3), sample.y[:300]), "test.csv", position=1)
+    assert not click(app, INDEPENDENT).warning
+    assert len(click(app, "Undo").warning) == 1
     assert "Bring more" not in words(go(app, "bounds"))
     bounds = tables(go(app, "tighten"))[0].set_index("Method")["Bound"]
     assert ("%" in bounds["Hold-out"], "%" in bounds["Cross-fit"]) == (False, True)
@@ -114,13 +109,6 @@ def test_separate_test_rows_still_give_their_guarantee():
     assert "Half bags" not in words(app)
     assert widget(app.button, "Next: decide")
     assert charts(go(app, "decide")) == 2
-
-
-def test_neither_the_next_step_nor_the_report_promises_or_measures_anything():
-    assert widget(withheld().button, "Go on without a guarantee")
-    with pytest.warns(mvbounds.GuaranteeWarning):
-        result = mvbounds.run(mvbounds.read_table(io.BytesIO(in_time())), 3)
-    assert "Measured on" not in report_html(result, result.method("holdout"))
 
 
 def test_no_guarantee_is_announced_if_each_side_of_a_split_loses_its_own():

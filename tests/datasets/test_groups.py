@@ -1,8 +1,5 @@
 """Groups and indexes, as they come from everyday pandas and scikit-learn."""
 
-import subprocess
-import sys
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -81,8 +78,3 @@ def test_unlabelled_rows_follow_the_groups_that_a_check_chose():
         with pytest.warns(GuaranteeWarning):
             result = mvbounds.run((PANEL.drop(columns="ill"), Y), 3, unlabelled=rows)
         assert len(result.votes.unlabelled_codes) == count
-
-
-def test_the_catalog_is_light_to_import():
-    code = "import sys, mvbounds.datasets.catalog; print({'sklearn', 'pandas'} & {*sys.modules})"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -12,7 +12,7 @@ import pytest
 
 import mvbounds
 from mvbounds.exports.certificate_file import certificate_json
-from mvbounds.exports.report import report_html
+from mvbounds.exports.report_run import report_html
 from mvbounds.exports.script import Call, Origin, rebuild_script
 from mvbounds.runs.result import Result
 from mvbounds.runs.vote_record import VoteRecord
@@ -70,22 +70,25 @@ def test_the_script_reads_test_rows_with_options_as_the_result_did(run_script, s
     assert rebuilt.test_votes.digest == result.test_votes.digest
 
 
-def test_the_script_for_votes(moons, run_script, capsys):
+@pytest.mark.parametrize(
+    "method", [("tnd", ("fo", "tnd")), ("tightest",), (np.arange(15),)], ids=str
+)
+def test_the_script_for_votes(moons, run_script, capsys, method):
     mvbounds.write_votes(moons.votes, "votes.csv")
     mvbounds.write_votes(moons.test_votes, "test.csv")
     digest = hashlib.sha256(Path("test.csv").read_bytes()).hexdigest()
-    origin = Origin(
-        Call("read_votes", "votes.csv"), test=Call("read_votes", "test.csv", {}, digest)
-    )
-    result = Result(VoteRecord(mvbounds.read_votes("votes.csv")), 0.05)
-    rebuilt = run_script(script := rebuild_script(result, "tnd", origin))
-    assert rebuilt["certificate"].to_dict()["bounds"] == moons.certificate().to_dict()["bounds"]
-    assert f"Test error: {moons.test_error()}" in capsys.readouterr().out
-
-    for path in (Path("votes.csv"), Path("test.csv")):
-        path.write_text("\n".join(path.read_text().splitlines()[:-1]))
+    test = Call("read_votes", "test.csv", {}, digest)
+    result = mvbounds.result_from_votes(*map(mvbounds.read_votes, ("votes.csv", "test.csv")))
+    method = result.method(*method)
+    script = rebuild_script(result, method, Origin(Call("read_votes", "votes.csv"), test=test))
+    assert run_script(script)["certificate"].statement == result.certificate(method).statement
+    assert str(result.test_error(method)) in capsys.readouterr().out
+    for path in (Path("test.csv"), Path("votes.csv")):
+        whole = path.read_text()
+        path.write_text("\n".join(whole.splitlines()[:-1]))
         with pytest.raises(SystemExit, match=f"{path} is not the data"):
             run_script(script)
+        path.write_text(whole)
 
 
 def test_the_certificate_is_enough_to_check_its_bounds(moons):

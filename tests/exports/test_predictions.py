@@ -10,7 +10,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-import xlwt
 
 from mvbounds import LimitError
 from mvbounds.exports.predictions import predictions_file
@@ -18,6 +17,7 @@ from mvbounds.io.column_layout import ColumnLayout
 from mvbounds.io.formats.workbook_writing import write_workbook
 from mvbounds.io.tables import read_table
 from mvbounds.theory.votes.decision_rule import MAJORITY
+from tests.helpers import Text, workbook
 from tests.io.test_other_programs import stata, zipped
 
 LAYOUT = ColumnLayout(("size",), ("number",))
@@ -83,48 +83,16 @@ def test_text_never_becomes_a_formula():
     ]
 
 
-@pytest.mark.parametrize("old_format", [False, True])
-def test_a_workbook_comes_back_as_a_workbook(old_format):
-    day, out = datetime.datetime(2024, 3, 1), io.BytesIO()
-    rows = [
-        ["Leads"],
-        [],
-        ["ref", "size", "day"],
-        ["007", 7, day],
-        [],
-        [],
-        ["=1+1", 1.5, day],
-        ["9", 6],
-    ]
-    book = xlwt.Workbook() if old_format else openpyxl.Workbook()
-    page = book.add_sheet("Sheet") if old_format else book.active
-    for r, row in enumerate(rows):
-        for c, value in enumerate(row):
-            style = "dd.mm.yyyy" if value == day else "General"
-            if old_format:
-                page.write(r, c, value, xlwt.easyxf(num_format_str=style))
-            else:
-                cell = page.cell(r + 1, c + 1, value)
-                cell.number_format = style
-                cell.data_type = cell.data_type.replace("f", "s")
-    book.save(out)
-    file = predicted(out.getvalue())
+@pytest.mark.parametrize("suffix", ["xlsx", "xls"])
+def test_a_workbook_comes_back_as_a_workbook(suffix):
+    day = datetime.datetime(2024, 3, 1)
+    rows = [["Leads"], [], ["ref", "size", "day"], ["007", 7, day], [], [], [Text("=1+1"), 1.5]]
+    file = predicted(workbook(suffix, data=rows))
     page = openpyxl.load_workbook(io.BytesIO(file.content)).active
-    assert file.suffix == ".xlsx"
     assert [list(row[:3]) for row in page.values] == [[*row, *[None] * 3][:3] for row in rows]
-    assert [cell.value for cell in page["D"]][2:] == [
-        "prediction",
-        "high",
-        None,
-        None,
-        "low",
-        "high",
-    ]
-    assert (page["A7"].data_type, page["C4"].number_format, page["E4"].value) == (
-        "s",
-        "dd.mm.yyyy",
-        0.75,
-    )
+    assert [cell.value for cell in page["D"]][2:] == ["prediction", "high", None, None, "low"]
+    assert (file.suffix, page["A7"].data_type, page["E4"].value) == (".xlsx", "s", 0.75)
+    assert page["C4"].number_format == "dd.mm.yyyy"
 
 
 def test_parquet_and_arff_keep_their_blank_rows():

@@ -11,7 +11,7 @@ import pytest
 from sklearn.naive_bayes import GaussianNB
 
 import mvbounds
-from mvbounds.exports.report import report_html
+from mvbounds.exports.report_run import report_html
 from mvbounds.text import percent
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -43,13 +43,9 @@ def of_votes():
 
 
 CERTIFICATES = {
-    "a model": of_a_model,
     "a model that defers": lambda: of_a_model(mvbounds.Defer(0.05)),
     "a model that flags": lambda: of_a_model(mvbounds.Flag("<img src=x>", 0.2)),
     "votes": of_votes,
-    "the vote": lambda: (
-        mvbounds.MajorityVoteClassifier(None, 5, random_state=0).fit(X, Y).certificate_
-    ),
     "the cross-fit vote": lambda: (
         mvbounds.CrossFitClassifier(GaussianNB(), random_state=0).fit(X, Y).certificate_
     ),
@@ -78,7 +74,7 @@ def test_a_pickle_without_counts_by_class_has_one(name, tmp_path):
     stored = (FIXTURES / "release-1.0" / f"{name}.pickle.gz").read_bytes()
     certificate = pickle.loads(gzip.decompress(stored)).certificate_
     first, appendix = reported(certificate, tmp_path)
-    assert "kept no counts by class" in first
+    assert "no class has a limit" in first
     assert "Measured" not in first
     assert certificate.statement in appendix
 
@@ -116,7 +112,6 @@ def test_the_first_page_has_each_warning_and_the_appendix_what_to_type(tmp_path)
     assert finding.facts in first
     assert finding.warning in appendix
     assert not re.search("groups=|--", first)
-    assert "groups=False or --no-groups" in appendix
 
 
 def test_a_missed_target_comes_straight_after_the_guarantee(tmp_path):

@@ -24,7 +24,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::mvbounds.GuaranteeWarning")
 QUICK = {"n_voters": 7, "n_jobs": 1}
 FLAGS = ["--voters", "7", "--jobs", "1"]
 RULES = {"defer": mvbounds.Defer(0.3), "flag": mvbounds.Flag("yes", 0.3)}
-METHODS = {name: name for name in ("tnd", "fo", "holdout", "cross_fit", "tightest")} | RULES
+METHODS = {name: name for name in ("tnd", "holdout", "cross_fit", "tightest")} | RULES
 OWN = mvbounds.BoundRule("mine", lambda evidence, delta: 0.25)
 LIMITS = {*BOUNDS, OWN.id, "guarantee", "holdout_bound", "bound", "limit", "value"}
 LIMITS |= {"false_flags_limit", "test_interval"}
@@ -101,19 +101,20 @@ def test_no_figure_of_a_certificate_is_a_limit(result, method):
 
 def test_no_figure_of_a_result_is_a_limit(result):
     assert_no_limit(result.to_dict(), result.to_frame())
-    for bound in result.rules:
+    for bound in result.formulas:
         assert result.certificate("uniform", quote=[bound]).guarantee.value == 1
     assert result.certificate([1, 2, 3, 4, 5, 6, 7]).guarantee.value == 1
-    assert mvbounds.certify(result.votes).guarantee.value == 1
     again = mvbounds.result_from_votes(result.votes, result.test_votes)
     assert_no_limit(again.to_dict(), again.certificate("holdout").to_dict())
     assert_no_claim(f"{result} {result._repr_html_()}")
 
 
-def test_the_test_votes_alone_get_no_guarantee_and_are_not_written(result, tmp_path):
-    assert mvbounds.certify(result.test_votes).guarantee.value == 1
-    with pytest.raises(mvbounds.InputError, match="withheld"):
-        mvbounds.write_votes(result.test_votes, tmp_path / "votes.csv")
+def test_the_votes_alone_get_no_guarantee_and_are_not_written(result, tmp_path):
+    for votes in (result.votes, result.test_votes):
+        assert mvbounds.certify(votes).guarantee.value == 1
+        with pytest.raises(mvbounds.InputError, match="withheld"):
+            mvbounds.write_votes(votes, tmp_path / "votes.csv")
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
@@ -130,7 +131,7 @@ def test_a_rule_has_no_limit_and_no_model(result, rule):
 
 def test_latex_has_the_test_errors_and_no_other_figure(result):
     methods = [*result.weightings, *METHODS.values()]
-    latex = result.to_latex(methods, list(result.rules))
+    latex = result.to_latex(methods, list(result.formulas))
     assert_no_claim(latex)
     errors = {percent(result.test_error(method)) for method in methods}
     assert percentages(latex.partition("midrule")[2]) == errors | {"30%"}  # the rules' target
@@ -144,6 +145,7 @@ def test_the_report_says_why_and_promises_nothing(result, method, tmp_path):
         assert result.findings[0].facts in first
         assert_no_claim(first + appendix)
         assert "finite data" not in appendix
+        assert "Measured on" not in first
 
 
 def heights(figure):
@@ -153,7 +155,7 @@ def heights(figure):
 
 
 def test_the_figures_draw_every_bound_at_100_percent(result):
-    figure = mvbounds.plot_bounds(result, ["uniform", *METHODS.values()], list(result.rules))
+    figure = mvbounds.plot_bounds(result, ["uniform", *METHODS.values()], list(result.formulas))
     assert heights(figure) == {1}
     assert not any(figure.data[0].error_y.array)
     for plot in (mvbounds.plot_weights, mvbounds.plot_errors, mvbounds.plot_margins):
@@ -217,12 +219,6 @@ def test_a_study_that_gave_these_rows_a_guarantee_does_not_resume(path, tmp_path
     table.assign(guarantee=0.5).to_csv(out, index=False)
     with pytest.raises(mvbounds.InputError, match="withheld only here"):
         mvbounds.study(path, 2, out, **QUICK)
-
-
-def test_the_votes_are_not_written(result, tmp_path):
-    with pytest.raises(mvbounds.InputError, match="withheld"):
-        mvbounds.write_votes(result.votes, tmp_path / "votes.csv")
-    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("side", ["training rows", "test rows"])

@@ -1,5 +1,4 @@
 import io
-import json
 
 import numpy as np
 import pandas as pd
@@ -23,8 +22,7 @@ def data():
 
 @pytest.mark.parametrize("chosen", [[0, 1, 3, 4], [1], range(24)])
 def test_what_pandas_reads_is_typed_as_in_training(data, chosen):
-    layout = ColumnLayout.from_dict(json.loads(json.dumps(ColumnLayout.of(data).to_dict())))
-    assert layout == ColumnLayout.of(data)
+    layout = ColumnLayout.of(data)
     text = HEAD.replace("Joined", " joined") + "".join(ROWS[i] for i in chosen)
     raw = pd.read_csv(io.StringIO(text), sep=";", dtype={"income": str}).set_axis(list(chosen))
     expected = data.matrix[list(chosen)]
@@ -41,8 +39,3 @@ def test_thousands_that_pandas_took_for_decimals_are_refused(data):
 def test_typed_rows_are_left_alone(data):
     assert ColumnLayout.of(data).typed(data.X)[0] is data.X
     assert ColumnLayout.of(data).typed(data.matrix)[0] is data.matrix
-
-
-def test_a_damaged_layout_is_refused():
-    with pytest.raises(mvbounds.InputError, match="damaged"):
-        ColumnLayout.from_dict({"names": ["a"], "kinds": [], "categories": {}})

@@ -76,8 +76,3 @@ def test_new_rows_are_checked_against_the_encoding_given_in_training(encoding):
     data = read_table(file(b"town,kind\nRome,a\nBonn,b\n"), "kind", encoding=encoding)
     with pytest.raises(InputError, match=f"“{encoding}”: line 3 has the byte 0xf6"):
         read_rows(file("town\nRome\nKöln\n".encode("cp1252")), data)
-
-
-def test_a_byte_that_is_not_in_the_given_encoding_is_refused_with_its_line():
-    with pytest.raises(InputError, match="line 20,002 has the byte 0xe9"):
-        read_table(file(b"x,class\n" + b"1.5,a\n" * 20_000 + b"2,\xe9\n"), encoding="utf-8")

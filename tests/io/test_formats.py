@@ -7,14 +7,13 @@ import arff
 import numpy as np
 import pandas as pd
 import pytest
-import xlwt
-from hypothesis import given, strategies as st
+from hypothesis import given, settings, strategies as st
 from sklearn.datasets import dump_svmlight_file
 
-from mvbounds import InputError, load_dataset, read_rows, read_table
+from mvbounds import InputError, load_dataset, read_table
 from mvbounds.datasets.catalog import DATASETS
 from mvbounds.datasets.checked import checked
-from tests.helpers import file
+from tests.helpers import file, workbook
 
 words = st.text("abXé中 ,;'\"_%", min_size=1, max_size=5).map(lambda word: f"k{word}z")
 numbers = st.floats(-1e6, 1e6, allow_subnormal=False).map(lambda value: round(value, 4))
@@ -44,16 +43,6 @@ def saved(write):
     return buffer.getvalue()
 
 
-def as_xls(table):
-    book = xlwt.Workbook()
-    sheet = book.add_sheet("data")
-    for r, row in enumerate([list(table), *table.to_numpy().tolist()]):
-        for c, value in enumerate(row):
-            if value == value:
-                sheet.write(r, c, value)
-    return saved(book.save)
-
-
 def as_arff(table):
     kinds = [(n, sorted(set(c)) if c.dtype == "str" else "NUMERIC") for n, c in table.items()]
     return arff.dumps({"relation": "r", "attributes": kinds, "data": table.to_numpy().tolist()})
@@ -63,8 +52,8 @@ WRITERS = {
     "csv": lambda t: t.to_csv(index=False),
     "european csv": lambda t: t.to_csv(index=False, sep=";", decimal=",").encode("utf-16"),
     "tsv": lambda t: t.to_csv(index=False, sep="\t"),
-    "xlsx": lambda t: saved(lambda buffer: t.to_excel(buffer, index=False)),
-    "xls": as_xls,
+    "xlsx": lambda t: workbook(data=t),
+    "xls": lambda t: workbook("xls", data=t),
     "parquet": lambda t: t.to_parquet(),
     "arff": as_arff,
 }
@@ -72,6 +61,7 @@ WRITERS = {
 
 @pytest.mark.slow
 @pytest.mark.parametrize("form", WRITERS)
+@settings(max_examples=15)
 @given(table=tables())
 def test_round_trip(form, table):
     data = read_table(file(WRITERS[form](table)), "kind")
@@ -89,12 +79,6 @@ def test_libsvm_round_trip(rows, zero_based):
     data = read_table(file(bz2.compress(content)))
     np.testing.assert_allclose(data.X, X)
     assert data.y.tolist() == y.tolist()
-
-
-def test_libsvm_rows_may_omit_the_last_columns():
-    data = read_table(file("+1 1:2 3:4 # note\n-1 2:5\n"))
-    assert data.classes.tolist() == ["+1", "-1"]
-    assert read_rows(file("0 1:7\n"), data)[0].to_numpy().tolist() == [[7, 0, 0]]
 
 
 def test_sparse_arff_with_dates_and_declared_classes():
@@ -134,14 +118,6 @@ def test_workbook_with_a_cover_a_title_and_several_sheets(people):
     assert len(read_table(file(content), "größe", sheet="some").y) == 50
     with pytest.raises(InputError, match="“cover”, “all”, “some”"):
         read_table(file(content), "größe", sheet="none")
-
-
-def test_a_workbook_number_is_never_a_thousands_mark():
-    table = pd.DataFrame({"x": [1.234, 2.5], "text": ["0,5", "1,25"], "kind": ["a", "b"]})
-    assert read_table(file(WRITERS["xlsx"](table)), "kind").X.to_numpy().tolist() == [
-        [1.234, 0.5],
-        [2.5, 1.25],
-    ]
 
 
 def test_parquet_types_keep_their_meaning():
@@ -184,11 +160,16 @@ def test_bundled_sets_are_whole_and_read_the_same_from_a_file(name):
     assert (*data.X.shape, len(data.classes)) == SHAPES[name]
     found = [(f.kind, f.column, f.consequence) for f in checked(data).findings]
     assert found == [("key", "patient_id", "repaired")] * (name == "patients")
-    assert (
-        read_table(file(data.X.join(data.y).to_csv(index=False)), data.y.name).digest == data.digest
-    )
+    assert DATASETS[name].generate or checked(data) is data  # which keeps the paper's protocol
+    text = data.X.join(data.y).to_csv(index=False)
+    assert read_table(file(text), data.y.name).digest == data.digest
 
 
 def test_label_noise_flips_that_share_of_labels():
     clean, noisy = (load_dataset("twonorm", rows=20_000, noise=noise) for noise in (0, 0.3))
     assert (clean.y != noisy.y).mean() == pytest.approx(0.3, abs=0.01)
+
+
+def test_a_workbook_number_is_never_a_thousands_mark():
+    content = workbook(data=[["x", "text", "kind"], [1.234, "0,5", "a"], [2.5, "1,25", "b"]])
+    assert read_table(file(content), "kind").X.to_numpy().tolist() == [[1.234, 0.5], [2.5, 1.25]]

@@ -1,15 +1,11 @@
 """The label is never a guess, and no header row or case is taken for the other."""
 
-from pathlib import Path
-
 import pandas as pd
 import pytest
 
 from mvbounds import InputError, read_table, run, study
 from mvbounds.cli.commands import main
-from tests.helpers import file
-
-INPUTS = Path(__file__).parents[1] / "fixtures" / "inputs"
+from tests.helpers import INPUTS, file
 
 
 @pytest.mark.parametrize(
@@ -60,23 +56,10 @@ def test_only_a_clear_name_settles_the_label(header, likeliest, is_refused):
         assert read_table(table).y.name == likeliest
 
 
-@pytest.mark.parametrize(
-    "text", ["@attribute a numeric\n@attribute c {x,y}\n@data\n1,x\n2,y\n", "1 1:2\n0 1:3\n"]
-)
-def test_a_format_that_declares_its_label_needs_no_target(text):
-    assert len(read_table(file(text)).classes) == 2
-
-
 @pytest.mark.parametrize("title", [b"", b"Messages,,,,\n"])
 def test_a_header_with_blank_names_is_no_title(title):
     data = read_table(file(title + (INPUTS / "blank_names.csv").read_bytes()), "v1")
     assert data.y.tolist() == pd.read_csv(INPUTS / "blank_names.csv")["v1"].tolist()
-
-
-def test_a_fuller_row_of_words_among_the_data_is_no_header():
-    rows = [f"{'ab'[i % 2]},{i % 7},," for i in range(60)]
-    rows[5] = "b,too long,see,below"
-    assert len(read_table(file("\n".join(["kind,size,,", *rows])), "kind").y) == 60
 
 
 def test_a_surveys_extra_header_rows_are_no_cases():

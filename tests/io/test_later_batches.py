@@ -4,7 +4,6 @@ import datetime
 import io
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 
@@ -13,25 +12,15 @@ from mvbounds.datasets.dataset import Dataset
 from mvbounds.exports.predictions import predictions_file
 from mvbounds.io.column_layout import ColumnLayout
 from mvbounds.theory.votes.decision_rule import MAJORITY
-from tests.helpers import file
+from tests.helpers import file, workbook
 from tests.io.test_new_rows import model_of, seen_by
 
 WAITS = pd.DataFrame({"wait": pd.to_timedelta([6, 12, 36], unit="h"), "y": ["a", "b", "a"]})
 
 
-def workbook(rows, *merges):
-    book, out = openpyxl.Workbook(), io.BytesIO()
-    for row in rows:
-        book.active.append(row)
-    for cells in merges:
-        book.active.merge_cells(cells)
-    book.save(out)
-    return io.BytesIO(out.getvalue())
-
-
 def waits_workbook():
     hours = [[datetime.timedelta(hours=h), y] for h, y in zip([6, 12, 36], "aba", strict=True)]
-    return workbook([["wait", "y"], *hours])
+    return file(workbook(data=[["wait", "y"], *hours]))
 
 
 @pytest.mark.parametrize("source", [waits_workbook, lambda: file("wait,y\n6:00,a\n12:00,b\n")])
@@ -114,7 +103,7 @@ def output(source, classes=("a", "b")):
 
 def test_predictions_keep_a_merged_cell_in_each_of_its_rows():
     rows = [["area", "n"], ["N", 1], [None, 2], [None, 3], ["S", 4], [None, 5]]
-    back = pd.read_excel(output(workbook(rows, "A2:A3", "A5:A6")))
+    back = pd.read_excel(output(file(workbook(merges=[(1, 2, 0), (4, 5, 0)], data=rows))))
     assert back["area"].fillna("").tolist() == ["N", "N", "", "S", "S"]
 
 

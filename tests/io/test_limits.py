@@ -1,5 +1,6 @@
 import bz2
 import io
+import os
 import subprocess
 import sys
 import zipfile
@@ -16,7 +17,7 @@ from tests.helpers import file
 
 MIB = limits.MIB
 
-# The address space may grow by 400 MiB from what the imports took, far less than any bomb needs.
+# The address space may grow by 400 MiB from what the imports took, less than a file may unpack to.
 CAPPED = """
 import io, resource, sys, psutil, mvbounds
 mvbounds.read_table(io.BytesIO(b"x,label\\n1,a\\n2,b\\n"))
@@ -31,7 +32,7 @@ for path in sys.argv[1:]:
 
 
 def gzip_bomb():
-    return zlib.compress(b"0,1\n" * (4 * MIB), wbits=31) * 80
+    return zlib.compress(b"0,1\n" * (4 * MIB), wbits=31) * 40
 
 
 def workbook(fill):
@@ -47,7 +48,7 @@ def workbook_bomb():
         zipfile.ZipFile(buffer, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
         archive.open("xl/sharedStrings2.xml", "w", force_zip64=True) as member,
     ):
-        for _ in range(1030):
+        for _ in range(520):
             member.write(bytes(MIB))
     return buffer.getvalue()
 
@@ -65,7 +66,7 @@ def far_corner(sheet):
 
 BOMBS = {
     "gzip": (gzip_bomb, "FILE_MIB"),
-    "bzip2": (lambda: bz2.compress(bytes(32 * MIB)) * 40, "FILE_MIB"),
+    "bzip2": (lambda: bz2.compress(bytes(32 * MIB)) * 20, "FILE_MIB"),
     "workbook": (workbook_bomb, "FILE_MIB"),
     "far corner": (lambda: workbook(far_corner).getvalue(), "CELLS"),
     "parquet": (parquet_bomb, "FILE_MIB"),
@@ -90,7 +91,11 @@ def test_bombs_are_refused_under_a_memory_cap(tmp_path):
     for name, (make, _) in BOMBS.items():
         (tmp_path / name).write_bytes(make())
     done = subprocess.run(
-        [sys.executable, "-c", CAPPED, *BOMBS], cwd=tmp_path, capture_output=True, text=True
+        [sys.executable, "-c", CAPPED, *BOMBS],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        env=os.environ | {"MVBOUNDS_MAX_FILE_MIB": "512"},
     )
     named = [line.rpartition("MVBOUNDS_MAX_")[2] for line in done.stdout.splitlines()]
     assert named == [f"{limit}." for _, limit in BOMBS.values()], done.stderr

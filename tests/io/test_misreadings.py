@@ -1,14 +1,12 @@
 """Files that invite a wrong label, a shifted row or an ignored option."""
 
-import io
-
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 from scipy import sparse
 
 from mvbounds import InputError, read_table, read_votes
+from tests.helpers import file, workbook
 
 COUNT = 60
 SIZE = np.random.default_rng(0).uniform(1, 9, COUNT).round(3)
@@ -19,21 +17,7 @@ ARFF = "@attribute a numeric\n@attribute c {x,y}\n@data\n1,x\n2,y\n"
 
 
 def read(content, *args, **options):
-    content = content.encode() if isinstance(content, str) else content
-    return read_table(io.BytesIO(content), *args, **options)
-
-
-def workbook(rows):
-    book = openpyxl.Workbook()
-    for row in rows:
-        book.active.append(row)
-    book.save(out := io.BytesIO())
-    return out.getvalue()
-
-
-def test_the_refusal_of_a_guess_names_the_likelier_column():
-    with pytest.raises(InputError, match='target="churn"'):
-        read(TABLE.rename(columns={"kind": "churn"}).assign(seen="yes").to_csv(index=False))
+    return read_table(file(content), *args, **options)
 
 
 def test_wekas_word_vectors_stay_sparse_and_point_to_their_class():
@@ -60,18 +44,13 @@ def test_a_short_header_shifts_no_names_in_silence():
     assert "read as row names" in read(TABLE.to_csv(index_label=False), "kind").notes[0]
 
 
-def test_a_first_row_of_dirty_cells_is_no_row_of_units():
-    rows = "".join(f"{size},{size},{'pq'[i % 2]}\n" for i, size in enumerate(SIZE))
-    assert len(read("a,b,kind\n<LOD,<LOD,p\n" + rows, "kind").y) == COUNT + 1
-
-
 @pytest.mark.parametrize("footer", [["Total"], ["Total customers"], ["Total", "Average"]])
 @pytest.mark.parametrize("as_text", [False, True])
 def test_totals_are_no_class(footer, as_text):
     rows = [["id", "size", "kind"], *([f"k{i}", SIZE[i], i % 2] for i in range(COUNT))]
     rows += [[word, 300, 30] for word in footer]
     data = read(
-        "\n".join(",".join(map(str, r)) for r in rows) if as_text else workbook(rows), "kind"
+        "\n".join(",".join(map(str, r)) for r in rows) if as_text else workbook(data=rows), "kind"
     )
     assert (data.y.tolist(), data.feature_names) == (TWO.tolist(), ["size"])
     assert any(footer[0] in note for note in data.notes)
@@ -106,15 +85,11 @@ def test_a_table_that_ends_in_times_is_no_libsvm():
     assert read("kind start end\n" + rows, "kind").classes.tolist() == ["p", "q"]
 
 
-def test_arff_needs_no_relation_line():
-    assert read(ARFF).y.tolist() == ["x", "y"]
-
-
 @pytest.mark.parametrize(
     ("content", "option"),
     [
         (CSV, {"sheet": "Data"}),
-        (workbook([list(TABLE), *TABLE.to_numpy().tolist()]), {"separator": ";"}),
+        (workbook(data=TABLE), {"separator": ";"}),
         (TABLE.to_parquet(), {"header": False}),
         (ARFF, {"separator": ";"}),
         ("1 1:2\n0 1:3\n", {"decimal": ","}),
@@ -123,9 +98,8 @@ def test_arff_needs_no_relation_line():
 )
 @pytest.mark.parametrize("reader", [read_table, read_votes])
 def test_an_option_that_cannot_apply_is_refused(reader, content, option):
-    content = content.encode() if isinstance(content, str) else content
     with pytest.raises(InputError, match=f"“{next(iter(option))}” cannot apply"):
-        reader(io.BytesIO(content), **option)
+        reader(file(content), **option)
 
 
 def test_missing_labels_may_be_numbers_and_features_one_name():
@@ -139,3 +113,8 @@ def test_equal_rows_of_a_wide_table_are_judged_by_all_columns():
     )
     assert read(wide.to_csv(index=False)).equal_rows == 1
     assert read(wide.assign(x0=[1, 2, 3, 4]).to_csv(index=False)).equal_rows == 0
+
+
+@pytest.mark.parametrize("text", [ARFF, "1 1:2\n0 1:3\n"])
+def test_a_format_that_declares_its_label_needs_no_target_and_arff_no_relation_line(text):
+    assert len(read(text).classes) == 2

@@ -1,15 +1,14 @@
 """Networks' saved outputs, and votes tables with an id or with classes counted from 0."""
 
 import io
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from mvbounds import InputError, read_votes, result_from_votes
 from mvbounds.paths import SAMPLE_DATA
+from tests.helpers import INPUTS
 
-INPUTS = Path(__file__).parents[1] / "fixtures" / "inputs"
 rng = np.random.default_rng(0)
 LABELS = rng.integers(4, size=200)
 LOGITS = rng.normal(size=(4, 200, 4)) + 2 * np.eye(4)[LABELS]

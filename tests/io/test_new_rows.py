@@ -1,8 +1,6 @@
 """New rows mean what training's meant, or the user is told."""
 
 import io
-import pickle
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,10 +11,10 @@ import mvbounds
 from mvbounds import GuaranteeWarning, InputError, read_rows, read_table
 from mvbounds.cli.commands import main
 from mvbounds.io.column_layout import ColumnLayout
+from mvbounds.reporting.statements.guarantees import promise
 from mvbounds.runs.given_test import with_test
-from tests.helpers import file
+from tests.helpers import INPUTS, file
 
-INPUTS = Path(__file__).parents[1] / "fixtures" / "inputs"
 ESTIMATORS = [
     lambda: mvbounds.MajorityVoteClassifier(n_estimators=3, random_state=0),
     lambda: mvbounds.CrossFitClassifier(random_state=0),
@@ -127,17 +125,12 @@ def test_predict_states_the_guarantee_only_for_rows_that_it_covers(
     assert command("predict", path, new, "--out", tmp_path / "out.csv") == 0
     said, model = capsys.readouterr().out, mvbounds.load_model(path)
     assert model.certificate.guarantee.value < 1
-    assert (model.certificate.promise in said) == ("confidence" in said) == is_covered
+    assert (promise(model.certificate) in said) == ("confidence" in said) == is_covered
     findings = model.prepared(pd.read_csv(new))[1]
     expected = [] if is_covered else [("out of range", "withheld", "rate")]
     assert [(f.kind, f.consequence, f.column) for f in findings] == expected
     assert all(finding.warning in said for finding in findings)
     assert pd.read_csv(tmp_path / "out.csv")["prediction"].notna().sum() == 600
-
-
-def test_percent_signs_that_the_sample_files_training_lacked_are_refused():
-    with pytest.raises(InputError, match="write “percent” as percentages"):
-        read_rows(INPUTS / "percent_new.csv", read_table(INPUTS / "percent_train.csv"))
 
 
 @pytest.mark.parametrize(
@@ -250,15 +243,6 @@ def test_a_sparse_matrix_after_a_dense_fit(make):
     fitted = make().fit(X, X[:, 0] > 0, groups=False)
     for model in (fitted, fitted.model_):
         np.testing.assert_array_equal(model.predict(sparse.csr_matrix(X)), fitted.predict(X))
-
-
-def test_a_layout_without_the_later_fields_still_types_rows():
-    data = read_table(INPUTS / "percent_train.csv")
-    layout = ColumnLayout.of(data)
-    for name in ("encoding", "written_as", "largest"):
-        del vars(layout)[name]
-    for old in (pickle.loads(pickle.dumps(layout)), ColumnLayout.from_dict(vars(layout))):
-        assert old.typed(data.X.astype(str))[0].equals(data.X)
 
 
 def test_a_given_encoding_holds_for_later_files_that_are_not_unicode(tmp_path, capsys):

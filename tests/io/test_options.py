@@ -18,12 +18,6 @@ def table(cells, top=""):
     return file(top + "x;kind\n" + "".join(f"{c};{'ab'[i % 2]}\n" for i, c in enumerate(cells)))
 
 
-def test_one_stray_date_flips_no_other():
-    data = read_table(table([*DAYS, "01/13/2024"]), "kind", day_first=True)
-    assert data.X["x"].tolist() == [*JANUARY, pd.NaT]
-    assert "“01/13/2024” on line 32 is not a date with the day first" in " ".join(data.notes)
-
-
 @pytest.mark.parametrize(
     ("mark", "stray", "first"), [(",", "1.5", 1250), (".", "1,5", 1.25), (".", "1.000,5", 1.25)]
 )

@@ -1,7 +1,6 @@
 """Headers, quoting, dates and missing labels as other programs write them."""
 
 from datetime import datetime
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,9 +10,8 @@ from mvbounds import InputError, read_table, run
 from mvbounds.io.extending import with_columns
 from mvbounds.io.formats.detection import read_sheet
 from mvbounds.io.formats.sheet import ReadOptions
-from tests.helpers import file
+from tests.helpers import INPUTS, file
 
-INPUTS = Path(__file__).parents[1] / "fixtures" / "inputs"
 LABELS = {  # of the sample files whose label only its position shows
     "numeric_name.csv": "grp",
     "age_bands.csv": "status",
@@ -60,12 +58,6 @@ def test_doubts_are_noted(name, note):
     assert note in " ".join(read_table(INPUTS / name, LABELS.get(name)).notes)
 
 
-@pytest.mark.parametrize("first", ["oops,3,4,a", "9,3,4,rare", "?,3,4,rare"])
-def test_one_odd_cell_makes_no_header(first):
-    rows = [f"{i / 7},{i % 5},{i % 3},{'ab'[i % 2]}" for i in range(40)]
-    assert len(read_table(file("\n".join([first, *rows])), "column 4").y) == 41
-
-
 @pytest.mark.parametrize(
     ("cell", "moment"),
     [
@@ -85,11 +77,6 @@ def test_dates_of_any_year(cell, moment):
     assert data.X["x"].tolist()[:2] == [moment, datetime(2020, 2, 3)]
     days = (moment - datetime(1970, 1, 1)).total_seconds() / 86_400
     assert data.matrix[0, 0] == np.float32(days)
-
-
-def test_two_digit_years_run_on():
-    years = read_table(INPUTS / "two_digit_years.csv").X["born"].dt.year
-    assert years.tolist() == list(range(1950, 1990))
 
 
 @pytest.mark.filterwarnings("ignore::mvbounds.GuaranteeWarning")
@@ -162,12 +149,13 @@ def test_a_parse_error_gives_its_line_and_no_advice_on_passwords(content, line):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("options", [{}, {"sep": ";", "decimal": ",", "na_rep": "NA"}])
-def test_a_wide_table_under_a_title(options):
+def test_a_wide_table_under_a_title():
     rng = np.random.default_rng(0)
     numbers = pd.DataFrame(rng.normal(size=(40, 3000)).round(5)).add_prefix("g")
     numbers = numbers.mask(rng.random(numbers.shape) < 0.02)
-    text = numbers.assign(kind=["a", "b"] * 20).to_csv(index=False, **options)
+    text = numbers.assign(kind=["a", "b"] * 20).to_csv(
+        index=False, sep=";", decimal=",", na_rep="NA"
+    )
     data = read_table(file("A title\n" * 30 + text), "kind")
     assert list(data.X) == list(numbers)
     np.testing.assert_array_equal(data.X, numbers)

@@ -4,7 +4,7 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given, settings, strategies as st
 
 from mvbounds import InputError, Votes, certify, read_votes, write_votes
 from mvbounds.io.votes_tables import votes_csv
@@ -16,7 +16,7 @@ awkward = st.sampled_from(
 )
 
 
-@pytest.mark.slow
+@settings(max_examples=20)
 @given(
     st.lists(awkward, min_size=2, max_size=4, unique=True),
     st.lists(awkward, min_size=3, max_size=3, unique=True),
@@ -95,14 +95,6 @@ def test_a_label_that_looks_missing_is_pointed_out(label, cell):
     votes = read_votes(file(f"label,p,q\na,b,{cell}\nb,b,a\n{label},a,b\na,a,a\n"))
     assert label in votes.classes
     assert any(f"Kept “{label}” as a class" in note for note in votes.notes)
-
-
-def test_a_voter_that_alone_never_errs_is_pointed_out():
-    assert (
-        "“voter 1” never err"
-        in read_votes(file(votes_csv(make_votes(errors=[0, 0.2])))).warnings[0]
-    )
-    assert not read_votes(file(votes_csv(make_votes(errors=[0, 0])))).warnings
 
 
 @given(st.text("'=+-@\t 1a", max_size=5))

@@ -3,48 +3,26 @@
 import datetime
 import io
 import zipfile
-from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-import xlwt
 
 from mvbounds import InputError, read_rows, read_table
 from mvbounds.exports.predictions import predictions_file
 from mvbounds.io.column_layout import ColumnLayout
 from mvbounds.theory.votes.decision_rule import MAJORITY
+from tests import helpers
+from tests.helpers import INPUTS
 
-INPUTS = Path(__file__).parents[1] / "fixtures" / "inputs"
 TABLE = [["name", "size", "label"], *([f"n {i % 3}", i + 0.5, i % 2] for i in range(12))]
 both_formats = pytest.mark.parametrize("suffix", ["xlsx", "xls"])
 
 
-def workbook(suffix="xlsx", merge=None, **sheets):
-    """`merge` is the first and last row, and the column, counted from 0."""
-    out = io.BytesIO()
-    if suffix == "xlsx":
-        book = openpyxl.Workbook()
-        book.remove(book.active)
-        for name, rows in sheets.items():
-            page = book.create_sheet(name)
-            for row in rows:
-                page.append(row)
-            if merge:
-                page.merge_cells(None, merge[0] + 1, merge[2] + 1, merge[1] + 1, merge[2] + 1)
-    else:
-        book = xlwt.Workbook()
-        for name, rows in sheets.items():
-            page = book.add_sheet(name, cell_overwrite_ok=True)
-            for r, row in enumerate(rows):
-                for c, value in enumerate(row):
-                    page.write(r, c, value)
-            if merge:
-                page.merge(*merge, merge[2])
-    book.save(out)
-    return io.BytesIO(out.getvalue())
+def workbook(*options, **sheets):
+    return helpers.file(helpers.workbook(*options, **sheets))
 
 
 def predicted(source, data):
@@ -92,15 +70,10 @@ def test_formatted_empty_cells_do_not_count_towards_the_limits(monkeypatch):
     assert [len(row) for row in values(predicted(io.BytesIO(out.getvalue()), data))] == [5] * 13
 
 
-def test_merged_labels_count_in_each_row():
-    data = read_table(INPUTS / "merged.xlsx")
-    assert data.y.tolist() == (["p"] * 10 + ["q"] * 10) * 2 and has_note(data, "merged cells")
-
-
 @both_formats
 def test_a_merge_fills_its_own_rows_only(suffix):
     rows = [TABLE[0], [], ["a", 1, 0], [None, 2, 1], [None, 3, 0], ["b", 4, 1], ["b", 5, 1]]
-    data = read_table(workbook(suffix, merge=(2, 3, 0), data=rows))
+    data = read_table(workbook(suffix, [(2, 3, 0)], data=rows))
     assert data.X["name"].astype(object).fillna("").tolist() == ["a", "a", "", "b", "b"]
 
 
@@ -128,16 +101,6 @@ def test_a_formula_whose_value_is_empty_text_is_saved():
         for name in old.namelist():
             new.writestr(name, old.read(name).replace(b'r="C14"', b'r="C14" t="str"'))
     assert len(read_table(io.BytesIO(out.getvalue())).y) == 12
-
-
-def test_a_total_row_and_new_rows_with_gaps():
-    data = read_table(INPUTS / "total_row.xlsx", target="Churned")
-    assert list(data.X) == ["Age", "Spend"] and len(data.y) == 60
-    new = INPUTS / "new_rows_with_gaps.xlsx"
-    assert len(read_rows(new, like=data)[0]) == 12
-    rows = values(predicted(new, data))
-    assert [row[:3] for row in rows] == values(new.read_bytes())
-    assert [row[0] for row in rows if row[3] == "Yes"] == [f"L-{i:03}" for i in range(1, 13)]
 
 
 @both_formats

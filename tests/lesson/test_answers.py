@@ -46,6 +46,7 @@ def on_the_gap(case):
     return answers.larger_gap(frames.price_frame(result_of(case), 0, 0.05), 3000, "row")
 
 
+@cache
 def on_the_path(case):
     result = result_of(case)
     return answers.warning_sign(result, frames.path_frame(result, ignore_progress))
@@ -195,7 +196,14 @@ def test_the_voters_that_hold_half_of_the_weight(weights, voters):
     assert frames.voters_with_half(np.array(weights)) == voters
 
 
-def test_a_tie_is_said_to_count_as_an_error():
-    told = [captions.vote(ToyVoters(count, 0.5, 0.0).wrong_weight()) for count in (2, 3)]
-    assert told[0].endswith("75%: voting hurts. A tie counts as an error.")
-    assert "tie" not in told[1]
+@pytest.mark.parametrize(
+    ("toy", "ending"),
+    [
+        ((9, 0.2, 0.0), "voting helps."),
+        ((9, 0.2, 1.0), "voting gains nothing."),
+        ((9, 0.6, 0.0), "voting hurts."),
+        ((2, 0.5, 0.0), "75%: voting hurts. A tie counts as an error."),
+    ],
+)
+def test_voting_helps_or_hurts(toy, ending):
+    assert captions.vote(ToyVoters(*toy).wrong_weight()).endswith(ending)

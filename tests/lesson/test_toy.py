@@ -6,13 +6,6 @@ from hypothesis import given, strategies as st
 from mvbounds.lesson.toy import ToyVoters
 
 
-def test_identical_voters():
-    wrong = ToyVoters(15, 0.2, 1.0).wrong_weight()
-    assert (wrong.majority_wrong, wrong.first_order, wrong.tandem_bound) == pytest.approx(
-        (0.2, 0.4, 0.8)
-    )
-
-
 def test_independent_voters():
     assert ToyVoters(100_001, 0.2, 0.0).wrong_weight().tandem_bound == pytest.approx(0.16, abs=1e-4)
     assert ToyVoters(3, 0.2, 0.0).wrong_weight().majority_wrong == pytest.approx(

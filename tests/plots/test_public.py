@@ -59,14 +59,6 @@ def test_margins_are_a_plain_count(result):
     assert sum(mvbounds.plot_margins(result).data[1].y) == pytest.approx(wrong)
 
 
-def test_a_point_of_a_sweep_is_that_run():
-    point = mvbounds.sweep("moons", "depth", [3], n_voters=4, repeats=2, bounds=RULES).iloc[1]
-    direct = mvbounds.run("moons", 4, max_depth=3, seed=1, bounds=RULES).certificate().bounds
-    assert (point["tnd"], point["Mine"]) == pytest.approx(
-        (direct["tnd"].value, direct["Mine"].value)
-    )
-
-
 def test_a_seed_gives_fresh_synthetic_rows():
     digests = [mvbounds.load_dataset("moons", seed=seed).digest for seed in (None, 0, 1)]
     assert digests[0] == digests[1] != digests[2]

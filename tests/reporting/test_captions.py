@@ -9,33 +9,19 @@ import pytest
 from mvbounds import Votes, result_from_votes, run, study
 from mvbounds.lesson import captions as of_lesson, frames as lesson
 from mvbounds.lesson.oracle import WrongWeight
-from mvbounds.lesson.toy import ToyVoters
 from mvbounds.progress import ignore_progress
 from mvbounds.reporting import captions as of_runs, frames, pair_captions
 from mvbounds.reporting.margins import margins_caption, margins_frame
 from mvbounds.reporting.pair_frames import PairView, error_table, voter_order
 from mvbounds.reporting.study_tables import describe_study
-from mvbounds.reporting.tables import describe
+from mvbounds.reporting.tables import describe, missing_reasons
 from mvbounds.text import at_most
+from tests.helpers import make_votes
 
 
 @pytest.fixture(scope="module")
 def pendigits():
     return run("pendigits")
-
-
-def test_the_papers_effect_is_told_only_where_it_shows(pendigits):
-    assert of_runs.effect_of(pendigits, "fo").startswith("FO weights raise")
-    assert "no clear difference" in of_runs.effect_of(pendigits, "tnd")
-    assert "no clear difference" in of_runs.effect_of(run("breast_cancer"), "fo")
-
-
-@pytest.mark.parametrize(
-    ("toy", "verdict"),
-    [((0.2, 0.0), "helps"), ((0.2, 1.0), "gains nothing"), ((0.6, 0.0), "hurts")],
-)
-def test_voting_helps_or_hurts(toy, verdict):
-    assert of_lesson.vote(ToyVoters(9, *toy).wrong_weight()).endswith(f"voting {verdict}.")
 
 
 def test_the_path_runs_from_uniform_through_the_fo_optimum_to_one_voter(pendigits):
@@ -67,7 +53,8 @@ def test_the_error_table_counts_the_shared_rows(moons):
     votes = moons.votes
     wrong = (votes.codes != votes.label_codes[:, None])[votes.mask[:, 2] & votes.mask[:, 7]]
     expected = [[((wrong[:, 2] == a) & (wrong[:, 7] == b)).sum() for b in (0, 1)] for a in (0, 1)]
-    assert error_table(votes, 2, 7).to_numpy().tolist() == expected
+    assert (table := error_table(votes, 2, 7)).to_numpy().tolist() == expected
+    assert f"Both are wrong on {expected[1][1]} of" in pair_captions.pair(table)
 
 
 def test_clustering_puts_a_mixed_ensemble_in_blocks_by_family():
@@ -120,6 +107,7 @@ def test_chance_explains_the_spread_of_like_voters_and_not_that_of_families():
     assert alike.chance["correlation"].share > 0.85
     assert "read no pattern" in pair_captions.heatmap(alike, "correlation")
     assert "the pattern is real" in pair_captions.heatmap(families, "correlation")
+    assert ["is real" in pair_captions.at_a_glance(v) for v in (alike, families)] == [False, True]
 
 
 def test_an_empty_heatmap_says_why():
@@ -170,3 +158,21 @@ def test_a_study_names_each_setting_that_is_not_the_default():
     assert describe_study(study("breast_cancer", 1, **plain, **odd)).endswith(
         "drawn without replacement · tree depth 3 · test share 0.4 · first seed 7"
     )
+
+
+def test_a_change_gives_both_guarantees_and_warns_of_another_confidence(moons):
+    before, after = replace(moons, delta=0.5).certified("tnd"), moons.certified("fo")
+    old, new = (at_most(vote.certificate.guarantee.value) for vote in (before, after))
+    assert f"The guarantee goes from {old} to {new}" in of_runs.change(before, after)
+    assert "The confidence goes from 50% to 95%" in of_runs.change(before, after)
+
+
+def test_a_bound_is_called_not_applicable_only_where_it_is():
+    result = result_from_votes(make_votes(scored=1))
+    [reason] = missing_reasons(result, ["uniform", "fo", "tnd"], ["fo", "direct"])
+    assert reason.startswith("Not applicable at FO, TND weights: Direct.")
+
+
+def test_picking_is_said_to_cost_only_where_delta_was_split(moons):
+    assert "splits δ 3 ways" in of_runs.cost_of_picking(moons.certified("tightest"))
+    assert of_runs.cost_of_picking(moons.certified("tnd")) == ""

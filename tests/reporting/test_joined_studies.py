@@ -15,7 +15,6 @@ SHOWN = {
     "line": describe_study,
     "table": lambda table: study_table(table).to_string(),
 }
-each_view = pytest.mark.parametrize("show", SHOWN.values(), ids=SHOWN)
 
 
 def small(data, repeats=1, **settings):
@@ -30,17 +29,19 @@ def first():
 @pytest.fixture(scope="module")
 def misfits(first):
     """Tables that must not be joined to the first, by what the refusal says."""
+    other = small(load_dataset("moons", rows=200))
     return {
-        "differ in n_voters, max_depth\\.": small("breast_cancer", n_voters=4, max_depth=2),
-        "different data under one name: “moons”": small(load_dataset("moons", rows=200), 3).query(
-            "repeat == 2"
-        ),
+        "differ in n_voters, max_depth\\.": first.assign(dataset="b", n_voters=4, max_depth=2),
+        "different data under one name: “moons”": other.assign(repeat=2),
         "twice, with different figures": first.assign(guarantee=first["guarantee"] / 2),
     }
 
 
-@each_view
-def test_runs_that_cannot_be_told_apart_are_refused(first, misfits, show):
+@pytest.mark.parametrize("show", SHOWN.values(), ids=SHOWN)
+def test_a_repeated_run_counts_once_and_runs_that_cannot_be_told_apart_are_refused(
+    first, misfits, show
+):
+    assert show(pd.concat([first, first[first["repeat"] == 0]])) == show(first)
     for cause, other in list(misfits.items())[1:]:  # the first is set beside it instead
         with pytest.raises(InputError, match=cause):
             show(pd.concat([first, other]))
@@ -51,11 +52,6 @@ def test_a_file_of_different_studies_is_refused(first, misfits, tmp_path):
         pd.concat([first, other]).to_csv(tmp_path / "joined.csv", index=False)
         with pytest.raises(InputError, match=cause):
             read_study(tmp_path / "joined.csv")
-
-
-@each_view
-def test_a_repeated_run_counts_once(first, show):
-    assert show(pd.concat([first, first[first["repeat"] == 0]])) == show(first)
 
 
 def test_other_data_sets_under_the_same_settings_are_joined(first):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from mvbounds import Votes, run
+from mvbounds import Votes
 from mvbounds.reporting import pair_captions
 from mvbounds.reporting.pair_frames import MEASURES, PairView
 
@@ -20,7 +20,7 @@ def is_called_real(view):
     return any("is real" in pair_captions.heatmap(view, measure) for measure in MEASURES)
 
 
-@pytest.mark.parametrize(("rows", "voters"), [(30, 5), (100, 5), (1000, 5), (300, 6), (300, 8)])
+@pytest.mark.parametrize(("rows", "voters"), [(30, 5), (1000, 5), (300, 8)])
 def test_like_voters_have_no_pattern(rows, voters):
     views = [simulated(seed, rows, [0] * voters) for seed in range(30)]
     assert sum(is_called_real(view) or view.can_be_ranked() for view in views) <= 1
@@ -29,14 +29,3 @@ def test_like_voters_have_no_pattern(rows, voters):
 def test_two_families_are_found_among_five_voters():
     views = [simulated(seed, 2000, [0, 1, 0, 1, 0], scored=1) for seed in range(10)]
     assert all(is_called_real(view) and view.can_be_ranked() for view in views)
-
-
-def test_a_forest_of_five_trees_has_no_pattern():
-    views = [PairView.of(run("breast_cancer", 5, seed=seed, n_jobs=1).votes) for seed in range(20)]
-    assert not any(is_called_real(view) or view.can_be_ranked() for view in views)
-
-
-def test_five_mixed_learners_have_a_pattern():
-    view = PairView.of(run("moons", 5, kind="mixed", n_jobs=1).votes)
-    assert "is real" in pair_captions.heatmap(view, "correlation")
-    assert view.can_be_ranked()

@@ -15,8 +15,8 @@ from mvbounds.cli import main
 from mvbounds.reporting.study_frames import comparison_frame
 from mvbounds.reporting.study_means import means_table
 from mvbounds.reporting.study_tables import study_table
+from mvbounds.stored.results_file import whole_runs
 from mvbounds.studies.published import match_published
-from mvbounds.studies.results_file import whole_runs
 from mvbounds.studies.several import split_studies
 
 

@@ -15,6 +15,7 @@ import mvbounds
 from mvbounds import Defer, Flag, InputError
 from mvbounds.cli.commands import main
 from mvbounds.reporting.classes import rows_advice
+from mvbounds.reporting.statements.guarantees import promise
 from mvbounds.runs.training import split_of
 from tests.runs.rules import with_target, within_reach
 
@@ -94,20 +95,13 @@ def test_class_limits_pay_for_the_choice_of_threshold(result):
 
 def test_seven_votes_of_ten_reach_seventy_percent():
     labels = np.arange(2000) % 2
-    votes = mvbounds.Votes(
-        np.where(
-            (np.arange(2000)[:, None] + np.arange(10)) % 10 < 7,
-            labels[:, None],
-            1 - labels[:, None],
-        ),
-        labels,
-    )
+    is_wrong = (np.arange(2000)[:, None] + np.arange(10)) % 10 >= 7
+    votes = mvbounds.Votes(labels[:, None] ^ is_wrong, labels)
     curve = mvbounds.result_from_votes(votes).certificate(Defer(0.01)).curve()
     assert curve.set_index("threshold")["share"][[0.7, 0.75]].tolist() == [1, 0]
 
 
-@pytest.mark.parametrize("rule", RULES, ids=str)
-@pytest.mark.parametrize("scored_on", ["test", "validation"])
+@pytest.mark.parametrize(("rule", "scored_on"), [(RULES[0], "validation"), (RULES[1], "test")])
 def test_the_model_makes_the_decisions_that_were_counted(rule, scored_on, tmp_path):
     options = {} if scored_on == "test" else {"test_share": 0, "validation_share": 0.4}
     result = mvbounds.run(draw(3000, 1), 10, max_depth=5, prior=[0, *[1] * 9], **options)
@@ -238,7 +232,7 @@ def test_with_groups_one_row_of_each_counts():
     result = mvbounds.run((X, y), 5, groups=np.arange(3000) // 3)
     certificate = result.certificate(Defer(0.2))
     assert certificate.curve()["rows"][0] == 200
-    assert "new groups" in certificate.promise
+    assert "new groups" in promise(certificate)
 
 
 def test_a_target_out_of_reach_gets_the_least_limit_and_the_rows_that_would_do(result):
@@ -289,11 +283,8 @@ def test_the_command_line_saves_the_rule_and_marks_rows_for_review(tmp_path, mon
     out, said = pd.read_csv("out.csv"), mvbounds.load_model("model.skops").predict(new)
     assert 0 < out["review"].sum() < 200
     assert out["review"].tolist() == out["prediction"].isna().tolist() == pd.isna(said).tolist()
-    assert (
-        main([*command, "--flag", "rare"])
-        == main([*command, "--flag", "x", "--max-missed", "0.1"])
-        == 2
-    )
+    for flags in (["--flag", "rare"], ["--flag", "x", "--max-missed", "0.1"]):
+        assert main([*command, *flags]) == 2
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "parquet"])

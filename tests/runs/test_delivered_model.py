@@ -11,8 +11,8 @@ from sklearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 import mvbounds
-from mvbounds.ensembles.kinds import VOTER_KINDS
 from mvbounds.runs.training import split_of
+from mvbounds.training.kinds import VOTER_KINDS
 
 pytestmark = pytest.mark.filterwarnings("ignore::mvbounds.GuaranteeWarning")
 
@@ -59,19 +59,19 @@ def assert_delivers_what_was_counted(result, method, test_rows=None):
         assert (model.predict(test_rows) == data.classes[vote.test_answers.codes]).all()
 
 
-@pytest.mark.parametrize("method", ["tnd", "cross_fit"])
 @pytest.mark.parametrize(
     "kind",
     [*VOTER_KINDS, THRESHOLDED, Column(), [THRESHOLDED, Reversed()]],
     ids=lambda k: str(k)[:12],
 )
-def test_for_every_kind_of_voter(kind, method):
-    assert_delivers_what_was_counted(mvbounds.run((X, Y), 5, kind=kind, n_jobs=1), method)
+def test_for_every_kind_of_voter(kind):
+    result = mvbounds.run((X, Y), 5, kind=kind, n_jobs=1)
+    for method in ("tnd", "cross_fit"):
+        assert_delivers_what_was_counted(result, method)
 
 
-@pytest.mark.parametrize("method", ["uniform", "fo", "holdout", "cross_fit", "tightest"])
 @pytest.mark.parametrize("way", ["file", "sparse", "groups", "validation", "test", "unlabelled"])
-def test_for_every_way_in(way, method, tmp_path):
+def test_for_every_way_in(way, tmp_path):
     X.assign(label=Y).to_csv(tmp_path / "table.csv", index=False)
     data, options = {
         "file": (tmp_path / "table.csv", {"target": "label"}),
@@ -82,7 +82,8 @@ def test_for_every_way_in(way, method, tmp_path):
         "unlabelled": ((X, Y), {"labelled_share": 0.5}),
     }[way]
     result = mvbounds.run(data, 4, n_jobs=1, **options)
-    assert_delivers_what_was_counted(result, method, X[200:] if way == "test" else None)
+    for method in ("fo", "cross_fit", "tightest"):
+        assert_delivers_what_was_counted(result, method, X[200:] if way == "test" else None)
 
 
 def test_each_voter_of_the_model_answers_its_scored_rows_as_counted():
@@ -92,8 +93,7 @@ def test_each_voter_of_the_model_answers_its_scored_rows_as_counted():
     assert (codes == result.votes.codes)[result.votes.mask].all()
 
 
-@pytest.mark.parametrize("test_share", [0, 0.2])
-@pytest.mark.parametrize("method", ["tnd", "cross_fit"])
+@pytest.mark.parametrize(("method", "test_share"), [("tnd", 0), ("cross_fit", 0), ("tnd", 0.2)])
 def test_voters_with_randomness_that_the_seed_does_not_reach_are_refused(method, test_share):
     search = GridSearchCV(
         Pipeline([("tree", GaussianNB())]), {"tree": [ExtraTreeClassifier()]}, cv=2

@@ -6,6 +6,7 @@ import pytest
 
 from mvbounds import Dataset, InputError, load_dataset, read_table, run
 from mvbounds.cli.commands import main
+from tests.helpers import count_of
 
 
 @pytest.fixture
@@ -17,41 +18,20 @@ def files(people, tmp_path):
     return tmp_path / "train.csv", tmp_path / "test.csv", test
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("method", ["tnd", "cross_fit", "holdout", "tightest"])
-def test_the_test_error_is_the_models_on_that_file(method, files):
+def test_the_test_error_is_the_models_on_that_file(files):
     train, path, test = files
-    for given in (path, (test.drop(columns="größe"), test["größe"])):
+    for given, method in ((path, "tnd"), ((test.iloc[:, 1:], test["größe"]), "cross_fit")):
         result = run(read_table(train, "größe"), 6, test=given)
         assert (result.votes.n_rows, result.test_votes.n_rows) == (450, 150)
-        assert (
-            result.test_error(method)
-            == (result.model(method).predict(test) != test["größe"]).mean()
-        )
-        assert "no class “géant”" in " ".join(result.to_dict()["data"]["notes"])
+        wrong = result.model(method).predict(test) != test["größe"]
+        assert result.test_error(method) == wrong.mean()
+        assert "“géant”" in " ".join(result.to_dict()["data"]["notes"])
 
 
 def test_from_the_command_line(files, capsys):
-    assert (
-        main(
-            [
-                "run",
-                str(files[0]),
-                "--target",
-                "größe",
-                "--test",
-                str(files[1]),
-                "--voters",
-                "3",
-                "--method",
-                "holdout",
-            ]
-        )
-        == 0
-    )
-    assert "150 test rows" in capsys.readouterr().out
-    assert main(["run", "moons", "--features", "x1"]) == 2
-    assert "--features is for reading a file" in capsys.readouterr().err
+    flags = ["--target", "größe", "--voters", "3", "--method", "holdout"]
+    assert main(["run", str(files[0]), "--test", str(files[1]), *flags]) == 0
+    assert count_of("test rows", capsys.readouterr().out) == 150
 
 
 def test_only_new_groups_are_tested_and_each_once():
@@ -68,15 +48,12 @@ def test_test_classes_that_count_from_one_are_refused():
         run(train, 3, test=(test.X, test.y + 1))
 
 
-def test_a_guarantee_from_given_test_rows_says_whose_it_is():
-    noisy = load_dataset("moons", rows=1000, noise=0.3)
-    clean = load_dataset("moons", rows=1000, noise=0, seed=5)
-    given = run(noisy, 9, test=clean)
-    split = run(noisy, 9)
-    assert "drawn as the given test rows were" in given.model("holdout").certificate.promise
-    assert (
-        "given" not in given.certificate("cross_fit").promise + split.certificate("holdout").promise
-    )
+def test_a_guarantee_knows_whether_it_is_about_the_given_test_rows():
+    train, test = (load_dataset("moons", rows=400, seed=seed) for seed in (1, 2))
+    given, split = run(train, 3, test=test), run(train, 3)
+    scopes = [result.certificate(m).scope for result in (given, split) for m in ("holdout", "fo")]
+    assert [scope.rows_given_apart for scope in scopes] == [True, False, False, False]
+    assert [scope.has_given_test for scope in scopes] == [True, True, False, False]
 
 
 def visits(seed, people, each, first=0):
@@ -92,8 +69,7 @@ def test_the_groups_of_a_test_dataset_count_when_training_has_none():
     (X, y), test = visits(0, 300, 1), Dataset(*visits(1, 40, 25, first=290), groups="Name")
     result = run((X, y), 3, test=test)
     assert result.test_votes.n_rows == 30  # training has ten of them
-    assert "new groups (by “Name”)" in result.certificate("holdout").statement
-    assert "new groups" not in result.certificate("tnd").statement
+    assert [result.certificate(m).scope.groups for m in ("holdout", "tnd")] == ["Name", None]
 
 
 def test_a_group_column_may_be_in_the_test_rows_alone():

@@ -3,27 +3,14 @@
 import numpy as np
 import pytest
 from scipy.stats import beta
+from sklearn.naive_bayes import GaussianNB
 
 import mvbounds
 from mvbounds import InputError, Result, run, text
+from mvbounds.cli.commands import main
 from mvbounds.runs.methods.catalog import METHODS
-from mvbounds.runs.training import Split
 from mvbounds.runs.vote_record import VoteRecord
-from mvbounds.theory.bounds.catalog import BOUNDS
-from mvbounds.theory.bounds.rule import BoundRule
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("kind", ["forest", "mixed"])
-@pytest.mark.parametrize(
-    "method", ["fo", "cross_fit", "holdout", "tightest", np.arange(10)], ids=str
-)
-def test_the_model_makes_the_mistakes_that_were_counted(method, kind, people):
-    X, y = people.iloc[:, :-1], people.iloc[:, -1]
-    result = run((X, y), 10, kind=kind)
-    model, test = result.model(method), Split.of(600, result.settings).test
-    assert (model.predict(X.iloc[test]) != y.iloc[test]).mean() == result.test_error(method)
-    assert model.certificate.statement == result.certificate(method).statement
+from tests.helpers import make_votes
 
 
 def test_the_tightest_is_the_least_of_three_at_a_third_of_delta(moons):
@@ -36,7 +23,7 @@ def test_the_tightest_is_the_least_of_three_at_a_third_of_delta(moons):
     ]
     certificate = moons.certificate("tightest")
     assert certificate.guarantee.value == pytest.approx(min(values))
-    assert certificate.statement.startswith("With 95% confidence")
+    assert (certificate.delta, certificate.delta_parts) == (0.05, 3)
     assert certificate.guarantee.label.endswith("the lowest of 3 at δ/3 each")
 
 
@@ -61,32 +48,59 @@ def test_a_model_can_quote_the_least_of_several_bounds(moons):
         moons.certificate("tightest", quote=["fo"])
 
 
-def test_a_frame_takes_any_method(moons):
-    frame = moons.to_frame(["tnd", "cross_fit", "tightest"])
-    assert frame["guarantee"].tolist() == [
-        moons.certificate(m).guarantee.value for m in frame["weighting"]
-    ]
-
-
 @pytest.mark.parametrize("method", ["fo", *METHODS])
 def test_every_way_to_ask_takes_every_method(method, moons):
     certificate = moons.certificate(method=method)
-    assert certificate is moons.certificate(weighting=method) is moons.certificate(method)
-    assert moons.test_error(method=method) == moons.test_error(weighting=method)
+    assert certificate is moons.certificate(method)
+    assert moons.test_error(method=method) == moons.test_error(method)
     assert moons.model(method=method).certificate is certificate
     value = certificate.guarantee.value
     assert text.at_most(value).replace("%", r"\%") in moons.to_latex(["tnd", method])
     drawn = mvbounds.plot_bounds(moons, ["tnd", method]).data
     assert any(value in list(trace.y) for trace in drawn)
+    assert moons.to_frame([method])["guarantee"].tolist() == [value]
     assert certificate.floor / 2 < certificate.tightest().value < 1
 
 
-def test_two_names_for_the_method_at_once_are_refused(moons):
-    with pytest.raises(InputError, match="Give only one"):
-        moons.certificate("fo", weighting="uniform")
+@pytest.mark.parametrize("ask", ["certificate", "test_error", "model"])
+def test_the_method_has_one_name(ask, moons):
+    with pytest.raises(InputError, match="It takes: method"):
+        getattr(moons, ask)(weighting="uniform")
 
 
-def test_a_new_bound_does_not_loosen_the_tightest(moons, monkeypatch):
-    before = moons.certificate().tightest()
-    monkeypatch.setitem(BOUNDS, "later", BoundRule("later", lambda evidence, delta: 0.99))
-    assert mvbounds.certify(moons.votes).tightest() == before
+def test_mtnd_takes_the_place_of_tnd_at_no_cost_in_delta():
+    votes = make_votes(rows=20_000, errors=[0.2] * 9, classes=10, scored=1)
+    named = ["fo", "c2", "tnd", "mtnd"]
+    lowest = mvbounds.certify(votes, "uniform").tightest(named)
+    third = mvbounds.certify(votes, "uniform", 0.05 / 3).bounds
+    assert lowest.value == third["mtnd"].value < third["tnd"].value
+
+    sparse = make_votes(rows=20_000, errors=[0.2] * 30, classes=10)
+    assert mvbounds.certify(sparse).tightest().id == "mtnd"
+    alone = mvbounds.result_from_votes(sparse)
+    assert alone.certificate("tightest").guarantee == alone.certificate("mtnd").guarantee
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        lambda: run("moons", 3, prior=[1, 2]),
+        lambda: run("moons", 2, prior={"tree 1": 1, "voter 2": 1}),
+        lambda: mvbounds.study("moons", 1, n_voters=3, prior=[1, -1, 1], n_jobs=1),
+        lambda: mvbounds.sweep("moons", "bags", [0.5, 7]),
+        lambda: mvbounds.sweep("moons", "delta", [0.5, 7]),
+        lambda: mvbounds.sweep("moons", "depth", [2], kind=GaussianNB()),
+        lambda: mvbounds.MajorityVoteClassifier(None, 3, "dis").fit(np.eye(9), [0, 1, 2] * 3),
+        lambda: mvbounds.MajorityVoteClassifier(None, 3, [1, 2]).fit([[0], [1]] * 9, [0, 1] * 9),
+    ],
+)
+def test_a_wrong_argument_is_refused_before_any_voter_grows(start, monkeypatch):
+    monkeypatch.setattr("mvbounds.training.bagger.Bagger.grow", lambda *_, **__: pytest.fail())
+    with pytest.raises(InputError):
+        start()
+
+
+@pytest.mark.parametrize("flags", [["--method", "1,2"], ["--defer", "0.1", "--test-share", "0"]])
+def test_the_command_refuses_a_method_before_any_voter_grows(flags, monkeypatch):
+    monkeypatch.setattr("mvbounds.training.bagger.Bagger.grow", lambda *_, **__: pytest.fail())
+    assert main(["run", "moons", "--voters", "3", *flags]) == 2

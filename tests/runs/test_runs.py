@@ -8,13 +8,13 @@ import pytest
 
 import mvbounds
 from mvbounds import Dataset, InputError, load_dataset, run
-from mvbounds.ensembles.bagger import Bagger
-from mvbounds.ensembles.kinds import VOTER_KINDS
-from mvbounds.ensembles.warning_filters import quiet
 from mvbounds.runs.settings import Settings
 from mvbounds.runs.sweeps import SWEEPS, sweep_frame
 from mvbounds.runs.training import Split, make_bagger, train
 from mvbounds.studies.published import published_frame
+from mvbounds.training.bagger import Bagger
+from mvbounds.training.kinds import VOTER_KINDS
+from mvbounds.training.warning_filters import quiet
 
 KINDS = pytest.mark.parametrize("kind", VOTER_KINDS)
 

@@ -10,16 +10,7 @@ from sklearn.naive_bayes import GaussianNB
 
 from mvbounds import InputError, MajorityVoteClassifier, load_dataset, run
 from mvbounds.runs.training import Split
-from tests.ensembles.test_estimators import Memoriser
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("name", "limit"), [("letter", 0.08), ("pendigits", 0.03)])
-def test_the_margin_bound_on_a_third_of_the_rows(name, limit):
-    result = run(name, validation_share=1 / 3)
-    assert (
-        result.test_error("uniform") < result.certificate("uniform").bounds["margin"].value <= limit
-    )
+from tests.models.test_estimators import Memoriser
 
 
 @pytest.mark.filterwarnings("ignore:Numbers hardly ever repeat")
@@ -39,7 +30,7 @@ def test_the_model_is_the_vote_that_the_validation_rows_scored():
     assert not set(data.groups[split.validation]) & set(data.groups[split.bagged])
     predicted = result.model("uniform").predict(data.X.iloc[split.validation])
     assert (predicted == result.certificate("uniform").predict(result.votes.predictions)).all()
-    assert "lowest of 5" in result.certificate("tightest").guarantee.label
+    assert result.certificate("tightest").delta_parts == 5
 
 
 def test_a_classifier_gives_the_voters_of_the_estimator(moons):

@@ -53,4 +53,4 @@ def test_vacuous_bounds_and_errors_of_zero():
 def test_an_own_bound_may_share_its_id_with_a_frames_column(name):
     rows = study("moons", 1, n_voters=3, n_jobs=1, bounds=[BoundRule(name, lambda e, _: 0.75)])
     assert list(plot_study(rows).data[-1].y) == [0.75]
-    assert name in study_table(rows)["Weights"].iloc[-1]
+    assert f"{name} (your own)" in set(study_table(rows)["Weights"])

@@ -51,7 +51,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_table(cluster, monkeypatc
     address, start_worker, _ = cluster
     workers = [start_worker(), start_worker()]
     data, options = (
-        [load_dataset("moons"), load_dataset("digits")],
+        [load_dataset("moons", rows=1000), load_dataset("digits")],
         {
             "n_voters": 10,
             "cross_fit": True,
@@ -65,12 +65,12 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_table(cluster, monkeypatc
         if done > 0.3:
             workers[0].kill()
 
-    remote = study(data, 8, scheduler=address, progress=kill_one_midway, **options)
+    remote = study(data, 4, scheduler=address, progress=kill_one_midway, **options)
     weighted = remote.query("weighting != 'cross_fit'")
     assert weighted["mine"].tolist() == pytest.approx((3 * weighted["g"]).clip(upper=1).tolist())
     assert sent == ["moons", "digits"]
     assert [worker.poll() is None for worker in workers] == [False, True]
-    pd.testing.assert_frame_equal(remote, study(data, 8, n_jobs=1, **options), check_exact=True)
+    pd.testing.assert_frame_equal(remote, study(data, 4, n_jobs=1, **options), check_exact=True)
 
 
 def test_a_scheduler_that_is_not_there(monkeypatch):

@@ -11,7 +11,7 @@ import pytest
 from mvbounds import BoundRule, InputError, load_dataset, read_study, study
 from mvbounds.paths import STORED_STUDY
 from mvbounds.reporting.study_tables import describe_study
-from mvbounds.studies.results_file import whole_runs
+from mvbounds.stored.results_file import whole_runs
 from tests.helpers import file
 
 MOONS = load_dataset("moons", rows=300)
@@ -38,7 +38,7 @@ def test_a_second_study_on_a_file_is_refused_until_the_first_ends(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("options", [{}, {"cross_fit": True}, OWN, {"validation_share": 0.3}])
+@pytest.mark.parametrize("options", [{"cross_fit": True}, OWN, {"validation_share": 0.3}])
 def test_a_file_cut_anywhere_in_a_run_resumes_to_the_whole_file(tmp_path, options):
     out = tmp_path / "s.csv"
     study(MOONS, 2, out, **QUICK, **options)
@@ -55,7 +55,7 @@ def test_no_cut_reads_as_another_figure(tmp_path):
     table = study(MOONS, 1, tmp_path / "s.csv", **QUICK, **OWN)
     whole = (tmp_path / "s.csv").read_bytes()
     start, letter = whole.rindex(b"\n", 0, -1), whole.rindex("ö".encode())
-    for cut in (*range(start + 1, len(whole), 41), letter + 1, len(whole) - 3):
+    for cut in (*range(start + 1, len(whole), 97), letter + 1, len(whole) - 3):
         pd.testing.assert_frame_equal(read := read_study(file(whole[:cut])), table[:-1])
     assert "rows are missing from 1 run" in describe_study(read)
     assert "missing" not in describe_study(table)

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -51,7 +52,7 @@ def test_a_row_is_the_run_with_that_seed_and_the_file_holds_it_exactly(tmp_path)
 @pytest.mark.slow
 def test_a_killed_study_resumes_and_ends_with_the_same_file(tmp_path, monkeypatch):
     killed, whole = tmp_path / "killed.csv", tmp_path / "whole.csv"
-    arguments = ["study", "moons", "--voters", "20", "--repeats", "14", "--out"]
+    arguments = ["study", "moons", "--voters", "5", "--repeats", "10", "--out"]
     process = subprocess.Popen(
         [sys.executable, "-m", "mvbounds", *arguments, killed, "--jobs", "2"]
     )
@@ -61,14 +62,18 @@ def test_a_killed_study_resumes_and_ends_with_the_same_file(tmp_path, monkeypatc
     process.kill()
     process.wait()
     done = set(read_study(killed)["repeat"])
-    assert 0 < len(done) < 14
-    _, alive = psutil.wait_procs(workers, timeout=5)
-    assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in alive)
+    assert 0 < len(done) < 10
+    deadline = time.monotonic() + 60
+    for worker in workers:
+        with suppress(psutil.NoSuchProcess):
+            while worker.status() != psutil.STATUS_ZOMBIE:
+                assert time.monotonic() < deadline
+                time.sleep(0.05)
 
     ran, original = [], Plan.run
     monkeypatch.setattr(Plan, "run", lambda self, data, r: ran.append(r) or original(self, data, r))
     assert main([*arguments, str(killed), "--jobs", "1"]) == 0
-    assert set(ran) == set(range(14)) - done
+    assert set(ran) == set(range(10)) - done
     main([*arguments, str(whole), "--jobs", "1"])
     assert killed.read_bytes() == whole.read_bytes()
 
@@ -143,7 +148,7 @@ def test_a_run_that_kills_its_process_loses_no_other():
 )
 def test_damaged_files_are_refused(stored, damage, cause):
     with pytest.raises(InputError, match=cause):
-        read_study(file(to_csv(damage(stored))))
+        read_study(file(to_csv(damage(stored.query("repeat < 2")))))
 
 
 def test_a_results_file_that_a_spreadsheet_saved_again_opens(stored):

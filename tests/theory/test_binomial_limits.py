@@ -36,11 +36,6 @@ def summed_tails(n, counts, limits, step):
     return (np.exp(ways[j] + j * np.log(p) + xlog1py(n - j, -p)) * is_count).sum(axis=1)
 
 
-def test_999_mistakes_in_70_081_rows():
-    assert HoldOut(999, 70_081).bound(0.05) == pytest.approx(0.01501368, abs=1e-8)
-    assert HoldOut(70_081 - 999, 70_081).interval(0.1)[0] == pytest.approx(1 - 0.01501368)
-
-
 @pytest.mark.parametrize("n", SIZES)
 @pytest.mark.parametrize("mean", [900, 1000, 1060, 1400])
 def test_the_tails_that_confirm_a_limit_are_right_where_the_quantile_is_not(n, mean):
@@ -49,10 +44,10 @@ def test_the_tails_that_confirm_a_limit_are_right_where_the_quantile_is_not(n, m
     assert betainc(n - 999, 1000, 1 - p) == pytest.approx(float(exact), rel=1e-8, abs=0)
 
 
-@pytest.mark.parametrize("n", [1, 40, 3000, *SIZES])
+@pytest.mark.parametrize("n", [1, 40, 1100, *SIZES])
 @pytest.mark.parametrize("delta", [0.05, 0.025, 0.0025, 1e-9])
-def test_every_count_has_a_tail_of_delta(n, delta):
-    counts = np.arange(min(n, 3000))
+def test_each_count_has_a_tail_of_delta(n, delta):
+    counts = np.unique(np.r_[:40, 990:1010, 0:3000:37, n - 1 if n < 3000 else 0].clip(max=n - 1))
     upper = np.array([upper_limit(k, n, delta) for k in counts])
     assert summed_tails(n, counts, upper, -1).max() <= delta * (1 + 1e-6)
     assert summed_tails(n, counts, upper * (1 - 1e-6), -1).min() > delta

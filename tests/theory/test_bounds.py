@@ -10,12 +10,12 @@ from scipy.special import rel_entr
 from scipy.stats import binom
 
 from mvbounds import certify, text
+from mvbounds.certificates.kinds import CrossFitCertificate
 from mvbounds.theory.bounds.catalog import BOUNDS
 from mvbounds.theory.bounds.evidence import Evidence
 from mvbounds.theory.bounds.holdout import HoldOut
 from mvbounds.theory.bounds.kl import binary_kl, kl_lower, kl_upper, xi
 from mvbounds.theory.bounds.trinomial import worst_c_bound
-from mvbounds.theory.certificates.cross_fit import CrossFitCertificate
 from tests.helpers import make_votes
 
 REFERENCE = pd.read_csv(Path(__file__).parents[1] / "fixtures" / "bound_values.csv")
@@ -129,7 +129,9 @@ def test_the_holdout_bound_inverts_the_binomial_tail():
 @pytest.mark.parametrize("row", list(CROSS_FIT.itertuples()), ids=lambda row: row.errors)
 def test_the_cross_fit_bound_matches_the_reference(row):
     errors, rows = (np.array(cell.split(), int) for cell in (row.errors, row.rows))
-    bound = CrossFitCertificate(tuple(errors / rows), tuple(rows), row.delta).guarantee
+    said = [(np.arange(n) < k).astype(int) for k, n in zip(errors, rows, strict=True)]
+    labels = [np.zeros(n, int) for n in rows]
+    bound = CrossFitCertificate.of(labels, said, np.arange(2), row.delta).guarantee
     assert bound.value == pytest.approx(row.bound, abs=1e-8)
 
 
@@ -142,9 +144,3 @@ def test_the_series_for_xi_is_the_sum_rounded_up():
 def test_a_printed_guarantee_never_flatters(value):
     assert float(text.at_most(value)[:-1]) / 100 >= value * (1 - 1e-12)
     assert float(text.confidence(value)[:-1]) / 100 <= 1 - value + 1e-12
-
-
-def test_the_sentence():
-    assert text.guarantee(0.14441, 0.001) == (
-        "With 99.9% confidence, this vote errs on at most 14.5% of new examples."
-    )

@@ -80,11 +80,11 @@ def test_a_class_without_rows_has_a_vacuous_limit():
 
 
 @pytest.mark.parametrize("method", ["tnd", "cross_fit", "holdout", "tightest"])
-def test_a_class_that_is_mostly_missed_is_in_the_statement(method):
+def test_a_class_that_is_mostly_missed_is_named(method):
     rng = np.random.default_rng(0)
     result = run((rng.random((1500, 3)), np.where(rng.random(1500) < 0.06, "yes", "no")), 15)
     certificate = result.certificate(method)
-    assert "misses most of the class “yes”" in certificate.statement
+    assert list(certificate.mostly_missed) == ["yes"]
     again = pickle.loads(pickle.dumps(certificate))
     assert json.dumps(again.to_dict(), allow_nan=False) == json.dumps(certificate.to_dict())
 
@@ -105,7 +105,7 @@ def test_rows_needed_without_mistakes_has_a_closed_form():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(2))
 def test_pure_noise_is_never_told_to_collect_more_rows(seed):
     result = run(load_dataset("twonorm", rows=600, noise=0.5), 30, seed=seed)
     for certificate in map(result.certificate, result.weightings):

@@ -22,11 +22,9 @@ def test_the_counts_are_those_of_a_plain_loop(classes, voters, monkeypatch):
     truth = rng.integers(classes, size=90).astype(np.int16)
     codes = rng.integers(-1, classes, (90, voters)).astype(np.int16)
     codes[::3] = np.where(rng.random((30, voters)) < 0.5, codes[::3, :1], codes[::3])  # large camps
+    rows = list(zip(codes.tolist(), truth.tolist(), strict=True))
     expected = [
-        sum(
-            0 <= row[i] == row[j] != y
-            for row, y in zip(codes.tolist(), truth.tolist(), strict=True)
-        )
+        sum(0 <= row[i] == row[j] != y for row, y in rows)
         for i, j in product(range(voters), repeat=2)
     ]
     assert same_wrong.count_same_wrong(codes, truth).ravel().tolist() == expected

@@ -6,9 +6,10 @@ import pickle
 from dataclasses import replace
 from operator import attrgetter
 
+import numpy as np
 import pytest
 
-from mvbounds import BoundRule, InputError, certify, kl_upper, load_model, run
+from mvbounds import BoundRule, Evidence, InputError, certify, kl_upper, load_model, run
 from tests.helpers import make_votes
 
 VOTES = make_votes(errors=(0.1, 0.12, 0.2, 0.3), scored=1)
@@ -84,13 +85,13 @@ def test_the_public_matrices_are_plain_counts():
 def test_no_field_lets_a_rule_pass_as_built_in():
     claimed = BoundRule("mine", lambda evidence, delta: 1 / 0, label="TND", is_own=True)
     certificate = certify(VOTES, bounds=[claimed])
-    edited = replace(certificate.rules["mine"], label="TND", formula=claimed.formula)
+    edited = replace(certificate.formulas["mine"], label="TND", formula=claimed.formula)
     for bound in (certificate.bounds["mine"], certify(VOTES, edited).guarantee):
         assert (bound.label, bound.status) == ("TND (your own)", "vacuous")
 
 
 def test_a_copy_of_a_built_in_rule_minimises_its_new_formula():
-    copy = replace(certify(VOTES).rules["fo"], id="mine", formula=from_moments)
+    copy = replace(certify(VOTES).formulas["fo"], id="mine", formula=from_moments)
     assert certify(VOTES, copy).weights == pytest.approx(certify(VOTES, "tnd").weights, abs=0.02)
 
 
@@ -120,3 +121,10 @@ def test_a_formula_cannot_change_what_the_built_in_bounds_read(part):
 
     certificate = certify(VOTES, "uniform", bounds=[BoundRule("x", spoil)])
     assert "read-only" in certificate.bounds["x"].reason
+
+
+def test_a_bound_can_read_whole_rows_and_the_prior():
+    votes, prior = make_votes(), np.array([0.5, 0.5, 0])
+    evidence, is_whole = Evidence.of(votes, prior, prior), votes.mask[:, :2].all(axis=1)
+    assert evidence.whole_rows == is_whole.sum()
+    assert (evidence.votes.codes[votes.whole_rows(evidence.prior)] == votes.codes[is_whole]).all()

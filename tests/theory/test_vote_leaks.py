@@ -104,7 +104,7 @@ def test_the_same_rows_are_found_behind_a_mask_and_a_few_draw_a_warning():
     votes = Votes(table[:53], labels[:53])
     assert not votes.warnings
     record = VoteRecord.with_test(votes, Votes(table[41:], labels[41:]))
-    assert "seem to repeat" in record.votes.warnings[0]
+    assert [finding.kind for finding in record.votes.scope.findings] == ["repeated votes"]
     assert not votes.warnings
 
 

@@ -10,11 +10,12 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from mvbounds.dashboard import safe_text, sources
 from mvbounds.dashboard.forms import readings
 from mvbounds.dashboard.internals import uploads
 from mvbounds.dashboard.internals.uploads import Upload
-from mvbounds.dashboard.tables import show_rows
+from mvbounds.dashboard.state import sources
+from mvbounds.dashboard.views import safe_text
+from mvbounds.dashboard.views.tables import show_rows
 from mvbounds.exceptions import InputError
 from mvbounds.io.formats.detection import idle_options
 from mvbounds.io.formats.sheet import ReadOptions, Sheet

@@ -7,11 +7,11 @@ from typing import Any
 import streamlit as st
 
 from mvbounds.checks.finding import DEPENDENCE, Finding, serious
-from mvbounds.dashboard import safe_text, steps
 from mvbounds.dashboard.forms import readings
 from mvbounds.dashboard.forms.readings import Reading
 from mvbounds.dashboard.internals import uploads
-from mvbounds.dashboard.sources import TABLE
+from mvbounds.dashboard.state.sources import TABLE
+from mvbounds.dashboard.views import safe_text, steps
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.text import quoted
 

@@ -174,15 +174,13 @@ def note_columns(slot: str, sheet: Sheet) -> None:
 
 def confirm(slot: str, sheet: Sheet) -> None:
     """Record that the visitor has seen the choices against this sheet's columns."""
-    st.session_state[f"_confirmed_{slot}"] = tuple(sheet.columns)
+    st.session_state[f"_confirmed_{slot}"] = set(sheet.columns)
 
 
 def is_settled(slot: str, reading: Reading, sheet: Sheet) -> bool:
     """Whether the label is the visitor's or the format's own, and no choice has been lost."""
     if reading.lacking_in(sheet):
         return False
-    return set(_confirmed(slot)) == set(sheet.columns) if reading.target else bool(sheet.label)
-
-
-def _confirmed(slot: str) -> tuple[str, ...]:
-    return tuple(st.session_state.get(f"_confirmed_{slot}", ()))
+    if not reading.target:
+        return bool(sheet.label)
+    return st.session_state.get(f"_confirmed_{slot}", set()) == set(sheet.columns)

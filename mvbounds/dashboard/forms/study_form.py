@@ -4,13 +4,15 @@ import joblib
 import pandas as pd
 import streamlit as st
 
-from mvbounds.dashboard import kept_studies, safe_text, shell, sources
-from mvbounds.dashboard.choices import Choices
-from mvbounds.dashboard.kept_studies import Request, data_of, run_seconds
+from mvbounds.dashboard import shell
+from mvbounds.dashboard.forms.sidebar import IN_URL
 from mvbounds.dashboard.running import jobs
 from mvbounds.dashboard.running.study_runner import LiveStudy
-from mvbounds.dashboard.sidebar import IN_URL
-from mvbounds.dashboard.study_order import LABELS, MOST_REPEATS, Order
+from mvbounds.dashboard.state import kept_studies, sources
+from mvbounds.dashboard.state.choices import Choices
+from mvbounds.dashboard.state.kept_studies import Request, data_of, run_seconds
+from mvbounds.dashboard.state.study_order import LABELS, MOST_REPEATS, Order
+from mvbounds.dashboard.views import safe_text
 from mvbounds.datasets.catalog import DATASETS
 from mvbounds.exceptions import InputError
 from mvbounds.text import counted, duration
@@ -38,18 +40,17 @@ def new_studies(choices: Choices) -> list[pd.DataFrame]:
             else:
                 st.caption("Choose at least one data set.")
         except sources.FileNeeded as need:
-            st.info(str(need), icon=":material/upload_file:")
-            shell.link("data", "Go to the Data page")
+            shell.ask_for_file(need)
         except InputError as error:
             safe_text.error(error)
-        if asked and kept and asked.study.runs == kept.study.runs:
+        if asked and kept and _is_same(asked, kept):
             kept.study.finished |= asked.study.finished  # another visitor may have done more
         elif asked and asked.study.finished and _takes_over(asked, kept):
             kept_studies.keep(kept := asked)
         with safe_text.errors_in_place():
             _buttons(asked, kept)
     if kept:
-        _say_where_it_stands(kept.study, asked is not None and asked.study.runs == kept.study.runs)
+        _say_where_it_stands(kept.study, _is_same(asked, kept))
     return [one.study.table() for one in kept_studies.kept() if one.study.finished]
 
 
@@ -94,6 +95,10 @@ def _request(order: Order) -> Request:
     return request
 
 
+def _is_same(asked: Request | None, kept: Request | None) -> bool:
+    return asked is not None and kept is not None and asked.study.runs == kept.study.runs
+
+
 def _takes_over(asked: Request, kept: Request | None) -> bool:
     """Whether to show runs that are there without a click, as after a reload. None is lost."""
     return not kept or kept.study.finished.keys() <= asked.study.finished.keys()
@@ -101,7 +106,7 @@ def _takes_over(asked: Request, kept: Request | None) -> bool:
 
 def _buttons(asked: Request | None, kept: Request | None) -> None:
     """Continue loses no run, and Run asks first if it would."""
-    is_asked = bool(asked and kept and asked.study.runs == kept.study.runs)
+    is_asked = _is_same(asked, kept)
     is_clicked, count = False, len(kept_studies.kept())
     with st.container(horizontal=True):
         if kept and is_asked and kept.study.finished:

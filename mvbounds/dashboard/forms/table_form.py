@@ -7,15 +7,17 @@ import pandas as pd
 import streamlit as st
 
 from mvbounds.checks.finding import Finding
-from mvbounds.dashboard import results, safe_text, shell, sources, steps
+from mvbounds.dashboard import shell
 from mvbounds.dashboard.forms import questions, readings
 from mvbounds.dashboard.forms.file_form import FileForm, preview, show_notes
 from mvbounds.dashboard.forms.readings import Reading
-from mvbounds.dashboard.glossary import explain
 from mvbounds.dashboard.internals import uploads
-from mvbounds.dashboard.sources import TABLE, ChosenData
-from mvbounds.dashboard.tables import show_rows
-from mvbounds.dashboard.widgets import download
+from mvbounds.dashboard.state import results, sources
+from mvbounds.dashboard.state.sources import TABLE, ChosenData
+from mvbounds.dashboard.views import safe_text, steps
+from mvbounds.dashboard.views.glossary import explain
+from mvbounds.dashboard.views.tables import show_rows
+from mvbounds.dashboard.views.widgets import download
 from mvbounds.datasets.catalog import load_dataset
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.exceptions import InputError
@@ -98,9 +100,8 @@ def _columns(form: FileForm, sheet: Sheet) -> Reading:
     """The controls for each column's role, and the reading that they show."""
     reading, names = form.reading.within(sheet), list(sheet.columns)
     if not reading.target:
-        reading = replace(form.reading, target=guess_target(sheet, reading.groups or None)).within(
-            sheet
-        )
+        guess = guess_target(sheet, reading.groups or None)
+        reading = replace(form.reading, target=guess).within(sheet)
     target = str(reading.target)
     others = [name for name in names if name != target]
     labels = [v for v in Cells(as_text(sheet.columns[target])).values.unique()[:_MOST_LABELS] if v]

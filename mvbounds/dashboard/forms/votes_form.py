@@ -4,11 +4,12 @@ import pandas as pd
 import streamlit as st
 
 from mvbounds.checks.finding import serious
-from mvbounds.dashboard import safe_text, sources, steps
 from mvbounds.dashboard.forms.file_form import FileForm, preview, show_notes
 from mvbounds.dashboard.internals import uploads
-from mvbounds.dashboard.sources import EXAMPLES, VOTES
-from mvbounds.dashboard.widgets import download
+from mvbounds.dashboard.state import sources
+from mvbounds.dashboard.state.sources import EXAMPLES, VOTES
+from mvbounds.dashboard.views import safe_text, steps
+from mvbounds.dashboard.views.widgets import download
 from mvbounds.io.network_outputs import is_arrays
 from mvbounds.runs.result import Result
 from mvbounds.text import counted, listing

@@ -10,7 +10,7 @@ from streamlit import config, net_util, runtime
 from streamlit.runtime import memory_media_file_storage
 
 from mvbounds import limits
-from mvbounds.ensembles.warning_filters import silence_learners
+from mvbounds.training.warning_filters import silence_learners
 
 _TIDY_SECONDS = 15
 

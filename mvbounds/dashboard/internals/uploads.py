@@ -2,15 +2,17 @@
 
 import hashlib
 import io
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import Any
 from weakref import WeakValueDictionary
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from mvbounds import limits
-from mvbounds.dashboard import safe_text
+from mvbounds.dashboard.views import safe_text
 from mvbounds.exceptions import LimitError
 from mvbounds.text import quoted
 
@@ -102,21 +104,40 @@ def drop_companions(slot: str) -> None:
 def uploader(
     slot: str, label: str, *, help: str | None = None, selects: str | None = None
 ) -> Upload | None:
-    """A file picker, and the file that it last got.
+    """A file picker, and the file that it last got."""
 
-    The picker is new after each file, so that Streamlit holds no copy outside the limits.
-    """
+    def take(file: UploadedFile) -> None:
+        keep(slot, file.name, file.getvalue(), selects)
+
+    _picker(slot, label, take, help=help)
+    return _shown(slot)
+
+
+def uploader_of_several(slot: str, label: str) -> list[Upload]:
+    """A picker that adds to the files that it got before. Each has a slot of its own."""
+    slots = st.session_state.setdefault(f"_slots_{slot}", [slot])
+
+    def take(file: UploadedFile) -> None:
+        slots.append(f"{slot}_{len(slots)}")
+        keep(slots[-1], file.name, file.getvalue())
+
+    _picker(slot, label, take, accept_multiple_files=True)
+    return [upload for each in slots if (upload := _shown(each))]
+
+
+def _picker(slot: str, label: str, take: Callable[[UploadedFile], None], **more: Any) -> None:
+    """The picker is new after each file, so that Streamlit holds no copy outside the limits."""
     turn = st.session_state.get(f"_turn_{slot}", 0)
     key = f"upload_{slot}_{turn}"
 
     def changed() -> None:
-        if (file := st.session_state[key]) and (context := get_script_run_ctx()):
-            keep(slot, file.name, file.getvalue(), selects)
-            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+        if (got := st.session_state[key]) and (context := get_script_run_ctx()):
+            for file in got if isinstance(got, list) else [got]:
+                take(file)
+                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
             st.session_state[f"_turn_{slot}"] = turn + 1
 
-    st.file_uploader(label, key=key, help=help, on_change=changed)
-    return _shown(slot)
+    st.file_uploader(label, key=key, on_change=changed, **more)
 
 
 def _shown(slot: str) -> Upload | None:
@@ -130,24 +151,6 @@ def _shown(slot: str) -> Upload | None:
     else:
         show_dropped(slot)
     return upload
-
-
-def uploader_of_several(slot: str, label: str) -> list[Upload]:
-    """A picker that adds to the files that it got before. Each has a slot of its own."""
-    turn = st.session_state.get(f"_turn_{slot}", 0)
-    key = f"upload_{slot}_{turn}"
-    slots = st.session_state.setdefault(f"_slots_{slot}", [slot])
-
-    def changed() -> None:
-        if (files := st.session_state[key]) and (context := get_script_run_ctx()):
-            for file in files:
-                slots.append(f"{slot}_{len(slots)}")
-                keep(slots[-1], file.name, file.getvalue())
-                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
-            st.session_state[f"_turn_{slot}"] = turn + 1
-
-    st.file_uploader(label, key=key, accept_multiple_files=True, on_change=changed)
-    return [upload for each in slots if (upload := _shown(each))]
 
 
 def _mib(uploads: Iterable[Upload], more: int) -> float:

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from mvbounds.dashboard import shell
+from mvbounds.dashboard.forms.sidebar import IN_URL
 from mvbounds.dashboard.lesson.layout import has_bounds, picture_card, question, step
 from mvbounds.dashboard.running import jobs
-from mvbounds.dashboard.sidebar import IN_URL
-from mvbounds.dashboard.widgets import chart
+from mvbounds.dashboard.views.widgets import chart
 from mvbounds.lesson import answers, captions, figures, frames
 from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mvbounds.dashboard import shell
-from mvbounds.dashboard.glossary import GLOSSARY, explain
+from mvbounds.dashboard.views.glossary import GLOSSARY, explain
 
 _ONWARD = {
     "bounds": "Bounds: read a real guarantee",

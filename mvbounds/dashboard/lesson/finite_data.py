@@ -1,15 +1,17 @@
 """Steps 4 and 6: what a bound costs, and what it promises, when the errors are estimated."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
 from mvbounds.audits import grid_world
 from mvbounds.dashboard import shell
-from mvbounds.dashboard.glossary import explain
+from mvbounds.dashboard.forms.sidebar import IN_URL
 from mvbounds.dashboard.lesson.layout import NO_PAIRS, has_bounds, picture_card, question, step
 from mvbounds.dashboard.running import jobs
-from mvbounds.dashboard.sidebar import IN_URL
-from mvbounds.dashboard.widgets import pick
+from mvbounds.dashboard.views.glossary import explain
+from mvbounds.dashboard.views.widgets import pick
 from mvbounds.lesson import answers, captions, figures, frames
 from mvbounds.reporting.tables import unit_of
 from mvbounds.runs.methods.holdout import HOLDOUT
@@ -90,12 +92,8 @@ def what_confidence_means() -> None:
         delta = _risk("δ, the chance of failing")
         leaky = st.toggle("Cheat: score voters on their own bags", key="leak", **IN_URL)
     with picture:
-        trials = jobs.compute(
-            jobs.PUBLIC,
-            "trials",
-            lambda p: grid_world.run_trials(grid_world.World.disc(), _DRAWS, ["tnd"], progress=p),
-            f"Drawing {_DRAWS} training sets",
-        )
+        play = partial(grid_world.run_trials, _DRAWS)
+        trials = jobs.compute(jobs.PUBLIC, "trials", play, f"Drawing {_DRAWS} training sets")
         frame = _promises(trials, delta, leaky=leaky)
         picture_card(
             "Promises kept and broken",

@@ -10,9 +10,9 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mvbounds.dashboard.results import View
-from mvbounds.dashboard.safe_text import escape_markdown
-from mvbounds.dashboard.widgets import chart
+from mvbounds.dashboard.state.results import View
+from mvbounds.dashboard.views.safe_text import escape_markdown
+from mvbounds.dashboard.views.widgets import chart
 
 EXTRA = "Extra"  # the optional step
 NO_PAIRS = "Some of your voters share no scored row, so t is unknown. Choose a larger data set."

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from mvbounds.dashboard import shell
-from mvbounds.dashboard.glossary import explain
+from mvbounds.dashboard.forms.sidebar import IN_URL
 from mvbounds.dashboard.lesson.layout import (
     EXTRA,
     NO_PAIRS,
@@ -15,8 +15,8 @@ from mvbounds.dashboard.lesson.layout import (
     step,
 )
 from mvbounds.dashboard.lesson.many_classes import real_vote
-from mvbounds.dashboard.sidebar import IN_URL
-from mvbounds.dashboard.widgets import pick, pick_weighting
+from mvbounds.dashboard.views.glossary import explain
+from mvbounds.dashboard.views.widgets import pick, pick_weighting
 from mvbounds.lesson import answers, captions, figures, frames
 from mvbounds.lesson.toy import ToyVoters
 from mvbounds.theory.weights.weightings import WEIGHTINGS

@@ -73,7 +73,6 @@ def compute(
     name: Hashable,
     work: Callable[[Progress], T],
     title: str,
-    slot: DeltaGenerator | None = None,
     preview: Preview | None = None,
     *,
     is_large: bool = False,
@@ -92,7 +91,7 @@ def compute(
             store.put(key, value := work(progress))
         return value
 
-    slot = slot or st.empty()  # made on a hit too, so that the page's elements keep their places
+    slot = st.empty()  # made on a hit too, so that the page's elements keep their places
     found: T | None = store.get(key)
     if found is not None:
         return found

@@ -18,8 +18,8 @@ from mvbounds.datasets.dataset import Dataset
 from mvbounds.exceptions import InputError, LimitError
 from mvbounds.progress import Progress
 from mvbounds.runs.cost import cost_of
+from mvbounds.stored.results_file import combine
 from mvbounds.studies.plan import Plan
-from mvbounds.studies.results_file import combine
 from mvbounds.text import quoted
 
 _POLL_SECONDS = 0.25

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvbounds import text
+from mvbounds.certificates.kinds import DecisionCertificate, DeferCertificate, FlagCertificate
 from mvbounds.datasets.given_test import places_among
 from mvbounds.exceptions import InputError, check_share
 from mvbounds.runs.certified_vote import CertifiedVote
@@ -15,9 +16,7 @@ from mvbounds.runs.methods.holdout import scope_of_test_rows
 from mvbounds.runs.methods.method import Method
 from mvbounds.runs.methods.weighted import Weighted
 from mvbounds.runs.trained_run import TrainedRun
-from mvbounds.theory.certificates.decision import Decide, DecisionCertificate
-from mvbounds.theory.certificates.defer import DeferCertificate
-from mvbounds.theory.certificates.flag import FlagCertificate
+from mvbounds.theory.proofs.decision import Decide
 from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.votes.decision_rule import Answers, Ballots, DecisionRule
 
@@ -109,7 +108,6 @@ class Defer(DecisionMethod):
     id = "defer"
     label = "Defer"
     summary = "The vote answers only where enough of it agrees, and leaves the rest to a person."
-    colour = "#2F9E8F"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "max_error", check_share(self.max_error, "The greatest error"))
@@ -153,7 +151,6 @@ class Flag(DecisionMethod):
     id = "flag"
     label = "Flag"
     summary = "The vote says one class even where only part of it agrees, so as to miss few of it."
-    colour = "#D0679D"
 
     def __post_init__(self) -> None:
         if np.ndim(self.flagged_class) or self.flagged_class is None:

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+from mvbounds.certificates.kinds import HoldOutCertificate
 from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.methods.method import Method
 from mvbounds.runs.methods.weighted import Weighted
 from mvbounds.runs.trained_run import TrainedRun
-from mvbounds.theory.certificates.holdout import HoldOutCertificate
-from mvbounds.theory.scope import Scope
 from mvbounds.theory.votes.confusion import confusion_of
+from mvbounds.theory.votes.scope import Scope
 
 
 class HoldOutMethod(Method):

@@ -13,14 +13,15 @@ class TightestMethod(Method):
     id = "tightest"
     label = "Tightest"
     summary = (
-        "The least of the hold-out, cross-fit and TND guarantees, and with a validation set the "
+        "The least of the hold-out, cross-fit and tandem guarantees, and with a validation set the "
         "margin and direct ones. Each of the k that apply gets δ/k, so the least may be picked "
         "after seeing them."
     )
 
     def contenders(self, run: TrainedRun) -> list[Method]:
-        """No label decides which these are. One more would loosen every released figure."""
-        methods: list[Method] = [HOLDOUT, CROSS_FIT, Weighted.of(run, "tnd")]
+        """No label decides which these are: with two classes, TND is MTND by the paper's name."""
+        tandem = Weighted.of(run, "tnd" if run.repeats_tnd else "mtnd")
+        methods: list[Method] = [HOLDOUT, CROSS_FIT, tandem]
         if run.has_whole_rows:
             fixed = "uniform" if run.prior is None else "prior"
             methods += [Weighted.of(run, fixed, [bound]) for bound in WHOLE_ROW_BOUNDS]

@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from mvbounds.certificates.certify import certify_quietly
 from mvbounds.exceptions import as_list, choose
 from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.methods.method import Method
 from mvbounds.runs.trained_run import TrainedRun
 from mvbounds.theory.bounds.bound import Bound
-from mvbounds.theory.bounds.own import own_rules
+from mvbounds.theory.bounds.own import checked_bounds
 from mvbounds.theory.bounds.rule import BoundRule
-from mvbounds.theory.certificates.weighted import CUSTOM, certify_quietly
+from mvbounds.theory.proofs.weighted import CUSTOM
 from mvbounds.theory.votes.matching import by_voter
 from mvbounds.theory.votes.tally import check_weights
 
@@ -35,8 +36,8 @@ class Weighted(Method):
             label = choose(run.all_weightings, weighting, "weighting").label
             return cls(weighting, label, weighting, quoted)
         if isinstance(weighting, BoundRule):
-            [rule] = own_rules(weighting)
-            return cls(rule.id, rule.label, rule, quoted)
+            [formula] = checked_bounds(weighting)
+            return cls(formula.id, formula.label, formula, quoted)
         weights = by_voter(weighting, run.votes.names, "weights")
         check_weights(weights, run.votes.n_voters)
         return cls(CUSTOM, "Custom", tuple(np.asarray(weights, float).tolist()), quoted)

@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 from mvbounds.theory.bounds.rule import BoundRule
 
 # A module of this folder and the BoundRule in it, in the order in which they are shown.
-_RULES = [
+_BOUNDS = [
     "first_order:FO",
     "c_bound:C2",
     "tandem:TND",
@@ -21,22 +21,7 @@ _RULES = [
 ]
 
 BOUNDS: dict[str, BoundRule] = {
-    rule.id: rule for rule in (resolve_name(f"{__package__}.{place}") for place in _RULES)
+    bound.id: bound for bound in (resolve_name(f"{__package__}.{place}") for place in _BOUNDS)
 }
 WHOLE_ROW_BOUNDS = ("margin", "direct")  # shown and quoted wherever there are whole rows
 MAIN_BOUNDS = ("fo", "c2", "tnd")
-# What `certificate.tightest()` picks from. One more would take a part of δ, and so loosen every
-# figure that a release has stated: never add to it.
-QUOTED_BOUNDS = (
-    "fo",
-    "c2",
-    "tnd",
-    "c1",
-    "ctd",
-    "cctnd",
-    "dis",
-    "skl",
-    "direct",
-    "binomial",
-    "margin",
-)

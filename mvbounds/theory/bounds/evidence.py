@@ -35,7 +35,7 @@ class Evidence:
     weights, prior : ndarray
         One weight for each voter.
     votes : Votes
-        Every prediction and label. A pickle or a saved model does not keep them.
+        Every prediction and label. A saved model does not keep them.
 
     Examples
     --------
@@ -58,8 +58,12 @@ class Evidence:
     prior: Floats = field(default=_ABSENT, repr=False, compare=False)
     votes: Votes = field(default=_ABSENT, repr=False, compare=False)
     measured: dict[str, Any] = field(default=_ABSENT, repr=False, compare=False)
-    same_wrong: float | None = None  # None in what releases 1.0 and 1.1 stored
+    same_wrong: float = math.nan  # as `tandem`, unless it is given
     withheld: str = field(default="", repr=False)  # why no bound may be drawn from it
+
+    def __post_init__(self) -> None:
+        if math.isnan(self.same_wrong):
+            object.__setattr__(self, "same_wrong", self.tandem)
 
     @classmethod
     def of(cls, votes: Votes, weights: Floats, prior: Floats | None = None) -> "Evidence":
@@ -108,8 +112,7 @@ class Evidence:
         split = 2 * (gibbs - tandem)
         pooled = None if self.disagreement is None else split
         same = self.same_wrong
-        if same is not None:
-            same = tandem if same == self.tandem else min(kl_upper(same, budget), tandem)
+        same = tandem if same == self.tandem else min(kl_upper(same, budget), tandem)
         return replace(
             self, gibbs=gibbs, tandem=tandem, split=split, disagreement=pooled, same_wrong=same
         )

@@ -9,7 +9,6 @@ from mvbounds.theory.votes.pairs import Floats
 
 def multi_class_tandem_bound(evidence: Evidence, delta: float) -> float:
     """TND, with half a loss for a pair of wrong voters that name different classes."""
-    assert evidence.same_wrong is not None
     loss = (evidence.tandem + evidence.same_wrong) / 2
     return 4 * kl_upper(loss, complexity(2 * evidence.kl, evidence.pair_rows, delta))
 
@@ -21,12 +20,6 @@ def objective(weights: Floats, problem: Problem) -> Term:
     return Term(4 * loss.value, 4 * loss.gradient, loss.lam)
 
 
-def _why_not(evidence: Evidence) -> str:
-    return (
-        "The release that stored this vote did not count it." if evidence.same_wrong is None else ""
-    )
-
-
 MTND = BoundRule(
     "mtnd",
     multi_class_tandem_bound,
@@ -36,6 +29,5 @@ MTND = BoundRule(
     colour="#1B4F9C",
     marker="circle-open",
     count="pair_rows",
-    obstacle=_why_not,
     objective=objective,
 )

@@ -62,46 +62,46 @@ class GuardedObstacle:
             return f"Its obstacle raised {type(error).__name__}: {text.quoted(error)}."
 
 
-def _as_own(rule: BoundRule) -> BoundRule:
+def _as_own(bound: BoundRule) -> BoundRule:
     """Labelled and guarded once, whatever its fields claim. Its formula alone finds its weights."""
-    formula, obstacle = rule.formula, rule.obstacle
+    formula, obstacle = bound.formula, bound.obstacle
     if obstacle and not isinstance(obstacle, GuardedObstacle):
         obstacle = GuardedObstacle(obstacle)
     return replace(
-        rule,
+        bound,
         formula=formula if isinstance(formula, Guarded) else Guarded(formula),
         obstacle=obstacle,
-        label=rule.label.removesuffix(_MARK) + _MARK,
+        label=bound.label.removesuffix(_MARK) + _MARK,
         objective=None,
         best_weights=None,
         is_own=True,
     )
 
 
-def own_rules(rules: BoundRule | Iterable[BoundRule]) -> tuple[BoundRule, ...]:
-    """The rules, checked and ready to stand beside the built-in ones."""
-    is_several = isinstance(rules, Iterable) and not isinstance(rules, Mapping | str | IOBase)
-    given: Any = rules if is_several else [rules]
+def checked_bounds(bounds: BoundRule | Iterable[BoundRule]) -> tuple[BoundRule, ...]:
+    """The bounds, checked and ready to stand beside the built-in ones."""
+    is_several = isinstance(bounds, Iterable) and not isinstance(bounds, Mapping | str | IOBase)
+    given: Any = bounds if is_several else [bounds]
     found: dict[str, BoundRule] = {}
-    for rule in given:
-        if not isinstance(rule, BoundRule):
+    for bound in given:
+        if not isinstance(bound, BoundRule):
             raise InputError("Each of your bounds must be a BoundRule(id, formula).")
-        rule = _as_own(rule)
-        if rule.id.lower() in {*BOUNDS, *_RESERVED} or found.setdefault(rule.id, rule) != rule:
-            raise InputError(f"The id {text.quoted(rule.id)} is taken. Give your bound another.")
-        if any(other.label == rule.label and other.id != rule.id for other in found.values()):
-            raise InputError(f"Two bounds are labelled {text.quoted(rule.label)}. Rename one.")
+        bound = _as_own(bound)
+        if bound.id.lower() in {*BOUNDS, *_RESERVED} or found.setdefault(bound.id, bound) != bound:
+            raise InputError(f"The id {text.quoted(bound.id)} is taken. Give your bound another.")
+        if any(other.label == bound.label and other.id != bound.id for other in found.values()):
+            raise InputError(f"Two bounds are labelled {text.quoted(bound.label)}. Rename one.")
     return tuple(found.values())
 
 
-def with_own(rules: Iterable[BoundRule]) -> dict[str, BoundRule]:
+def with_own(bounds: Iterable[BoundRule]) -> dict[str, BoundRule]:
     """The built-in bounds and then these, by id."""
-    return BOUNDS | {rule.id: rule for rule in rules}
+    return BOUNDS | {bound.id: bound for bound in bounds}
 
 
-def without_formula(rule: BoundRule) -> BoundRule:
-    """The rule's name and look alone, for a certificate that is stored."""
-    return replace(rule, formula=left_behind, obstacle=None)
+def without_formula(bound: BoundRule) -> BoundRule:
+    """The bound's name and look alone, for a certificate that is stored."""
+    return replace(bound, formula=left_behind, obstacle=None)
 
 
 def left_behind(evidence: Evidence, delta: float) -> float:

@@ -14,7 +14,6 @@ from mvbounds.checks import votes as checks
 from mvbounds.checks.finding import Finding, in_order, warnings_of
 from mvbounds.display import Described, as_warnings
 from mvbounds.exceptions import InputError
-from mvbounds.theory.scope import Scope
 from mvbounds.theory.votes import codes as coding
 from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.votes.decision_rule import MAJORITY, Answers, Ballots, DecisionRule
@@ -22,6 +21,7 @@ from mvbounds.theory.votes.matching import as_frame, by_row, by_voter
 from mvbounds.theory.votes.outputs import Outputs, are_outputs, true_classes
 from mvbounds.theory.votes.pairs import Floats, PairCounts, Statistics
 from mvbounds.theory.votes.same_wrong import count_same_wrong
+from mvbounds.theory.votes.scope import Scope
 from mvbounds.theory.votes.unlabelled import disagreement_differs
 
 _MOST_KEPT_PAIRS = 2**19  # classes × voters², at 40 bytes each
@@ -81,8 +81,8 @@ class Votes(Described):
     classes: NDArray[Any]
     names: tuple[str, ...]
     notes: tuple[str, ...]
-    scope: Scope = Scope()
-    is_imported: bool = False  # trained elsewhere, so that the mask is only the user's word
+    scope: Scope
+    is_imported: bool  # trained elsewhere, so that the mask is only the user's word
 
     def __init__(
         self,
@@ -116,10 +116,9 @@ class Votes(Described):
             classes, codes = all_classes, coding.recode(codes, classes, all_classes)
         label_codes = coding.recode(label_codes, label_classes, classes)
         coding.check_spelling(codes, label_codes, classes)
+        target = labels.name if isinstance(labels, pd.Series) else None
+        self.scope, self.is_imported = Scope(None if target is None else str(target)), True
         self._fill(codes, label_codes, classes, names, spare, notes)
-        self.is_imported = True
-        if isinstance(labels, pd.Series) and labels.name is not None:
-            self.scope = Scope(str(labels.name))
 
     @classmethod
     def from_codes(
@@ -131,11 +130,12 @@ class Votes(Described):
         unlabelled_codes: Codes | None = None,
         notes: Sequence[str] = (),
         scope: Scope | None = None,
+        is_imported: bool = False,
     ) -> "Votes":
         """Wrap positions in the sorted `classes`, negative where not scored, without copying."""
         votes = cls.__new__(cls)
         votes._fill(codes, label_codes, classes, names, unlabelled_codes, notes)
-        votes.scope = scope or Scope()
+        votes.scope, votes.is_imported = scope or Scope(), is_imported
         return votes
 
     def _fill(
@@ -154,12 +154,6 @@ class Votes(Described):
         self.codes.flags.writeable = self.label_codes.flags.writeable = False
         self.unlabelled_codes = np.empty((0, voters), codes.dtype) if spare is None else spare
         self.notes = tuple(notes)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """An earlier release's counts lack some, so they are made again."""
-        vars(self).update(state)
-        for name in ("statistics", "warnings"):
-            vars(self).pop(name, None)
 
     def _description(self) -> tuple[list[str], Any]:
         counts = {"row": self.n_rows, "voter": self.n_voters}
@@ -264,8 +258,8 @@ class Votes(Described):
             self.unlabelled_codes[:, :voters],
             self.notes,
             self.scope,
+            self.is_imported,
         )
-        votes.is_imported = self.is_imported
         # With unlabelled rows, whether they count is judged anew, as in a smaller run.
         if "statistics" in vars(self) and not len(self.unlabelled_codes):
             votes.statistics = self.statistics.take(slice(voters))

@@ -17,7 +17,7 @@ _FAILED = 1e3  # far above any bound, so that the search backs away
 _NOTHING: Any = None
 
 
-def numerical_objective(rule: BoundRule, votes: Votes, prior: Floats | None) -> Objective:
+def numerical_objective(bound: BoundRule, votes: Votes, prior: Floats | None) -> Objective:
     """Differences in the few moments, if the formula reads no more, and else in every weight."""
     support = np.arange(votes.n_voters) if prior is None else np.flatnonzero(prior)
 
@@ -28,7 +28,7 @@ def numerical_objective(rule: BoundRule, votes: Votes, prior: Floats | None) -> 
 
     def value(evidence: Evidence, delta: float) -> float:
         try:
-            return min(rule.formula(evidence, delta), _FAILED)
+            return min(bound.formula(evidence, delta), _FAILED)
         except FailedCondition:
             return _FAILED
 

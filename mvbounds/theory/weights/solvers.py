@@ -50,12 +50,14 @@ class Search:
         return self.trace[-1]
 
 
-def minimise(rule: BoundRule, problem: Problem) -> tuple[Floats, Search]:
+def minimise(formula: BoundRule, problem: Problem) -> tuple[Floats, Search]:
     """The weights with the least λ form of the rule's bound."""
-    assert rule.objective
-    if rule.best_weights:
-        return _alternate(rule.objective, rule.best_weights, problem)
-    return _descend(rule.objective, problem, _MOST_NUMERICAL_STEPS if rule.is_own else _MOST_STEPS)
+    assert formula.objective
+    if formula.best_weights:
+        return _alternate(formula.objective, formula.best_weights, problem)
+    return _descend(
+        formula.objective, problem, _MOST_NUMERICAL_STEPS if formula.is_own else _MOST_STEPS
+    )
 
 
 def _alternate(

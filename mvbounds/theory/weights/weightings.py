@@ -28,18 +28,18 @@ class Weighting:
 
 def weightings_with(own: Iterable[BoundRule]) -> dict[str, Weighting]:
     """The weightings, by id. Each of a user's own bounds is one too."""
-    found = {
+    return {
         "uniform": Weighting("Uniform", "tnd", "Every voter counts the same.", "#A8937A"),
+        **{
+            i: Weighting(bound.label, i, f"Minimises {bound.label}.", bound.colour)
+            for i, bound in with_own(own).items()
+            if bound.objective or bound.is_own
+        },
         "best": Weighting(
             "Best voter", "fo", "All weight on the voter with the least loss.", "#B8B022"
         ),
         "prior": Weighting("Prior", "tnd", "The prior's own weights.", "#7D8FA9"),
     }
-    for rule in with_own(own).values():
-        if rule.objective or rule.is_own:
-            found[rule.id] = Weighting(rule.label, rule.id, f"Minimises {rule.label}.", rule.colour)
-    # Programs may count on the order of these, so later ones follow them.
-    return {i: found[i] for i in ("uniform", "fo", "tnd", "cctnd", "dis", "best")} | found
 
 
 WEIGHTINGS = weightings_with(())
@@ -54,10 +54,10 @@ def find_weights(
     own: Sequence[BoundRule] = (),
 ) -> tuple[Floats, Search | None]:
     """A weighting's weights. A search keeps the prior's unless it does at least as well."""
-    rule = with_own(own)[choose(weightings_with(own), weighting, "weighting").bound]
+    formula = with_own(own)[choose(weightings_with(own), weighting, "weighting").bound]
     start = np.full(votes.n_voters, 1 / votes.n_voters) if prior is None else prior
     before = Evidence.of(votes, start, prior)
-    if reason := rule.why_not(before):
+    if reason := formula.why_not(before):
         raise InputError(f"{reason} Choose another weighting.")
     weights, support = np.zeros(votes.n_voters), np.flatnonzero(start)
     if weighting == "best":
@@ -65,18 +65,18 @@ def find_weights(
         return weights, None
     if weighting == "uniform":
         return (start > 0) / len(support), None
-    if weighting == "prior" or not before.rows or not getattr(before, rule.count):
+    if weighting == "prior" or not before.rows or not getattr(before, formula.count):
         return start, None
     problem = Problem(votes.statistics, delta)
     if prior is not None:
         problem = Problem(votes.statistics.take(support), delta, prior[support])
-    if not rule.objective:
-        rule = replace(rule, objective=numerical_objective(rule, votes, prior))
-    weights[support], search = minimise(rule, problem)
+    if not formula.objective:
+        formula = replace(formula, objective=numerical_objective(formula, votes, prior))
+    weights[support], search = minimise(formula, problem)
     # The search minimised the λ form, but the kl form is what gets reported.
     after = Evidence.of(votes, weights, prior)
     return (
-        weights if rule.capped(after, delta)[0] <= rule.capped(before, delta)[0] else start
+        weights if formula.capped(after, delta)[0] <= formula.capped(before, delta)[0] else start
     ), search
 
 

@@ -1,0 +1,1 @@
+"""The certificates that users hold: a proof from `theory/`, with its words and its files."""

@@ -1,0 +1,1 @@
+"""What a visitor has chosen, uploaded and trained."""

@@ -1,0 +1,124 @@
+"""The downloads that need the voters again: the saved model and predictions. Both use the pool."""
+
+import io
+import pickle
+import zlib
+from dataclasses import dataclass
+
+import pandas as pd
+
+from mvbounds import limits
+from mvbounds.checks.finding import Finding
+from mvbounds.dashboard.forms.chosen_vote import ChosenVote
+from mvbounds.dashboard.internals.uploads import Upload
+from mvbounds.dashboard.running import jobs
+from mvbounds.dashboard.running.admission import admit, room_for
+from mvbounds.dashboard.running.turns import LARGE_SECONDS
+from mvbounds.dashboard.running.weighing import Weighed
+from mvbounds.exports.predictions import PredictionsFile, predictions_file
+from mvbounds.io.column_layout import ColumnLayout
+from mvbounds.io.formats.sheet import ReadOptions
+from mvbounds.models.model import CertifiedModel
+from mvbounds.progress import Progress, ignore_progress, part_of
+from mvbounds.runs.methods.decisions import DECISIONS
+from mvbounds.runs.result import Result
+from mvbounds.runs.training import FOLDS
+from mvbounds.theory.votes.decision_rule import Answers
+
+_COPIES = 2  # saving holds the voters, and their arrays for the file
+_LARGE_MIB = 20  # writing a file cannot be paused
+
+
+@dataclass(frozen=True)
+class ModelSize:
+    """Estimates, in MiB, of the fitted voters and of their compressed file."""
+
+    memory: float
+    file: float
+
+    def __str__(self) -> str:
+        return f"about {mib(self.memory)} in memory and {mib(self.file)} as a file"
+
+
+def mib(size: float) -> str:
+    return f"{size:,.0f} MiB" if size >= 10 else f"{max(size, 0.1):.1f} MiB"
+
+
+def model_size(result: Result, method: str, progress: Progress = ignore_progress) -> ModelSize:
+    """Scale up the first few voters: one of each learner for each fold."""
+    settings = result.settings
+    assert settings
+    few = min(settings.n_voters, FOLDS * len(settings.voter_kind.learners(settings.shape)))
+    of_voters = "uniform" if method in DECISIONS else method  # a rule has the run's own
+    sample = pickle.dumps(result.head(few).certified(of_voters).model(1, progress).voters)
+    scale = settings.n_voters / few / limits.MIB
+    return ModelSize(len(sample) * scale, len(zlib.compress(sample)) * scale)
+
+
+def model_file(chosen: ChosenVote) -> bytes:
+    """The saved model. One that would pass the limit is refused before it is grown.
+
+    Files that differ only in their certificate share their voters. Since voters are heavy, the
+    cache keeps only an owner's latest.
+    """
+    view, vote, store = chosen.view, chosen.vote, jobs.cache()
+    owner, regrower = view.source.owner, vote.regrower
+    assert regrower
+    admit(cost := regrower.cost())
+    which = (view.source.key, view.result.settings, type(regrower))
+    size = jobs.compute(
+        owner,
+        ("model size", which),
+        lambda progress: model_size(view.result, vote.method, progress),
+        "Sizing the model",
+    )
+    remedy = "Run the script on your own machine, use fewer or shallower voters"
+    limits.MODEL_MIB.check(size.memory, f"This model, at {size},", remedy)
+    nbytes = int(size.memory * limits.MIB)
+
+    def save(progress: Progress) -> bytes:
+        with room_for(cost, _COPIES * nbytes) as threads:
+            latest = store.get(key := (owner, "latest voters"))
+            if latest and latest.value[0] == which:
+                model = CertifiedModel.of(regrower.data, vote.certificate, latest.value[1])
+            else:
+                model = vote.model(threads, part_of(progress, 0, 0.8))
+                store.put(key, Weighed((which, model.voters), nbytes))
+            model.save(file := io.BytesIO())
+        return file.getvalue()
+
+    return jobs.compute(
+        owner,
+        ("model", view.key, chosen.method),
+        save,
+        f"Saving a model of {size}",
+        is_large=size.memory > _LARGE_MIB or cost.seconds > LARGE_SECONDS,
+        nbytes=_COPIES * nbytes,
+    )
+
+
+def predictions(
+    chosen: ChosenVote, upload: Upload, options: ReadOptions
+) -> tuple[PredictionsFile, list[Finding]]:
+    """The visitor's file with the vote, and findings about its rows. No one else sees it."""
+    view, vote = chosen.view, chosen.vote
+    data, regrower = view.result.data, vote.regrower
+    assert data and regrower
+
+    def predict(progress: Progress) -> tuple[PredictionsFile, list[Finding]]:
+        findings: list[Finding] = []
+
+        def decide(rows: pd.DataFrame) -> Answers:
+            with room_for(regrower.cost(rows.shape[0])) as threads:
+                model = vote.passing_model(threads, progress)
+                features, found = model.prepared(rows)
+                findings.extend(found)
+                return model.answers(features)
+
+        layout = ColumnLayout.of(data)
+        return predictions_file(
+            upload.open(), layout, data.classes, vote.certificate.rule, decide, options
+        ), findings
+
+    name = ("predictions", view.key, chosen.method, upload.identity, options)
+    return jobs.compute(jobs.visitor(), name, predict, "Growing the voters again, to predict")

@@ -1,1 +1,0 @@
-"""Bags, voters, fitted scikit-learn ensembles, and the scikit-learn estimators."""

@@ -1,0 +1,105 @@
+"""What a statement says of `Defer` and `Flag`."""
+
+import math
+
+import numpy as np
+
+from mvbounds.text import at_most, confidence, counted, percent, quoted, roughly
+from mvbounds.theory.proofs.base import Proof
+from mvbounds.theory.proofs.decision import DecisionProof
+from mvbounds.theory.proofs.flag import FlagProof
+
+
+def promise(proof: DecisionProof, examples: str) -> str:
+    """The first sentence, for a rule whose limit is below 100%."""
+    start = f"With {confidence(proof.delta)} confidence, this {proof.scope.predictor}"
+    limit, share = at_most(proof.limits[proof.point]), percent(proof.share)
+    if isinstance(proof, FlagProof):
+        missed, rows = proof.mistakes[proof.point], proof.tried[0]
+        return (
+            f"{start} misses at most {limit} of the class {quoted(proof.flagged_class)} among "
+            f"{examples}, and flags an estimated {share} of all cases to do so; in the held-out "
+            f"{proof.scope.unit}s it missed {percent(missed / rows)}, against "
+            f"{percent(proof.plain_misses / rows)} without the rule."
+        )
+    if not proof.threshold:
+        return f"{start} errs on at most {limit} of {examples}, and defers none."
+    return (
+        f"{start} errs on at most {limit} of the cases that it answers, which are an estimated "
+        f"{share} of all {examples}; answering every one, it would err on at most "
+        f"{at_most(proof.limits[0])}."
+    )
+
+
+def in_words(proof: DecisionProof) -> str:
+    """The rule, as a sentence."""
+    bar = f"at least {percent(proof.threshold)}"
+    bar = f"{bar} of the vote" if proof.columns is None else f"a probability of {bar}"
+    if isinstance(proof, FlagProof):
+        name = quoted(proof.flagged_class)
+        return f"It says {name} wherever that class has {bar}, and nowhere else."
+    if not proof.threshold:
+        return "It answers every case with its top class."
+    return f"It answers where its top class has {bar}, and leaves the rest to a person."
+
+
+def price(proof: DecisionProof) -> str:
+    """A flag's second limit, and what chance alone would catch."""
+    if not isinstance(proof, FlagProof) or proof.guarantee.status != "ok":
+        return ""
+    by_chance = 1 - proof.share
+    is_beaten = bool(proof.limits[proof.point] >= by_chance)
+    return (
+        f"With the same confidence, at most {at_most(proof.false_flags_limit)} of the flags are "
+        f"false alarms. Flagging as many cases at random would miss {percent(by_chance)}"
+        f"{', so the limit is no better than that' * is_beaten}."
+    )
+
+
+def shortfall(proof: DecisionProof) -> str:
+    """If the target is out of reach: that it is, and what would reach it."""
+    if proof.meets_target or proof.scope.withheld:
+        return ""
+    start = f"The target of {percent(proof.target)} is out of reach"
+    if proof.guarantee.status != "ok":
+        return f"{start}."
+    held_out = counted(proof.n_held_out, f"held-out {proof.scope.unit}")
+    return (
+        f"{start} on {held_out}, and this is the least limit that they give. "
+        f"{outlook(proof, proof.target)}"
+    )
+
+
+def outlook(proof: DecisionProof, target: float) -> str:
+    """Whether more rows would reach a target that these do not, and what that rests on."""
+    units = f"{proof.scope.unit}s"
+    if (needed := proof.rows_needed(target)) is not None:
+        best, verb = proof.best_point_with(needed), "answer" if proof.rule.may_defer else "flag"
+        return (
+            f"At the measured rates, about {roughly(needed)} held-out {units} would reach "
+            f"it{table_for(proof, needed)}. The rule would then {verb} about "
+            f"{percent(proof.curve()['share'][best])} of the cases. That is a rough projection "
+            f"from {_count_at(proof, best)}, and it may take many more {units}."
+        )
+    if proof.rules_out(target):
+        return (
+            f"At the measured rates no number of {units} would reach it: it takes a "
+            f"{proof.scope.predictor} that errs less."
+        )
+    best = int(np.nanargmin(proof.curve()["measured"]))
+    return (
+        f"The least measured rate, {_count_at(proof, best)}, is not below the target either, but "
+        f"these {units} are too few to tell whether more would reach it."
+    )
+
+
+def table_for(proof: Proof, scored_rows: int) -> str:
+    """A clause on the size of table that would give so many scored rows, if that is known."""
+    if (size := proof.scope.table_size) is None:
+        return ""
+    needed = roughly(math.ceil(scored_rows / proof.n_rows * size))
+    return f", which means a table of about {needed} {proof.scope.unit}s in place of {size:,}"
+
+
+def _count_at(proof: DecisionProof, point: int) -> str:
+    return f"{counted(proof.mistakes[point], 'mistake')} in {proof.tried[point]:,}"

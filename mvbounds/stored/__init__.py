@@ -1,0 +1,1 @@
+"""What users keep: the schema of each file, and the migrations that open earlier ones."""

@@ -1,1 +1,0 @@
-"""Certificates: a vote's guarantee, and all that it rests on."""

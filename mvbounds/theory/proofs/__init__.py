@@ -1,0 +1,1 @@
+"""The numbers of a certificate, for each kind of vote."""

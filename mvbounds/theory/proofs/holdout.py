@@ -1,0 +1,74 @@
+"""The proof of one fixed predictor, from its mistakes on rows that chose nothing."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mvbounds.theory.bounds.bound import Bound
+from mvbounds.theory.bounds.holdout import upper_limit
+from mvbounds.theory.proofs.base import Proof
+from mvbounds.theory.votes.pairs import Floats
+from mvbounds.theory.votes.scope import Scope
+from mvbounds.theory.votes.tally import check_weights
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class HoldOutProof(Proof):
+    """The exact Clopper–Pearson limit on a predictor's error."""
+
+    counts: NDArray[np.int64]  # true classes × predicted classes
+    classes: NDArray[Any]
+    delta: float
+    scope: Scope = field(default=Scope())
+    weights: Floats = field(default_factory=lambda: check_weights([1], 1))
+    names: tuple[str, ...] = ("model",)
+    delta_parts: int = 1
+
+    @property
+    def n_rows(self) -> int:
+        return int(self.counts.sum())
+
+    @property
+    def scored_rows(self) -> int:
+        return self.n_rows
+
+    @property
+    def error(self) -> float:
+        return self.mistakes / self.n_rows
+
+    @property
+    def may_be_chance(self) -> bool:
+        """Whether the true error may be that of guessing among the classes."""
+        return self._projected(1, self.delta) >= 1 - 1 / max(len(self.classes), 2)
+
+    @property
+    def counts_whole_vote(self) -> bool:
+        return True
+
+    @property
+    def counts_own_mistakes(self) -> bool:
+        return True
+
+    @property
+    def mistakes(self) -> int:
+        return self.n_rows - int(self.counts.trace())
+
+    def _bound(self, delta: float) -> Bound:
+        if (value := self._projected(1, delta)) < 1:
+            return Bound("holdout", "Hold-out", value, "ok")
+        return Bound("holdout", "Hold-out", 1.0, "vacuous", "Too few held-out rows are right.")
+
+    def _projected(self, growth: float, delta: float) -> float:
+        if math.isinf(growth):
+            return self.error
+        return upper_limit(self.mistakes * growth, self.n_rows * growth, delta)
+
+    def _limits_by_class(self, delta: float) -> list[float]:
+        pairs = zip(self.counts.sum(axis=1), self.counts.diagonal(), strict=True)
+        return [upper_limit(rows - found, rows, delta) for rows, found in pairs]
+
+    def _confusion(self) -> NDArray[np.int64]:
+        return self.counts
