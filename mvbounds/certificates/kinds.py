@@ -83,7 +83,7 @@ class Certificate(Described, Proof):
         >>> mvbounds.run("moons", n_voters=10).certificate().tightest(["fo", "tnd"]).label
         'FO, the lowest of 2 at δ/2 each'
         """
-        return self.quoting(bound_ids).guarantee
+        return self.lowest(bound_ids)
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Write the guarantee in plain words to one HTML file, which works offline.

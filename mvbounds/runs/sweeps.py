@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from mvbounds.certificates.certify import certify_quietly
-from mvbounds.exceptions import InputError, check_delta
+from mvbounds.exceptions import InputError, check_delta, check_share
 from mvbounds.progress import Progress, ignore_progress, part_of
 from mvbounds.runs.result import Result
 from mvbounds.runs.settings import Settings, sizes_up_to
@@ -55,6 +55,8 @@ class Sweep:
         """Refuse a value that no run of this kind of voter takes."""
         if self.setting == "delta":
             check_delta(value)
+        elif self.setting == "labelled_share":  # which the sweep of rows moves too
+            check_share(value, "Each share of the training rows", one=True)
         else:
             Settings(kind=kind, **{self.setting: value})
 

@@ -81,13 +81,15 @@ def model_parts(content: bytes, trusted: set[str]) -> dict[str, Any]:
         finding = Finding("other release", "unanswered", detail=detail)
         scope = model.certificate.scope.with_findings([finding])
         model.certificate = changed(model.certificate, scope=scope)
-    warn_if_unanswered(model.certificate, 5)
+    warn_if_unsafe(model.certificate, 5)
     return vars(model)
 
 
-def warn_if_unanswered(certificate: Certificate, stacklevel: int = 3) -> None:
-    """Say, as a stored model is opened, that its guarantee stands beside a warning."""
-    announce((f for f in certificate.findings if f.consequence == "unanswered"), stacklevel)
+def warn_if_unsafe(certificate: Certificate, stacklevel: int = 3) -> None:
+    """Say, as a stored model is opened, that its guarantee is withheld or may be false."""
+    withheld = certificate.scope.withheld
+    unsafe = (f for f in certificate.findings if f.consequence == "unanswered" or f == withheld)
+    announce(unsafe, stacklevel)
 
 
 def _as_record(kind: str, made: Any) -> dict[str, Any]:

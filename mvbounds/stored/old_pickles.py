@@ -48,7 +48,7 @@ def _stand_in(module: str, name: str) -> type:
     if not (kind := _PATHS[module].get(name)):
         raise AttributeError(name)
     from mvbounds.stored.migrations import upgraded, upgraded_estimator
-    from mvbounds.stored.model_file import warn_if_unanswered
+    from mvbounds.stored.model_file import warn_if_unsafe
     from mvbounds.stored.model_schema import KINDS, RECORDS
 
     is_a_model = kind == "model" or kind not in RECORDS
@@ -62,7 +62,7 @@ def _stand_in(module: str, name: str) -> type:
         vars(self).update(state)
         object.__setattr__(self, "__class__", today)
         if is_a_model and (certificate := state.get("certificate") or state.get("certificate_")):
-            warn_if_unanswered(certificate)
+            warn_if_unsafe(certificate)
 
     return type(name, (today,), {"__setstate__": migrate})
 

@@ -192,7 +192,10 @@ def test_a_saved_model_predicts_and_still_promises_nothing(path, tmp_path, capsy
     model, new, out = (str(tmp_path / name) for name in ("model", "new.csv", "out.csv"))
     assert main(["run", str(path), *FLAGS, "--json", "--method", "holdout", "--save", model]) == 0
     assert_no_limit(json.loads(capsys.readouterr().out))
-    assert_no_limit(mvbounds.load_model(model).certificate.to_dict())
+    with pytest.warns(mvbounds.GuaranteeWarning) as said:
+        certificate = mvbounds.load_model(model).certificate
+    assert [str(warning.message) for warning in said] == [certificate.scope.withheld.warning]
+    assert_no_limit(certificate.to_dict())
     clustered(seed=1).to_csv(new, index=False)
     for command in (["predict", model, new, "--out", out], ["check", model, new]):
         assert main(command) == 0

@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import binom
 
 import mvbounds
-from tests.helpers import unpickled
+from tests.helpers import clustered, unpickled
 
 
 def draw(rows, seed):
@@ -53,3 +53,16 @@ def test_a_pickle_of_release_1_0_with_categories_warns(name, tmp_path):
     model.save(tmp_path / "model.skops")
     with pytest.warns(mvbounds.GuaranteeWarning, match="Train the model again"):
         mvbounds.load_model(tmp_path / "model.skops")
+
+
+@pytest.mark.filterwarnings("ignore::mvbounds.GuaranteeWarning")
+def test_a_contradiction_names_declared_independence_or_an_own_bound_as_a_cause():
+    old, new = (clustered(seed=seed) for seed in (0, 1))
+    result = mvbounds.run((old.drop(columns="label"), old["label"]), 7, groups=False, n_jobs=1)
+    check = result.model("holdout").check(new.drop(columns="label"), new["label"])
+    assert check.contradicted
+    assert "declared independent, and may not be" in check.statement
+
+    rule = mvbounds.BoundRule("mine", lambda evidence, delta: 0.001)
+    own = mvbounds.run(draw(500, 0), 7, bounds=[rule], n_jobs=1).model("uniform", quote=["mine"])
+    assert "Your own bound may be false" in own.check(*draw(500, 1)).statement

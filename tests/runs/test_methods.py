@@ -81,6 +81,20 @@ def test_mtnd_takes_the_place_of_tnd_at_no_cost_in_delta():
     assert alone.certificate("tightest").guarantee == alone.certificate("mtnd").guarantee
 
 
+def test_a_second_pick_pays_for_both_and_claims_to_be_the_lowest_of_neither():
+    votes = make_votes(rows=20_000, errors=[0.2] * 9, classes=10, scored=1)
+    picked = mvbounds.result_from_votes(votes).certificate("uniform", quote=["fo", "c2", "tnd"])
+    again = picked.tightest(["fo"])
+    assert again.value == mvbounds.certify(votes, "uniform", 0.05 / 3).bounds["fo"].value
+    assert again.value > picked.guarantee.value
+    assert again.label == "FO, at δ/3"
+
+
+def test_a_sweep_of_rows_names_no_other_sweep_when_it_refuses_a_value():
+    with pytest.raises(InputError, match=r"^Each share of the training rows .* not 7"):
+        mvbounds.sweep("moons", "rows", [0.5, 7])
+
+
 @pytest.mark.parametrize(
     "start",
     [

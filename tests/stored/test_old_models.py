@@ -110,6 +110,14 @@ def test_an_unanswered_warning_is_given_each_time_that_a_model_is_opened(name):
 
 
 @pytest.mark.parametrize("name", ["warned.skops", "independent.skops"])
+def test_a_contradiction_is_put_down_to_the_warning_first(name):
+    model, X = opened(name), new_rows("patients-new.csv")
+    check = model.check(X, model.classes[(model.predict(X) == model.classes[0]).astype(int)])
+    assert check.contradicted
+    assert ("carries a warning" in check.statement) == ("warned" in name)
+
+
+@pytest.mark.parametrize("name", ["warned.skops", "independent.skops"])
 @pytest.mark.parametrize("is_saved_again", [False, True])
 def test_predict_repeats_an_unanswered_warning(name, is_saved_again, tmp_path, capsys):
     path, out = FOLDER / name, tmp_path / "out.csv"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mvbounds.text import at_most, counted, listing, percent, quoted
-from mvbounds.theory.proofs.base import is_mostly_missed
+from mvbounds.theory.proofs.base import Proof, is_mostly_missed
 from mvbounds.theory.proofs.defer import DeferProof
 from mvbounds.theory.proofs.flag import FlagProof
 from mvbounds.theory.proofs.recount import Claim, Recount
@@ -17,7 +17,7 @@ def verdict(recount: Recount, unit: str, unlabelled: int, strangers: Sequence[An
     proof = recount.proof
     sentences = [*_on_claims(recount, unit), *_on_classes(recount, unit)]
     if recount.is_contradicted:
-        sentences.append("These rows are probably unlike those that the certificate was made on.")
+        sentences.append(_cause(proof))
     if isinstance(proof, DeferProof):
         found = f"It answers {percent(recount.answered / recount.rows)} of these {unit}s"
         sentences.append(
@@ -31,6 +31,19 @@ def verdict(recount: Recount, unit: str, unlabelled: int, strangers: Sequence[An
     if strangers:
         sentences.append(f"The model has no class {listing(strangers)}, so such rows are mistakes.")
     return " ".join(sentences)
+
+
+def _cause(proof: Proof) -> str:
+    unlike = "rows are probably unlike those that the certificate was made on."
+    if any(f.consequence in ("unanswered", "overruled") for f in proof.scope.bearing):
+        return f"The certificate carries a warning, which may be the cause. If not, these {unlike}"
+    if proof.scope.declared_independent:
+        return (
+            f"The old rows were declared independent, and may not be. If they are, these {unlike}"
+        )
+    if not proof.is_proved:
+        return f"Your own bound may be false. If it is not, these {unlike}"
+    return f"These {unlike}"
 
 
 def _on_claims(recount: Recount, unit: str) -> Iterator[str]:

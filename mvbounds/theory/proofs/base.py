@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, Self
 
@@ -105,6 +106,14 @@ class Proof(ABC):
     def bounds(self) -> dict[str, Bound]:
         """Every bound on this vote, by id. Each holds on its own."""
         return {self.guarantee.id: self.guarantee}
+
+    def lowest(self, bound_ids: Iterable[str] | None) -> Bound:
+        """A second pick pays for the first too, but need not be the lowest of all that were met."""
+        again = self.quoting(bound_ids)
+        if again is self or self.delta_parts == 1:
+            return again.guarantee
+        label = f"{self.bounds[again.guarantee.id].label}, at δ/{again.delta_parts}"
+        return replace(again.guarantee, label=label)
 
     def quoting(self, bound_ids: Iterable[str] | None) -> Self:
         """The same vote, whose guarantee is the least of these bounds."""
