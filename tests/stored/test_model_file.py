@@ -251,7 +251,8 @@ def test_columns_with_two_levels_train_save_and_predict():
         models = [run((X, data.y), 2).model()]
         models.append(mvbounds.MajorityVoteClassifier(None, 2).fit(X, data.y).model_)
     for model in models:
-        again = load_model(file(saved(model)))
+        with pytest.warns(GuaranteeWarning, match="no guarantee"):
+            again = load_model(file(saved(model)))
         assert again.certificate.findings == model.certificate.findings
         with warnings.catch_warnings(action="ignore"):
             assert (again.predict(new) == model.predict(new)).all()
