@@ -70,7 +70,7 @@ with st.expander("Read the script"):
 
 if model_card and not vote.certificate.meets_target:
     with model_card, safe_text.errors_in_place():
-        vote.check_target()
+        vote.certificate.check_target()
     st.stop()
 if model_card:
     with model_card:

@@ -10,12 +10,14 @@ import pandas as pd
 from mvbounds.checks.dependence import examine, naming_keys
 from mvbounds.checks.finding import DEPENDENCE, Finding, about, in_order, key_name
 from mvbounds.checks.given_test import examine_both
+from mvbounds.checks.identifiers import identifiers_among
 from mvbounds.checks.rows import Integers, Rows, group_keys, index_columns
 from mvbounds.checks.telling_identifiers import telling_identifiers
 from mvbounds.datasets.catalog import DATASETS, is_bundled
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.datasets.given_test import GivenTest
-from mvbounds.datasets.sparse_rows import row_keys, stack
+from mvbounds.datasets.inputs import Inputs
+from mvbounds.datasets.sparse_rows import row_keys
 from mvbounds.exceptions import InputError
 
 _SURE = 1e-4
@@ -43,8 +45,9 @@ def _made_dependent(data: Dataset) -> list[Finding]:
 def without_identifiers(data: Dataset) -> tuple[Dataset, Rows]:
     """Those that the user named as features stay, as do a sparse table's. The checks see none."""
     rows = data.rows()
-    if not (names := rows.identifiers):
-        return data, rows
+    found = identifiers_among(data.X) if data.text_names else rows.identifiers
+    if not (names := [name for name in found if name not in data.text_names]):
+        return data, _seen_by_checks(data, rows)
     if data.has_named_features or data.sparse_names:
         findings = telling_identifiers(rows, "overruled" if data.has_named_features else "withheld")
     else:
@@ -52,7 +55,8 @@ def without_identifiers(data: Dataset) -> tuple[Dataset, Rows]:
             data.leaving_out(names),
             [Finding("identifier", "note", names=tuple(names))],
         )
-    return replace(data, findings=in_order([*data.findings, *findings])), rows.without(names)
+    data = replace(data, findings=in_order([*data.findings, *findings]))
+    return data, _seen_by_checks(data, rows.without(names))
 
 
 def with_findings(
@@ -66,7 +70,7 @@ def with_findings(
     if not (name := key_name(ours)):
         return replace(data, findings=findings)
     if not data.sparse_names:
-        data = data.leaving_out(naming_keys(rows, ours))
+        data = data.leaving_out([key for key in naming_keys(rows, ours) if key not in data.text_names])
     groups_found = pd.Series(groups, name=name)
     return replace(data, findings=findings, groups=groups_found, unused_columns=data.beside)
 
@@ -84,7 +88,7 @@ def checked_with_test(
             "must be separate ones."
         )
     if data.is_declared_independent or is_independent:
-        found = examine(rows := _seen_by_checks(data), _users_groups(data))
+        found = examine(rows := without_identifiers(data)[1], _users_groups(data))
         ours = about(found.findings, "training rows")
         return with_findings(replace(data, test=test), rows, ours, found.groups)
     both, size, groups = _stacked(data, test, columns), len(data.y), data.group_codes
@@ -92,9 +96,7 @@ def checked_with_test(
         groups = np.append(groups, groups.max() + 1 + np.arange(len(test.label_codes)))
     groups, counted, findings = examine_both(both, size, groups)
     name = key_name(finding for finding in findings if finding.bears_on(test_rows=True))
-    test = GivenTest(
-        test.matrix[counted], test.label_codes[counted], test.classes, name or test.groups
-    )
+    test = replace(test.take(counted), groups=name or test.groups)
     return with_findings(replace(data, test=test), both, findings, groups)
 
 
@@ -108,21 +110,27 @@ def _users_groups(data: Dataset) -> Any:
     return False if data.is_declared_independent else data.group_codes
 
 
-def _seen_by_checks(data: Dataset) -> Rows:
-    return (rows := data.rows()).without(rows.identifiers)
+def _seen_by_checks(data: Dataset, rows: Rows) -> Rows:
+    """Free text that hardly ever repeats would hide that all else in two rows is the same."""
+    return rows.without([name for name in rows.identifiers if name in data.text_names])
 
 
 def _copies_training(data: Dataset, test: GivenTest) -> bool:
     """Fresh rows equal a training row about as often as the training rows equal each other."""
     ours, theirs = (
-        row_keys(rows)
+        row_keys(rows.matrix)
         if data.sparse_names
-        else pd.util.hash_pandas_object(pd.DataFrame(rows), index=False)
-        for rows in (data.matrix, test.matrix)
+        else pd.util.hash_pandas_object(_as_frame(data, rows), index=False)
+        for rows in (data.inputs, test.inputs)
     )
     return bool(
         theirs.isin(ours).all() and ours.duplicated(keep=False).mean() ** len(theirs) < _SURE
     )
+
+
+def _as_frame(data: Dataset, rows: Inputs) -> pd.DataFrame:
+    table = pd.DataFrame(rows.matrix, columns=data.encoder.columns)
+    return table.join(pd.DataFrame(rows.texts))[data.feature_names] if rows.texts else table
 
 
 def _stacked(data: Dataset, test: GivenTest, columns: dict[str, pd.Series]) -> Rows:
@@ -137,9 +145,9 @@ def _stacked(data: Dataset, test: GivenTest, columns: dict[str, pd.Series]) -> R
         known = pd.concat(parts, ignore_index=True)
         return known.set_axis(known.index + start).reindex(range(sum(sizes)))
 
-    X = stack([data.matrix, test.matrix])
+    X = (inputs := Inputs.stacked([data.inputs, test.inputs])).matrix
     if not data.sparse_names:
-        X = pd.DataFrame(X, columns=data.feature_names)
+        X = _as_frame(data, inputs)
         texts = [name for name, kind in data.X.dtypes.items() if kind.kind not in "biuf"]
         X = X.assign(**{name: column(name) for name in texts if name in columns})
     beside = {name: column(name) for name in sides[0] | sides[1] if name not in data.feature_names}

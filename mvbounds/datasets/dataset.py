@@ -13,12 +13,14 @@ from scipy import sparse
 from mvbounds import limits, text
 from mvbounds.caching import cached_property
 from mvbounds.checks.finding import DEPENDENCE, Finding, in_order, notes_of, warnings_of
+from mvbounds.checks.free_text import free_text_among
 from mvbounds.checks.rows import Rows, named_groups
 from mvbounds.datasets.equal_rows import kept_note, repeats
-from mvbounds.datasets.features import Encoder, as_pandas, gap_notes, unnamed_among
+from mvbounds.datasets.features import Encoder, as_pandas, gap_notes, text_note, unnamed_among
 from mvbounds.datasets.given_test import GivenTest
 from mvbounds.datasets.groups import group_name, labels_in_row_order, number_groups, separate_groups
-from mvbounds.datasets.sparse_rows import as_sparse, hashed_parts, row_keys
+from mvbounds.datasets.inputs import Inputs
+from mvbounds.datasets.sparse_rows import as_sparse, row_keys
 from mvbounds.display import Described, as_warnings
 from mvbounds.exceptions import InputError
 from mvbounds.text import counted, json_value, quoted, with_text_names
@@ -35,7 +37,8 @@ class Dataset(Described):
     Parameters
     ----------
     X : DataFrame, array-like or sparse matrix of shape (rows, features)
-        The features: numbers, categories or dates, with any gaps. A sparse matrix stays sparse.
+        The features: numbers, categories, dates or free text, with any gaps. A sparse matrix
+        stays sparse.
     y : Series or array-like of shape (rows,)
         Each row's class.
     name : str
@@ -155,7 +158,7 @@ class Dataset(Described):
         return replace(
             self,
             X=pd.DataFrame(self.X.toarray(), columns=self.feature_names),
-            test=self.test and replace(self.test, matrix=self.test.matrix.toarray()),
+            test=self.test and replace(self.test, inputs=Inputs(self.test.matrix.toarray())),
         )
 
     def _description(self) -> tuple[list[str], Any]:
@@ -192,8 +195,13 @@ class Dataset(Described):
         return (
             Encoder(self.sparse_names, {}, is_sparse=True)
             if self.sparse_names
-            else Encoder.of(self.X, self.given_columns)
+            else Encoder.of(self.X, self.given_columns, self.text_names)
         )
+
+    @cached_property
+    def text_names(self) -> tuple[str, ...]:
+        """The features that hold free text, which only the blended vote reads."""
+        return () if self.sparse_names else tuple(free_text_among(self.X))
 
     @cached_property
     def matrix(self) -> Any:
@@ -201,18 +209,28 @@ class Dataset(Described):
         return self.X if self.sparse_names else self.encoder.transform(self.X)
 
     @cached_property
+    def inputs(self) -> Inputs:
+        """`matrix`, with the free text."""
+        return self.encoder.inputs(self.X, self.matrix)
+
+    def part(self, rows: NDArray[np.intp]) -> GivenTest:
+        """Some of the rows, as test rows."""
+        return GivenTest(self.inputs, self.label_codes, self.classes, self.row_index).take(rows)
+
+    @cached_property
     def digest(self) -> str:
         """A SHA-256 of every value and name, whatever file they came from."""
         layout = (self.feature_names, self.encoder.categories, self.y.name, self.classes.tolist())
         digest = hashlib.sha256(repr(layout).encode())
-        for part in hashed_parts(self.matrix):
+        for part in self.inputs.hashed_parts():
             digest.update(part)
         digest.update(self.label_codes.astype("<i4").data)
         if self.group_codes is not None:
             digest.update(self.group_codes.astype("<i8").data)
         if self.test:
-            for part in (*hashed_parts(self.test.matrix), self.test.label_codes.astype("<i4").data):
+            for part in self.test.inputs.hashed_parts():
                 digest.update(part)
+            digest.update(self.test.label_codes.astype("<i4").data)
         return digest.hexdigest()
 
     @cached_property
@@ -332,19 +350,23 @@ class Dataset(Described):
         """The same rows, where these columns are no features."""
         if not names:
             return self
+        if test := self.test:
+            matrix = test.matrix[:, ~pd.Index(self.encoder.columns).isin(names)]
+            texts = {name: each for name, each in test.inputs.texts.items() if name not in names}
+            test = replace(test, inputs=Inputs(matrix, texts))
         return replace(
             self,
             X=self.X.drop(columns=names),
             unused_columns=self.unused_columns | {name: self.X[name] for name in names},
             given_columns=self.given_columns or tuple(self.X.columns),
-            test=self.test
-            and replace(self.test, matrix=self.test.matrix[:, ~self.X.columns.isin(names)]),
+            test=test,
         )
 
     @property
     def all_notes(self) -> list[str]:
         """What was assumed, and the findings that are mere notes."""
-        return list(dict.fromkeys([*self.notes, *notes_of(self.findings)]))
+        of_text = [text_note(self.text_names)] if self.text_names else []
+        return list(dict.fromkeys([*self.notes, *of_text, *notes_of(self.findings)]))
 
     def without_equal_rows(self) -> "Dataset":
         """Drop each row that repeats an earlier one, label and all.

@@ -17,6 +17,7 @@ from mvbounds import limits
 from mvbounds.caching import cached_property
 from mvbounds.checks.finding import Finding, announce
 from mvbounds.checks.new_rows import are_mostly_new
+from mvbounds.datasets.inputs import Inputs
 from mvbounds.datasets.sparse_rows import as_sparse
 from mvbounds.exceptions import InputError, as_list
 from mvbounds.text import counted, listing, loose_spelling, quoted, with_text_names
@@ -36,10 +37,15 @@ class Encoder:
     novelty: dict[str, float] = field(default_factory=dict)
     is_sparse: bool = False
     given: tuple[str, ...] = ()  # all the columns that training came with, if some were left out
+    texts: tuple[str, ...] = ()  # the columns of free text, which are not among `columns`
 
     @classmethod
-    def of(cls, features: pd.DataFrame, given: tuple[str, ...] = ()) -> "Encoder":
+    def of(
+        cls, features: pd.DataFrame, given: tuple[str, ...] = (), texts: tuple[str, ...] = ()
+    ) -> "Encoder":
         features = with_text_names(features)
+        if texts:
+            given, features = given or tuple(features.columns), features.drop(columns=list(texts))
         categories = {
             name: _categories(column)
             for name, column in features.items()
@@ -47,7 +53,7 @@ class Encoder:
         }
         counts = {name: features[name].value_counts() for name in categories}
         novelty = {name: float((n == 1).sum() / max(n.sum(), 1)) for name, n in counts.items()}
-        return cls(tuple(features.columns), categories, novelty, given=given)
+        return cls(tuple(features.columns), categories, novelty, given=given, texts=texts)
 
     @cached_property
     def spellings(self) -> dict[int, NDArray[np.intp]]:
@@ -76,18 +82,9 @@ class Encoder:
 
     def encode(self, features: Any) -> tuple[Any, list[Finding]]:
         """Columns are matched by name. A category that was never seen counts as missing."""
-        features = as_pandas(features)
         if self.is_sparse:
-            return self._sparse(features), []
-        if not isinstance(features, pd.DataFrame):
-            features = pd.DataFrame(as_dense(features))
-            for names in (self.columns, self.given):
-                if features.shape[1] == len(names):
-                    features.columns = list(names)
-        features = with_text_names(features)
-        absent = [name for name in self.columns if name not in features]
-        if absent:
-            raise InputError(f"These rows lack the feature columns {listing(absent)}.")
+            return self._sparse(as_pandas(features)), []
+        features = self._named(features, self.columns)
         matrix = np.empty((len(features), len(self.columns)), np.float32)
         for position, name in enumerate(self.columns):
             matrix[:, position] = self._numbers(name, features[name])
@@ -103,6 +100,25 @@ class Encoder:
                     Finding("new categories", "withheld", name, rows=unknown, names=unseen)
                 )
         return matrix, findings
+
+    def inputs(self, features: Any, matrix: Any) -> Inputs:
+        """The encoded rows, with their free text. A gap is an empty text."""
+        if not self.texts:
+            return Inputs(matrix)
+        table = self._named(features, self.texts)
+        texts = (table[name].astype("str").fillna("").str.normalize("NFC") for name in self.texts)
+        return Inputs(matrix, {text.name: text.to_numpy(object) for text in texts})
+
+    def _named(self, features: Any, needed: tuple[str, ...]) -> pd.DataFrame:
+        if not isinstance(features := as_pandas(features), pd.DataFrame):
+            features = pd.DataFrame(as_dense(features))
+            for names in (self.columns, self.given):
+                if features.shape[1] == len(names):
+                    features.columns = list(names)
+        features = with_text_names(features)
+        if absent := [name for name in needed if name not in features]:
+            raise InputError(f"These rows lack the feature columns {listing(absent)}.")
+        return features
 
     def unclear_spellings(self, name: str, column: pd.Series) -> list[Finding]:
         """Numbers, or values padded otherwise, that could each be several categories."""
@@ -242,6 +258,13 @@ def _holds_only(column: pd.Series, kind: type) -> bool:
     if column.dtype != object or not len(values := column.dropna()):
         return False
     return all(isinstance(value, kind) and not isinstance(value, bool) for value in values)
+
+
+def text_note(names: Iterable[str]) -> str:
+    return (
+        f"Read as free text: {listing(names)}. Only the blended vote reads it, and its saved model "
+        "holds the words that come in two rows or more."
+    )
 
 
 def gap_notes(table: pd.DataFrame) -> list[str]:

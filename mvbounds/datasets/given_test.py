@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mvbounds.datasets.inputs import Inputs
 from mvbounds.exceptions import InputError
 from mvbounds.text import listing, loose_spelling
 from mvbounds.theory.votes.codes import Codes
@@ -16,10 +17,19 @@ from mvbounds.theory.votes.codes import Codes
 class GivenTest:
     """Rows as voters take them, and labels as positions in `classes`: the table's, then others."""
 
-    matrix: Any
+    inputs: Inputs
     label_codes: Codes
     classes: NDArray[Any]
+    index: pd.Index  # what each row was called in its own table
     groups: str | None = None  # the name of the groups of which each row stands for one
+
+    @property
+    def matrix(self) -> Any:
+        return self.inputs.matrix
+
+    def take(self, rows: Any) -> "GivenTest":
+        parts = self.inputs.take(rows), self.label_codes[rows], self.classes, self.index[rows]
+        return GivenTest(*parts, self.groups)
 
 
 def places_among(labels: list[Any], classes: NDArray[Any]) -> NDArray[np.intp]:

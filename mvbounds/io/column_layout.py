@@ -59,6 +59,9 @@ class ColumnLayout:
     # By column: "percentages", "times" (in hours), "durations" (in days) or "thousands".
     written_as: dict[str, str] = field(default_factory=dict)
     largest: dict[str, float] = field(default_factory=dict)  # absolute value, by column of numbers
+    # Further columns, which are read as they are written if the rows have them. Each comes with
+    # its values, such as “?”, that are known not to be gaps.
+    texts: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, data: Dataset) -> "ColumnLayout":
@@ -77,17 +80,17 @@ class ColumnLayout:
                 missing_labels=missing,
                 encoding=notation.get("encoding"),
             )
-        categories = data.encoder.categories
+        categories, X = data.encoder.categories, data.X.drop(columns=list(data.text_names))
         kinds = tuple(
             "category" if name in categories else "date" if _holds_dates(column) else "number"
-            for name, column in data.X.items()
+            for name, column in X.items()
         )
         grouped = (name for name in notation.get("point_grouped", ()) if name in data.X)
         sizes = np.fmax(np.fmax.reduce(data.matrix), -np.fmin.reduce(data.matrix))
-        described = zip(data.X.columns, kinds, np.nan_to_num(sizes).tolist(), strict=True)
+        described = zip(X.columns, kinds, np.nan_to_num(sizes).tolist(), strict=True)
         durations = {name: "durations" for name, kind in data.X.dtypes.items() if kind.kind == "m"}
         return cls(
-            tuple(data.X.columns),
+            tuple(X.columns),
             kinds,
             dict(categories),
             str(data.y.name),
@@ -104,7 +107,19 @@ class ColumnLayout:
             encoding=notation.get("encoding"),
             written_as=notation.get("written_as", {}) | durations,
             largest={name: size for name, kind, size in described if kind == "number"},
+            texts=dict.fromkeys(data.text_names, ()),
         )
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """`names` and `texts`. With any text, they are in the order of the file, if it is known."""
+        both = (*self.names, *self.texts)
+        in_file = tuple(name for name in self.file_columns if name in both) if self.texts else ()
+        return in_file if len(in_file) == len(both) else both
+
+    def _by_position(self, count: int, file: str) -> list[str]:
+        features = self.names if count == len(self.names) else self.features
+        return names_by_position(count, features, self.file_columns, self.target, file)
 
     def read(self, source: PathOrFile, options: ReadOptions) -> Sheet:
         """A later file's table, in training's encoding where that applies."""
@@ -120,7 +135,7 @@ class ColumnLayout:
                 f"The rows in {quoted(file)} may be one column of numbers with decimal commas. If "
                 "so, set the separator to “;”. If not, put a name above each column."
             )
-        names = names_by_position(count, self.names, self.file_columns, self.target, file)
+        names = self._by_position(count, file)
         if names == list(sheet.columns):
             return sheet
         renamed = dict(zip(sheet.columns, names, strict=True))
@@ -160,7 +175,8 @@ class ColumnLayout:
         columns = given | {name: given[theirs] for name, theirs in found.items()}
         columns |= {name: pd.Series(0.0, index=range(sheet.n_rows)) for name in absent}
         reader = self._reader(replace(sheet, columns=columns), options)
-        rows = pd.DataFrame({name: self._read(reader, name) for name in self.names})
+        read = {name: self._read(reader, name) for name in self.features if name in columns}
+        rows = pd.DataFrame(read, pd.RangeIndex(sheet.n_rows))
         self.check_sizes(rows, reader.forms)
         for name in self.categories:
             if is_text(columns[name]):
@@ -170,7 +186,7 @@ class ColumnLayout:
                     f"In {quoted(name)}, new categories count as missing: {listing(unseen)}."
                 )
         notes += [*self._unused(sheet, found.values()), *reader.notes, *gap_notes(rows)]
-        if self.groups and self.groups in given and self.groups not in self.names:
+        if self.groups and self.groups in given and self.groups not in read:
             rows[self.groups] = identifiers(given[self.groups])
         return with_forms(rows, reader.forms), notes
 
@@ -242,9 +258,9 @@ class ColumnLayout:
         """A frame's names, with training's in the place of repeated ones or of 0, 1, 2."""
         labels, count = list(map(column_name, frame.columns)), frame.shape[1]
         is_unnamed = labels in (numbered_names(count), list(map(str, range(count))))
-        are_ours = set(labels) >= set(self.names)
+        are_ours = set(labels) >= set(self.names or self.texts)
         if is_unnamed and not are_ours and (self.from_file or count == len(self.names)):
-            return names_by_position(count, self.names, self.file_columns, self.target, "X")
+            return self._by_position(count, "X")
         known = {_key(name) for name in (*self.names, *self.file_columns)}
         met: Counter[str] = Counter()
         for position, label in enumerate(labels):
@@ -304,9 +320,9 @@ class ColumnLayout:
 
     def _find(self, given: list[str]) -> dict[str, str]:
         """For each feature that is there, its name among the given ones."""
-        exact, ours = set(given), set(self.names)
+        exact, ours = set(given), set(self.features)
         loose = {_key(name): name for name in given if name not in ours}
-        found = {n: n if n in exact else loose.get(_key(n)) for n in self.names}
+        found = {n: n if n in exact else loose.get(_key(n)) for n in self.features}
         return {name: theirs for name, theirs in found.items() if theirs is not None}
 
     def _reader(self, sheet: Sheet, options: ReadOptions) -> ColumnReader:
@@ -326,6 +342,8 @@ class ColumnLayout:
         return {name for name, kind in zip(self.names, self.kinds, strict=True) if kind == "date"}
 
     def _read(self, reader: ColumnReader, name: str) -> pd.Series:
+        if name in self.texts:
+            return unguarded(reader.categories(name, self.texts[name]), self.texts[name])
         if name in self.categories:
             known = {category.strip() for category in self.categories[name]}
             if name in self.with_gaps:  # so an empty cell is one of them

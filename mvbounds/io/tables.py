@@ -8,6 +8,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from mvbounds.checks.finding import Finding, notes_of
+from mvbounds.checks.free_text import is_free_text
 from mvbounds.checks.identifiers import is_identifier
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.datasets.equal_rows import kept_note
@@ -328,6 +329,8 @@ def _useful(
     for name, column in table.items():
         if is_empty(column):
             empty.append(name)
+        elif is_free_text(name, column.take(labelled) if has_unlabelled else column):
+            continue
         if is_identifier(name, column) or (
             has_unlabelled and is_identifier(name, column.take(labelled))
         ):
@@ -343,6 +346,7 @@ def _useful(
 
 def _describe(table: pd.DataFrame) -> list[str]:
     notes = []
-    if categories := list(table.select_dtypes("category").columns):
+    words = table.select_dtypes("category")
+    if categories := [name for name in words if not is_free_text(name, words[name])]:
         notes.append(f"Read as categories: {listing(categories)}.")
     return notes + gap_notes(table)

@@ -17,6 +17,7 @@ from mvbounds.checks.rows import Rows
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.datasets.features import Encoder, as_dense, as_pandas
 from mvbounds.datasets.groups import labels_in_row_order, separate_groups
+from mvbounds.datasets.inputs import Inputs
 from mvbounds.datasets.ranges import Ranges
 from mvbounds.display import Described, as_warnings
 from mvbounds.exceptions import InputError, as_list, own_errors
@@ -28,9 +29,10 @@ from mvbounds.models.labelled_rows import Check, check_against, class_positions
 from mvbounds.theory.votes.decision_rule import MAJORITY, Answers, Ballots
 from mvbounds.theory.votes.pairs import Floats
 from mvbounds.theory.votes.tally import class_weights
+from mvbounds.training.blend import blended
 from mvbounds.training.learner_output import count_rows
 from mvbounds.training.threads import in_threads
-from mvbounds.training.voter import PooledVoter, Voter, single_voters, take
+from mvbounds.training.voter import single_voters, take
 
 _TIE_BREAK = 1e-9  # added to the winner of a tie, so that its share is the greatest
 
@@ -57,7 +59,8 @@ class CertifiedModel(Described):
     classes: NDArray[Any]
     encoder: Encoder | None = field(repr=False)  # None if the voters take rows as they are
     # The voters or, for a model that keeps none, a function that grows them and asks them.
-    voters: Sequence[Voter | PooledVoter] | Callable[[Any], Ballots] = field(repr=False)
+    # A blended vote has two: its pooled voters, and its regression.
+    voters: Sequence[Any] | Callable[[Any], Ballots] = field(repr=False)
     ranges: Ranges | None = field(default=None, repr=False)
     layout: ColumnLayout | None = field(default=None, repr=False)  # how a file's columns were read
 
@@ -149,7 +152,7 @@ class CertifiedModel(Described):
         groups: Any
         if scope.grouping:
             rows = Rows.of(X, np.zeros(count_rows(X)))
-            learnt = self.encoder.columns if self.encoder else rows.names
+            learnt = (self.encoder.columns or self.encoder.texts) if self.encoder else rows.names
             others = [name for name in rows.names if name not in learnt]
             groups = regrouped(
                 rows.without(others if len(others) < len(rows.names) else ()), scope.grouping
@@ -194,9 +197,11 @@ class CertifiedModel(Described):
             )
         X, findings = self.layout.typed(as_pandas(X)) if self.layout else (X, [])
         if self.encoder:
-            X, unknown = self.encoder.encode(X)
-            findings += unknown
-        elif isinstance(X, pd.DataFrame) and (scope := self.certificate.scope).groups:
+            matrix, unknown = self.encoder.encode(X)
+            findings += unknown + (self.ranges.findings(matrix) if self.ranges else [])
+            is_blend = self.certificate.scope.is_blend
+            return self.encoder.inputs(X, matrix) if is_blend else matrix, findings
+        if isinstance(X, pd.DataFrame) and (scope := self.certificate.scope).groups:
             X = X if scope.grouping else X.drop(columns=scope.groups, errors="ignore")
         elif self.ranges:
             X = np.asarray(as_dense(X))
@@ -209,7 +214,8 @@ class CertifiedModel(Described):
 
     def class_shares(self, features: Any, n_jobs: int | None = None) -> Floats:
         """`predict_proba`, from features that are ready for the voters."""
-        ballots = self.ballots(features, n_jobs)
+        if (ballots := self.ballots(features, n_jobs)).scores is not None:
+            return ballots.scores
         shares = class_weights(ballots.codes, self.certificate.weights, len(self.classes))
         winners = MAJORITY.decide(shares, ballots.pooled).codes
         tied = np.flatnonzero(shares.argmax(axis=1) != winners)
@@ -225,6 +231,10 @@ class CertifiedModel(Described):
         """What the voters say, from features that are ready for them."""
         if callable(self.voters):
             return self.voters(features)
+        if self.certificate.scope.is_blend:
+            (voters, regression), weights = self.voters, self.certificate.weights
+            summed, regressed = voters.summed(features.matrix), regression.probabilities(features)
+            return Ballots.of_scores(blended(weights, summed, len(voters.members), regressed))
         answers = in_threads(lambda voter: voter.predict(features), self.voters, n_jobs)
         codes = np.array(list(answers)).T
         if not self.certificate.rule.needs_probabilities:
@@ -239,7 +249,7 @@ class CertifiedModel(Described):
 
     def fitted_learners(self, X: Any) -> Iterator[tuple[Any, Any, NDArray[Any] | None]]:
         """Each learner, X as it takes it, and the classes if it was fitted on their positions."""
-        rows = self.prepared(X)[0]
+        rows = Inputs.of(self.prepared(X)[0]).matrix
         for voter in single_voters(() if callable(self.voters) else self.voters):
             if voter.model is not None:
                 is_coded = np.array_equal(voter.model.classes_, voter.class_codes)

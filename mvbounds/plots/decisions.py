@@ -21,6 +21,7 @@ from mvbounds.plots.canvas import (
 )
 from mvbounds.reporting.decisions import distinct_points, outcomes, share_title
 from mvbounds.reporting.statements.guarantees import quantity
+from mvbounds.reporting.statements.rules import threshold_words
 from mvbounds.theory.proofs.decision import DecisionProof
 
 _OUTCOME_COLOURS = {
@@ -117,7 +118,7 @@ def _at(points: pd.DataFrame, proof: DecisionProof) -> Spec:
         f"<b>Limit {text.bound_words(point['limit'])}</b><br>"
         f"{point['mistakes']:,} of {point['rows']:,} measured<br>"
         f"{share_title(proof)} {text.percent(point['share'])}<br>"
-        f"Threshold {text.percent(point['threshold'])}"
+        f"Threshold {threshold_words(point['threshold'])}"
         for point in points.to_dict("records")
     ]
     return {

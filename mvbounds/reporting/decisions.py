@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from mvbounds.reporting.statements.guarantees import quantity
+from mvbounds.reporting.statements.rules import false_alarms, threshold_words
 from mvbounds.text import bound_words, confidence, counted, percent, quoted
 from mvbounds.theory.proofs.base import Proof
 from mvbounds.theory.proofs.decision import DecisionProof
@@ -30,7 +31,7 @@ def curve_table(proof: DecisionProof) -> pd.DataFrame:
     """One row of text per distinct point."""
     curve = distinct_points(proof)
     table = {
-        "Threshold": curve["threshold"].map(percent),
+        "Threshold": curve["threshold"].map(threshold_words),
         share_title(proof): curve["share"].map(percent),
         quantity(proof): curve["measured"].map(percent, na_action="ignore").fillna("–"),
         "Limit": curve["limit"].map(bound_words),
@@ -44,7 +45,13 @@ def curve_caption(proof: DecisionProof) -> str:
     """The small print under that table."""
     if proof.scope.withheld:
         return "All these limits are withheld."
-    return f"All these limits hold at once, with {confidence(proof.delta)} confidence."
+    level = f"with {confidence(proof.delta)} confidence"
+    if isinstance(proof, FlagProof):
+        return (
+            f"All the limits on misses hold at once, {level}. So do those on false alarms, as a "
+            "separate guarantee."
+        )
+    return f"All these limits hold at once, {level}."
 
 
 def class_to_catch(proof: Proof) -> Any:
@@ -143,7 +150,4 @@ def limits_per_thousand(proof: DecisionProof) -> str:
     )
     if not isinstance(proof, FlagProof):
         return f"{start} answers are wrong."
-    return (
-        f"{start} cases of {quoted(proof.flagged_class)} are missed, and at most "
-        f"{math.ceil(CASES * proof.false_flags_limit):,} in {CASES:,} flags are false alarms."
-    )
+    return f"{start} cases of {quoted(proof.flagged_class)} are missed. {false_alarms(proof)}"

@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvbounds.certificates.kinds import Certificate
+from mvbounds.datasets.inputs import Inputs
 from mvbounds.exceptions import InputError
 from mvbounds.progress import Progress, ignore_progress
-from mvbounds.text import at_most
 from mvbounds.theory.bounds.holdout import HoldOut
 from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.votes.decision_rule import Answers
+from mvbounds.theory.votes.pairs import Floats
 
 if TYPE_CHECKING:
     from mvbounds.models.model import CertifiedModel
@@ -31,6 +32,7 @@ class CertifiedVote:
     regrower: "Regrower | None" = None
     trained_rows: int | None = None  # or groups. Votes do not say what they trained on
     rows_given_up: int = 0  # those that no voter may train on, for this guarantee's sake
+    test_scores: Floats | None = None  # rows × classes, of a vote that gives scores
 
     @property
     def test_mistakes(self) -> NDArray[np.bool_]:
@@ -65,33 +67,22 @@ class CertifiedVote:
     def _is_test_withheld(self) -> bool:
         return bool(self.certificate.scope.withheld_on(test_rows=True))
 
-    def check_target(self) -> None:
-        """Refuse to hand over a model that does not do what was asked of it."""
-        guarantee, unit = self.certificate.guarantee, self.certificate.scope.unit
-        if self.certificate.meets_target:
-            return
-        if guarantee.status != "ok":
-            raise InputError(f"There is no model, since no target can be met. {guarantee.reason}")
-        raise InputError(
-            f"There is no model, since the target is out of reach on these {unit}s. The least "
-            f"target that can be met is {at_most(guarantee.value or 0)}."
-        )
-
     def model(
         self, n_jobs: int | None = -1, progress: Progress = ignore_progress
     ) -> "CertifiedModel":
         """The very voters that were certified, grown again."""
-        self.check_target()
+        self.certificate.check_target()
         regrower = self._regrower()
-        voters, _ = regrower.grow(regrower.data.matrix[:0], True, n_jobs, progress)
+        voters, _ = regrower.grow(regrower.data.inputs.take(slice(0)), True, n_jobs, progress)
         return self._model(voters)
 
     def passing_model(
         self, n_jobs: int | None = -1, progress: Progress = ignore_progress
     ) -> "CertifiedModel":
         """A model that grows its voters at each prediction, and so never holds more than a few."""
-        self.check_target()
-        return self._model(lambda rows: self._regrower().grow(rows, False, n_jobs, progress)[1])
+        self.certificate.check_target()
+        grow = self._regrower().grow
+        return self._model(lambda rows: grow(Inputs.of(rows), False, n_jobs, progress)[1])
 
     def _model(self, voters: Any) -> "CertifiedModel":
         from mvbounds.models.model import CertifiedModel  # votes alone need no scikit-learn

@@ -6,12 +6,14 @@ import numpy as np
 
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.runs.settings import Settings
-from mvbounds.training.workload import MOST_ONE_HOT, Workload
+from mvbounds.training.workload import MOST_ONE_HOT, MOST_WEIGHTS, TRIED_UNITS, Workload, most_regressed_rows
 
 # Seconds on one core, fitted by eye to the bundled sets. Expect a factor of three either way.
 _PER_VOTER = 1e-3
 _PER_VOTE = 1e-7
 _PER_PAIR_ROW = 5e-11
+_PER_REGRESSED_VALUE, _PER_CHARACTER = 5e-8, 2e-7
+_CHARACTERS_A_VALUE = 10  # of text, for each word that a row has
 
 
 @dataclass(frozen=True)
@@ -29,13 +31,14 @@ def cost_of(data: Dataset, settings: Settings, extra_rows: int = 0, pools: bool 
     kept = 1 if data.test else 1 - settings.test_share
     rows = max(2.0, len(data.y) * kept * settings.labelled_share)
     bag, features = max(2.0, rows * settings.bag_fraction * 0.75), data.X.shape[1]
+    features -= len(data.text_names)
     asked = len(data.y) + extra_rows + (len(data.test.label_codes) if data.test else 0)
     classes, voters = len(data.classes), settings.n_voters
     if data.sparse_names:  # few values to sort at a split, but the trees grow far deeper
         distinct, width = 1.0, 2 * data.X.nnz / len(data.y)
     else:
         top = np.sort(data.encoder.transform(data.X.head(500)), axis=0)
-        distinct, width = float((np.diff(top, axis=0) > 0).mean()), features
+        distinct, width = float((np.diff(top, axis=0) > 0).mean()) if features else 0, features
     one_hot = width + sum(min(MOST_ONE_HOT, len(v)) for v in data.encoder.spellings.values())
     work = Workload(bag, asked, features, classes, width, one_hot, distinct)
     learners = settings.voter_kind.learners(settings.shape)[:voters]
@@ -47,6 +50,26 @@ def cost_of(data: Dataset, settings: Settings, extra_rows: int = 0, pools: bool 
         shared, kept_bytes = shared + 32 * asked * classes, 3 * (kept_bytes + 8 * asked * classes)
     per_thread = max(kept_bytes + working_bytes)
     return Cost(voters * (times.mean() + voting), times.max(), shared, per_thread)
+
+
+def cost_of_blend(data: Dataset, settings: Settings, extra_rows: int = 0) -> Cost:
+    """Its voters answer only the held-out rows, but with probabilities. The regression is one step."""
+    voters, classes, size = cost_of(data, settings, extra_rows), len(data.classes), len(data.y)
+    held_out = len(data.test.label_codes) if data.test else size * settings.test_share
+    scores = 8 * (held_out + extra_rows + TRIED_UNITS) * classes
+    characters = sum(len(text) for texts in data.inputs.texts.values() for text in texts)
+    stored = data.X.nnz if data.sparse_names else data.matrix.size
+    rows = min(size, most_regressed_rows(classes))
+    values = (stored + characters / _CHARACTERS_A_VALUE) * rows / size
+    fitting = _PER_REGRESSED_VALUE * (values + 30 * rows) * (classes + 2)
+    is_wide = characters or data.sparse_names or data.encoder.categories
+    weights = MOST_WEIGHTS if is_wide else 0
+    return Cost(
+        voters.seconds + 2 * fitting + 4 * _PER_CHARACTER * characters,
+        max(voters.slowest_voter, fitting + _PER_CHARACTER * characters),
+        voters.shared_bytes + 7 * scores + 32 * values + 2 * characters,
+        max(voters.bytes_per_thread + 4 * scores, 24 * (values + rows * classes) + 240 * weights),
+    )
 
 
 def core_seconds(data: Dataset, settings: Settings) -> float:

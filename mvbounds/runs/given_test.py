@@ -46,6 +46,11 @@ class _Rows:
     notes: list[str]
     doubts: list[Finding]
     is_declared_independent: bool = False
+    given_index: pd.Index | None = None
+
+    @property
+    def index(self) -> pd.Index:
+        return pd.RangeIndex(len(self.y)) if self.given_index is None else self.given_index
 
 
 def with_test(
@@ -79,7 +84,8 @@ def with_test(
     if data.groups is not None or read.groups is not None:
         rows = _of_new_groups(rows, read.groups, data, notes)
     by = group_name(read.groups if data.groups is None else data.groups)
-    given = GivenTest(matrix[rows], places[codes[rows]], classes, by)
+    inputs = data.encoder.inputs(read.X, matrix).take(rows)
+    given = GivenTest(inputs, places[codes[rows]], classes, read.index[rows], by)
     # The count is true of the test rows as they were read, so doubts about that are mere notes.
     notes += notes_of(replace(doubt, consequence="note") for doubt in (*read.doubts, *doubts))
     notes = [*data.notes, _TEST_SOURCE, *(f"Test rows: {note}" for note in dict.fromkeys(notes))]
@@ -112,12 +118,13 @@ def _read(data: Dataset, test: Any, options: ReadOptions, name: str | None) -> _
     if isinstance(test, Dataset):
         X, y, groups, notes = test.X, test.y, test.groups, list(test.notes)
         others, is_independent = columns_of(test), test.is_declared_independent
+        index = test.row_index
         if groups is not None and groups.name in layout.names and not test.sparse_names:
             X = X.assign(**{str(groups.name): groups})
     elif isinstance(test, tuple) and len(test) == 2:
         X, groups = as_pandas(test[0]), None
         y, findings = labels_in_row_order(as_pandas(test[1]), X)
-        notes = notes_of(findings)
+        notes, index = notes_of(findings), X.index if isinstance(X, pd.DataFrame) else None
         others = index_columns(X) if isinstance(X, pd.DataFrame) else {}
     else:
         raise InputError("The test rows must be a path, a Dataset or a pair (X, y).")
@@ -128,7 +135,7 @@ def _read(data: Dataset, test: Any, options: ReadOptions, name: str | None) -> _
     columns.pop(str(data.y.name), None)
     if groups is None and name in columns:
         groups = columns[name].rename(name)
-    return _Rows(X, y, columns, groups, notes, doubts, is_independent)
+    return _Rows(X, y, columns, groups, notes, doubts, is_independent, index)
 
 
 def _of_file(file: Any, options: ReadOptions, layout: ColumnLayout, data: Dataset) -> _Rows:

@@ -9,17 +9,25 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mvbounds.datasets.dataset import Dataset
+from mvbounds.datasets.inputs import Inputs
 from mvbounds.datasets.sparse_rows import stack
 from mvbounds.exceptions import InputError
 from mvbounds.progress import Progress
-from mvbounds.runs.cost import Cost, cost_of
+from mvbounds.runs.cost import Cost, cost_of, cost_of_blend
 from mvbounds.runs.settings import Settings
-from mvbounds.runs.training import FOLDS, make_bagger, make_fold_trainer, rows_to_test, split_of
+from mvbounds.runs.training import FOLDS, make_bagger, make_blend_trainer, make_fold_trainer, rows_to_test, split_of
 from mvbounds.runs.vote_record import VoteRecord
 from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.votes.decision_rule import POOLED_MAJORITY, Ballots
+from mvbounds.theory.votes.pairs import Floats
+from mvbounds.training.blend import blended
+from mvbounds.training.regression import Regression
+from mvbounds.training.voter import PooledVoter
+
+_SUMMING = 1e-12  # a learner with threads of its own may add its parts in another order
 
 
 class Regrower(Protocol):
@@ -28,12 +36,15 @@ class Regrower(Protocol):
     @property
     def data(self) -> Dataset: ...
 
+    @property
+    def settings(self) -> Settings: ...
+
     def cost(self, rows: int = 0) -> Cost:
         """What growing the voters takes, with their votes on so many further rows."""
         ...
 
     def grow(
-        self, rows: Any, keep: bool, n_jobs: int | None, progress: Progress
+        self, rows: Inputs, keep: bool, n_jobs: int | None, progress: Progress
     ) -> tuple[Sequence[Any], Ballots]:
         """The voters if they are to be kept, and what they say on `rows`."""
         ...
@@ -51,13 +62,13 @@ class BagRegrower:
         return cost_of(self.data, self.settings, rows)
 
     def grow(
-        self, rows: Any, keep: bool, n_jobs: int | None, progress: Progress
+        self, rows: Inputs, keep: bool, n_jobs: int | None, progress: Progress
     ) -> tuple[Sequence[Any], Ballots]:
         data, split = self.data, split_of(self.data, self.settings)
         known = [data.matrix[split.validation], rows_to_test(data, split).matrix]
         grown = make_bagger(data, self.settings, split.bagged).grow(
             range(self.settings.n_voters),
-            stack([*known, rows]),
+            stack([*known, rows.matrix]),
             keep=keep,
             n_jobs=n_jobs,
             progress=progress,
@@ -83,11 +94,11 @@ class FoldRegrower:
         return cost_of(self.data, self.settings, rows, pools=True)
 
     def grow(
-        self, rows: Any, keep: bool, n_jobs: int | None, progress: Progress
+        self, rows: Inputs, keep: bool, n_jobs: int | None, progress: Progress
     ) -> tuple[Sequence[Any], Ballots]:
         data, split = self.data, split_of(self.data, self.settings)
         grown = make_fold_trainer(data, self.settings, split).grow(
-            rows_to_test(data, split).matrix, rows, keep=keep, n_jobs=n_jobs, progress=progress
+            rows_to_test(data, split).matrix, rows.matrix, keep=keep, n_jobs=n_jobs, progress=progress
         )
         on_test, asked = grown.others
         check_same(np.concatenate(grown.answers), np.concatenate(self.fold_answers))
@@ -96,9 +107,41 @@ class FoldRegrower:
         return grown.voters, asked
 
 
+@dataclass(frozen=True, eq=False)
+class BlendRegrower:
+    """The `Regrower` of a blended vote. Its regression is small, and is kept."""
+
+    data: Dataset
+    settings: Settings
+    regression: Regression
+    weights: Floats
+    counted: Floats
+
+    def cost(self, rows: int = 0) -> Cost:
+        return cost_of_blend(self.data, self.settings, rows)
+
+    def grow(
+        self, rows: Inputs, keep: bool, n_jobs: int | None, progress: Progress
+    ) -> tuple[Sequence[Any], Ballots]:
+        data, split = self.data, split_of(self.data, self.settings)
+        asked = Inputs.stacked([rows_to_test(data, split).inputs, rows])
+        trainer = make_blend_trainer(data, self.settings, split)
+        grown = trainer.grow(asked.matrix, keep=keep, n_jobs=n_jobs, progress=progress)
+        regressed = self.regression.probabilities(asked)
+        scores = blended(self.weights, grown.asked, trainer.n_voters, regressed)
+        again, new = np.split(scores, [len(self.counted)])
+        _refuse_any((abs(again - self.counted) > _SUMMING).any(axis=1))
+        voters = [PooledVoter(grown.voters, trainer.n_classes), self.regression]
+        return voters, Ballots.of_scores(new)
+
+
 def check_same(now: Codes, counted: Codes) -> None:
     """Refuse voters that answer otherwise than they did when the certificate was made."""
-    if changed := np.count_nonzero(now != counted):
+    _refuse_any(now != counted)
+
+
+def _refuse_any(is_changed: NDArray[np.bool_]) -> None:
+    if changed := np.count_nonzero(is_changed):
         raise InputError(
             f"Grown again, the voters changed {changed:,} of the answers that the certificate "
             "counted, so it does not cover them. The learner has randomness that the seed does not "

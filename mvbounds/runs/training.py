@@ -14,6 +14,7 @@ from mvbounds.datasets.checked import columns_of
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.datasets.given_test import GivenTest
 from mvbounds.datasets.groups import number_groups
+from mvbounds.datasets.inputs import Inputs
 from mvbounds.datasets.sparse_rows import stack
 from mvbounds.exceptions import InputError
 from mvbounds.progress import Progress, ignore_progress
@@ -24,6 +25,7 @@ from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.votes.scope import Scope
 from mvbounds.theory.votes.table import Votes
 from mvbounds.training.bagger import BaggedPredictions, Bagger
+from mvbounds.training.blend import BlendTrainer
 from mvbounds.training.folds import FoldTrainer
 from mvbounds.training.randomness import shuffled_rows
 from mvbounds.training.units import Units
@@ -74,9 +76,7 @@ def split_of(data: Dataset, settings: Settings) -> Split:
 
 
 def rows_to_test(data: Dataset, split: Split) -> GivenTest:
-    return data.test or GivenTest(
-        data.matrix[split.test], data.label_codes[split.test], data.classes
-    )
+    return data.test or data.part(split.test)
 
 
 def make_bagger(data: Dataset, settings: Settings, rows: NDArray[np.intp]) -> Bagger:
@@ -99,6 +99,12 @@ def make_fold_trainer(data: Dataset, settings: Settings, split: Split) -> FoldTr
     """The source of a cross-fit vote, which divides the run's voters among its folds."""
     source, members = make_bagger(data, settings, split.train), max(settings.n_voters, FOLDS)
     return FoldTrainer(source, data.classes, FOLDS, members, settings.voter_kind.fold_bagging)
+
+
+def make_blend_trainer(data: Dataset, settings: Settings, split: Split) -> BlendTrainer:
+    source = make_bagger(data, settings, split.train)
+    texts = {name: each[split.train] for name, each in data.inputs.texts.items()}
+    return BlendTrainer(source, Inputs(source.features, texts), settings.n_voters, len(data.classes))
 
 
 def train(

@@ -61,6 +61,7 @@ _RULE = {
     "target": SHARE,
     "held_out_rows": _POSITIVE,
     "thresholds": many(SHARE),
+    "has_round_thresholds": YES_OR_NO,
     "rows": COUNTS,  # for each threshold, those that its limit is about
     "mistakes": COUNTS,
     "counts": _TABLE,
@@ -194,6 +195,7 @@ CERTIFICATE_RECORDS = {
             "rows_given_apart": YES_OR_NO,
             "has_given_test": YES_OR_NO,
             "declared_independent": YES_OR_NO,
+            "is_blend": YES_OR_NO,
         },
     ),
     "finding": Record(

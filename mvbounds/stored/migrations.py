@@ -174,11 +174,13 @@ def _from_format_2(kind: str, old: Values) -> Values:
         new |= {field: _as_texts(new[field]) for field in _NAMING_COLUMNS & new.keys()}
     if kind == "scope":
         said = (Finding("stored warning", "unanswered", detail=w) for w in old.get("warnings", ()))
-        return new | {"findings": tuple(said)}
+        return new | {"findings": tuple(said), "is_blend": False}
     if kind == "evidence":
         return new | {"withheld": ""}
     if kind == "encoder":
-        return new | {"novelty": new.get("novelty") or {}, "given_columns": ()}
+        return new | {"novelty": new.get("novelty") or {}, "given_columns": (), "texts": ()}
+    if kind == "column layout":
+        return new | {"texts": {}}
     if kind in _THRESHOLDS_OF_1_2:
         return new | _rule_of_1_2(new, _THRESHOLDS_OF_1_2[kind])
     if kind in ("hold-out certificate", "cross-fit certificate") and len(old["classes"]):
@@ -217,7 +219,8 @@ def _rule_of_1_2(rule: Values, thresholds: tuple[float, ...]) -> Values:
         )
 
     by_class = limits(counts.sum(axis=1) - counts.diagonal(), counts.sum(axis=1), len(counts))
-    stated = {"thresholds": thresholds, "class_limits": by_class.tolist()}
+    stated: Values = {"thresholds": thresholds, "has_round_thresholds": True}
+    stated["class_limits"] = by_class.tolist()
     if flagged is None:
         point = rows.tolist().index(counts.sum())
         return stated | {"threshold": thresholds[point], "limits": limits(mistakes, rows, 1)}

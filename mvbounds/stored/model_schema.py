@@ -33,11 +33,14 @@ from mvbounds.stored.records import (
 )
 from mvbounds.stored.tree_nodes import Nodes
 from mvbounds.training.categories import BagCategories
+from mvbounds.training.design import Design, Vocabulary
+from mvbounds.training.regression import Regression
 from mvbounds.training.voter import PooledVoter, Voter, single_voters
 
 FORMAT_VERSION = 3
 
-_VOTER = is_a(Voter, PooledVoter)
+_VOTER = is_a(Voter, PooledVoter, Regression)
+_FINITE = (-np.finfo(float).max, np.finfo(float).max)
 _LEARNER = {"classes": LABELS, "features": COUNT, "feature_names": maybe(array("OU"))}
 _LEARNER_NAMES = {
     "classes": "classes_",
@@ -61,6 +64,7 @@ def _model_fits(model: Any) -> bool:
         and all(voter.class_codes[-1] < size for voter in voters)
         and all(getattr(voter, "n_classes", size) == size for voter in model.voters)
         and len(widths - {None}) <= 1
+        and _blend_fits(model, spellings)
         and all(
             {i: len(codes) for i, codes in voter.categories.spellings.items()} == spellings
             for voter in voters
@@ -69,6 +73,19 @@ def _model_fits(model: Any) -> bool:
         and not (
             layout and (layout.names, layout.categories) != (encoder.columns, encoder.categories)
         )
+    )
+
+
+def _blend_fits(model: Any, spellings: dict[int, int]) -> bool:
+    kinds = list(map(type, model.voters))
+    if not model.certificate.scope.is_blend or kinds != [PooledVoter, Regression]:
+        return not model.certificate.scope.is_blend and Regression not in kinds
+    design = model.voters[1].design
+    return bool(
+        len(model.voters[1].intercepts) == len(model.classes)
+        and design.numbers.max(initial=-1) < len(model.encoder.columns)
+        and tuple(design.vocabularies) == model.encoder.texts
+        and {i: len(codes) for i, codes in design.categories.spellings.items()} == spellings
     )
 
 
@@ -126,6 +143,37 @@ RECORDS = CERTIFICATE_RECORDS | {
         {"met": by(COUNT, COUNTS), "spellings": by(COUNT, COUNTS), "unknown": is_a(int, float)},
         agrees=_categories_fit,
     ),
+    "regression": Record(
+        Regression,
+        {
+            "design": is_a(Design),
+            "coefficients": array("f", 2, _FINITE),
+            "intercepts": array("f", 1, (-np.inf, _FINITE[1])),
+        },
+        agrees=lambda made: (
+            made.coefficients.shape == (made.design.width, len(made.intercepts))
+            and np.isfinite(made.intercepts).any()
+        ),
+    ),
+    "design": Record(
+        Design,
+        {
+            "numbers": COUNTS,
+            "centres": array("f", 1, _FINITE),
+            "scales": array("f", 1, (np.finfo(float).tiny, np.inf)),
+            "gapped": COUNTS,
+            "categories": is_a(BagCategories),
+            "vocabularies": by(TEXT, is_a(Vocabulary)),
+        },
+        agrees=lambda made: (
+            made.gapped.max(initial=-1) < len(made.numbers) == len(made.centres) == len(made.scales)
+        ),
+    ),
+    "vocabulary": Record(
+        Vocabulary,
+        {"words": TEXT, "idf": array("f", 1, _FINITE)},
+        agrees=lambda made: len(set(made.words.split())) == len(made.words.split()) == len(made.idf),
+    ),
     "tree": Record(
         ArrayTree,
         {**_LEARNER, "nodes": is_a(Nodes)},
@@ -155,6 +203,7 @@ RECORDS = CERTIFICATE_RECORDS | {
             "novelty": by(TEXT, SHARE),
             "is_sparse": YES_OR_NO,
             "given_columns": TEXTS,
+            "texts": TEXTS,
         },
         agrees=lambda made: made.categories.keys() <= set(made.columns),
         attributes={"given_columns": "given"},
@@ -179,6 +228,7 @@ RECORDS = CERTIFICATE_RECORDS | {
             "missing_labels": maybe(TEXTS),
             "written_as": by(TEXT, TEXT),
             "largest": by(TEXT, number(0)),
+            "texts": by(TEXT, TEXTS),
         },
         agrees=_layout_fits,
         attributes={"given_options": "given"},

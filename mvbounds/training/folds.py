@@ -90,7 +90,7 @@ class FoldTrainer:
             voter, said = self._fit(member, fold_of != fold), []
             is_alone = fold + folds >= self.n_members
             for rows in (source.scored_rows(own[fold]), *other_rows):
-                voter.add_probabilities(rows, totals := np.zeros((count_rows(rows), n_classes)))
+                totals = voter.probabilities(rows, n_classes)
                 said.append((totals, voter.predict(rows) if is_alone else None))
             return voter, said
 

@@ -54,6 +54,10 @@ class Voter:
         else:
             totals[np.arange(len(totals)), self.predict(features)] += 1
 
+    def probabilities(self, features: Any, n_classes: int) -> NDArray[np.float64]:
+        self.add_probabilities(features, totals := np.zeros((count_rows(features), n_classes)))
+        return totals
+
     def own_rows(self, features: Any) -> Any:
         """The rows as this voter's model takes them."""
         features = self.categories.recode(features) if self.categories else features
@@ -68,20 +72,26 @@ class PooledVoter:
     n_classes: int
 
     def predict(self, features: Any) -> Codes:
-        self.add_probabilities(features, totals := np.zeros((count_rows(features), self.n_classes)))
-        return totals.argmax(axis=1)
+        return self.summed(features).argmax(axis=1)
 
     def add_probabilities(self, features: Any, totals: NDArray[np.float64]) -> None:
-        own = np.zeros_like(totals)  # summed apart, so that it rounds as it did when scored
+        totals += self.summed(features)
+
+    def summed(self, features: Any) -> NDArray[np.float64]:
+        """In the members' order, so that it rounds as it did when it was scored."""
+        totals = np.zeros((count_rows(features), self.n_classes))
         for member in self.members:
-            member.add_probabilities(features, own)
-        totals += own
+            member.add_probabilities(features, totals)
+        return totals
 
 
-def single_voters(voters: Iterable[Voter | PooledVoter]) -> Iterator[Voter]:
-    """The voters, with each pooled voter's members in its place."""
+def single_voters(voters: Iterable[Any]) -> Iterator[Voter]:
+    """The voters, with each pooled voter's members in its place, and without a regression."""
     for voter in voters:
-        yield from voter.members if isinstance(voter, PooledVoter) else [voter]
+        if isinstance(voter, PooledVoter):
+            yield from voter.members
+        elif isinstance(voter, Voter):
+            yield voter
 
 
 @dataclass(frozen=True)
@@ -124,7 +134,8 @@ class Learner:
         in_bag = np.bincount(codes[rows], counts[rows])
         present = np.flatnonzero(in_bag).astype(codes.dtype)
         commonest = np.array([in_bag.argmax()], codes.dtype)
-        if len(present) == 1:
+        has_only_text = getattr(features, "shape", ())[1:] == (0,)
+        if len(present) == 1 or has_only_text:
             return Voter(None, commonest)
         model = _seeded(self.template, seed)
         if not self.takes_weights:

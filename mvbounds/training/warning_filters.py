@@ -4,7 +4,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from mvbounds.shared_context import SharedContext
@@ -52,12 +52,16 @@ def silence_learners() -> None:
 
 
 @contextmanager
-def quiet(learners: Sequence[Learner]) -> Iterator[None]:
+def silenced() -> Iterator[None]:
     """`silence_learners` for a while. Filters belong to the process: only its main thread may."""
-    is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or not any(learner.is_silenced for learner in learners):
+    if threading.current_thread() is not threading.main_thread():
         yield
         return
     with keeping_filters(), warnings.catch_warnings():
         silence_learners()
         yield
+
+
+def quiet(learners: Sequence[Learner]) -> AbstractContextManager[None]:
+    """`silenced`, if any of these learners is built in."""
+    return silenced() if any(learner.is_silenced for learner in learners) else nullcontext()

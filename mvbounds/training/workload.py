@@ -6,6 +6,10 @@ from typing import NamedTuple
 
 MOST_ONE_HOT = 20  # the columns that the mixed learners make of one category column
 
+# The blended vote's regression: the words of one column of text, and its columns × classes.
+MOST_WORDS, MOST_WEIGHTS = 20_000, 400_000
+TRIED_UNITS = 4000  # enough rows or groups to choose its share of the blend
+
 # Seconds on one core, fitted by eye to the bundled sets. Expect a factor of three either way.
 _PER_SORTED_VALUE = 4e-8  # a tree sorts rows × tried features values at each level
 _CONTINUOUS = 2.5  # values that are all distinct take this much longer to sort and split
@@ -14,6 +18,16 @@ _PER_DISTANCE = 1.5e-10  # nearest neighbours compare rows × rows × features v
 _PER_LINEAR_VALUE = 6e-8  # a linear model passes over rows × features × classes values
 
 _NODE_BYTES = 64  # and a node holds a float for each class
+
+
+def most_columns(classes: int, features: int) -> int:
+    """That regression's columns for each of so many features. A fit holds 30 floats a weight."""
+    return max(MOST_ONE_HOT, MOST_WEIGHTS // classes // max(features, 1))
+
+
+def most_regressed_rows(classes: int) -> int:
+    """The rows that it learns from. Its fit cannot be paused, and more rows would gain little."""
+    return max(5000, 400_000 // classes)
 
 
 class VoterCost(NamedTuple):

@@ -1,12 +1,14 @@
 """What a statement says of `Defer` and `Flag`."""
 
 import math
+from decimal import Decimal
 
 import numpy as np
 
 from mvbounds.text import at_most, confidence, counted, percent, quoted, roughly
 from mvbounds.theory.proofs.base import Proof
 from mvbounds.theory.proofs.decision import DecisionProof
+from mvbounds.theory.proofs.defer import DeferProof
 from mvbounds.theory.proofs.flag import FlagProof
 
 
@@ -33,14 +35,26 @@ def promise(proof: DecisionProof, examples: str) -> str:
 
 def in_words(proof: DecisionProof) -> str:
     """The rule, as a sentence."""
-    bar = f"at least {percent(proof.threshold)}"
-    bar = f"{bar} of the vote" if proof.columns is None else f"a probability of {bar}"
+    is_flag = isinstance(proof, FlagProof)
+    bar = f"{'at least' if is_flag or proof.has_round_thresholds else 'more than'} "
+    bar += threshold_words(proof.threshold)
+    if proof.columns is None:
+        bar = f"{bar} of the vote"
+    else:
+        bar = f"a {'score' if proof.scope.is_blend else 'probability'} of {bar}"
     if isinstance(proof, FlagProof):
         name = quoted(proof.flagged_class)
         return f"It says {name} wherever that class has {bar}, and nowhere else."
     if not proof.threshold:
         return "It answers every case with its top class."
     return f"It answers where its top class has {bar}, and leaves the rest to a person."
+
+
+def threshold_words(threshold: float) -> str:
+    """To three digits of its distance from 0 or from 100%, so that 99.996% is not 100%."""
+    if threshold <= 0.9 or threshold == 1:
+        return percent(threshold)
+    return f"{100 - Decimal(percent(1 - threshold).removesuffix('%'))}%"
 
 
 def price(proof: DecisionProof) -> str:
@@ -50,9 +64,18 @@ def price(proof: DecisionProof) -> str:
     by_chance = 1 - proof.share
     is_beaten = bool(proof.limits[proof.point] >= by_chance)
     return (
-        f"With the same confidence, at most {at_most(proof.false_flags_limit)} of the flags are "
-        f"false alarms. Flagging as many cases at random would miss {percent(by_chance)}"
+        f"{false_alarms(proof)} Flagging as many cases at random would miss {percent(by_chance)}"
         f"{', so the limit is no better than that' * is_beaten}."
+    )
+
+
+def false_alarms(proof: FlagProof) -> str:
+    """It has a δ of its own, so it does not hold together with the guarantee at that confidence."""
+    if proof.false_flags_limit >= 1:
+        return "There is no limit on the share of the flags that are false alarms."
+    return (
+        f"A separate guarantee, also with {confidence(proof.delta)} confidence, is that at most "
+        f"{at_most(proof.false_flags_limit)} of the flags are false alarms."
     )
 
 
@@ -73,11 +96,20 @@ def shortfall(proof: DecisionProof) -> str:
 def outlook(proof: DecisionProof, target: float) -> str:
     """Whether more rows would reach a target that these do not, and what that rests on."""
     units = f"{proof.scope.unit}s"
-    if (needed := proof.rows_needed(target)) is not None:
-        best, verb = proof.best_point_with(needed), "answer" if proof.rule.may_defer else "flag"
+    needed = proof.rows_needed(target)
+    if not isinstance(proof, DeferProof):
+        if needed is None:
+            return f"No number of {units} that one could gather would reach it."
+        return (
+            f"The limit rests on {counted(proof.scored_rows, proof.scope.unit)} of that class. "
+            f"About {roughly(needed)} held-out {units} would reach it{table_for(proof, needed)}. "
+            "The rule would then probably flag more cases."
+        )
+    if needed is not None:
+        best = proof.best_point_with(needed)
         return (
             f"At the measured rates, about {roughly(needed)} held-out {units} would reach "
-            f"it{table_for(proof, needed)}. The rule would then {verb} about "
+            f"it{table_for(proof, needed)}. The rule would then answer about "
             f"{percent(proof.curve()['share'][best])} of the cases. That is a rough projection "
             f"from {_count_at(proof, best)}, and it may take many more {units}."
         )

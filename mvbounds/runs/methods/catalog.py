@@ -16,6 +16,7 @@ from mvbounds.theory.bounds.rule import BoundRule
 _METHODS = [
     "cross_fit:CROSS_FIT",
     "holdout:HOLDOUT",
+    "blend:BLEND",
     "tightest:TIGHTEST",
 ]
 

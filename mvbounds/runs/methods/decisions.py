@@ -12,17 +12,19 @@ from mvbounds.certificates.kinds import DecisionCertificate, DeferCertificate, F
 from mvbounds.datasets.given_test import places_among
 from mvbounds.exceptions import InputError, check_share
 from mvbounds.runs.certified_vote import CertifiedVote
-from mvbounds.runs.methods.holdout import scope_of_test_rows
-from mvbounds.runs.methods.method import Method
+from mvbounds.runs.methods.blend import BLEND
+from mvbounds.runs.methods.holdout import HOLDOUT
+from mvbounds.runs.methods.method import Method, TrainingMethod
 from mvbounds.runs.methods.weighted import Weighted
 from mvbounds.runs.trained_run import TrainedRun
 from mvbounds.theory.proofs.decision import Decide
 from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.votes.decision_rule import Answers, Ballots, DecisionRule
+from mvbounds.theory.votes.scope import Scope
 
 
 class DecisionMethod(Method):
-    """It counts rows that had no part in the vote: the test rows, or else the whole rows."""
+    """It builds on the blended vote, or on the weighted vote of voters that came without a table."""
 
     @abstractmethod
     def certificate_of(self, decide: Decide, labels: Codes, **facts: Any) -> DecisionCertificate:
@@ -30,16 +32,15 @@ class DecisionMethod(Method):
 
     @classmethod
     def why_not(cls, run: TrainedRun) -> str:
-        if run.test_votes or run.has_whole_rows:
+        if run.data or run.test_votes or run.has_whole_rows:
             return ""
-        remedy = (
-            "Set a test share or a validation share above 0, or give a test file."
-            if run.data
-            else "Give test votes, or votes of every voter on rows that none of them trained on."
-        )
         return (
-            f"A rule to {cls.id} needs held-out rows, on which the whole vote is counted. {remedy}"
+            f"A rule to {cls.id} needs held-out rows, on which the whole vote is counted. Give test "
+            "votes, or votes of every voter on rows that none of them trained on."
         )
+
+    def trainings(self, run: TrainedRun) -> tuple[TrainingMethod, ...]:
+        return BLEND.trainings(run) if run.data else ()
 
     def certified(self, run: TrainedRun) -> CertifiedVote:
         """It is quick to make, and not remembered, since a user may try any number of targets."""
@@ -48,45 +49,52 @@ class DecisionMethod(Method):
         return self.certify(run)
 
     def certify(self, run: TrainedRun) -> CertifiedVote:
-        fixed = "uniform" if run.prior is None else "prior"
-        vote = Weighted.of(run, "tnd" if run.test_votes else fixed).certified(run)
-        weights, held_out = vote.certificate.weights, run.test_votes or run.votes
-        if run.test_votes:
-            scope, ballots, labels = (
-                scope_of_test_rows(run, vote),
-                held_out.codes,
-                held_out.label_codes,
-            )
-        else:  # a voter without weight need not be scored, and any class may stand for its vote
-            rows = held_out.whole_rows(run.prior)
-            ballots, labels = held_out.codes[rows].clip(min=0), held_out.label_codes[rows]
-            scope = vote.certificate.scope.with_baseline(held_out.classes, labels)
+        vote, ballots, labels, scope = _counted(run)
+        plain = vote.certificate
 
         def decide(rule: DecisionRule) -> Answers:
-            return rule.count(Ballots(ballots), weights, len(held_out.classes))
+            return rule.count(ballots, plain.weights, len(plain.classes))
 
         certificate = self.certificate_of(
             decide,
             labels,
-            classes=held_out.classes,
+            classes=plain.classes,
             delta=run.delta,
             scope=scope,
-            weights=weights,
-            names=vote.certificate.names,
+            weights=plain.weights,
+            names=plain.names,
+            columns=np.arange(len(run.data.classes)) if run.data else None,
         )
         return replace(
             vote,
             method=self.id,
             label=f"{vote.label} with a rule to {self.id}",
             certificate=certificate,
-            test_answers=decide(certificate.rule) if run.test_votes else None,
+            test_answers=vote.test_answers and decide(certificate.rule),
             rows_given_up=len(labels),
         )
 
 
+def _counted(run: TrainedRun) -> tuple[CertifiedVote, Ballots, Codes, Scope]:
+    """The vote under a rule, what it says on rows that had no part in it, and their labels."""
+    if run.data:
+        vote = BLEND.certified(run)
+        assert vote.test_scores is not None and vote.test_labels is not None
+        return vote, Ballots.of_scores(vote.test_scores), vote.test_labels, vote.certificate.scope
+    if test := run.test_votes:
+        vote = replace(HOLDOUT.certified(run), label="TND weights")
+        return vote, Ballots(test.codes), test.label_codes, vote.certificate.scope
+    vote = Weighted.of(run, "uniform" if run.prior is None else "prior").certified(run)
+    rows = run.votes.whole_rows(run.prior)
+    labels = run.votes.label_codes[rows]
+    scope = vote.certificate.scope.with_baseline(run.votes.classes, labels)
+    # A voter without weight need not be scored, and any class may stand for its vote.
+    return vote, Ballots(run.votes.codes[rows].clip(min=0)), labels, scope
+
+
 @dataclass(frozen=True)
 class Defer(DecisionMethod):
-    """Answer only where enough of the vote agrees, and leave the other cases to a person.
+    """Answer only where the vote is sure enough, and leave the other cases to a person.
 
     It is a method, so `result.certificate`, `result.model` and `certify_model` all take it. It
     answers as many cases as it can while the limit on the error among them meets the target.
@@ -107,7 +115,7 @@ class Defer(DecisionMethod):
 
     id = "defer"
     label = "Defer"
-    summary = "The vote answers only where enough of it agrees, and leaves the rest to a person."
+    summary = "The vote answers only where it is sure enough, and leaves the rest to a person."
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "max_error", check_share(self.max_error, "The greatest error"))
@@ -150,7 +158,7 @@ class Flag(DecisionMethod):
 
     id = "flag"
     label = "Flag"
-    summary = "The vote says one class even where only part of it agrees, so as to miss few of it."
+    summary = "The vote says one class even where that is not its likeliest, to miss few of it."
 
     def __post_init__(self) -> None:
         if np.ndim(self.flagged_class) or self.flagged_class is None:

@@ -1,12 +1,17 @@
 """The hold-out method: count the TND-weighted vote's mistakes on the test rows."""
 
 from dataclasses import replace
+from typing import Any
+
+from numpy.typing import NDArray
 
 from mvbounds.certificates.kinds import HoldOutCertificate
+from mvbounds.datasets.dataset import Dataset
 from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.methods.method import Method
 from mvbounds.runs.methods.weighted import Weighted
 from mvbounds.runs.trained_run import TrainedRun
+from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.votes.confusion import confusion_of
 from mvbounds.theory.votes.scope import Scope
 
@@ -17,8 +22,7 @@ class HoldOutMethod(Method):
     id = "holdout"
     label = "Hold-out"
     summary = (
-        "It counts the mistakes of the TND-weighted vote on the test rows, and as a rule gives the "
-        "least figure. No voter may train on those rows, and they may choose no setting."
+        "It counts the mistakes of the TND-weighted vote on the test rows. No voter may train on those rows, and they may choose no setting."
     )
     colour = "#56B4E9"
 
@@ -35,7 +39,7 @@ class HoldOutMethod(Method):
             confusion_of(test.label_codes, vote.test_answers.codes, len(test.classes)),
             test.classes,
             run.delta,
-            scope_of_test_rows(run, vote),
+            scope_of_test_rows(weighted.scope, run.data, test.classes, test.label_codes),
             weighted.weights,
             weighted.names,
         )
@@ -48,14 +52,15 @@ class HoldOutMethod(Method):
         )
 
 
-def scope_of_test_rows(run: TrainedRun, vote: CertifiedVote) -> Scope:
-    """What a count of this vote's mistakes on the test rows is about."""
-    assert run.test_votes
-    given = run.data.test if run.data else None
-    scope = replace(vote.certificate.scope, rows_given_apart=not run.data or bool(given))
+def scope_of_test_rows(
+    scope: Scope, data: Dataset | None, classes: NDArray[Any], labels: Codes
+) -> Scope:
+    """What a count of a vote's mistakes on test rows with these labels is about."""
+    given = data.test if data else None
+    scope = replace(scope, rows_given_apart=not data or bool(given))
     if given:
         scope = replace(scope, table_size=None, groups=given.groups)
-    return scope.with_baseline(run.test_votes.classes, run.test_votes.label_codes)
+    return scope.with_baseline(classes, labels)
 
 
 HOLDOUT = HoldOutMethod()

@@ -1,6 +1,7 @@
 """The method that picks the least of several guarantees, and pays for the choice."""
 
 from mvbounds.runs.certified_vote import CertifiedVote
+from mvbounds.runs.methods.blend import BLEND
 from mvbounds.runs.methods.cross_fit import CROSS_FIT
 from mvbounds.runs.methods.holdout import HOLDOUT
 from mvbounds.runs.methods.method import Method, TrainingMethod
@@ -13,15 +14,20 @@ class TightestMethod(Method):
     id = "tightest"
     label = "Tightest"
     summary = (
-        "The least of the hold-out, cross-fit and tandem guarantees, and with a validation set the "
-        "margin and direct ones. Each of the k that apply gets δ/k, so the least may be picked "
-        "after seeing them."
+        "With test rows, the lesser of the blended and the hold-out guarantee. Without, the least "
+        "of the cross-fit and tandem ones, and with a validation set the margin and direct ones. "
+        "Each of the k that apply gets δ/k, so the least may be picked after seeing them."
     )
 
     def contenders(self, run: TrainedRun) -> list[Method]:
+        """A count of mistakes on test rows nearly always wins, so then no other takes any of δ."""
+        if run.test_votes and not run.votes.scope.withheld_on(test_rows=True):
+            return [method for method in (BLEND, HOLDOUT) if not method.why_not(run)]
+        return self.without_test_rows(run)
+
+    def without_test_rows(self, run: TrainedRun) -> list[Method]:
         """No label decides which these are: with two classes, TND is MTND by the paper's name."""
-        tandem = Weighted.of(run, "tnd" if run.repeats_tnd else "mtnd")
-        methods: list[Method] = [HOLDOUT, CROSS_FIT, tandem]
+        methods: list[Method] = [CROSS_FIT, Weighted.of(run, "tnd" if run.repeats_tnd else "mtnd")]
         if run.has_whole_rows:
             fixed = "uniform" if run.prior is None else "prior"
             methods += [Weighted.of(run, fixed, [bound]) for bound in WHOLE_ROW_BOUNDS]

@@ -12,7 +12,8 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from mvbounds.caching import cached_property
-from mvbounds.exceptions import as_list, check_share, choose
+from mvbounds.exceptions import InputError, as_list, check_share, choose
+from mvbounds.text import at_most
 from mvbounds.theory.bounds.bound import Bound
 from mvbounds.theory.bounds.projection import growth_needed
 from mvbounds.theory.bounds.rule import picked
@@ -126,6 +127,17 @@ class Proof(ABC):
         """Only a rule has a target that it can miss."""
         return True
 
+    def check_target(self) -> None:
+        """Refuse to hand over a model that does not do what was asked of it."""
+        if self.meets_target:
+            return
+        if (guarantee := self.guarantee).status != "ok":
+            raise InputError(f"There is no model, since no target can be met. {guarantee.reason}")
+        raise InputError(
+            f"There is no model, since the target is out of reach on these {self.scope.unit}s. The "
+            f"least target that can be met is {at_most(guarantee.value or 0)}."
+        )
+
     def per_class(self) -> pd.DataFrame:
         """Limit the share of each class that the vote misses.
 
@@ -216,6 +228,11 @@ class Proof(ABC):
         >>> mvbounds.certify(votes, [3, 1]).predict([["b", "a"]]).tolist()
         ['b']
         """
+        if self.scope.is_blend:
+            raise InputError(
+                "This certificate is about the blended vote, which the voters' classes do not "
+                "decide. Use result.model(method).predict(X)."
+            )
         predictions = by_voter(predictions, self.names, "predictions")
         table = check_predictions(predictions, len(self.weights))
         classes, codes = encode_predictions(table, None, self._named_classes)

@@ -1,10 +1,9 @@
 """`DecisionProof`: a limit for each threshold of a rule, all of which hold at once."""
 
-import math
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from mvbounds.caching import cached_property
 from mvbounds.exceptions import InputError
 from mvbounds.theory.bounds.bound import Bound
-from mvbounds.theory.bounds.holdout import HoldOut, upper_limit
+from mvbounds.theory.bounds.holdout import upper_limit
 from mvbounds.theory.proofs.base import Proof
 from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.votes.confusion import confusion_of
@@ -29,7 +28,7 @@ Decide = Callable[[DecisionRule], Answers]
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class DecisionProof(Proof):
-    """Each threshold pays its part of δ, so any may be picked after seeing the limits."""
+    """Any threshold may be picked after seeing the limits."""
 
     target: float
     delta: float
@@ -45,9 +44,13 @@ class DecisionProof(Proof):
     names: tuple[str, ...] = ("model",)
     columns: Any = None  # for a model's probabilities, each column's position among the classes
     delta_parts: int = 1
+    has_round_thresholds: bool = False  # those of release 1.2, which a saved rule keeps
 
     is_on_a_curve = True
-    limits_per_threshold: ClassVar[int] = 1
+
+    @abstractmethod
+    def _limits(self, delta: float) -> Floats:
+        """One for each threshold. Any of them fails with a chance of at most δ."""
 
     @abstractmethod
     def curve(self) -> pd.DataFrame:
@@ -99,15 +102,11 @@ class DecisionProof(Proof):
         counts = confusion_of(labels[answered], answers.codes[answered], len(self.classes))
         return replace(self, counts=counts)
 
-    def _limits_at(self, mistakes: Any, rows: Any, delta: float) -> Floats:
-        if self.scope.withheld:
-            return np.ones(len(rows))
-        each = delta / len(self.thresholds) / self.limits_per_threshold
-        return np.array([upper_limit(k, n, each) for k, n in zip(mistakes, rows, strict=True)])
-
     @cached_property
     def limits(self) -> Floats:
-        return self._limits_at(self.mistakes, self.tried, self.delta / self.delta_parts)
+        if self.scope.withheld:
+            return np.ones(len(self.thresholds))
+        return self._limits(self.delta / self.delta_parts)
 
     @cached_property
     def threshold(self) -> float:
@@ -119,25 +118,20 @@ class DecisionProof(Proof):
         """That threshold's place on the curve."""
         return self.thresholds.index(self.threshold)
 
-    def best_point_with(self, rows: int) -> int:
-        """The place that would have the least limit on so many rows, at the measured rates."""
-        growth, delta = rows / self.n_held_out, self.delta / self.delta_parts
-        return int(self._limits_at(self.mistakes * growth, self.tried * growth, delta).argmin())
-
-    def rules_out(self, target: float) -> bool:
-        """Whether the true rate is above the target at every threshold, for all that rows tell."""
-        counts = (HoldOut(k, n) for k, n in zip(self.mistakes, self.tried, strict=True) if n)
-        return all(count.interval(self.delta)[0] >= target for count in counts)
-
     @property
     def meets_target(self) -> bool:
         return bool(self.limits[self.point] <= self.target)
 
-    def _curve(self, acted_on: NDArray[np.int64]) -> pd.DataFrame:
+    @property
+    def _acted_on(self) -> NDArray[np.int64]:
+        """For each threshold, the rows that it answers or flags."""
+        return self.tried
+
+    def _curve(self) -> pd.DataFrame:
         return pd.DataFrame(
             {
                 "threshold": self.thresholds,
-                "share": acted_on / self.n_held_out,
+                "share": self._acted_on / self.n_held_out,
                 "measured": pd.Series(self.mistakes) / self.tried,
                 "limit": self.limits,
                 "rows": self.tried,
@@ -149,23 +143,16 @@ class DecisionProof(Proof):
     @property
     def share(self) -> float:
         """The share of the held-out rows that the rule answers or flags."""
-        return float(self.curve()["share"][self.point])
+        return int(self._acted_on[self.point]) / self.n_held_out
 
     def _limit_as_bound(self, name: str, label: str, why_vacuous: str) -> Bound:
         if (value := float(self.limits[self.point])) < 1:
             return Bound(name, label, value, "ok")
         return Bound(name, label, 1.0, "vacuous", why_vacuous)
 
-    def _projected(self, growth: float, delta: float) -> float:
-        """The least limit of any threshold."""
-        if math.isinf(growth):
-            rates = (k / n for k, n in zip(self.mistakes, self.tried, strict=True) if n)
-            return float(min(rates, default=1))
-        return float(self._limits_at(self.mistakes * growth, self.tried * growth, delta).min())
-
-    def _limits_by_class(self, delta: float) -> list[float]:
+    def _binomial_by_class(self, delta: float) -> list[float]:
         pairs = zip(self.counts.sum(axis=1), self.counts.diagonal(), strict=True)
-        return [upper_limit(n - found, n, delta / len(self.thresholds)) for n, found in pairs]
+        return [upper_limit(rows - found, rows, delta) for rows, found in pairs]
 
     def _confusion(self) -> NDArray[np.int64]:
         return self.counts

@@ -1,6 +1,7 @@
 """The proof of a vote that flags one class early. docs/decisions.md has the proof."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -9,46 +10,46 @@ from numpy.typing import NDArray
 
 from mvbounds import text
 from mvbounds.caching import cached_property
+from mvbounds.theory.bounds import band
 from mvbounds.theory.bounds.bound import Bound
+from mvbounds.theory.bounds.holdout import lower_limit, upper_limit
 from mvbounds.theory.proofs.decision import Decide, DecisionProof
 from mvbounds.theory.votes.codes import Codes
-from mvbounds.theory.votes.decision_rule import MAJORITY
 from mvbounds.theory.votes.pairs import Floats
-from mvbounds.theory.votes.threshold_rules import FlagRule, reaches
+from mvbounds.theory.votes.threshold_rules import DeferRule, FlagRule
 
-# fmt: off
-THRESHOLDS = (
-    0.9, 0.8, 0.7, 0.6, 0.5, 0.45, 0.4, 0.35, 0.3, 0.25,
-    0.2, 0.15, 0.1, 0.07, 0.05, 0.03, 0.02, 0.01, 0.005, 0.002,
-)
-# fmt: on
+_SETTLED = 12  # beyond 2 to this power of rows, the band's level hardly moves
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class FlagProof(DecisionProof):
-    """Each threshold has two limits: on the class's missed share, and on the false alarms."""
+    """The thresholds are the class's own scores at fixed ranks, under one band."""
 
     code: int  # the flagged class's position
     flagged: NDArray[np.int64]  # for each threshold, the rows of any class that it flags
     plain_misses: int  # the class's rows that the top class alone would miss
 
-    limits_per_threshold = 2
-
     @classmethod
     def of(cls, decide: Decide, labels: Codes, code: int, **facts: Any) -> Self:
-        share, is_class = decide(FlagRule(code, 0)).support, labels == code
-        flagged = np.array([reaches(share, threshold) for threshold in THRESHOLDS])
+        scores, is_class = decide(FlagRule(0, code)).support, labels == code
+        own = np.sort(scores[is_class])
+        thresholds = np.unique(own[band.ranks_of(len(own))])[::-1] if len(own) else np.zeros(1)
         made = cls(
             n_held_out=len(labels),
-            thresholds=THRESHOLDS,
-            tried=np.full(len(flagged), is_class.sum()),
-            mistakes=(is_class & ~flagged).sum(axis=1),
+            thresholds=tuple(thresholds.tolist()),
+            tried=np.full(len(thresholds), len(own)),
+            mistakes=np.searchsorted(own, thresholds),
             code=code,
-            flagged=flagged.sum(axis=1),
-            plain_misses=int((is_class & (decide(MAJORITY).codes != code)).sum()),
+            flagged=len(labels) - np.searchsorted(np.sort(scores), thresholds),
+            plain_misses=int((is_class & (decide(DeferRule(0)).codes != code)).sum()),
             **facts,
         )
         return made.counted_with(decide, labels)
+
+    @property
+    def class_rows(self) -> int:
+        """The counted rows of the flagged class."""
+        return int(self.tried[0])
 
     @property
     def flagged_class(self) -> Any:
@@ -56,7 +57,7 @@ class FlagProof(DecisionProof):
 
     @property
     def rule(self) -> FlagRule:
-        return FlagRule(self.code, self.threshold)
+        return FlagRule(self.threshold, self.code, is_round_figure=self.has_round_thresholds)
 
     @property
     def _named_classes(self) -> list[Any]:
@@ -64,13 +65,17 @@ class FlagProof(DecisionProof):
 
     def _rule_among(self, classes: NDArray[Any]) -> FlagRule:
         super()._rule_among(classes)
-        return FlagRule(classes.tolist().index(self.flagged_class), self.threshold)
+        return replace(self.rule, code=classes.tolist().index(self.flagged_class))
 
     def curve(self) -> pd.DataFrame:
-        return self._curve(self.flagged).assign(
+        return self._curve().assign(
             false_flags=pd.Series(self._false_flags) / self.flagged,
             false_flags_limit=self.false_flags_limits,
         )
+
+    @property
+    def _acted_on(self) -> NDArray[np.int64]:
+        return self.flagged
 
     @property
     def _false_flags(self) -> NDArray[np.int64]:
@@ -78,18 +83,43 @@ class FlagProof(DecisionProof):
 
     @cached_property
     def false_flags_limits(self) -> Floats:
-        return self._limits_at(self._false_flags, self.flagged, self.delta / self.delta_parts)
+        """A second statement, with a δ of its own. A third of it goes to each of three shares."""
+        third, ours = self.delta / self.delta_parts / 3, self.class_rows
+        if self.scope.withheld or not ours:
+            return np.ones(len(self.thresholds))
+        of_class = lower_limit(ours, self.n_held_out, third)
+        caught = of_class * (1 - self._limits(third))
+        of_others = band.band_limits(self._false_flags, self.n_held_out - ours, third)
+        false = (1 - of_class) * of_others
+        return false / (false + caught)
 
     @property
     def false_flags_limit(self) -> float:
         """The limit on the share of the flagged cases that are of another class."""
         return float(self.false_flags_limits[self.point])
 
+    def _limits(self, delta: float) -> Floats:
+        return band.band_limits(self.mistakes, self.class_rows, delta)
+
+    def _limits_by_class(self, delta: float) -> list[float]:
+        """The other classes' rows have no part in the thresholds, which they pay for one by one."""
+        limits = self._binomial_by_class(delta / len(self.thresholds))
+        limits[self.code] = float(self._limits(delta)[self.point])
+        return limits
+
+    def _projected(self, growth: float, delta: float) -> float:
+        """The least limit is that of the threshold that misses no counted row."""
+        if math.isinf(growth) or not self.class_rows:
+            return float(not self.class_rows)
+        rows = self.class_rows * growth
+        about = 2 ** min(max(math.ceil(math.log2(rows)), 0), _SETTLED)
+        return upper_limit(0, rows, band.level(about, delta))
+
     def _bound(self, delta: float) -> Bound:
         name = text.quoted(self.flagged_class)
         reason = (
             f"No threshold flags any held-out example of {name}: choose a class that it can find."
         )
-        if not self.tried[0]:
+        if not self.class_rows:
             reason = f"No held-out example is of the class {name}: hold out more rows."
         return self._limit_as_bound("flag", "Limit on misses", reason)

@@ -20,6 +20,11 @@ class Ballots:
 
     codes: Codes  # rows × voters
     pooled: Floats | None = None  # rows × classes: summed probabilities, which only break ties
+    scores: Floats | None = None  # rows × classes, of a predictor that gives them in place of votes
+
+    @classmethod
+    def of_scores(cls, scores: Floats) -> "Ballots":
+        return cls(np.empty((len(scores), 0), np.int8), scores=scores)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +57,8 @@ class DecisionRule:
 
     def count(self, ballots: Ballots, weights: Floats, n_classes: int) -> Answers:
         """Weigh the ballots and decide, in blocks. Unanimous rows are decided once a class."""
+        if ballots.scores is not None:
+            return self.decide(ballots.scores)
         codes, pooled = ballots.codes, ballots.pooled
         highest = codes.max(axis=1)
         answers = self.decide(np.eye(n_classes)).take(highest)

@@ -35,7 +35,7 @@ def spread_over_classes(
     if isinstance(table, pd.DataFrame):
         columns = columns[_order_of(table.columns, classes[columns].tolist())]
     shares = np.zeros((len(given), len(classes)))
-    shares[:, columns] = given
+    shares[:, columns] = given.clip(max=1)
     return shares
 
 

@@ -28,6 +28,7 @@ class Scope:
     has_given_test: bool = False  # then the statement says which of the two sources it is about
     table_size: int | None = None  # in rows or groups, if the scored ones are a share of a table
     declared_independent: bool = False  # the user's word, which overrules a check of dependence
+    is_blend: bool = False  # whether the weights are on probabilities, and not on votes
 
     def with_baseline(self, classes: NDArray[Any], label_codes: Codes) -> "Scope":
         """The same scope, with the commonest class among these labels and its error."""
