@@ -34,6 +34,7 @@ from .plots.public import (
 )
 from .plots.study_figure import plot_study as plot_study
 from .runs.any_model import certify_model as certify_model
+from .runs.fitted_model import model_from_fitted as model_from_fitted
 from .runs.methods.decisions import Defer as Defer, Flag as Flag
 from .runs.one_run import run as run
 from .runs.one_sweep import sweep as sweep

@@ -6,11 +6,12 @@ import streamlit as st
 
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.forms import chosen_rule, chosen_vote
-from mvbounds.dashboard.views import safe_text, steps
+from mvbounds.dashboard.views import column_use, safe_text, steps
 from mvbounds.dashboard.views.tables import show_table
 from mvbounds.dashboard.views.widgets import chart
 from mvbounds.plots.decisions import thousand_cases, trade_off
 from mvbounds.reporting import decisions
+from mvbounds.reporting.statements.columns import giveaway
 from mvbounds.runs.methods.decisions import Defer, Flag
 
 choices = shell.enter()
@@ -22,25 +23,23 @@ if view.is_withheld(test_rows=True):
         steps.to_export("decide", view.result.method("tnd"), primary=False)
     st.stop()
 if Defer.why_not(view.result):
-    remedy = (
-        "In the sidebar, open **More settings**, and set **Test share** or **Validation share** "
-        "above 0."
-        if view.result.data
-        else "Add test votes on the Data page."
+    st.info(
+        "A rule needs held-out rows, on which the whole vote is counted. Add test votes on the "
+        "Data page."
     )
-    st.info(f"A rule needs held-out rows, on which the whole vote is counted. {remedy}")
-    if not view.result.data:
-        shell.link("data", "Go to the Data page")
+    shell.link("data", "Go to the Data page")
     st.stop()
 
+view = chosen_rule.ready(view)
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     method = chosen_rule.pick_rule(view)
-vote = chosen_vote.of(view, method).vote
+vote = (chosen := chosen_vote.of(view, method)).vote
 certificate = chosen_rule.certificate_of(vote)
 with st.container(border=True, gap="xsmall"):
     chosen_vote.headline(view, vote, None if choices.is_own else method)
 if choices.is_own:
     steps.to_export("decide", method, primary=True)
+about_a_column = st.container()  # filled last, since it waits for a job
 
 with st.grid(2, min_column_width=380):
     chart(
@@ -63,3 +62,6 @@ with st.expander("Every threshold"):
     show_table(decisions.curve_table(certificate))
 if isinstance(method, Flag):
     st.caption("The limits hold for one class. Trying many and keeping the best costs confidence.")
+if (use := column_use.show(chosen)) and use.giveaways:
+    with about_a_column:
+        safe_text.warning(giveaway(use))

@@ -9,43 +9,45 @@ from mvbounds.dashboard.forms import chosen_vote
 from mvbounds.dashboard.forms.file_form import FileForm, show_notes
 from mvbounds.dashboard.internals.uploads import uploader
 from mvbounds.dashboard.state import sources
-from mvbounds.dashboard.views import advice, safe_text, takeaways
+from mvbounds.dashboard.views import advice, column_use, safe_text, takeaways
 from mvbounds.dashboard.views.tables import show_rows
 from mvbounds.dashboard.views.widgets import download, download_csv, trains
 from mvbounds.exceptions import InputError
 from mvbounds.exports.certificate_file import certificate_json
-from mvbounds.exports.report_run import report_html
 from mvbounds.exports.script import rebuild_script
 from mvbounds.io.votes_tables import can_be_written, votes_csv
 from mvbounds.limits import MIB
 from mvbounds.reporting import methods
+from mvbounds.reporting.statements.columns import vocabulary
 from mvbounds.runs.methods.decisions import DECISIONS
+from mvbounds.runs.methods.tightest import TIGHTEST
 from mvbounds.runs.methods.weighted import Weighted
 from mvbounds.text import counted
 
 shell.enter()
 st.title("Take the vote away")
 view = shell.current_view()
-with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-    method = chosen_vote.pick_any(view)
-chosen = chosen_vote.of(view, method)
-result, vote = chosen.view.result, chosen.vote
+chosen = chosen_vote.pick_any(view)
+result, method, vote = chosen.view.result, chosen.method, chosen.vote
 with st.container(border=True, gap="xsmall"):
     chosen_vote.headline(view, vote)
 if isinstance(method, Weighted):
     advice.better_guarantee(view, vote)
+elif method is TIGHTEST and not view.is_withheld():
+    st.caption(methods.papers_bounds(result))
 
 script = rebuild_script(result, method, view.source.origin)
-report = partial(report_html, result, method, view.weightings, view.bounds)
-model_card = None
+model_card, is_blend = None, vote.certificate.scope.is_blend
 apart = " The certificate has the rule's threshold." if method.id in DECISIONS else ""
 with st.grid(3, min_column_width=230):
     if result.data:
         model_card = st.card("Model")
         model_card.markdown("The voters and their certificate, for `mvbounds.load_model`.")
+        if is_blend and result.data.text_names:
+            model_card.caption(safe_text.escape_markdown(vocabulary(result.data.text_names)))
     with st.card("Report"):
         st.markdown("The guarantee, charts and settings in one file that works offline.")
-        download("report.html", report, "report.html")
+        column_use.download_report(chosen)
     with st.card("Certificate"):
         st.markdown("Bounds, weights, settings, the data's hash and the versions.")
         certificate = partial(certificate_json, result, method)
@@ -53,9 +55,10 @@ with st.grid(3, min_column_width=230):
     with st.card("Script"):
         st.markdown("Python that rebuilds this very model and these numbers.")
         download("rebuild.py", script, "rebuild.py")
-    with st.card("Weights"):
-        st.markdown(f"Each voter's share of this vote.{apart}")
-        download_csv("weights.csv", methods.weights_of(result, vote), "weights.csv")
+    if not is_blend:
+        with st.card("Weights"):
+            st.markdown(f"Each voter's share of this vote.{apart}")
+            download_csv("weights.csv", methods.weights_of(result, vote), "weights.csv")
     is_of_these_voters = vote.certificate.names == result.votes.names
     if is_of_these_voters and can_be_written(result.votes):
         with st.card("Votes"):

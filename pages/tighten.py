@@ -13,7 +13,6 @@ from mvbounds.plots.bounds import guarantees_against_error
 from mvbounds.reporting import methods
 from mvbounds.reporting.classes import rows_advice
 from mvbounds.reporting.tables import unit_of
-from mvbounds.runs.methods.holdout import HOLDOUT
 from mvbounds.runs.methods.tightest import TIGHTEST
 
 choices = shell.enter()
@@ -39,7 +38,13 @@ if not result.data and not result.test_votes and not result.has_whole_rows:
         "hold-out bound, add the same voters' test votes on the Data page."
     )
 
-frame = methods.tighten_frame(result)
+contenders = TIGHTEST.contenders(result)
+others = [method for method in TIGHTEST.without_test_rows(result) if method not in contenders]
+shows_all = bool(others) and st.toggle(
+    "Compare with the methods that need no test rows", key="all_methods", **IN_URL
+)
+compared = [chosen_vote.of(view, method).vote for method in others if shows_all]
+frame = methods.tighten_frame(result, compared)
 chart(
     "Bound and test error by method",
     guarantees_against_error(frame, "Method"),
@@ -49,7 +54,7 @@ chart(
 )
 show_table(methods.tighten_table(frame, unit))
 with st.grid(2, min_column_width=250):
-    for method in TIGHTEST.contenders(result):
+    for method in [*contenders, *(others if shows_all else ())]:
         if method.summary:
             st.card(method.label).markdown(method.summary)
 
@@ -59,11 +64,6 @@ with st.card("How much data?", height="content"):
     )
     advice = rows_advice(certificate, target / 100)
     st.markdown(safe_text.escape_markdown(advice))
-    has_hold_out = not HOLDOUT.why_not(result) and not view.is_withheld(test_rows=True)
-    if has_hold_out and chosen.vote.method != HOLDOUT.id:
-        held_out = HOLDOUT.certified(result).recertified(delta_parts=certificate.delta_parts)
-        advice = rows_advice(held_out.certificate, target / 100)
-        st.markdown(safe_text.escape_markdown(f"With the hold-out bound instead: {advice}"))
 
 by_class.show(certificate)
 

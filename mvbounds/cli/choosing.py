@@ -35,7 +35,7 @@ def plugin_of(args: argparse.Namespace) -> tuple[BoundRule, ...]:
     return load_plugin(args.plugin) if args.plugin else ()
 
 
-def choice_of(args: argparse.Namespace, own: Sequence[BoundRule]) -> Choice:
+def choice_of(args: argparse.Namespace, own: Sequence[BoundRule], default: str = "tnd") -> Choice:
     """Read before any training, so that a slip costs no time."""
     if (args.flag is None) != (args.max_missed is None):
         raise InputError("--flag and --max-missed go together, as in --flag Yes --max-missed 0.2.")
@@ -43,7 +43,7 @@ def choice_of(args: argparse.Namespace, own: Sequence[BoundRule]) -> Choice:
         return Flag(args.flag, args.max_missed)
     if args.defer is not None:
         return Defer(args.defer)
-    given = args.method or getattr(args, "weighting", None) or "tnd"
+    given = args.method or getattr(args, "weighting", None) or default
     ids = [*weightings_with(own), *METHODS]
     if given in ids:
         return str(given)
@@ -82,9 +82,7 @@ def check_before_training(choice: Choice, data: Dataset, given: dict[str, Any]) 
         check_weights(_in_order(choice, settings.voter_names), settings.n_voters)
     if isinstance(choice, Flag):
         choice.code_among(data.classes)
-    can_count = settings.validation_share and isinstance(choice, Method)
-    needs_rows = isinstance(choice, Method) or choice == HOLDOUT.id
-    if needs_rows and not (can_count or data.test or settings.test_share):
+    if choice == HOLDOUT.id and not (data.test or settings.test_share):
         raise InputError("That needs held-out rows. Set --test-share above 0, or give --test.")
 
 

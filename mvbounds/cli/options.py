@@ -104,7 +104,7 @@ def _add_method(parser: ArgumentParser, group: Any) -> None:
         "--method",
         metavar="ID",
         help=f"the vote to quote: {', '.join([*WEIGHTINGS, *METHODS])}, "
-        "weights such as 0.5,0.3,0.2, or a weights.csv (tnd)",
+        "weights such as 0.5,0.3,0.2, or a weights.csv (tnd, but tightest for a run on a file)",
     )
     group.add_argument(
         "--defer", metavar="E", type=_share, help="answer only where this error can be guaranteed"

@@ -71,7 +71,7 @@ def check_command(args: argparse.Namespace) -> int:
             raise InputError(f"{error} Name the column of {what} with {flag}.") from error
 
     target = column(args.target, layout.target, "labels", "--target")
-    if target in layout.names:
+    if target in layout.features:
         raise InputError(f"{quoted(target)} is a feature. Name the labels with --target.")
     layout = replace(layout, target=target)
     grouping = model.certificate.scope.grouping
@@ -82,7 +82,7 @@ def check_command(args: argparse.Namespace) -> int:
         layout = replace(layout, missing_labels=tuple(args.missing_labels))
     rows, labels, groups, notes = labelled_rows(sheet, options, name, layout, model.classes)
     for key in (finding.column for finding in grouping if is_by_key and not layout.is_sparse):
-        if key and key not in layout.names:
+        if key and key not in layout.features:
             rows[key] = identifiers(sheet.columns[column(None, key, "groups", "--groups")])
     with _printed_warnings(model):
         check = model.check(rows, labels, None if is_by_key else groups)

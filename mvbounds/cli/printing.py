@@ -16,7 +16,13 @@ from mvbounds.reporting.classes import (
 )
 from mvbounds.reporting.decisions import curve_caption, curve_table
 from mvbounds.reporting.statements.guarantees import statement_by
-from mvbounds.reporting.tables import bounds_table, describe, vacuous_reasons, what_holds
+from mvbounds.reporting.tables import (
+    bounds_table,
+    describe,
+    measured_error,
+    vacuous_reasons,
+    what_holds,
+)
 from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.result import Result
 
@@ -34,26 +40,32 @@ def result_text(
     bounds: Sequence[str],
     target_error: float | None,
 ) -> str:
-    """The weightings' bounds or a rule's whole trade-off, and then the chosen vote."""
+    """The chosen vote, with the weightings' bounds or a rule's whole trade-off."""
     certificate = vote.certificate
     classes = ["", f"{vote.label}, class by class:", *_classes(certificate), ""]
     warnings = as_warnings(dict.fromkeys([*result.warnings, *certificate.warnings]))
     lines = [describe(result), ""]
     if isinstance(certificate, DecisionCertificate):
+        lines += [certificate.statement, *advice(vote, target_error), *classes]
         lines += [curve_table(certificate).to_string(index=False), curve_caption(certificate)]
-        lines += [*classes, certificate.statement, *advice(vote, target_error), *warnings]
-        return "\n".join(lines)
-    tested = "" if vote.method in result.all_weightings else _tested(vote)
-    lines += [
+        return "\n".join([*lines, *warnings])
+    is_in_table = vote.method in result.all_weightings and certificate.delta_parts == 1
+    answer = [
+        f"{vote.label}{'' if is_in_table else _tested(vote)}, by {certificate.guarantee.label}: "
+        f"{certificate.statement}",
+        *advice(vote, target_error),
+        *([_TRY_A_RULE] if certificate.calls_for_a_rule else []),
+    ]
+    table = [
         bounds_table(result, weightings, bounds).to_string(index=False),
         "",
         *vacuous_reasons(result, weightings, bounds),
         what_holds(result),
-        *classes,
-        f"{vote.label}{tested}, by {certificate.guarantee.label}: {certificate.statement}",
-        *advice(vote, target_error),
-        *([_TRY_A_RULE] if certificate.calls_for_a_rule else []),
     ]
+    if is_in_table:
+        lines += [*table, *classes, *answer]
+    else:
+        lines += [*answer, *classes, "The paper's bounds, on this run's weighted votes:", *table]
     is_weighting = isinstance(certificate, WeightedCertificate) and certificate.delta_parts == 1
     if len(bounds) == len(result.formulas) and is_weighting and not certificate.scope.withheld:
         tightest = certificate.tightest()
@@ -63,7 +75,7 @@ def result_text(
             title = f"{other.label}, a different predictor{_tested(other)}"
             lines.append(f"{title}: {other.certificate.statement}")
     lines += warnings
-    if not result.test_votes:
+    if not result.test_votes and not vote.holdout:
         lines.append("There are no separate test rows, so there is no test error.")
     return "\n".join(lines)
 
@@ -73,7 +85,7 @@ def advice(vote: CertifiedVote, target_error: float | None) -> list[str]:
 
 
 def _tested(vote: CertifiedVote) -> str:
-    return f" (test error {text.percent(vote.holdout.error)})" if vote.holdout else ""
+    return f" (test error {measured_error(vote)})" if vote.holdout else ""
 
 
 def _classes(certificate: Certificate) -> list[str]:

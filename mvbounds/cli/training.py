@@ -22,11 +22,13 @@ from mvbounds.io.formats.sheet import ReadOptions
 from mvbounds.io.tables import read_rows
 from mvbounds.progress import Progress
 from mvbounds.reporting.names import default_weightings
+from mvbounds.reporting.statements import columns
 from mvbounds.reporting.study_means import caveats
 from mvbounds.reporting.study_names import without_idle_votes
 from mvbounds.reporting.study_tables import describe_study, study_table
+from mvbounds.runs.counted_rows import shuffling_of
 from mvbounds.runs.given_test import load_for_test, with_test
-from mvbounds.runs.methods.decisions import DecisionMethod
+from mvbounds.runs.methods.tightest import TIGHTEST
 from mvbounds.runs.one_run import DataLike, as_dataset, run
 from mvbounds.studies.running import StudyWarning, study
 
@@ -35,8 +37,10 @@ def run_command(args: argparse.Namespace) -> int:
     arguments.check_outputs(
         [args.save, args.report], [args.data, args.unlabelled, args.test, args.method]
     )
-    choice = choosing.choice_of(args, own := choosing.plugin_of(args))
-    file = _file(args.data)
+    file, own = _file(args.data), choosing.plugin_of(args)
+    is_only_a_table = args.latex and not (args.save or args.report)  # which is the paper's
+    default = TIGHTEST.id if file and not is_only_a_table else "tnd"
+    choice = choosing.choice_of(args, own, default)
     first, *seconds = arguments.options_by_file(args, [file, args.test, args.unlabelled])
     if file and args.sheet is not None:  # it names the table's sheet, and no other file's
         first["sheet"] = args.sheet
@@ -67,8 +71,10 @@ def run_command(args: argparse.Namespace) -> int:
         with _progress_bar("Training the method's voters") as progress:
             result = result.trained_for(method, progress)
     vote = result.certified(method)
+    if file and (telling := columns.giveaway(shuffling_of(vote).described())):
+        printing.say([telling])
     if args.json:
-        is_chosen = args.method or isinstance(method, DecisionMethod)
+        is_chosen = args.method or choice != "tnd"
         chosen = {"certificate": json.loads(certificate_json(result, method))} if is_chosen else {}
         print(json.dumps(result.to_dict() | chosen, indent=2, allow_nan=False))
         printing.say(printing.advice(vote, args.target_error))
@@ -89,6 +95,8 @@ def run_command(args: argparse.Namespace) -> int:
         with _progress_bar("Growing the model") as progress:
             vote.model(args.n_jobs, progress).save(args.save)
         printing.say([f"Saved the model to {args.save}."])
+        if vote.certificate.scope.is_blend and data.text_names:
+            printing.say([columns.vocabulary(data.text_names)])
     return 0
 
 

@@ -70,7 +70,9 @@ def with_findings(
     if not (name := key_name(ours)):
         return replace(data, findings=findings)
     if not data.sparse_names:
-        data = data.leaving_out([key for key in naming_keys(rows, ours) if key not in data.text_names])
+        data = data.leaving_out(
+            [key for key in naming_keys(rows, ours) if key not in data.text_names]
+        )
     groups_found = pd.Series(groups, name=name)
     return replace(data, findings=findings, groups=groups_found, unused_columns=data.beside)
 

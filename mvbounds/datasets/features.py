@@ -47,9 +47,7 @@ class Encoder:
         if texts:
             given, features = given or tuple(features.columns), features.drop(columns=list(texts))
         categories = {
-            name: _categories(column)
-            for name, column in features.items()
-            if _is_categorical(column)
+            name: _categories(column) for name, column in features.items() if is_categorical(column)
         }
         counts = {name: features[name].value_counts() for name in categories}
         novelty = {name: float((n == 1).sum() / max(n.sum(), 1)) for name, n in counts.items()}
@@ -242,7 +240,7 @@ def _categories(column: pd.Series) -> tuple[str, ...]:
         ) from error
 
 
-def _is_categorical(column: pd.Series) -> bool:
+def is_categorical(column: pd.Series) -> bool:
     column = column.infer_objects()
     return not (
         types.is_numeric_dtype(column)

@@ -62,7 +62,9 @@ def predictions_file(
             notes.append(
                 f"The file has a column {quoted(wanted)}, so the new one is {quoted(name)}."
             )
-    if not layout.is_sparse and (empty := int(rows.filter(layout.features).isna().all(axis=1).sum())):
+    if not layout.is_sparse and (
+        empty := int(rows.filter(layout.features).isna().all(axis=1).sum())
+    ):
         notes.append(f"Predicted {counted(empty, 'row')} in which every feature is missing.")
     if TOTAL.fullmatch(last := str(next(iter(sheet.columns.values())).iloc[-1]).strip()):
         notes.append(f"The last row, {quoted(last)}, may be a total. If so, ignore its prediction.")

@@ -22,7 +22,8 @@ def write_report(path: str | os.PathLike[str], proof: Proof, run: RunFacts | Non
     """Write any certificate's report. The run that it came from, if given, adds to it."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"The report needs a path, not a {type(path).__name__}.")
-    write_atomically(path, document(proof, run or RunFacts(proof.scope.findings)).encode())
+    run = run or RunFacts(proof.scope.findings, column_use=proof.scope.column_use)
+    write_atomically(path, document(proof, run).encode())
 
 
 def document(proof: Proof, run: RunFacts) -> str:

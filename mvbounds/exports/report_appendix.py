@@ -9,15 +9,17 @@ from mvbounds.exports.markup import bullets, chart, section, table, tag
 from mvbounds.exports.report_summary import MOST_CLASSES
 from mvbounds.exports.run_facts import RunFacts
 from mvbounds.plots.classes import confusion_heatmap
+from mvbounds.plots.columns import column_losses
 from mvbounds.reporting.classes import per_class_table
 from mvbounds.reporting.decisions import curve_caption, curve_table
+from mvbounds.reporting.statements import columns
 from mvbounds.reporting.statements.guarantees import measured_on, statement
 from mvbounds.text import bound_words, counted, percent
 from mvbounds.theory.proofs.base import Proof
 from mvbounds.theory.proofs.decision import DecisionProof
 from mvbounds.version import versions
 
-_MOST_WEIGHTS = 20
+_MOST_WEIGHTS, _MOST_COLUMNS = 20, 500
 
 
 def appendix(proof: Proof, run: RunFacts) -> Iterator[str]:
@@ -30,6 +32,13 @@ def appendix(proof: Proof, run: RunFacts) -> Iterator[str]:
         if not proof.scope.withheld:
             caption += " Any row may be picked after seeing them. The other figures are estimates."
         yield section("Every threshold", tag("p", caption), table(curve_table(proof)))
+    if use := run.column_use:
+        yield section(
+            "The columns that it reads",
+            tag("p", columns.listed(use, _MOST_COLUMNS)),
+            *([chart(column_losses(use))] if columns.foremost(use) else []),
+            tag("p", columns.how_measured(use), "note"),
+        )
     if proof.class_counts.any():
         yield section(
             "Confusion matrix",

@@ -22,6 +22,7 @@ from mvbounds.runs.methods.catalog import MethodLike
 from mvbounds.runs.result import Result
 from mvbounds.runs.settings import Settings
 from mvbounds.text import counted, percent, quoted
+from mvbounds.theory.votes.column_use import ColumnUse
 from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS
 
 _FEATURES = {
@@ -40,6 +41,7 @@ class ReportedRun:
     method: MethodLike
     weightings: Sequence[str] = MAIN_WEIGHTINGS
     bounds: Sequence[str] = ()  # by default, the usual ones
+    column_use: ColumnUse | None = None  # if it has been measured already
 
     @cached_property
     def vote(self) -> CertifiedVote:
@@ -60,8 +62,12 @@ class ReportedRun:
 
     @property
     def facts(self) -> RunFacts:
-        sections = list(self._sections())
-        return RunFacts(self.findings, self.source, self.vote.holdout, sections, self._settings())
+        sections, use, vote = list(self._sections()), self.column_use, self.vote
+        if vote.regrower and not use:
+            from mvbounds.runs.counted_rows import column_use  # votes alone need no scikit-learn
+
+            use = column_use(vote, self.result.n_jobs)
+        return RunFacts(self.findings, self.source, vote.holdout, sections, self._settings(), use)
 
     def write(self, path: str | os.PathLike[str]) -> None:
         write_report(path, self.vote.certificate, self.facts)
@@ -97,7 +103,7 @@ class ReportedRun:
         if not result.weighted(weighting).scope.withheld:
             yield from self._bound_sections(weighting)
         yield section(
-            "The voters' weights",
+            "The weights of this run's voters",
             tag("p", captions.spread(result, [weighting])),
             chart(weight_bars(frames.weights_frame(result, [weighting]), weighting)),
         )
@@ -117,7 +123,9 @@ class ReportedRun:
         return dict(self.result.context_dict()["data"])
 
     def _settings(self) -> dict[str, str]:
-        settings = self.result.settings
+        settings, regrower = self.result.settings, self.vote.regrower
+        if regrower and self.vote.certificate.scope.is_blend:  # it holds out rows of its own
+            settings = regrower.settings
         return {
             "Vote": self.vote.label,
             "Run": describe(self.result),
@@ -131,9 +139,10 @@ def report_html(
     method: MethodLike,
     weightings: Sequence[str] = MAIN_WEIGHTINGS,
     bounds: Sequence[str] = (),
+    column_use: ColumnUse | None = None,
 ) -> str:
     """The report on one method of a run. The appendix compares these weightings and bounds."""
-    run = ReportedRun(result, method, weightings, bounds)
+    run = ReportedRun(result, method, weightings, bounds, column_use)
     return document(run.vote.certificate, run.facts)
 
 

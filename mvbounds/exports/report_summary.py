@@ -13,12 +13,14 @@ from mvbounds.exports.run_facts import RunFacts
 from mvbounds.plots.decisions import trade_off
 from mvbounds.reporting.classes import per_class_table
 from mvbounds.reporting.decisions import estimates_per_thousand
+from mvbounds.reporting.statements import columns
 from mvbounds.reporting.statements.guarantees import context, promise
 from mvbounds.reporting.statements.rules import shortfall
 from mvbounds.theory.proofs.base import Proof
 from mvbounds.theory.proofs.decision import DecisionProof
 
 MOST_CLASSES = 28  # with more, the page shows those that are missed most
+_MOST_COLUMNS = 12  # the appendix has more
 _CLASS_COLUMNS, _ROWS_IN_ONE_COLUMN = 4, 4
 
 
@@ -34,12 +36,19 @@ def summary(proof: Proof, run: RunFacts) -> Iterator[str]:
     if findings := serious(run.findings):
         title = tag("h2", "Warnings: read these before relying on it")
         yield box("section", [title, bullets(f.facts for f in findings)], "warnings")
+    if run.column_use and (warning := columns.giveaway(run.column_use)):
+        yield box("section", [tag("p", warning)], "warnings")
     about = context(proof).removeprefix(short).strip()
     yield section("What it is about", tag("p", _subject(proof, run)), tag("p", about))
     if isinstance(proof, DecisionProof):
         yield _rule(proof)
     else:
         yield _plain_vote(proof, run)
+    if use := run.column_use:
+        yield section(
+            "What it looks at",
+            tag("p", f"{columns.listed(use, _MOST_COLUMNS)} {columns.mattering(use)}"),
+        )
     yield _classes(proof)
     if not proof.scope.withheld:
         yield section("What it assumes", bullets(_assumptions(proof)))
@@ -48,6 +57,12 @@ def summary(proof: Proof, run: RunFacts) -> Iterator[str]:
 def _subject(proof: Proof, run: RunFacts) -> str:
     voters = len(proof.weights)
     vote = f"The vote combines the answers of {voters:,} models, called voters."
+    if proof.scope.is_blend:
+        own, regression = map(text.percent, proof.weights)
+        vote = (
+            f"The vote takes {own} of each score from many models, called voters, and "
+            f"{regression} from a logistic regression."
+        )
     sentences = (run.source, vote if voters > 1 else "")
     return " ".join(filter(None, sentences))
 
@@ -116,8 +131,8 @@ def _classes(proof: Proof) -> str:
         title = f"The {MOST_CLASSES} of {len(cells):,} classes that are missed most"
         missed = proof.per_class()["missed"].fillna(0)
         cells = cells.loc[missed.nlargest(MOST_CLASSES).index]
-    columns = min(_CLASS_COLUMNS, math.ceil(len(cells) / _ROWS_IN_ONE_COLUMN))
-    parts = np.array_split(np.arange(len(cells)), columns)
+    count = min(_CLASS_COLUMNS, math.ceil(len(cells) / _ROWS_IN_ONE_COLUMN))
+    parts = np.array_split(np.arange(len(cells)), count)
     tables = box("div", (table(cells.iloc[part]) for part in parts), "classes")
     return section(title, tag("p", _class_note(proof), "note"), tables)
 
@@ -144,7 +159,7 @@ def _assumptions(proof: Proof) -> Iterator[str]:
     )
     yield (
         "No voter was checked on a case that it had learned from."
-        if len(proof.weights) > 1
+        if len(proof.weights) > 1 and not scope.is_blend
         else f"Those {cases} had no part in building, tuning or choosing the {predictor}."
     )
     rule = " and this rule" if proof.is_on_a_curve else ""

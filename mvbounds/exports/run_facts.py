@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from mvbounds.checks.finding import Finding
 from mvbounds.theory.bounds.holdout import HoldOut
+from mvbounds.theory.votes.column_use import ColumnUse
 
 
 @dataclass(frozen=True)
@@ -16,3 +17,4 @@ class RunFacts:
     test_count: HoldOut | None = None
     sections: Sequence[str] = ()  # in HTML
     settings: Mapping[str, str] = field(default_factory=dict)
+    column_use: ColumnUse | None = None

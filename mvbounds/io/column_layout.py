@@ -80,34 +80,42 @@ class ColumnLayout:
                 missing_labels=missing,
                 encoding=notation.get("encoding"),
             )
-        categories, X = data.encoder.categories, data.X.drop(columns=list(data.text_names))
-        kinds = tuple(
-            "category" if name in categories else "date" if _holds_dates(column) else "number"
-            for name, column in X.items()
-        )
+        plain = cls.of_features(data.X, data.encoder, data.matrix)
         grouped = (name for name in notation.get("point_grouped", ()) if name in data.X)
-        sizes = np.fmax(np.fmax.reduce(data.matrix), -np.fmin.reduce(data.matrix))
-        described = zip(X.columns, kinds, np.nan_to_num(sizes).tolist(), strict=True)
-        durations = {name: "durations" for name, kind in data.X.dtypes.items() if kind.kind == "m"}
-        return cls(
-            tuple(X.columns),
-            kinds,
-            dict(categories),
-            str(data.y.name),
-            data.group_column,
-            "," if data.has_decimal_commas else notation.get("decimal"),
-            notation.get("day_first"),
-            data.notation is not None,
-            tuple(name for name in categories if data.X[name].hasnans),
-            tuple(name for name in grouped if not (data.X[name] % 1 > 0).any()),
-            columns,
+        return replace(
+            plain,
+            target=str(data.y.name),
+            groups=data.group_column,
+            decimal="," if data.has_decimal_commas else notation.get("decimal"),
+            day_first=notation.get("day_first"),
+            from_file=data.notation is not None,
+            point_grouped=tuple(name for name in grouped if not (data.X[name] % 1 > 0).any()),
+            file_columns=columns,
             given=tuple(notation.get("given", ())),
             separator=notation.get("separator"),
             missing_labels=missing,
             encoding=notation.get("encoding"),
-            written_as=notation.get("written_as", {}) | durations,
+            written_as=notation.get("written_as", {}) | plain.written_as,
+        )
+
+    @classmethod
+    def of_features(cls, X: pd.DataFrame, encoder: Encoder, matrix: Any) -> "ColumnLayout":
+        """All that does not depend on a file. `matrix` is X as the encoder gives it."""
+        names, categories = encoder.columns, encoder.categories
+        kinds = tuple(
+            "category" if name in categories else "date" if _holds_dates(X[name]) else "number"
+            for name in names
+        )
+        sizes = np.nan_to_num(np.fmax(np.fmax.reduce(matrix), -np.fmin.reduce(matrix))).tolist()
+        described = zip(names, kinds, sizes, strict=True)
+        return cls(
+            names,
+            kinds,
+            dict(categories),
+            with_gaps=tuple(name for name in categories if X[name].hasnans),
+            written_as={name: "durations" for name, kind in X.dtypes.items() if kind.kind == "m"},
             largest={name: size for name, kind, size in described if kind == "number"},
-            texts=dict.fromkeys(data.text_names, ()),
+            texts=dict.fromkeys(encoder.texts, ()),
         )
 
     @property

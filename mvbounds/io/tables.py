@@ -201,7 +201,7 @@ def labelled_rows(
         target = find_column(sheet, layout.target or "")
     except InputError as error:
         raise InputError(f"The rows lack their labels. {error}") from None
-    if target in layout.names:
+    if target in layout.features:
         raise InputError(f"{quoted(target)} is a feature, and cannot hold the labels.")
     sheet.check_saved(target)
     column = _label_column(sheet, target, layout.missing_labels, notes)

@@ -1,4 +1,4 @@
-"""`CertifiedModel`: the one model class, for runs and both estimators alike."""
+"""`CertifiedModel`: the one model class, for runs, both estimators and users' own models."""
 
 import io
 import os
@@ -30,6 +30,7 @@ from mvbounds.theory.votes.decision_rule import MAJORITY, Answers, Ballots
 from mvbounds.theory.votes.pairs import Floats
 from mvbounds.theory.votes.tally import class_weights
 from mvbounds.training.blend import blended
+from mvbounds.training.fitted_voter import FittedVoter
 from mvbounds.training.learner_output import count_rows
 from mvbounds.training.threads import in_threads
 from mvbounds.training.voter import single_voters, take
@@ -92,7 +93,9 @@ class CertifiedModel(Described):
         return self.certificate.rule.labels(self.answers(self._features(X)), self.classes)
 
     def predict_proba(self, X: Any) -> Floats:
-        """Give each class's share of the vote. The shares are not calibrated probabilities.
+        """Give each class's share of the vote, or its score. These are not calibrated.
+
+        The blended vote gives its scores, and your own model under a rule its probabilities.
 
         Parameters
         ----------
@@ -137,7 +140,8 @@ class CertifiedModel(Described):
             groups = None
         else:
             features, groups = separate_groups(X, groups, count_rows(X), y)
-            X = X if self.certificate.scope.grouping else features  # such a key may be a feature
+            if not self.layout and not self.certificate.scope.grouping:  # or it may be a feature
+                X = features
         answers = self.answers(self._features(X))
         truth = class_positions(y, self.classes, len(answers.codes))
         known = np.flatnonzero(truth.is_known)
@@ -153,6 +157,7 @@ class CertifiedModel(Described):
         if scope.grouping:
             rows = Rows.of(X, np.zeros(count_rows(X)))
             learnt = (self.encoder.columns or self.encoder.texts) if self.encoder else rows.names
+            learnt = tuple(self._fitted.dtypes) if self._fitted else learnt
             others = [name for name in rows.names if name not in learnt]
             groups = regrouped(
                 rows.without(others if len(others) < len(rows.names) else ()), scope.grouping
@@ -196,16 +201,25 @@ class CertifiedModel(Described):
                 "`mvbounds predict`."
             )
         X, findings = self.layout.typed(as_pandas(X)) if self.layout else (X, [])
+        if self._fitted and not (self.encoder and self.encoder.columns and self.ranges):
+            return X, findings
         if self.encoder:
             matrix, unknown = self.encoder.encode(X)
             findings += unknown + (self.ranges.findings(matrix) if self.ranges else [])
-            is_blend = self.certificate.scope.is_blend
-            return self.encoder.inputs(X, matrix) if is_blend else matrix, findings
+            if self.certificate.scope.is_blend:
+                return self.encoder.inputs(X, matrix), findings
+            return X if self._fitted else matrix, findings
         if isinstance(X, pd.DataFrame) and (scope := self.certificate.scope).groups:
             X = X if scope.grouping else X.drop(columns=scope.groups, errors="ignore")
         elif self.ranges:
             X = np.asarray(as_dense(X))
         return X, findings + (self.ranges.findings(X) if self.ranges else [])
+
+    @property
+    def _fitted(self) -> FittedVoter | None:
+        """The user's own model, if this is one."""
+        first = None if callable(self.voters) else self.voters[0]
+        return first if isinstance(first, FittedVoter) else None
 
     def _features(self, X: Any) -> Any:
         features, findings = self.prepared(X)
@@ -231,6 +245,8 @@ class CertifiedModel(Described):
         """What the voters say, from features that are ready for them."""
         if callable(self.voters):
             return self.voters(features)
+        if self._fitted:
+            return self._fitted.ballots(features)
         if self.certificate.scope.is_blend:
             (voters, regression), weights = self.voters, self.certificate.weights
             summed, regressed = voters.summed(features.matrix), regression.probabilities(features)
@@ -252,7 +268,7 @@ class CertifiedModel(Described):
         rows = Inputs.of(self.prepared(X)[0]).matrix
         for voter in single_voters(() if callable(self.voters) else self.voters):
             if voter.model is not None:
-                is_coded = np.array_equal(voter.model.classes_, voter.class_codes)
+                is_coded = np.array_equal(getattr(voter.model, "classes_", ()), voter.class_codes)
                 yield voter.model, voter.own_rows(rows), self.classes if is_coded else None
 
 

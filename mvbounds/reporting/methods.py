@@ -16,26 +16,49 @@ from mvbounds.text import bound_words, counted, percent
 _COLUMNS = "method predictor bound value delta test_error trained_rows scored_rows set_aside_rows"
 
 
-def tighten_frame(result: Result) -> pd.DataFrame:
-    """One row per vote that "tightest" picks from, each at its share of δ."""
-    votes = TIGHTEST.contest(result)
-    return _frame(result, ((name_in(None, vote.certificate.guarantee.id), vote) for vote in votes))
+def tighten_frame(result: Result, compared: Sequence[CertifiedVote] = ()) -> pd.DataFrame:
+    """One row per vote that "tightest" picks from, at its share of δ, and then those `compared`."""
+    votes = [*(contest := TIGHTEST.contest(result)), *compared]
+    named = ((name_in(None, _id_of(vote)), vote) for vote in votes)
+    frame = _frame(result, named).assign(contends=[vote in contest for vote in votes])
+    return frame.assign(bound=list(map(_id_of, votes)))
+
+
+def _id_of(vote: CertifiedVote) -> str:
+    return vote.method if vote.certificate.scope.is_blend else vote.certificate.guarantee.id
 
 
 def tighten_caption(frame: pd.DataFrame, unit: str) -> str:
-    """Which method wins, and what the hold-out bound costs."""
-    ranked, count = frame.sort_values("value", kind="stable"), len(frame)
+    """Which method wins, and what counting mistakes costs."""
+    ranked = frame[frame["contends"]].sort_values("value", kind="stable")
     best, *others = (f"{row.method}, {bound_words(row.value)}" for row in ranked.itertuples())
+    each = f"With each at δ/{len(ranked)}"
     if not others:
-        sentence = f"Only one method applies: {best}."
+        sentences = [f"Only one method is tried: {best}."]
     elif ranked["value"].iloc[0] >= 1:
-        sentence = f"With each at δ/{count}, every method is vacuous."
+        sentences = [f"{each}, every method is vacuous."]
     else:
-        sentence = f"With each at δ/{count}, the tightest is {best}; then {'; then '.join(others)}."
-    if not (given_up := int(frame["set_aside_rows"].max())):
-        return f"{sentence} Without test rows there is no hold-out bound."
-    cost = counted(given_up, unit)
-    return f"{sentence} The hold-out bound costs {cost} that no voter may train on."
+        sentences = [f"{each}, the tightest is {best}; then {'; then '.join(others)}."]
+    if given_up := int(ranked["set_aside_rows"].iloc[0]):
+        sentences.append(f"It costs {counted(given_up, unit)} that no voter may train on.")
+    else:
+        sentences.append("No count of mistakes on test rows is among them.")
+    if len(ranked) < len(frame):
+        sentences.append(
+            "The others hold on their own, and are for comparison: quoting one because it is "
+            "lower costs confidence."
+        )
+    return " ".join(sentences)
+
+
+def papers_bounds(result: Result) -> str:
+    """A line to stand below a tighter guarantee."""
+    fo, tnd = (bound_words(result.certificate(i).guarantee.value or 0) for i in ("fo", "tnd"))
+    return (
+        "The paper's bounds need no test rows, and are about weighted votes of this run's voters. "
+        f"Each at its own weights, the first-order bound (FO) is {fo} and the tandem bound (TND) "
+        f"is {tnd}."
+    )
 
 
 def tighten_table(frame: pd.DataFrame, unit: str) -> pd.DataFrame:

@@ -8,6 +8,7 @@ import pandas as pd
 from mvbounds.datasets.catalog import label_of
 from mvbounds.display import as_warnings
 from mvbounds.reporting.names import default_weightings
+from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.methods.catalog import MethodLike
 from mvbounds.runs.methods.weighted import Weighted
 from mvbounds.runs.result import Result
@@ -75,6 +76,14 @@ def what_is_withheld(result: Result) -> str:
         return ""
     others = "other built-in" if result.own else "other"
     return f"The hold-out bound is withheld. Each {others} bound holds on its own, {level}."
+
+
+def measured_error(vote: CertifiedVote, interval: str = "") -> str:
+    """The blended vote has more test rows than its run, so this says how many."""
+    proof, words = vote.certificate, f"{percent(vote.test_error or 0)}{interval}"
+    if not proof.scope.is_blend:
+        return words
+    return f"{words}, with {counted(proof.n_rows, proof.scope.unit)} held out"
 
 
 def shown(bound: Bound) -> str:

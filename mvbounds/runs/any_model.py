@@ -1,6 +1,6 @@
 """`certify_model`: the hold-out guarantee of anything that predicts."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -73,6 +73,22 @@ def certify_model(
     >>> mvbounds.certify_model(model, data.X[3000:], data.y[3000:]).guarantee.value < 0.04
     True
     """
+    return count_model(model, X, y, delta, groups, method).certificate
+
+
+@dataclass(frozen=True, eq=False)
+class Counted:
+    """A model's certificate, the table that it was asked about, and the rows that were counted."""
+
+    certificate: Certificate
+    table: Any
+    rows: NDArray[np.intp]
+    labels: Codes
+
+
+def count_model(
+    model: Any, X: Any, y: Any, delta: float, groups: Any, method: DecisionMethod | None
+) -> Counted:
     delta = check_delta(delta)
     _check_model(model, method)
     table, groups = as_pandas(X), as_pandas(groups)
@@ -94,12 +110,15 @@ def certify_model(
     counted, scope = counted_rows(table, y, groups, is_wrong, lambda rows: predict(as_given(rows)))
     scope = replace(scope, predictor="model").with_baseline(classes, labels := labels[counted])
     scope = scope.with_findings([*findings, *seen_rows(model, as_given(table), y)])
-    announce(scope.findings, 4)
+    announce(scope.findings, 5)
+    certificate: Certificate
     if method:
         facts = {"classes": classes, "delta": delta, "scope": scope, "columns": columns}
-        return method.certificate_of(lambda rule: decide(rule).take(counted), labels, **facts)
-    counts = confusion_of(labels, decide(MAJORITY).codes[counted], len(classes))
-    return HoldOutCertificate(counts, classes, delta, scope)
+        certificate = method.certificate_of(lambda r: decide(r).take(counted), labels, **facts)
+    else:
+        counts = confusion_of(labels, decide(MAJORITY).codes[counted], len(classes))
+        certificate = HoldOutCertificate(counts, classes, delta, scope)
+    return Counted(certificate, table, counted, labels)
 
 
 def _check_model(model: Any, method: Any) -> None:
@@ -133,13 +152,13 @@ def _ask(
     if not method:
         check_are_classes(said[:, None], y)
         votes = Votes(said[:, None], y)
-        ballots, size = Ballots(votes.codes), len(votes.classes)
-        return (
-            votes.classes,
-            votes.label_codes,
-            lambda rule: rule.count(ballots, np.ones(1), size),
-            None,
-        )
+        met, named = votes.classes, getattr(model, "classes_", ())
+        named = named.tolist() if isinstance(named, np.ndarray) and named.ndim == 1 else []
+        is_complete = set(named) <= set(met.tolist()) or not set(named) >= set(said.tolist())
+        classes = met if is_complete else sorted_classes({*named, *met.tolist()})
+        ballots = Ballots(recode(votes.codes, met, classes))
+        labels = recode(votes.label_codes, met, classes)
+        return classes, labels, lambda rule: rule.count(ballots, np.ones(1), len(classes)), None
     found, codes = encode_labels(y)
     own = _own_classes(model, found)
     classes = sorted_classes({*own, *found.tolist()})

@@ -81,6 +81,10 @@ class CertifiedVote:
     ) -> "CertifiedModel":
         """A model that grows its voters at each prediction, and so never holds more than a few."""
         self.certificate.check_target()
+        return self.scoring_model(n_jobs, progress)
+
+    def scoring_model(self, n_jobs: int | None, progress: Progress) -> "CertifiedModel":
+        """The same for its scores alone, which no rule's target changes."""
         grow = self._regrower().grow
         return self._model(lambda rows: grow(Inputs.of(rows), False, n_jobs, progress)[1])
 

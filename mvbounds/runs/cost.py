@@ -6,7 +6,13 @@ import numpy as np
 
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.runs.settings import Settings
-from mvbounds.training.workload import MOST_ONE_HOT, MOST_WEIGHTS, TRIED_UNITS, Workload, most_regressed_rows
+from mvbounds.training.workload import (
+    MOST_ONE_HOT,
+    MOST_WEIGHTS,
+    TRIED_UNITS,
+    Workload,
+    most_regressed_rows,
+)
 
 # Seconds on one core, fitted by eye to the bundled sets. Expect a factor of three either way.
 _PER_VOTER = 1e-3
@@ -53,7 +59,7 @@ def cost_of(data: Dataset, settings: Settings, extra_rows: int = 0, pools: bool 
 
 
 def cost_of_blend(data: Dataset, settings: Settings, extra_rows: int = 0) -> Cost:
-    """Its voters answer only the held-out rows, but with probabilities. The regression is one step."""
+    """Its voters give probabilities on the held-out rows. Its regression cannot be paused."""
     voters, classes, size = cost_of(data, settings, extra_rows), len(data.classes), len(data.y)
     held_out = len(data.test.label_codes) if data.test else size * settings.test_share
     scores = 8 * (held_out + extra_rows + TRIED_UNITS) * classes

@@ -18,7 +18,14 @@ from mvbounds.exceptions import InputError
 from mvbounds.progress import Progress
 from mvbounds.runs.cost import Cost, cost_of, cost_of_blend
 from mvbounds.runs.settings import Settings
-from mvbounds.runs.training import FOLDS, make_bagger, make_blend_trainer, make_fold_trainer, rows_to_test, split_of
+from mvbounds.runs.training import (
+    FOLDS,
+    make_bagger,
+    make_blend_trainer,
+    make_fold_trainer,
+    rows_to_test,
+    split_of,
+)
 from mvbounds.runs.vote_record import VoteRecord
 from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.votes.decision_rule import POOLED_MAJORITY, Ballots
@@ -98,7 +105,11 @@ class FoldRegrower:
     ) -> tuple[Sequence[Any], Ballots]:
         data, split = self.data, split_of(self.data, self.settings)
         grown = make_fold_trainer(data, self.settings, split).grow(
-            rows_to_test(data, split).matrix, rows.matrix, keep=keep, n_jobs=n_jobs, progress=progress
+            rows_to_test(data, split).matrix,
+            rows.matrix,
+            keep=keep,
+            n_jobs=n_jobs,
+            progress=progress,
         )
         on_test, asked = grown.others
         check_same(np.concatenate(grown.answers), np.concatenate(self.fold_answers))
@@ -130,7 +141,7 @@ class BlendRegrower:
         regressed = self.regression.probabilities(asked)
         scores = blended(self.weights, grown.asked, trainer.n_voters, regressed)
         again, new = np.split(scores, [len(self.counted)])
-        _refuse_any((abs(again - self.counted) > _SUMMING).any(axis=1))
+        _refuse_any(abs(again - self.counted).max(axis=1) > _SUMMING)
         voters = [PooledVoter(grown.voters, trainer.n_classes), self.regression]
         return voters, Ballots.of_scores(new)
 

@@ -65,8 +65,9 @@ class Result(TrainedRun, Described):
         ----------
         method : str, Defer, Flag or array-like, default "tnd"
             An id from `weightings`, one weight per voter, "cross_fit", "holdout" (the TND weights,
-            counted on the test rows) or "tightest" (the least of the last two and "mtnd", with δ
-            split among those that apply). Or a rule: `Defer` or `Flag`.
+            counted on the test rows), "blend" (the voters with a logistic regression, counted on
+            rows that it holds out) or "tightest" (the lesser of the last two or, without test rows,
+            of "cross_fit" and "mtnd", with δ split). Or a rule: `Defer` or `Flag`.
         quote : iterable of str, optional
             For a weighting: guarantee the least of these bounds, with δ split, and not its own.
 
@@ -90,7 +91,8 @@ class Result(TrainedRun, Described):
         -------
         float or None
             The share of mistakes, or None without test rows. It measures what the guarantee limits:
-            for `Defer` the error among the answers, and for `Flag` the class's missed share.
+            for `Defer` the error among the answers, and for `Flag` the class's missed share. The
+            blended vote, and a rule on it, are measured on the rows that it holds out.
         """
         return self.certified(method).test_error
 
@@ -120,6 +122,37 @@ class Result(TrainedRun, Described):
             The vote that the method's certificate is about.
         """
         return self.certified(method, quote).model(n_jobs)
+
+    @own_errors
+    def held_out(self, method: MethodLike = "tnd") -> pd.Index:
+        """Name the rows that a method's guarantee counts.
+
+        No voter is counted on a row that it learned from. For a weighting and the cross-fit vote
+        these are training rows, each counted by the voters that never saw it. With groups, there
+        is one row of each group.
+
+        Parameters
+        ----------
+        method
+            As in `certificate`.
+
+        Returns
+        -------
+        pandas.Index
+            Labels of the index that X came with, or of the given test rows' if those are counted.
+            The rows of a file, an array or a votes table are numbered from 0.
+
+        Examples
+        --------
+        >>> result = mvbounds.run("breast_cancer", n_voters=10)
+        >>> rows = result.held_out("blend")
+        >>> wrong = result.model("blend").predict(result.data.X.loc[rows]) != result.data.y[rows]
+        >>> len(rows), bool(wrong.mean() == result.test_error("blend"))
+        (228, True)
+        """
+        from mvbounds.runs.counted_rows import counted_index  # it loads scikit-learn
+
+        return counted_index(self, self.certified(method))
 
     def report(
         self,

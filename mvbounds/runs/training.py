@@ -104,7 +104,9 @@ def make_fold_trainer(data: Dataset, settings: Settings, split: Split) -> FoldTr
 def make_blend_trainer(data: Dataset, settings: Settings, split: Split) -> BlendTrainer:
     source = make_bagger(data, settings, split.train)
     texts = {name: each[split.train] for name, each in data.inputs.texts.items()}
-    return BlendTrainer(source, Inputs(source.features, texts), settings.n_voters, len(data.classes))
+    return BlendTrainer(
+        source, Inputs(source.features, texts), settings.n_voters, len(data.classes)
+    )
 
 
 def train(

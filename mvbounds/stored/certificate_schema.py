@@ -41,6 +41,7 @@ from mvbounds.theory.bounds.bound import Bound
 from mvbounds.theory.bounds.evidence import Evidence
 from mvbounds.theory.bounds.own import left_behind
 from mvbounds.theory.bounds.rule import BoundRule
+from mvbounds.theory.votes.column_use import ColumnUse
 from mvbounds.theory.votes.scope import Scope
 from mvbounds.theory.weights.solvers import Search
 
@@ -196,6 +197,16 @@ CERTIFICATE_RECORDS = {
             "has_given_test": YES_OR_NO,
             "declared_independent": YES_OR_NO,
             "is_blend": YES_OR_NO,
+            "column_use": maybe(is_a(ColumnUse)),
+        },
+    ),
+    "column use": Record(
+        ColumnUse,
+        {
+            **dict.fromkeys(["names", "texts", "giveaways"], TEXTS),
+            "rows": COUNT,
+            "ranking": SHARE,
+            "losses": by(TEXT, number(-1, 1)),
         },
     ),
     "finding": Record(

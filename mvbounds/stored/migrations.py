@@ -174,7 +174,7 @@ def _from_format_2(kind: str, old: Values) -> Values:
         new |= {field: _as_texts(new[field]) for field in _NAMING_COLUMNS & new.keys()}
     if kind == "scope":
         said = (Finding("stored warning", "unanswered", detail=w) for w in old.get("warnings", ()))
-        return new | {"findings": tuple(said), "is_blend": False}
+        return new | {"findings": tuple(said), "is_blend": False, "column_use": None}
     if kind == "evidence":
         return new | {"withheld": ""}
     if kind == "encoder":

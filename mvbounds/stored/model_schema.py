@@ -4,7 +4,7 @@ A change here needs a new format, a migration and a fixture.
 """
 
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -34,6 +34,7 @@ from mvbounds.stored.records import (
 from mvbounds.stored.tree_nodes import Nodes
 from mvbounds.training.categories import BagCategories
 from mvbounds.training.design import Design, Vocabulary
+from mvbounds.training.fitted_voter import FittedVoter, Form
 from mvbounds.training.regression import Regression
 from mvbounds.training.voter import PooledVoter, Voter, single_voters
 
@@ -54,16 +55,19 @@ def _model_fits(model: Any) -> bool:
     certificate, size = model.certificate, len(model.classes)
     encoder, ranges, layout = model.encoder, model.ranges, model.layout
     voters = list(single_voters(model.voters))
-    widths = {getattr(voter.model, "n_features_in_", None) for voter in voters}
+    widths = {
+        getattr(voter.model, "n_features_in_", None) for voter in voters if type(voter) is Voter
+    }
     widths |= {encoder and len(encoder.columns), ranges and len(ranges.names)}
     spellings = {i: len(codes) for i, codes in encoder.spellings.items()} if encoder else {}
     return (
         len(model.voters) == len(certificate.weights)
         and model.classes.tolist() == certificate.classes[:size].tolist()
         and not (isinstance(certificate, FlagCertificate) and certificate.code >= size)
-        and all(voter.class_codes[-1] < size for voter in voters)
+        and all(voter.class_codes.max(initial=0) < size for voter in voters)
         and all(getattr(voter, "n_classes", size) == size for voter in model.voters)
         and len(widths - {None}) <= 1
+        and all(_fitted_fits(voter, model) for voter in voters if isinstance(voter, FittedVoter))
         and _blend_fits(model, spellings)
         and all(
             {i: len(codes) for i, codes in voter.categories.spellings.items()} == spellings
@@ -74,6 +78,12 @@ def _model_fits(model: Any) -> bool:
             layout and (layout.names, layout.categories) != (encoder.columns, encoder.categories)
         )
     )
+
+
+def _fitted_fits(voter: FittedVoter, model: Any) -> bool:
+    columns = getattr(model.certificate, "columns", [])
+    is_alike = np.array_equal(voter.class_codes, columns) and len(model.voters) == 1
+    return is_alike and voter.classes.tolist() == model.classes.tolist()
 
 
 def _blend_fits(model: Any, spellings: dict[int, int]) -> bool:
@@ -132,6 +142,21 @@ RECORDS = CERTIFICATE_RECORDS | {
         agrees=_voter_fits,
         attributes={"learner": "model"},
     ),
+    "fitted voter": Record(
+        FittedVoter,
+        {
+            "learner": lambda learner: {"predict", "predict_proba"} & set(dir(type(learner))),
+            "class_codes": COUNTS,
+            "columns": is_a(tuple),
+            "classes": LABELS,
+            "form": one_of(*get_args(Form)),
+            "dtypes": by(TEXT, TEXT),
+            "levels": by(TEXT, LABELS),
+            "spelled": by(TEXT, by(TEXT, is_a(object))),
+        },
+        agrees=lambda made: len(made.columns) == len(made.dtypes),
+        attributes={"learner": "model"},
+    ),
     "pooled voter": Record(
         PooledVoter,
         {"members": many(is_a(Voter), list), "classes": COUNT},
@@ -172,7 +197,9 @@ RECORDS = CERTIFICATE_RECORDS | {
     "vocabulary": Record(
         Vocabulary,
         {"words": TEXT, "idf": array("f", 1, _FINITE)},
-        agrees=lambda made: len(set(made.words.split())) == len(made.words.split()) == len(made.idf),
+        agrees=lambda made: (
+            len(set(made.words.split())) == len(made.words.split()) == len(made.idf)
+        ),
     ),
     "tree": Record(
         ArrayTree,

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -54,7 +55,7 @@ class Vocabulary:
     def tf_idf(self, texts: NDArray[np.object_]) -> Any:
         if not self.words:
             return sparse.csr_matrix((len(texts), 0))
-        distinct, places = np.unique(texts, return_inverse=True)
+        places, distinct = pd.factorize(texts)
         return _TEXT_SCALE * self._fitted.transform(distinct)[places]
 
 
@@ -96,7 +97,8 @@ class Design:
     @property
     def width(self) -> int:
         words = (vocabulary.idf for vocabulary in self.vocabularies.values())
-        return sum(map(len, (self.numbers, self.gapped, *self.categories.met.values(), *words)))
+        parts = (self.numbers, self.gapped, *self.categories.met.values(), *words)
+        return sum(part.size for part in parts)
 
     def columns(self, rows: Inputs) -> Any:
         """Rows × `width`, which is sparse unless all the columns are numbers."""

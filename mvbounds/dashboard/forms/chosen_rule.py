@@ -10,6 +10,7 @@ from mvbounds import text
 from mvbounds.certificates.kinds import Certificate, DecisionCertificate
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.forms.sidebar import IN_URL
+from mvbounds.dashboard.state import results
 from mvbounds.dashboard.state.results import View
 from mvbounds.dashboard.views import safe_text
 from mvbounds.dashboard.views.widgets import pick
@@ -19,11 +20,19 @@ from mvbounds.runs.methods.decisions import DecisionMethod, Defer, Flag
 
 RULES = {Defer.id: "Leave unsure cases to a person", Flag.id: "Catch one class"}
 
+_ANY_TARGET = 0.5  # the curve is the same for every target
 # Each rule's target: its link parameter, and its control's label.
 _TARGETS = {
     Defer.id: ("max_error", "Target error, in percent"),
     Flag.id: ("max_missed", "Target missed share, in percent"),
 }
+
+
+def ready(view: View) -> View:
+    """The view, with the vote that rules build on. No class or target then trains anything."""
+    trained = results.ready_for(view, Defer(_ANY_TARGET))
+    shell.warn(f for f in trained.result.findings if f not in view.result.findings)
+    return trained
 
 
 def pick_rule(view: View) -> DecisionMethod:
@@ -33,11 +42,11 @@ def pick_rule(view: View) -> DecisionMethod:
 
 
 def controls(view: View, rule: str) -> DecisionMethod:
-    """The rule's class and target.
+    """The rule's class and target, for a view that is `ready`.
 
     While they are empty they follow the result. A default that moved would not be in the link.
     """
-    result, any_target = view.result, 0.5  # the curve is the same for every target
+    result = view.result
     chooses: dict[str, Any] = {"on_change": choose_method, "args": (rule,), **IN_URL}
     with_target: Callable[[float], DecisionMethod] = Defer
     if rule == Flag.id:
@@ -46,7 +55,7 @@ def controls(view: View, rule: str) -> DecisionMethod:
         look: dict[str, Any] = {"placeholder": f"{first} (suggested)", "width": 200}
         name = st.selectbox("Class", classes, None, key="class", **look, **chooses)
         with_target = partial(Flag, classes[first if name is None else name])
-    suggested = suggested_target(certificate_of(with_target(any_target).certified(result)))
+    suggested = suggested_target(certificate_of(with_target(_ANY_TARGET).certified(result)))
     key, label = _TARGETS[rule]
     typed = st.number_input(
         label,
@@ -96,4 +105,4 @@ def decide_button(label: str, rule: str, values: dict[str, str]) -> None:
 
 def choose_method(method: str) -> None:
     """Make this the method that Export offers."""
-    st.session_state["method"] = method
+    st.session_state.update(method=method, _method_chosen_for=st.session_state.get("data"))

@@ -17,10 +17,12 @@ from mvbounds.dashboard.views.glossary import explain
 from mvbounds.dashboard.views.widgets import pick, pick_weighting
 from mvbounds.reporting.captions import cost_of_picking
 from mvbounds.reporting.statements.guarantees import context, promise, quantity
+from mvbounds.reporting.tables import measured_error
 from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.methods.catalog import METHODS
 from mvbounds.runs.methods.decisions import DECISIONS
 from mvbounds.runs.methods.method import Method
+from mvbounds.runs.methods.tightest import TIGHTEST
 from mvbounds.runs.methods.weighted import Weighted
 
 WEIGHTED = "weighted"  # the option that stands for all the weightings
@@ -60,19 +62,44 @@ def pick_weighted(view: View) -> Weighted:
     return Weighted.of(view.result, weighting, view.quotable if quotes else None)
 
 
-def pick_any(view: View) -> Method:
+def pick_any(view: View) -> ChosenVote:
     """Any method or rule that applies."""
+    _follow_the_data()
     known: dict[str, Any] = {**METHODS, **DECISIONS}
     labels = {i: method.label for i, method in known.items() if not method.why_not(view.result)}
     if view.is_withheld(test_rows=True):  # no rule could meet any target
         labels = {i: label for i, label in labels.items() if i not in DECISIONS}
     options = {WEIGHTED: "Weighted vote"} | labels
-    chosen = pick("Method", options, "method", help=explain(*labels.values()))
+    with (row := st.container(horizontal=True, vertical_alignment="bottom", gap="medium")):
+        chosen = pick("Method", options, "method", help=explain(*labels.values()), on_change=_chose)
     if chosen in DECISIONS:
-        method = chosen_rule.controls(view, chosen)
-        chosen_rule.decide_button("See the trade-off", chosen, {})
-        return method
-    return pick_weighted(view) if chosen == WEIGHTED else METHODS[chosen]
+        view = chosen_rule.ready(view)
+    method: Method
+    with row:
+        if chosen in DECISIONS:
+            method = chosen_rule.controls(view, chosen)
+            chosen_rule.decide_button("See the trade-off", chosen, {})
+        else:
+            method = pick_weighted(view) if chosen == WEIGHTED else METHODS[chosen]
+    return of(view, method)
+
+
+def _chose() -> None:
+    chosen_rule.choose_method(st.session_state["method"])
+
+
+def _follow_the_data() -> None:
+    """Until a method is chosen, a visitor's own file gets the tightest, and any other the paper's.
+
+    The control's default stays as it is, since a default that moved would not be in the link.
+    """
+    state, choices = st.session_state, shell.enter()
+    if state.get("_method_chosen_for") == choices.data:
+        state.pop("_is_method_offered", None)
+    elif choices.is_own and state.get("method", WEIGHTED) == WEIGHTED:
+        state.update(method=TIGHTEST.id, _is_method_offered=True)
+    elif not choices.is_own and state.pop("_is_method_offered", None):
+        state["method"] = WEIGHTED
 
 
 def headline(view: View, vote: CertifiedVote, to_export: Method | None = None) -> None:
@@ -90,7 +117,7 @@ def headline(view: View, vote: CertifiedVote, to_export: Method | None = None) -
         if vote.test_interval:
             low, high = map(text.percent, vote.test_interval)
             interval = f" ({low} to {high})"
-        basis += f" {quantity(certificate)}: {text.percent(vote.test_error)}{interval}."
+        basis += f" {quantity(certificate)}: {measured_error(vote, interval)}."
         if view.is_withheld(test_rows=True):
             basis += " The test rows failed a check, so it may be far too low."
     if certificate.delta_parts > 1 and not certificate.scope.withheld:

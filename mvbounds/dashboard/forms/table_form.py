@@ -200,6 +200,7 @@ def _roles(data: Dataset, sheet: Sheet) -> pd.DataFrame:
     gaps = {}
     if not data.sparse_names:
         roles |= dict.fromkeys(data.X.select_dtypes("category"), "Feature: categories")
+        roles |= dict.fromkeys(data.text_names, "Feature: free text")
         gaps = data.X.isna().sum().to_dict()
     roles[str(data.y.name)] = "Label"
     if data.group_column and data.group_column not in data.feature_names:

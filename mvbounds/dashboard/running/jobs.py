@@ -117,10 +117,16 @@ def in_turn(work: Callable[[], T]) -> Callable[[], T]:
     """Work that a page leaves for later, such as a download. A large page's goes to the pool."""
     if not (turn := turns.current()) or not turn.is_large:
         return work
-    jobs = pool()
+    return in_pool(lambda _: work(), is_large=True)
+
+
+def in_pool(work: Callable[[Progress], T], *, is_large: bool) -> Callable[[], T]:
+    """Work for later that always goes to the pool, since it may train."""
+    jobs, turn = pool(), turns.current()
+    is_large = is_large or (turn is not None and turn.is_large)
 
     def queued_work() -> T:
-        with jobs.attend(queued_work, lambda _: work(), is_large=True) as job:
+        with jobs.attend(queued_work, work, is_large=is_large) as job:
             value: T = job.future.result()
             return value
 

@@ -35,6 +35,7 @@ def parts_of(value: Any, known: Mapping[Hashable, int]) -> dict[Hashable, int]:
     def weigh(one: Any) -> int:
         if isinstance(one, Dataset):  # with the float32 copy that training makes
             held = [one.X, one.y, one.sparse_names, one.unused_columns, one.groups, one.test]
+            held += [one.X[name] for name in one.text_names]  # which the blended vote copies
             parts[id(one)] = known.get(id(one)) or weigh(held) + 4 * one.X.size
             return 0
         if isinstance(one, VoteRecord):
@@ -45,6 +46,8 @@ def parts_of(value: Any, known: Mapping[Hashable, int]) -> dict[Hashable, int]:
             return weigh(vars(one)) + _CERTIFICATE_BYTES * (rows + one.votes.n_voters)
         if sparse.issparse(one):
             return 12 * int(one.nnz)
+        if isinstance(one, np.ndarray) and one.dtype == object:
+            return one.nbytes + sum(map(sys.getsizeof, one.flat))
         if isinstance(one, np.ndarray | Weighed):
             return one.nbytes
         if isinstance(one, pd.DataFrame | pd.Series):

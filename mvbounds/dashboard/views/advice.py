@@ -14,6 +14,8 @@ def ways_out(view: View, vote: CertifiedVote) -> None:
     """If the guarantee is vacuous or no better than the baseline, name the settings to change."""
     if not view.result.data or not _is_useless(vote):
         return
+    if view.result.data.text_names and not vote.certificate.scope.is_blend:  # Tighten is the remedy
+        return
     choices = shell.enter()
     if changes := [*_changes(choices), *(_changes_to_the_table(vote) if choices.is_own else ())]:
         st.markdown(f"**Things to try.** {' '.join(changes)}")
@@ -26,6 +28,9 @@ def better_guarantee(view: View, vote: CertifiedVote) -> None:
         return
     if view.is_withheld():
         _to_tighten("The test rows passed the checks, so Tighten gets a guarantee from them.")
+        return
+    if view.result.data and view.result.data.text_names:
+        _to_tighten("These voters read no free text. Tighten tries the blended vote, which does.")
         return
     if not is_own and not _is_useless(vote):
         return

@@ -60,9 +60,10 @@ GLOSSARY = {
     "Limit by class": "A bound on the share of one class that the vote misses. δ is split among "
     "the classes, so all their limits hold at once.",
     **{rule.label: rule.summary for rule in DECISIONS.values()},
-    "Threshold": "The share of the vote at which a rule answers, or flags its class.",
+    "Threshold": "The score at which a rule answers, or flags its class. The thresholds are "
+    "scores of held-out rows.",
     "Limit of a rule": "A bound on the error among the answers, or on the share of the class that "
-    "is missed. δ is split among twenty thresholds, so all their limits hold at once.",
+    "is missed. The limits of all the thresholds hold at once.",
     "Pruning": "Keeping only the heaviest voters. The weights still pay their KL against the "
     "whole ensemble.",
 }

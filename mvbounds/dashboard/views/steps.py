@@ -12,7 +12,6 @@ from mvbounds.dashboard.forms import chosen_vote
 from mvbounds.dashboard.forms.chosen_vote import ChosenVote
 from mvbounds.runs.methods.decisions import Defer
 from mvbounds.runs.methods.method import Method
-from mvbounds.runs.methods.tightest import TIGHTEST
 from mvbounds.text import counted
 
 _STEPS = shell.MENU["Your model"]
@@ -28,8 +27,7 @@ def after_data(source: str, findings: Sequence[Finding]) -> None:
 
     def choose() -> None:
         st.session_state["data"] = source
-        if st.session_state.get("method", chosen_vote.WEIGHTED) == chosen_vote.WEIGHTED:
-            st.session_state["method"] = TIGHTEST.id
+        st.session_state.pop("_method_chosen_for", None)
 
     warnings = len(serious(findings))
     is_withheld = all(any(f.withholds(test_rows) for f in findings) for test_rows in (False, True))

@@ -20,6 +20,7 @@ from mvbounds.io.column_layout import ColumnLayout
 from mvbounds.io.formats.sheet import ReadOptions
 from mvbounds.models.model import CertifiedModel
 from mvbounds.progress import Progress, ignore_progress, part_of
+from mvbounds.runs.methods.blend import BLEND
 from mvbounds.runs.methods.decisions import DECISIONS
 from mvbounds.runs.result import Result
 from mvbounds.runs.training import FOLDS
@@ -49,7 +50,7 @@ def model_size(result: Result, method: str, progress: Progress = ignore_progress
     settings = result.settings
     assert settings
     few = min(settings.n_voters, FOLDS * len(settings.voter_kind.learners(settings.shape)))
-    of_voters = "uniform" if method in DECISIONS else method  # a rule has the run's own
+    of_voters = "uniform" if method in (*DECISIONS, BLEND.id) else method  # theirs are alike
     sample = pickle.dumps(result.head(few).certified(of_voters).model(1, progress).voters)
     scale = settings.n_voters / few / limits.MIB
     return ModelSize(len(sample) * scale, len(zlib.compress(sample)) * scale)

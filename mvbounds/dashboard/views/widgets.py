@@ -78,6 +78,10 @@ def download(
 ) -> None:
     """The file is sent only when it is clicked. A function makes it then."""
     make = jobs.in_turn(content) if callable(content) else lambda: content
+    download_button(label, make, file_name, **look)
+
+
+def download_button(label: str, make: Callable[[], Any], file_name: str, **look: Any) -> None:
     icon, key = ":material/download:", f"download-{file_name}"
     st.download_button(label, make, file_name, key=key, on_click="ignore", icon=icon, **look)
 

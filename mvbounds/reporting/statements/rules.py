@@ -6,6 +6,7 @@ from decimal import Decimal
 import numpy as np
 
 from mvbounds.text import at_most, confidence, counted, percent, quoted, roughly
+from mvbounds.theory.bounds.held_out_share import held_out_share, size_holding_out
 from mvbounds.theory.proofs.base import Proof
 from mvbounds.theory.proofs.decision import DecisionProof
 from mvbounds.theory.proofs.defer import DeferProof
@@ -129,7 +130,10 @@ def table_for(proof: Proof, scored_rows: int) -> str:
     """A clause on the size of table that would give so many scored rows, if that is known."""
     if (size := proof.scope.table_size) is None:
         return ""
-    needed = roughly(math.ceil(scored_rows / proof.n_rows * size))
+    table = scored_rows / proof.n_rows * size
+    if proof.scope.is_blend and proof.n_rows <= math.ceil(held_out_share(size) * size):
+        table = size_holding_out(scored_rows)
+    needed = roughly(math.ceil(table))
     return f", which means a table of about {needed} {proof.scope.unit}s in place of {size:,}"
 
 

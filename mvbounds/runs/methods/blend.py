@@ -1,6 +1,5 @@
 """The blended method: the run's kind of voters and a regression, counted on rows of their own."""
 
-
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -14,18 +13,12 @@ from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.methods.holdout import scope_of_test_rows
 from mvbounds.runs.methods.method import TrainingMethod
 from mvbounds.runs.settings import Settings
+from mvbounds.theory.bounds.held_out_share import held_out_share
 from mvbounds.theory.votes.confusion import confusion_of
 from mvbounds.theory.votes.decision_rule import MAJORITY
 
 if TYPE_CHECKING:
     from mvbounds.runs.cost import Cost
-
-_LEAST_SHARE, _MOST_SHARE, _ENOUGH = 0.2, 0.4, 6000
-
-
-def held_out_share(units: int) -> float:
-    """A rare class needs many counted rows, and a small table needs its rows to learn from."""
-    return min(_MOST_SHARE, max(_LEAST_SHARE, _ENOUGH / units))
 
 
 class BlendMethod(TrainingMethod):
@@ -39,7 +32,7 @@ class BlendMethod(TrainingMethod):
     colour = "#D9719B"
 
     def deciding_settings(self, settings: Settings) -> Settings:
-        """Its voters need rows outside their bags, which a validation set otherwise makes up for."""
+        """It has no validation set, so its bags must leave rows out."""
         draws_again = settings.replace or settings.bag_fraction == 1
         return replace(settings, replace=draws_again, validation_share=0)
 

@@ -24,7 +24,7 @@ from mvbounds.theory.votes.scope import Scope
 
 
 class DecisionMethod(Method):
-    """It builds on the blended vote, or on the weighted vote of voters that came without a table."""
+    """It builds on the blended vote or, for votes that came without a table, on a weighted one."""
 
     @abstractmethod
     def certificate_of(self, decide: Decide, labels: Codes, **facts: Any) -> DecisionCertificate:
@@ -35,8 +35,8 @@ class DecisionMethod(Method):
         if run.data or run.test_votes or run.has_whole_rows:
             return ""
         return (
-            f"A rule to {cls.id} needs held-out rows, on which the whole vote is counted. Give test "
-            "votes, or votes of every voter on rows that none of them trained on."
+            f"A rule to {cls.id} needs held-out rows, on which the whole vote is counted. Give "
+            "test votes, or votes of every voter on rows that none of them trained on."
         )
 
     def trainings(self, run: TrainedRun) -> tuple[TrainingMethod, ...]:

@@ -22,7 +22,8 @@ class HoldOutMethod(Method):
     id = "holdout"
     label = "Hold-out"
     summary = (
-        "It counts the mistakes of the TND-weighted vote on the test rows. No voter may train on those rows, and they may choose no setting."
+        "It counts the mistakes of the TND-weighted vote on the test rows. No voter may train on "
+        "those rows, and they may choose no setting."
     )
     colour = "#56B4E9"
 

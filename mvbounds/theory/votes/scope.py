@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from mvbounds.checks.finding import Finding, in_order
 from mvbounds.theory.bounds.bound import Bound
 from mvbounds.theory.votes.codes import Codes
+from mvbounds.theory.votes.column_use import ColumnUse
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Scope:
     table_size: int | None = None  # in rows or groups, if the scored ones are a share of a table
     declared_independent: bool = False  # the user's word, which overrules a check of dependence
     is_blend: bool = False  # whether the weights are on probabilities, and not on votes
+    column_use: ColumnUse | None = None  # of a user's own model. A run measures it when asked
 
     def with_baseline(self, classes: NDArray[Any], label_codes: Codes) -> "Scope":
         """The same scope, with the commonest class among these labels and its error."""
