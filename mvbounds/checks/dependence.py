@@ -9,6 +9,7 @@ import numpy as np
 
 from mvbounds.checks.copies import equal_rows, find_copies
 from mvbounds.checks.finding import DEPENDENCE, Finding
+from mvbounds.checks.free_text import is_free_text
 from mvbounds.checks.keys import Key, keys_of, stems
 from mvbounds.checks.order import find_order
 from mvbounds.checks.rows import Integers, Rows, group_keys, joined, value_codes
@@ -60,10 +61,14 @@ def unless_single(groups: Integers | None) -> Integers | None:
 
 
 def blank_keys(rows: Rows, found: Dependence) -> list[Finding]:
-    """A row without the key could belong to any group, and would be counted as one of its own."""
+    """A row without the key could belong to any group, and would be counted as one of its own.
+
+    Free text ties only its own copies, so a row without any has nothing to hide.
+    """
     if found.groups is None:
         return []
-    keys = (finding.column for finding in found.findings if finding.is_grouping and finding.column)
+    named = (finding.column for finding in found.findings if finding.is_grouping and finding.column)
+    keys = (name for name in named if not is_free_text(name, rows.column(name)))
     blanks = {name: int((group_keys(rows.column(name)) == "").sum()) for name in keys}
     return [
         Finding("blank keys", "withheld", name, rows=count)

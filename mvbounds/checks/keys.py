@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from mvbounds.checks.free_text import is_free_text
 from mvbounds.checks.identifiers import is_identifier, is_named_like_id, is_text, names_units
 from mvbounds.checks.rows import Integers, Rows, group_keys, value_codes
 
@@ -65,7 +66,8 @@ def _keys_in(name: str, rows: Rows) -> Iterator[Key]:
         return
     is_words = is_text(column)
     is_id = names_units(name, column) or is_identifier(name, column)
-    yield Key(name, value_codes(column), is_id, is_words)
+    # Trial trees cannot read a copied message, but the blended vote would know it by its words.
+    yield Key(name, value_codes(column), is_id or is_free_text(name, column), is_words)
     if column.dtype.kind == "f" and is_named_like_id(name) and not is_id:  # 247.3 may be a visit
         yield Key(name, value_codes(column // 1), False, False, (0, 1))
     top = column.dropna().head(FEW_VALUES).astype(str)

@@ -11,13 +11,29 @@ from mvbounds.paths import SAMPLE_DATA
 VOTES, TEST_VOTES = (str(SAMPLE_DATA / f"example_{name}.csv") for name in ("votes", "test_votes"))
 
 
+def test_your_own_table_leads_with_the_tightest_and_a_bundled_set_with_the_papers(
+    people, tmp_path, capsys
+):
+    people.to_csv(path := tmp_path / "people.csv", index=False)
+    saving = ["--voters", "5", "--save", str(model := tmp_path / "model.skops")]
+    assert main(["run", str(path), "--target", "größe", *saving]) == 0
+    best = mvbounds.run(path, 5, target="größe").certificate("tightest").statement
+    printed = capsys.readouterr().out
+    assert printed.index(best) < printed.index("C-bound")
+    assert mvbounds.load_model(model).certificate.statement == best
+    assert main(["run", "moons", *saving]) == 0
+    assert mvbounds.load_model(model).certificate.guarantee.id == "tnd"
+
+
 def test_json_is_the_library_result_and_notes_go_to_standard_error(people, tmp_path, capsys):
     people.to_csv(path := tmp_path / "people.csv", sep=";", decimal=",")
     options = ["--target", "größe", "--voters", "7", "--seed", "3", "--cross-fit", "--json"]
     assert main(["run", str(path), *options]) == 0
     printed = capsys.readouterr()
     document = json.loads(printed.out)
-    assert document == mvbounds.run(path, 7, target="größe", seed=3, cross_fit=True).to_dict()
+    result = mvbounds.run(path, 7, target="größe", seed=3, cross_fit=True)
+    assert document.pop("certificate")["statement"] == result.certificate("tightest").statement
+    assert document == result.to_dict() | {"blend": result.certified("blend").to_dict()}
     assert {"rows", "features", "classes", "target", "notes"} <= set(document["data"])
     assert {"test_error", "bound"} <= set(document["cross_fit"])
     for weighting in ("uniform", "fo", "tnd"):

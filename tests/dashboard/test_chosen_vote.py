@@ -41,26 +41,29 @@ def test_a_link_names_the_sentence_and_the_predictions(moons, method):
     expected = moons.model(method).predict(rows)
     assert shown["prediction"].astype(str).tolist() == expected.astype(str).tolist()
     labels = [button.label for button in app.get("download_button")]
-    assert ("votes.csv" in labels) == (moons.certified(method).method != "cross_fit")
+    assert ("votes.csv" in labels) == (moons.certified(method).method not in ("cross_fit", "blend"))
 
 
 def test_the_table_on_tighten_agrees_with_the_headline_and_one_click_exports_it(moons):
     app, tightest = visit("tighten", target="8"), moons.certificate("tightest")
     assert tightest.statement in words(app)
     assert rows_advice(tightest, 0.08) in words(app)
-    third = mvbounds.run(moons.data, 15, delta=0.05 / 3)
-    bounds = [third.certificate(m).guarantee.value for m in ("holdout", "cross_fit", "tnd")]
+    half = mvbounds.run(moons.data, 15, delta=0.025)
+    bounds = [half.certificate(m).guarantee.value for m in ("blend", "holdout")]
+    assert tables(app)[0]["Bound"].tolist() == [at_most(bound) for bound in bounds]
+    bounds += [moons.certificate(m).guarantee.value for m in ("cross_fit", "tnd")]
+    assert tightest.statement in words(app.toggle("all_methods").set_value(True).run())
     assert tables(app)[0]["Bound"].tolist() == [at_most(bound) for bound in bounds]
     widget(app.button, "Take this vote away").click().run()
     assert guarantees.promise(tightest) in words(go(app, "export"))
 
 
 def test_tighten_works_for_votes():
-    app = visit("tighten", data="Example votes")
+    app = visit("tighten", data="Example votes", all_methods="true")
     assert tables(app)[0]["Method"].tolist() == ["Hold-out", "TND"]
 
 
-def test_the_cross_fit_vote_is_trained_once_whatever_delta(fits):
+def test_a_methods_own_voters_are_trained_once_whatever_delta(fits):
     app = visit("export", method="Tightest")
     app.number_input("delta").set_value(0.01).run()
     assert ("99% confidence" in words(app), len(fits)) == (True, 2 * 15)

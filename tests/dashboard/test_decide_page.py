@@ -20,6 +20,7 @@ from tests.dashboard.test_pages import (
     widget,
     words,
 )
+from tests.runs.test_free_text import messages
 
 __all__ = ["trained"]
 
@@ -71,25 +72,37 @@ def test_a_target_out_of_reach_gets_no_model_but_the_target_that_can_be_met(moon
 )
 def test_the_first_view_is_in_reach(link):
     app = visit("decide", **link)
-    assert (charts(app), len(app.error)) == (2, 0)
+    assert (charts(app), len(app.error)) == (2 if "Example" in link.get("data", "") else 3, 0)
     limit = re.search(r"at most ([\d.]+)%", words(app))[1]
     assert float(limit) <= float(app.main.number_input[0].placeholder.split()[0])
 
 
 def test_changing_the_rule_trains_nothing(moons, trained):
-    app = visit("decide")
+    app, first = visit("decide"), len(trained)
     app.number_input("max_error").set_value(5).run()
     app.button_group("rule").set_value("flag").run()
     app.selectbox("class").set_value("1").run()
     app.number_input("max_missed").set_value(12).run()
-    assert len(trained) == 15
+    assert len(trained) == first == 3 * 15  # the run, the blend, and the blend to shuffle columns
     assert guarantees.promise(moons.certificate(mvbounds.Flag(1, 0.12))) in words(app)
 
 
-def test_without_held_out_rows_the_page_names_the_control():
-    app = visit("decide", test="0.0", voters="4")
-    assert ("**Test share**" in app.info[0].value, charts(app)) == (True, 0)
-    assert "Defer" not in go(app, "export").button_group("method").options
+def test_a_rule_needs_no_test_share():
+    assert charts(visit("decide", test="0.0", voters="4")) == 3
+
+
+@pytest.mark.slow
+def test_it_says_what_the_vote_looks_at_and_what_the_saved_model_holds():
+    table = messages(500, 0)
+    app = upload(visit("data", voters="5"), csv(table.assign(closed=table["label"] == "calm")))
+    assert "These voters read no free text" in words(go(app, "bounds"))
+    assert "It reads 3 columns" in words(go(app, "decide"))
+    assert "“closed” alone nearly gives the label away" in app.warning[0].value
+    assert "holds a vocabulary" in words(
+        go(app, "export").button_group("method").set_value("blend").run()
+    )
+    shown = upload(app, csv(messages(20, 1).assign(closed=True))).dataframe[0].value
+    assert shown["prediction"].notna().sum() == 20
 
 
 @pytest.mark.slow
@@ -137,4 +150,4 @@ def test_deferred_rows_are_left_for_review(moons):
     assert counts(app, "of 50") == [sum(left)]
     widget(app.button, "Make the model file").click().run()
     labels = " ".join(button.label for button in app.get("download_button"))
-    assert all(name in labels for name in ("model.skops", "weights.csv", "votes.csv"))
+    assert ("model.skops" in labels, "weights.csv" in labels) == (True, False)

@@ -64,11 +64,22 @@ def test_an_upload_leads_to_the_guarantee_worth_quoting():
     data = mvbounds.load_dataset("moons", rows=600, noise=0.15)
     content = pd.concat([data.X, data.y], axis=1).to_csv(index=False).encode()
     app = upload(visit("data", voters="5"), content)
-    for page in ("bounds", "sweeps", "export"):
+    for page in ("bounds", "sweeps"):
         assert LOOSE in words(go(app, page))
+    assert go(app, "export").button_group("method").value == "tightest"
+    assert "The paper's bounds" in words(app)
+    assert LOOSE in words(app.button_group("method").set_value("weighted").run())
+    assert LOOSE in words(go(go(app, "bounds"), "export"))
     widget(go(app, "data").button, "Next: see its guarantee").click().run()
     best = app.markdown[0].value
     assert (go(app, "export").markdown[0].value, LOOSE in words(app)) == (best, False)
+
+
+def test_a_bundled_set_goes_back_to_the_papers_vote():
+    data = mvbounds.load_dataset("moons", rows=300)
+    app = upload(visit("data", voters="5"), data.X.join(data.y).to_csv(index=False).encode())
+    assert go(app, "export").button_group("method").value == "tightest"
+    assert app.selectbox("data").set_value("moons").run().button_group("method").value == "weighted"
 
 
 def test_a_warning_names_the_sidebars_control_and_no_keyword():

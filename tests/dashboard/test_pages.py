@@ -106,7 +106,7 @@ def test_the_first_page_needs_no_click():
 
 
 def test_every_page_draws_its_charts():
-    figures = {"bounds": 4, "errors": 2, "weights": 4, "sweeps": 1, "tighten": 4, "decide": 2}
+    figures = {"bounds": 4, "errors": 2, "weights": 4, "sweeps": 1, "tighten": 4, "decide": 3}
     for page, count in (figures | {"study": 4, "data": 0, "export": 0, "learn": 1}).items():
         app = visit(page)
         assert (page, charts(app), len(app.error), len(app.title)) == (page, count, 0, 1)

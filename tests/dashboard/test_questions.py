@@ -52,7 +52,7 @@ def test_a_column_becomes_the_groups_until_that_is_overruled(tmp_path, monkeypat
     with pytest.warns(GuaranteeWarning):
         result = rebuilt(app, tmp_path, monkeypatch, mine=content)
     assert found(result) == [("key", "Name", "repaired")]
-    assert result.certificate().statement in words(app)
+    assert result.certificate("tightest").statement in words(app)
     assert result.findings[0].facts in words(go(app, "bounds"))
     assert "groups=" not in words(app) + words(go(app, "data"))
     assert not click(app, INDEPENDENT).warning

@@ -66,7 +66,7 @@ def test_groups_can_be_picked_for_an_upload():
     assert len(app.warning) == 1
     widget(app.selectbox, "Groups").select("patient_id").run()
     assert (counts(app, "groups", "features"), len(app.warning)) == ([200, 3], 0)
-    assert tables(go(app, "tighten"))[0]["Groups given up"].iloc[0] == "40"
+    assert tables(go(app, "tighten"))[0]["Groups given up"].tolist() == ["80", "40"]
     assert "groups='patient_id'" in go(app, "export").code[0].value
 
 

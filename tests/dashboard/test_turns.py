@@ -56,7 +56,7 @@ def test_a_link_that_was_drawn_skips_the_queue_unless_it_stays_slow(large_jobs, 
         visit("decide", voters="4", **link)
         return len(large_jobs)
 
-    assert [turns_taken(), turns_taken(), turns_taken(delta="0.02")] == [2, 0, 1]
+    assert [turns_taken(), turns_taken(), turns_taken(delta="0.02")] == [6, 0, 1]
     monkeypatch.setattr(turns, "_QUICK_SECONDS", 0)
     assert [turns_taken(), turns_taken()] == [0, 1]
 

@@ -20,7 +20,7 @@ RULES = [mvbounds.Defer(0.1), mvbounds.Flag(1, 0.15)]
 
 @pytest.fixture(scope="module")
 def result():
-    return mvbounds.run("moons", 10)  # which has 1,000 test rows
+    return mvbounds.run(mvbounds.load_dataset("moons", rows=2500), 10)  # it holds out 1,000
 
 
 def outcome(rule, answer, label):
@@ -35,8 +35,9 @@ def outcome(rule, answer, label):
 
 @pytest.mark.parametrize("rule", RULES)
 def test_a_thousand_cases_are_the_test_rows(result, rule):
-    certificate, test = result.certificate(rule), result.test_votes
-    pairs = zip(certificate.predict(test.predictions), test.labels, strict=True)
+    certificate, rows = result.certificate(rule), result.held_out(rule)
+    said = result.model(rule).predict(result.data.X.loc[rows])
+    pairs = zip(said, result.data.y[rows], strict=True)
     counted = Counter(outcome(rule, *pair) for pair in pairs)
     assert outcomes(certificate) == counted
     squares = np.bincount(np.ravel(thousand_cases(certificate).data[0].z))

@@ -174,5 +174,5 @@ def test_a_bound_is_called_not_applicable_only_where_it_is():
 
 
 def test_picking_is_said_to_cost_only_where_delta_was_split(moons):
-    assert "splits δ 3 ways" in of_runs.cost_of_picking(moons.certified("tightest"))
+    assert "splits δ 2 ways" in of_runs.cost_of_picking(moons.certified("tightest"))
     assert of_runs.cost_of_picking(moons.certified("tnd")) == ""

@@ -52,9 +52,10 @@ class Reversed(GaussianNB):
 
 def assert_delivers_what_was_counted(result, method, test_rows=None):
     split, data = split_of(result.data, result.settings), result.data
-    if test_rows is None:
-        test_rows = data.X[split.test] if data.sparse_names else data.X.iloc[split.test]
     vote = result.certified(method)
+    if test_rows is None:
+        rows = result.held_out(method) if vote.method == "blend" else split.test
+        test_rows = data.X[rows] if data.sparse_names else data.X.iloc[rows]
     for model in (result.model(method, n_jobs=1), vote.passing_model(1)):
         assert (model.predict(test_rows) == data.classes[vote.test_answers.codes]).all()
 
@@ -66,7 +67,7 @@ def assert_delivers_what_was_counted(result, method, test_rows=None):
 )
 def test_for_every_kind_of_voter(kind):
     result = mvbounds.run((X, Y), 5, kind=kind, n_jobs=1)
-    for method in ("tnd", "cross_fit"):
+    for method in ("tnd", "cross_fit", "blend"):
         assert_delivers_what_was_counted(result, method)
 
 

@@ -13,18 +13,17 @@ from mvbounds.runs.vote_record import VoteRecord
 from tests.helpers import make_votes
 
 
-def test_the_tightest_is_the_least_of_three_at_a_third_of_delta(moons):
-    third = run(moons.data, 15, delta=0.05 / 3)
-    mistakes = round(moons.test_error("tnd") * 600)
+def test_with_test_rows_the_tightest_is_the_lesser_of_two_counts_at_half_of_delta(moons):
     values = [
-        beta.ppf(1 - 0.05 / 3, mistakes + 1, 600 - mistakes),
-        third.certificate("cross_fit").guarantee.value,
-        third.certificate(moons.certificate("tnd").weights).guarantee.value,
+        beta.ppf(1 - 0.025, (mistakes := round(moons.test_error(method) * n)) + 1, n - mistakes)
+        for method, n in (("holdout", 600), ("blend", 1200))
     ]
     certificate = moons.certificate("tightest")
     assert certificate.guarantee.value == pytest.approx(min(values))
-    assert (certificate.delta, certificate.delta_parts) == (0.05, 3)
-    assert certificate.guarantee.label.endswith("the lowest of 3 at δ/3 each")
+    assert (certificate.delta, certificate.delta_parts) == (0.05, 2)
+    assert certificate.guarantee.label.endswith("the lowest of 2 at δ/2 each")
+    of_votes = Result(moons.record, 0.05).certificate("tightest")
+    assert of_votes.guarantee == moons.certificate("holdout").guarantee
 
 
 def test_delta_is_split_only_among_the_methods_that_apply(moons):
@@ -114,7 +113,9 @@ def test_a_wrong_argument_is_refused_before_any_voter_grows(start, monkeypatch):
         start()
 
 
-@pytest.mark.parametrize("flags", [["--method", "1,2"], ["--defer", "0.1", "--test-share", "0"]])
+@pytest.mark.parametrize(
+    "flags", [["--method", "1,2"], ["--method", "holdout", "--test-share", "0"]]
+)
 def test_the_command_refuses_a_method_before_any_voter_grows(flags, monkeypatch):
     monkeypatch.setattr("mvbounds.training.bagger.Bagger.grow", lambda *_, **__: pytest.fail())
     assert main(["run", "moons", "--voters", "3", *flags]) == 2

@@ -30,7 +30,8 @@ def test_the_model_is_the_vote_that_the_validation_rows_scored():
     assert not set(data.groups[split.validation]) & set(data.groups[split.bagged])
     predicted = result.model("uniform").predict(data.X.iloc[split.validation])
     assert (predicted == result.certificate("uniform").predict(result.votes.predictions)).all()
-    assert result.certificate("tightest").delta_parts == 5
+    untested = run(data, 7, validation_share=0.3, test_share=0)
+    assert [r.certificate("tightest").delta_parts for r in (result, untested)] == [2, 4]
 
 
 def test_a_classifier_gives_the_voters_of_the_estimator(moons):

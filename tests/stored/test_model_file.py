@@ -145,10 +145,15 @@ def test_a_learner_that_cannot_open_names_its_release(monkeypatch):
 def test_check_is_the_exact_binomial_test(model, flipped):
     fresh = load_dataset("moons", rows=700)
     labels = fresh.y.where(np.arange(700) >= flipped * 700, 1 - fresh.y)
-    mistakes = int((model.predict(fresh.X) != labels).sum())
+    mistakes = int((is_wrong := model.predict(fresh.X) != labels).sum())
     found = model.check(fresh.X, labels.astype(str))
     one_sided = binomtest(mistakes, 700, model.certificate.guarantee.value, "greater")
-    assert (found.error, found.contradicted) == (mistakes / 700, one_sided.pvalue < 0.05)
+    by_class = (
+        binomtest(is_wrong[labels == code].sum(), (labels == code).sum(), limit, "greater").pvalue
+        for code, limit in enumerate(model.certificate.per_class()["bound"])
+    )
+    is_broken = one_sided.pvalue < 0.05 / 2 or min(by_class) < 0.05 / 4
+    assert (found.error, found.contradicted) == (mistakes / 700, is_broken)
     assert found.interval == pytest.approx(tuple(binomtest(mistakes, 700).proportion_ci()))
 
 

@@ -57,8 +57,8 @@ def assert_object_kept(found, then):
 
 @pytest.mark.parametrize(("release", "name"), EVERY)
 def test_it_answers_as_it_did_whatever_the_grids_are_now(release, name, monkeypatch):
-    for rule in ("defer", "flag"):
-        monkeypatch.setattr(f"mvbounds.theory.proofs.{rule}.THRESHOLDS", (0.11, 0.22))
+    monkeypatch.setattr("mvbounds.theory.proofs.defer.PERCENTS", (11, 100))
+    monkeypatch.setattr("mvbounds.theory.bounds.band.level", lambda *_: 0.123)
     with warnings.catch_warnings(record=True, action="always") as said:
         found, then = opened(name, release), EVERY[release, name]
     assert_object_kept(found, then)

@@ -58,8 +58,8 @@ def test_a_saved_rule_keeps_its_threshold_and_limits_whatever_the_code_says(
 ):
     model = result.model(method)
     content, stated = saved(model), model.certificate.to_dict()
-    for rule in ("defer", "flag"):
-        monkeypatch.setattr(f"mvbounds.theory.proofs.{rule}.THRESHOLDS", (0.11, 0.22))
+    monkeypatch.setattr("mvbounds.theory.proofs.defer.PERCENTS", (11, 100))
+    monkeypatch.setattr("mvbounds.theory.bounds.band.level", lambda *_: 0.123)
     monkeypatch.setattr("mvbounds.theory.proofs.decision.upper_limit", lambda *_: 0.123)
     again = load_model(file(content))
     assert again.certificate.to_dict() == stated
@@ -95,12 +95,13 @@ def test_a_guarantee_below_what_the_counts_allow_is_refused(method, result):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("method", METHODS, ids=str)
+@pytest.mark.parametrize("method", [*METHODS, "blend"], ids=str)
 def test_whatever_is_edited_the_file_is_refused_or_works(method, result, monkeypatch):
     stored = records_in(content := saved(result.model(method)))
     monkeypatch.setattr(model_file, "_trusted_content", lambda *_: copy.deepcopy(stored))
     X, refused = result.data.X[:20], 0
-    fields = list(fields_in(stored if method == "tnd" else stored["state"]["certificate"]))
+    parts = {"tnd": stored, "blend": stored["state"]["voters"][-1]}
+    fields = list(fields_in(parts.get(method, stored["state"]["certificate"])))
     for values, name in fields:
         for edit in (*edits_of(values[name]), values[name]):  # the last puts it back
             values[name] = edit

@@ -96,7 +96,9 @@ def test_a_rule_flags_by_the_column_of_its_class(table):
     certificate = mvbounds.certify_model(model, X[500:], y[500:], method=Flag(1, 0.2))
     q, p = model.predict_proba(X).T
     for given in (table({"1": p, "0": q}), pd.DataFrame({1: p, 0: q})):
-        assert certificate.apply(given).tolist() == (p >= certificate.threshold).tolist()
+        assert (
+            certificate.apply(given).tolist() == (np.float32(p) >= certificate.threshold).tolist()
+        )
 
 
 @any_table

@@ -21,7 +21,8 @@ class TightestMethod(Method):
 
     def contenders(self, run: TrainedRun) -> list[Method]:
         """A count of mistakes on test rows nearly always wins, so then no other takes any of δ."""
-        if run.test_votes and not run.votes.scope.withheld_on(test_rows=True):
+        scope = run.votes.scope
+        if run.test_votes and (scope.withheld or not scope.withheld_on(test_rows=True)):
             return [method for method in (BLEND, HOLDOUT) if not method.why_not(run)]
         return self.without_test_rows(run)
 
