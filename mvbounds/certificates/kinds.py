@@ -196,13 +196,13 @@ class CrossFitCertificate(CrossFitProof, Certificate):
 class DecisionCertificate(DecisionProof, Certificate):
     """The guarantee of `Defer` or `Flag`.
 
-    Each threshold pays its part of δ, so the limits of the whole `curve` hold at once, and any
-    point may be picked after seeing it.
+    The limits of the whole `curve` hold at once, so any point may be picked after seeing it.
 
     Attributes
     ----------
     threshold : float
-        The share of the vote, or the probability, at which the rule answers or flags.
+        The score above which `Defer` answers, or from which on `Flag` flags. Scores are rounded to
+        float32 before they are compared with it.
     target : float
         The limit that was asked for.
     meets_target : bool
@@ -211,8 +211,8 @@ class DecisionCertificate(DecisionProof, Certificate):
     Examples
     --------
     >>> certificate = mvbounds.run("moons", n_voters=30).certificate(mvbounds.Defer(0.2))
-    >>> certificate.meets_target, len(certificate.curve())
-    (True, 20)
+    >>> certificate.meets_target, int(certificate.curve()["chosen"].sum())
+    (True, 1)
     """
 
 

@@ -47,7 +47,8 @@ def result_text(
     lines = [describe(result), ""]
     if isinstance(certificate, DecisionCertificate):
         lines += [certificate.statement, *advice(vote, target_error), *classes]
-        lines += [curve_table(certificate).to_string(index=False), curve_caption(certificate)]
+        curve = curve_table(certificate, is_short=True)
+        lines += [curve.to_string(index=False), curve_caption(certificate)]
         return "\n".join([*lines, *warnings])
     is_in_table = vote.method in result.all_weightings and certificate.delta_parts == 1
     answer = [

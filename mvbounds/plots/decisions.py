@@ -34,6 +34,7 @@ _OUTCOME_COLOURS = {
     "Rightly not flagged": faded(NEUTRAL, 0.35),
 }
 _SQUARES_DOWN = 25
+_MANY_POINTS = 30  # beyond which large markers would run together
 _LONGEST_TITLE = 32  # characters that fit along the report's low axis
 
 
@@ -43,18 +44,19 @@ def trade_off(proof: DecisionProof) -> go.Figure:
     defers = proof.rule.may_defer
     colour = ANSWERED if defers else FLAGGED
     chosen = points[points["chosen"]]
+    is_dense = len(points) > _MANY_POINTS
     along = {"type": "scatter", "mode": "lines+markers", **_at(points, proof)}
     measured = {
         "y": points["measured"],
         "name": "Measured",
         "line": {"color": NEUTRAL, "width": 1.5},
-        "marker": {"symbol": "x", "size": 6},
+        "marker": {"symbol": "x", "size": 1 if is_dense else 6},
         "legendrank": 2,
     }
     limit = {
         "name": "Limit",
-        "line": {"color": colour, "width": 3},
-        "marker": {"size": 9},
+        "line": {"color": colour, "width": 2 if is_dense else 3},
+        "marker": {"size": 4 if is_dense else 9},
         "fill": "tonexty",
         "fillcolor": faded(colour, 0.13),
         "legendrank": 1,

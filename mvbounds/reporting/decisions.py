@@ -4,6 +4,7 @@ import math
 from decimal import ROUND_CEILING, Context
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from mvbounds.reporting.statements.guarantees import quantity
@@ -14,6 +15,7 @@ from mvbounds.theory.proofs.decision import DecisionProof
 from mvbounds.theory.proofs.flag import FlagProof
 
 CASES = 1000
+_SHORT_TABLE = 25
 _LOOSEST_TARGET = 0.999
 
 
@@ -27,9 +29,12 @@ def distinct_points(proof: DecisionProof) -> pd.DataFrame:
     return curve[~curve.duplicated(["share", "limit"]) & (curve["share"] > 0) | curve["chosen"]]
 
 
-def curve_table(proof: DecisionProof) -> pd.DataFrame:
-    """One row of text per distinct point."""
+def curve_table(proof: DecisionProof, *, is_short: bool = False) -> pd.DataFrame:
+    """One row of text per distinct point. A short table has the chosen one and some twenty more."""
     curve = distinct_points(proof)
+    if is_short:
+        step = math.ceil(len(curve) / _SHORT_TABLE)
+        curve = curve[(np.arange(len(curve))[::-1] % step == 0) | curve["chosen"]]
     table = {
         "Threshold": curve["threshold"].map(threshold_words),
         share_title(proof): curve["share"].map(percent),

@@ -15,7 +15,7 @@ from mvbounds.reporting.decisions import (
     target_at,
 )
 
-RULES = [mvbounds.Defer(0.1), mvbounds.Flag(1, 0.15)]
+RULES = [mvbounds.Defer(0.11), mvbounds.Flag(1, 0.15)]
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from mvbounds.text import counted, listing, percent
+from mvbounds.text import counted, listing, percent, quoted
 from mvbounds.theory.votes.column_use import ColumnUse
 
 _SHOWN, _NAMED = 6, 3
@@ -40,7 +40,9 @@ def mattering(use: ColumnUse) -> str:
     if not (losses := foremost(use)):
         return "No one column matters much: without any one of them, it does about as well."
     least = _OF_THE_FIRST * max(losses.values())
-    return f"It leans most on {listing([n for n in losses if losses[n] >= least][:_NAMED])}."
+    first, *others = [name for name, loss in losses.items() if loss >= least][:_NAMED]
+    then = f", and then on {' and '.join(map(quoted, others))}" if others else ""
+    return f"It leans most on {quoted(first)}{then}."
 
 
 def giveaway(use: ColumnUse) -> str:

@@ -66,7 +66,7 @@ class DecisionProof(Proof):
         """
 
     def apply(self, probabilities: ArrayLike) -> NDArray[Any]:
-        """Apply the certified rule to your own model's probabilities.
+        """Apply the certified rule to your own model's probabilities, or a blended vote's scores.
 
         Parameters
         ----------
