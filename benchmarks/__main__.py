@@ -15,6 +15,7 @@ NAMES = (
     "saved_model",
     "checks",
     "decisions",
+    "blend",
     "scaling",
     "first_chart",
     "classroom",

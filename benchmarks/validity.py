@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 from benchmarks.measure import Figure
 from mvbounds.audits.counting import Case, allowed_violations, count_violations
 from mvbounds.audits.grid_world import LEARNERS, World
+from validity.blend_cases import BLEND_CASES
 from validity.built_in_bounds import TIGHT_CASES
-from validity.decision_cases import DECISION_CASES
+from validity.decision_cases import DECISION_CASES, UNSPLIT
 from validity.defaults import DEFAULTS, UNCHECKED, touched
 from validity.end_to_end import (
     ANSWERED,
@@ -24,11 +25,23 @@ CASES = (("memoriser", 0.12, True), ("shallow tree", 0.12, False), ("memoriser",
 
 
 def figures() -> Iterator[Figure]:
-    yield from audited(TIGHT_CASES | METHOD_CASES | DECISION_CASES, DRAWS)
-    yield from audited(TABLE_CASES | ANSWERED | UNSEEDED, TABLE_DRAWS)
+    yield from audited(TIGHT_CASES | METHOD_CASES, DRAWS)
+    yield from rules()
+    yield from tables()
     yield from defaults()
-    yield from audited(GROUPS_DENIED, CONTROL_DRAWS, must_fail=True)
     yield from trees_on_a_grid()
+
+
+def rules() -> Iterator[Figure]:
+    """A point picked from the curve, then the control at α = δ, then rules on a trained blend."""
+    yield from audited(DECISION_CASES, DRAWS)
+    yield from audited(UNSPLIT, DRAWS, must_fail=True)
+    yield from audited(BLEND_CASES, DRAWS)
+
+
+def tables() -> Iterator[Figure]:
+    yield from audited(TABLE_CASES | ANSWERED | UNSEEDED, TABLE_DRAWS)
+    yield from audited(GROUPS_DENIED, CONTROL_DRAWS, must_fail=True)
 
 
 def audited(cases: Mapping[str, Case], draws: int, must_fail: bool = False) -> Iterator[Figure]:

@@ -1,107 +1,158 @@
-"""Worlds in which a rule's true rates are exact sums, and its point is picked from the curve.
+"""Worlds in which a rule's true rates have a closed form, and its point is picked from the curve.
 
-Thresholds count nested sets of rows, so their limits tend to fail together, which would hide a δ
-that was not split. Here each set is much larger than the one inside it, so they often fail apart.
+An adversary who knows the truth reads the curve, and then asks for the target whose point is
+likeliest to break a limit.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
+from unittest.mock import patch
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
+from scipy.stats import binom
 
-from mvbounds.audits.counting import Claim
+from mvbounds.audits.counting import Case, Claim
 from mvbounds.certificates.kinds import DecisionCertificate
 from mvbounds.runs.any_model import certify_model
 from mvbounds.runs.methods.decisions import DecisionMethod, Defer, Flag
-from mvbounds.theory.proofs import defer, flag
+from mvbounds.theory.bounds import band
+from mvbounds.theory.bounds.holdout import lower_limit, upper_limit
+from mvbounds.theory.proofs import decision, defer, flag
 from mvbounds.theory.votes.pairs import Floats
 
-_ROWS, _GROWTH = 20_000, 1.4
-_ERROR = 0.3  # among the answers, at every threshold
+_ROWS, _STEPS = 4000, 64
 
 
 @dataclass(frozen=True)
 class ScoreWorld:
-    """A few kinds of case, and a model that gives each kind fixed probabilities."""
+    """A case's probability of its own class is below x with chance x to the `power`.
 
-    scores: Floats  # kinds × classes: what the model says
-    chances: Floats  # kinds × classes: how often that kind comes with that label
+    With `steps`, the model gives the middle of one of so many equal steps instead, so scores tie.
+    """
 
-    def predict_proba(self, kinds: NDArray[np.intp]) -> Floats:
-        return self.scores[kinds[:, 0]]
+    power: float
+    share_of_one: float
+    steps: int | None = None
 
-    def certificate(
-        self, rng: np.random.Generator, delta: float, method: DecisionMethod
+    def predict_proba(self, rows: Floats) -> Floats:
+        of_one = (np.floor(rows * self.steps) + 0.5) / self.steps if self.steps else rows
+        return np.hstack([1 - of_one, of_one])
+
+    def draw(self, rng: np.random.Generator, rows: int = _ROWS) -> tuple[Floats, Floats]:
+        labels, own = rng.random(rows) < self.share_of_one, rng.random(rows) ** (1 / self.power)
+        return np.where(labels, own, 1 - own)[:, None], labels.astype(int)
+
+    def certify(
+        self, X: Floats, y: Floats, delta: float, rule: DecisionMethod
     ) -> DecisionCertificate:
-        cells = rng.choice(self.chances.size, _ROWS, p=self.chances.ravel() / self.chances.sum())
-        kinds, labels = np.divmod(cells, self.chances.shape[1])
-        found = certify_model(self, kinds[:, None], labels, delta, groups=False, method=method)
+        found = certify_model(self, X, y, delta, groups=False, method=rule)
         assert isinstance(found, DecisionCertificate)
         return found
 
-    def error_among_answers(self, threshold: float) -> float:
-        """Class 0 is always on top."""
-        answered = self.chances[self.scores[:, 0] >= threshold]
-        return float(answered[:, 1:].sum() / answered.sum())
+    def error_among_answers(self, thresholds: ArrayLike) -> Floats:
+        """Under `Defer`. It is the same for each class, and so for any mix of them."""
+        edge = np.maximum(np.asarray(thresholds) + self._half_step, 0.5)
+        wrong, right = (1 - edge) ** self.power, 1 - edge**self.power
+        return wrong / (wrong + right)
 
-    def missed(self, threshold: float) -> float:
-        """The share of class 0 that is not flagged."""
-        return float(
-            self.chances[self.scores[:, 0] < threshold, 0].sum() / self.chances[:, 0].sum()
-        )
+    def missed(self, thresholds: ArrayLike) -> Floats:
+        """Under a `Flag` of class 1: the share of class 0 that gets it, and of class 1 that not."""
+        edge = np.asarray(thresholds) - self._half_step
+        return np.array([1 - edge, edge]) ** self.power
 
-    false_flags = error_among_answers  # both are the other classes' share of the rows over the bar
+    def false_flags(self, thresholds: ArrayLike) -> Floats:
+        of_zero, of_one = self.missed(thresholds)
+        false, true = (1 - self.share_of_one) * of_zero, self.share_of_one * (1 - of_one)
+        return np.asarray(false / (false + true))
 
-
-def _scores(first: list[float], classes: int) -> Floats:
-    """Class 0 gets these shares, and the others divide the rest."""
-    return np.array([[share] + [(1 - share) / (classes - 1)] * (classes - 1) for share in first])
-
-
-def _deferring() -> ScoreWorld:
-    """One kind of case lies on each threshold, and the surer kinds are rarer."""
-    tops = [max(threshold, 0.28) for threshold in defer.THRESHOLDS]
-    labels = [1 - _ERROR, *[_ERROR / 3] * 3]
-    return ScoreWorld(_scores(tops, 4), np.outer(_GROWTH ** -np.arange(len(tops)), labels))
+    @property
+    def _half_step(self) -> float:
+        return 0.5 / self.steps if self.steps else 0
 
 
-def _flagging() -> ScoreWorld:
-    """Class 0 grows rarer as its score falls, and the other class as it rises."""
-    shares = [*flag.THRESHOLDS, 0.0]
-    falling = _GROWTH ** -np.arange(len(shares))
-    return ScoreWorld(_scores(shares, 2), np.column_stack([falling, falling[::-1]]))
+def worst(name: str, limits: ArrayLike, truths: ArrayLike) -> Claim:
+    """The limit that lies lowest against the truth."""
+    pairs = zip(np.ravel(limits), np.ravel(truths), strict=True)
+    return Claim(name, *min(pairs, key=lambda pair: pair[0] / max(pair[1], 1e-300)))
 
 
-DEFERRING, FLAGGING = _deferring(), _flagging()
+def _luckiest_target(limits: Floats, mistakes: ArrayLike, rows: ArrayLike, truths: Floats) -> float:
+    """Of the points that some target gives, that whose few mistakes are the least likely."""
+    is_reached = limits < np.minimum.accumulate(np.append(1, limits))[:-1]
+    return float(limits[np.where(is_reached, binom.cdf(mistakes, rows, truths), 2).argmin()])
 
 
-def _worst(name: str, limits: list[float], truths: list[float]) -> Claim:
-    """The point that an adversary who knew the truth would pick."""
-    limit, truth = min(zip(limits, truths, strict=True), key=lambda pair: pair[0] - pair[1])
-    return Claim(name, limit, truth)
+def _defer(world: ScoreWorld, rng: np.random.Generator, delta: float) -> Iterator[Claim]:
+    X, y = world.draw(rng)
+    certify = partial(world.certify, X, y, delta)
+    seen, scores = certify(Defer(0.5)), world.predict_proba(X).astype(np.float32)
+    truths = world.error_among_answers(seen.thresholds)
+    yield worst("Defer's worst point", seen.limits, truths)
+    picked = certify(Defer(_luckiest_target(seen.limits, seen.mistakes, seen.tried, truths)))
+    yield Claim("Defer's guarantee", picked.guarantee.value, truths[picked.point])
+
+    answered = scores.max(axis=1) > np.array(seen.thresholds)[:, None]
+    limits, errors = [], []
+    for code in (0, 1):
+        own = answered & (y == code)
+        mistakes = (own & (scores.argmax(axis=1) != y)).sum(axis=1)
+        picked = certify(Defer(_luckiest_target(seen.limits, mistakes, own.sum(axis=1), truths)))
+        limits.append(picked.class_limits[code])
+        errors.append(truths[picked.point])
+    yield worst("Defer's limits by class", limits, errors)
 
 
-def _defer(rng: np.random.Generator, delta: float) -> Iterator[Claim]:
-    """The target is out of reach, so the certificate itself picks the luckiest threshold."""
-    certificate = DEFERRING.certificate(rng, delta, Defer(0.01))
-    truths = list(map(DEFERRING.error_among_answers, certificate.thresholds))
-    stated = DEFERRING.error_among_answers(certificate.threshold)
-    yield Claim("Defer's guarantee", certificate.guarantee.value, stated)
-    yield _worst("Defer's worst point", list(certificate.curve()["limit"]), truths)
+def _flag(world: ScoreWorld, rng: np.random.Generator, delta: float) -> Iterator[Claim]:
+    X, y = world.draw(rng)
+    certify = partial(world.certify, X, y, delta)
+    seen = certify(Flag(1, 0.5))
+    curve, truths = seen.curve(), world.missed(seen.thresholds)
+    yield worst("Flag's worst point", seen.limits, truths[1])
+    false = world.false_flags(seen.thresholds)
+    yield worst("Flag's limit on false alarms", curve["false_flags_limit"], false)
+
+    flagged = (curve["share"] * len(y)).round()
+    mistakes = [flagged - (seen.tried - seen.mistakes), seen.mistakes]
+    picks = [
+        certify(Flag(1, _luckiest_target(seen.limits, mistakes[c], (y == c).sum(), truths[c])))
+        for c in (0, 1)
+    ]
+    yield Claim("Flag's guarantee", picks[1].guarantee.value, truths[1, picks[1].point])
+    limits = [picked.class_limits[code] for code, picked in enumerate(picks)]
+    errors = [truths[code, picked.point] for code, picked in enumerate(picks)]
+    yield worst("Flag's limits by class", limits, errors)
 
 
-def _flag(rng: np.random.Generator, delta: float) -> Iterator[Claim]:
-    certificate = FLAGGING.certificate(rng, delta, Flag(0, 0.1))
-    curve = certificate.curve()
-    limits, false_limits = list(curve["limit"]), list(curve["false_flags_limit"])
-    missed = list(map(FLAGGING.missed, curve["threshold"]))
-    false = list(map(FLAGGING.false_flags, curve["threshold"]))
-    stated = FLAGGING.missed(certificate.threshold)
-    yield Claim("Flag's guarantee", certificate.guarantee.value, stated)
-    yield _worst("Flag's worst limit on misses", limits, missed)
-    yield _worst("Flag's worst limit on false alarms", false_limits, false)
-    yield _worst("Flag's worst limit of either kind", limits + false_limits, missed + false)
+def at_whole_delta(case: Case) -> Case:
+    """The control, which must fail: every limit takes α = δ, with no band and no split."""
+
+    def play(rng: np.random.Generator, delta: float) -> list[Claim]:
+        def upper(mistakes: float, rows: float, _: float) -> float:
+            return upper_limit(mistakes, rows, delta)
+
+        with (
+            patch.object(band, "level", lambda *_: delta),
+            patch.object(defer, "upper_limit", upper),
+            patch.object(decision, "upper_limit", upper),
+            patch.object(flag, "lower_limit", lambda k, n, _: lower_limit(k, n, delta)),
+        ):
+            return list(case(rng, delta))
+
+    return play
 
 
-DECISION_CASES = {"sure cases are rare": _defer, "each class thins out": _flag}
+# A limit can break only where mistakes are many, so even the surest cases are often wrong for
+# `Defer`. For `Flag` the classes lie further apart: few false alarms make their limit tightest.
+WORLDS = {
+    "Defer, continuous scores": ScoreWorld(1.5, 0.4),
+    "Defer, tied scores": ScoreWorld(1.5, 0.4, _STEPS),
+    "Flag, continuous scores": ScoreWorld(5, 0.5),
+    "Flag, tied scores": ScoreWorld(5, 0.5, _STEPS),
+}
+DECISION_CASES: dict[str, Case] = {
+    name: partial(_defer if name.startswith("Defer") else _flag, world)
+    for name, world in WORLDS.items()
+}
+UNSPLIT = {f"{name}, α = δ": at_whole_delta(case) for name, case in DECISION_CASES.items()}

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.ensemble import RandomForestClassifier
 
 from mvbounds.audits.counting import Case, Claim
@@ -15,15 +14,13 @@ from mvbounds.datasets.checked import checked
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.exceptions import GuaranteeWarning
 from mvbounds.models.cross_fit import CrossFitClassifier
-from mvbounds.runs.methods.decisions import Defer, Flag
 from mvbounds.runs.one_run import run
 from mvbounds.runs.result import Result
-from mvbounds.theory.bounds.holdout import lower_limit
 from validity import dependent_tables as dependent, tables
+from validity.fresh_rows import fresh_claim, method_claim, rule_claims
 from validity.tables import Sample, Table
 
 _VOTERS = 30
-_FRESH_DELTA = 0.01
 
 
 def _patients(rng: np.random.Generator) -> Sample:
@@ -58,31 +55,16 @@ def case_of(table: Table, is_checked: bool = True) -> Case:
             result = run((sample.X, sample.y), _VOTERS, 1.0, delta, seed, 1, **given)
             fitted = CrossFitClassifier(forest, 3, delta, seed, features=features)
             wrong = fitted.fit(sample.X, sample.y, groups).predict(sample.fresh_X) != sample.fresh_y
-            return [*_claims(result, sample), _claim("CrossFitClassifier", fitted.bound_, wrong)]
+            crossed = fresh_claim("CrossFitClassifier", fitted.bound_, wrong)
+            return [*_claims(result, sample), crossed]
 
     return play
 
 
 def _claims(result: Result, sample: Sample) -> Iterator[Claim]:
-    """Each rule takes the least target that it can meet, where its limit is likeliest to fail."""
-    rare = pd.Series(sample.y).value_counts().index[-1]
-    methods: dict[str, Any] = {"FO": "fo", "hold-out": "holdout"}
-    for name, rule in {"Defer": Defer, "Flag": lambda target: Flag(rare, target)}.items():
-        least = result.certificate(rule(1e-9)).guarantee.value or 1
-        methods[name] = rule(least) if least < 1 else None
-    for name, method in methods.items():
-        if method is None or result.certificate(method).guarantee.value == 1:
-            yield Claim(name, 1.0, 0.0)
-            continue
-        model = result.model(method, n_jobs=1)
-        said = model.predict(sample.fresh_X)
-        counted = sample.fresh_y == rare if name == "Flag" else pd.notna(said)
-        yield _claim(name, model.certificate.guarantee.value, (said != sample.fresh_y)[counted])
-
-
-def _claim(name: str, bound: float | None, wrong: Any) -> Claim:
-    """Fresh rows only estimate the true error, so it is taken at the least that they allow."""
-    return Claim(name, bound, lower_limit(wrong.sum(), len(wrong), _FRESH_DELTA))
+    for name, method in {"FO": "fo", "hold-out": "holdout", "blend": "blend"}.items():
+        yield method_claim(name, method, result, sample)
+    yield from rule_claims(result, sample)
 
 
 def touched(draws: int) -> int:

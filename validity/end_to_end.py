@@ -18,6 +18,7 @@ from mvbounds.models.cross_fit import CrossFitClassifier
 from mvbounds.models.majority_vote import MajorityVoteClassifier
 from mvbounds.runs.one_run import run
 from mvbounds.runs.result import Result
+from validity.fresh_rows import rule_claims
 from validity.tables import (
     Sample,
     Table,
@@ -45,10 +46,10 @@ def through_run(sample: Sample, delta: float, seed: int) -> Iterator[Claim]:
     yield Claim("run, TND", model.certificate.guarantee.value, error)
     yield Claim("run, FO", model.certificate.bounds["fo"].value, error)
     yield Claim("run, hold-out", result.certified().holdout_bound, error)
-    crossed = result.model("cross_fit")
-    yield Claim(
-        "run, cross-fit", crossed.certificate.guarantee.value, _fresh_error(crossed, sample)
-    )
+    for method, name in (("cross_fit", "run, cross-fit"), ("blend", "run, blend")):
+        model = result.model(method, n_jobs=1)
+        yield Claim(name, model.certificate.guarantee.value, _fresh_error(model, sample))
+    yield from rule_claims(result, sample, "run, ")
 
 
 def through_estimators(sample: Sample, delta: float, seed: int) -> Iterator[Claim]:
@@ -87,7 +88,7 @@ def asked(table: Table, answer: Callable[[Sample], dict[str, Any]]) -> Case:
 
 
 def _claims(result: Result, sample: Sample) -> Iterator[Claim]:
-    for method, name in (("fo", "run, FO"), ("holdout", "run, hold-out")):
+    for method, name in (("fo", "run, FO"), ("holdout", "run, hold-out"), ("blend", "run, blend")):
         model = result.model(method, n_jobs=1)
         yield Claim(name, model.certificate.guarantee.value, _fresh_error(model, sample))
 

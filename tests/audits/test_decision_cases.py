@@ -1,43 +1,47 @@
-"""A rule's limits hold wherever the point is picked, and fail once δ is not split."""
+"""A rule's limits hold wherever the point is picked, and fail at α = δ."""
 
 import numpy as np
+import pandas as pd
 import pytest
-from scipy.stats import binom
 
-import mvbounds
+from mvbounds import Defer, Flag
 from mvbounds.audits.counting import allowed_violations, count_violations
-from mvbounds.theory.proofs import decision
-from validity.decision_cases import DECISION_CASES, DEFERRING, FLAGGING
+from validity.decision_cases import DECISION_CASES, UNSPLIT, WORLDS
 
-DRAWS, DELTA = 30, 0.2
+DRAWS, DELTA = 60, 0.2
 ALLOWED = allowed_violations(DRAWS, DELTA)
 
 
-def violations():
-    return count_violations(DECISION_CASES, DRAWS, DELTA, seed=0).set_index("claim")
-
-
-def test_they_hold_with_little_slack():
-    found = violations()
-    assert list(found["draws"]) == [DRAWS] * 6
+@pytest.mark.slow
+@pytest.mark.parametrize("name", DECISION_CASES)
+def test_they_hold_with_little_slack(name):
+    found = count_violations({name: DECISION_CASES[name]}, DRAWS, DELTA, seed=0)
+    assert list(found["draws"]) == [DRAWS] * (3 if name.startswith("Defer") else 4)
     assert (found["violations"] <= ALLOWED).all()
-    assert (found["mean_bound"] - found["mean_error"] < 0.015).all()
+    assert (found["mean_bound"] - found["mean_error"] < 0.03).all()
 
 
-def test_with_delta_not_split_among_the_thresholds_they_break(monkeypatch):
-    limit = decision.upper_limit
-    monkeypatch.setattr(decision, "upper_limit", lambda k, n, _: limit(k, n, DELTA))
-    # In that world, Flag's target leaves luck no choice of threshold.
-    assert (violations()["violations"].drop("Flag's guarantee") > ALLOWED).all()
+@pytest.mark.slow
+@pytest.mark.parametrize("name", UNSPLIT)
+def test_with_no_band_and_no_split_they_break(name):
+    found = count_violations({name: UNSPLIT[name]}, DRAWS, DELTA, seed=0)
+    assert (found["violations"] > ALLOWED).all()
 
 
-@pytest.mark.parametrize(
-    ("world", "method", "parts"),
-    [(DEFERRING, mvbounds.Defer(0.1), 20), (FLAGGING, mvbounds.Flag(0, 0.1), 40)],
-)
-def test_every_limit_pays_its_exact_part(world, method, parts):
-    """The audit cannot tell δ/20 from δ/40, but the binomial tail at each limit can."""
-    curve = world.certificate(np.random.default_rng(0), DELTA, method).curve()
-    assert binom.cdf(curve["mistakes"], curve["rows"], curve["limit"]) == pytest.approx(
-        DELTA / parts
-    )
+@pytest.mark.parametrize("name", WORLDS)
+def test_the_true_rates_are_what_the_rule_does_to_a_large_sample(name):
+    world, rng = WORLDS[name], np.random.default_rng(0)
+    counted, (X, y) = world.draw(rng), world.draw(rng, 400_000)
+    scores = world.predict_proba(X)
+    assert (len(np.unique(scores[:1000, 1])) < 1000) == ("tied" in name)
+    if name.startswith("Defer"):
+        certificate = world.certify(*counted, DELTA, Defer(0.3))
+        said = certificate.apply(scores)
+        rates = [(said != y)[pd.notna(said) & (y == code)].mean() for code in (0, 1)]
+        truths = [world.error_among_answers(certificate.threshold)] * 2
+    else:
+        certificate = world.certify(*counted, DELTA, Flag(1, 0.03))
+        said, threshold = certificate.apply(scores), certificate.threshold
+        rates = [(said != y)[rows].mean() for rows in (y == 0, y == 1, said == 1)]
+        truths = [*world.missed(threshold), float(world.false_flags(threshold))]
+    assert rates == pytest.approx(truths, rel=0.04)

@@ -7,7 +7,6 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import beta
 from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import LinearSVC
 
@@ -17,13 +16,11 @@ from mvbounds.cli.commands import main
 from mvbounds.reporting.classes import rows_advice
 from mvbounds.reporting.statements.guarantees import promise
 from mvbounds.runs.training import split_of
-from tests.runs.rules import with_target, within_reach
+from mvbounds.theory.bounds.band import level
+from tests.runs.rules import assert_curve, band_limit, limit, with_target, within_reach
 
-DEFER = [0, 0.3, 0.4, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98]
-DEFER += [0.99, 0.995, 0.998, 0.999]
-FLAG = [0.9, 0.8, 0.7, 0.6, 0.5, 0.45, 0.4, 0.35, 0.3, 0.25, 0.2, 0.15, 0.1, 0.07, 0.05, 0.03]
-FLAG += [0.02, 0.01, 0.005, 0.002]
 RULES = [Defer(0.05), Flag("rare", 0.2)]
+CODED_RULES = [Defer(0.25), Flag(2, 0.3)]  # for `scored`
 
 
 def draw(rows, seed, spread=1.0):
@@ -31,128 +28,6 @@ def draw(rows, seed, spread=1.0):
     y = rng.choice(["common", "other", "rare"], rows, p=[0.6, 0.25, 0.15])
     centres = np.column_stack([y == "other", y == "rare"]) * 2.5
     return pd.DataFrame(rng.normal(centres, spread).round(4), columns=["a", "b"]), y
-
-
-def limit(mistakes, rows, delta):
-    return 1.0 if mistakes == rows else beta.ppf(1 - delta, mistakes + 1, rows - mistakes)
-
-
-def shares_by_loop(votes, weights):
-    """For each row, a dictionary of each class's weight."""
-    return [
-        {
-            c: sum(w for w, said in zip(weights, row, strict=True) if said == c)
-            for c in votes.classes
-        }
-        for row in votes.predictions
-    ]
-
-
-@pytest.fixture(scope="module")
-def result():
-    return mvbounds.run(draw(5000, 0), 20, max_depth=6)
-
-
-def test_defers_curve_is_that_of_a_plain_loop(result):
-    rows = shares_by_loop(result.test_votes, result.certificate("tnd").weights)
-    limits = []
-    for threshold in DEFER:
-        wrong = [
-            max(row, key=row.get) != label
-            for row, label in zip(rows, result.test_votes.labels, strict=True)
-            if max(row.values()) >= threshold - 1e-9
-        ]
-        limits.append(limit(sum(wrong), len(wrong), 0.05 / 20))
-    certificate = result.certificate(Defer(0.14))
-    assert certificate.curve()["limit"].tolist() == pytest.approx(limits)
-    first = next(i for i, value in enumerate(limits) if value <= 0.14)
-    assert first > 0
-    assert certificate.threshold == DEFER[first]
-    assert certificate.guarantee.value == pytest.approx(limits[first])
-
-
-def test_flags_curve_is_that_of_a_plain_loop(result):
-    rows = shares_by_loop(result.test_votes, result.certificate("tnd").weights)
-    is_rare, missed, false = result.test_votes.labels == "rare", [], []
-    for threshold in FLAG:
-        flagged = np.array([row["rare"] >= threshold - 1e-9 for row in rows])
-        missed.append(limit((is_rare & ~flagged).sum(), is_rare.sum(), 0.05 / 40))
-        false.append(limit((flagged & ~is_rare).sum(), flagged.sum(), 0.05 / 40))
-    certificate = result.certificate(Flag("rare", 0.25))
-    assert certificate.curve()["limit"].tolist() == pytest.approx(missed)
-    assert certificate.curve()["false_flags_limit"].tolist() == pytest.approx(false)
-    assert certificate.threshold == next(t for t, m in zip(FLAG, missed, strict=True) if m <= 0.25)
-
-
-def test_class_limits_pay_for_the_choice_of_threshold(result):
-    certificate = result.certificate(Defer(0.08))
-    counts = certificate.confusion().to_numpy()
-    expected = [
-        limit(n - k, n, 0.05 / 60) for n, k in zip(counts.sum(1), counts.diagonal(), strict=True)
-    ]
-    assert certificate.per_class()["bound"].tolist() == pytest.approx(expected)
-
-
-def test_seven_votes_of_ten_reach_seventy_percent():
-    labels = np.arange(2000) % 2
-    is_wrong = (np.arange(2000)[:, None] + np.arange(10)) % 10 >= 7
-    votes = mvbounds.Votes(labels[:, None] ^ is_wrong, labels)
-    curve = mvbounds.result_from_votes(votes).certificate(Defer(0.01)).curve()
-    assert curve.set_index("threshold")["share"][[0.7, 0.75]].tolist() == [1, 0]
-
-
-@pytest.mark.parametrize(("rule", "scored_on"), [(RULES[0], "validation"), (RULES[1], "test")])
-def test_the_model_makes_the_decisions_that_were_counted(rule, scored_on, tmp_path):
-    options = {} if scored_on == "test" else {"test_share": 0, "validation_share": 0.4}
-    result = mvbounds.run(draw(3000, 1), 10, max_depth=5, prior=[0, *[1] * 9], **options)
-    rows = getattr(split_of(result.data, result.settings), scored_on)
-    rule = within_reach(result, rule)
-    result.model(rule).save(tmp_path / "model.skops")
-    X, y = result.data.X.iloc[rows], result.data.y.iloc[rows].to_numpy()
-    certificate = result.certificate(rule)
-    for model in (
-        mvbounds.load_model(tmp_path / "model.skops"),
-        pickle.loads(pickle.dumps(result.model(rule))),
-    ):
-        said = model.predict(X)
-        counted = pd.notna(said) if isinstance(rule, Defer) else y == "rare"
-        point = certificate.curve().query("chosen").iloc[0]
-        assert (counted.sum(), (said != y)[counted].sum()) == (point["rows"], point["mistakes"])
-        assert model.certificate.to_dict() == certificate.to_dict()
-
-
-@pytest.mark.parametrize("rule", RULES, ids=str)
-def test_a_target_out_of_reach_gets_no_model_but_the_target_that_can_be_met(rule, result):
-    with pytest.raises(InputError, match="out of reach") as refusal:
-        result.model(rule)
-    least = float(re.search(r"([\d.]+)%", str(refusal.value))[1]) / 100
-    assert least == pytest.approx(result.certificate(rule).curve()["limit"].min(), rel=0.01)
-    assert result.model(with_target(rule, least)).certificate.guarantee.value <= least
-
-
-@pytest.mark.parametrize("rule", RULES, ids=str)
-def test_a_certificate_of_votes_applies_its_rule(rule, result):
-    rule = within_reach(result, rule)
-    of_votes = mvbounds.result_from_votes(result.votes, result.test_votes).certificate(rule)
-    X = result.data.X.iloc[split_of(result.data, result.settings).test]
-    expected = result.model(rule).predict(X)
-    assert of_votes.predict(result.test_votes.predictions).tolist() == expected.tolist()
-    assert of_votes.predict([["other"] * 20]).tolist() == ["other"]
-
-
-@pytest.mark.parametrize("rule", RULES, ids=str)
-def test_any_model_with_probabilities_gets_a_threshold_that_holds_on_fresh_rows(rule):
-    model = GaussianNB().fit(*draw(1000, 2))
-    certificate = mvbounds.certify_model(model, *draw(3000, 3), method=rule)
-    X, y = draw(50_000, 4)
-    said, probabilities = certificate.apply(model.predict_proba(X)), model.predict_proba(X)
-    if isinstance(rule, Defer):
-        counted = probabilities.max(axis=1) >= certificate.threshold
-        assert (pd.notna(said) == counted).all()
-    else:
-        counted = y == "rare"
-        assert ((said == "rare") == (probabilities[:, 2] >= certificate.threshold)).all()
-    assert (said != y)[counted].mean() < certificate.guarantee.value <= certificate.target
 
 
 class Scores:
@@ -165,11 +40,233 @@ class Scores:
         return rows
 
 
+def of_scores(rule, scores, labels, delta=0.05):
+    model = Scores(range(scores.shape[1]))
+    return mvbounds.certify_model(model, scores, labels, delta, groups=False, method=rule)
+
+
 def of_counts(rule, *blocks):
     """Each block is a count of rows, their probability of class 1, and their label."""
     counts, scores, labels = map(np.array, zip(*blocks, strict=True))
-    rows = np.repeat(np.c_[1 - scores, scores], counts, axis=0)
-    return mvbounds.certify_model(Scores(), rows, labels.repeat(counts), groups=False, method=rule)
+    return of_scores(rule, np.repeat(np.c_[1 - scores, scores], counts, 0), labels.repeat(counts))
+
+
+def scored(rows, decimals=15):
+    """Calibrated probabilities of three classes, and labels. With one decimal most of them tie."""
+    rng = np.random.default_rng(rows)
+    scores = rng.dirichlet([0.6, 0.4, 0.3], rows)
+    return scores.round(decimals), rng.multinomial(1, scores).argmax(axis=1)
+
+
+def counted_in(said, labels, rule):
+    """The rows that the rule's limit is about, and its mistakes among them."""
+    counted = pd.notna(said) if isinstance(rule, Defer) else labels == rule.flagged_class
+    return [counted.sum(), (said != labels)[counted].sum()]
+
+
+def chosen_counts(certificate):
+    return certificate.curve().query("chosen")[["rows", "mistakes"]].iloc[0].tolist()
+
+
+def held_out(result):
+    rows = split_of(result.data, result.certified("blend").regrower.settings).test
+    return result.data.X.iloc[rows], result.data.y.iloc[rows].to_numpy()
+
+
+@pytest.fixture(scope="module")
+def result():
+    return mvbounds.run(draw(5000, 0), 20, n_jobs=1, max_depth=6)
+
+
+@pytest.mark.parametrize("rule", CODED_RULES, ids=str)
+@pytest.mark.parametrize("decimals", [15, 1], ids=["distinct", "tied"])
+@pytest.mark.parametrize(("rows", "delta"), [(13, 0.05), (1237, 0.05), (400, 0.2)])
+def test_the_curve_is_that_of_a_plain_loop(rule, decimals, rows, delta):
+    scores, labels = scored(rows, decimals)
+    assert_curve(of_scores(rule, scores, labels, delta), scores, labels)
+
+
+@pytest.mark.parametrize("rule", RULES, ids=str)
+def test_a_runs_curve_is_that_of_the_blends_scores(rule, result):
+    blend, certificate = result.certified("blend"), result.certificate(rule)
+    assert_curve(certificate, blend.test_scores, blend.test_labels)
+    assert certificate.n_rows == 2000
+    assert 0 < certificate.point < len(certificate.thresholds) - 1
+
+
+@pytest.mark.parametrize("rule", RULES, ids=str)
+def test_a_votes_tables_curve_is_that_of_the_weighted_vote(rule, result):
+    test, weights = result.test_votes, result.certificate("tnd").weights
+    shares = np.column_stack([(test.predictions == name) @ weights for name in test.classes])
+    of_votes = mvbounds.result_from_votes(result.votes, test)
+    certificate = of_votes.certificate(rule)
+    assert_curve(certificate, shares, test.label_codes)
+    said = certificate.predict(test.predictions)
+    assert counted_in(said, test.labels, rule) == chosen_counts(certificate)
+    with pytest.raises(InputError, match="no probabilities"):
+        certificate.apply(shares)
+
+
+def test_the_limit_on_false_alarms_of_one_threshold_has_a_closed_form():
+    certificate = of_counts(Flag(1, 0.9), (1, 0.9, 1), (1, 0.1, 0))
+    third = 0.05 / 3
+    p, M, F = 1 - (1 - third) ** 0.5, 1 - third, 1 - third
+    assert certificate.false_flags_limit == pytest.approx((1 - p) * F / ((1 - p) * F + p * (1 - M)))
+
+
+@pytest.mark.parametrize("rule", CODED_RULES, ids=str)
+@pytest.mark.parametrize("decimals", [15, 1], ids=["distinct", "tied"])
+def test_class_limits_pay_for_the_choice_of_threshold(rule, decimals):
+    scores, labels = scored(1500, decimals)
+    certificate = of_scores(rule, scores, labels)
+    said = certificate.apply(scores)
+    answers = [said[(labels == code) & pd.notna(said)] for code in range(3)]
+    counts = [((own != code).sum(), len(own)) for code, own in enumerate(answers)]
+    choices = 20 if isinstance(rule, Defer) else len(certificate.curve())
+    expected = [limit(k, n, 0.05 / 3 / choices) for k, n in counts]
+    if isinstance(rule, Flag):
+        expected[2] = band_limit(*counts[2], 0.05 / 3)
+    assert certificate.per_class()["rows"].tolist() == [n for _, n in counts]
+    assert certificate.per_class()["bound"].tolist() == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("rule", CODED_RULES, ids=str)
+@pytest.mark.parametrize("decimals", [15, 1], ids=["distinct", "tied"])
+def test_float32_gives_the_curve_and_the_decisions_of_float64(rule, decimals):
+    """Every threshold is a row's own score, so some of these rows lie exactly on it."""
+    wide, labels = scored(600, decimals)
+    narrow = wide.astype(np.float32)
+    curve = of_scores(rule, wide, labels).curve()
+    assert of_scores(rule, narrow, labels).curve().equals(curve)
+    for target in curve["limit"][:: len(curve) // 5]:
+        certificate = of_scores(with_target(rule, target), wide, labels)
+        said = certificate.apply(wide)
+        assert certificate.apply(narrow).tolist() == said.tolist()
+        assert counted_in(said, labels, rule) == chosen_counts(certificate)
+
+
+@pytest.mark.parametrize("score", [0.7, 0.8])  # float32 rounds one down, and the other up
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_row_on_the_threshold_is_flagged_but_not_answered(score, dtype):
+    near = np.float32(score)
+    new = np.array(
+        [np.nextafter(near, 0), score - 1e-12, score, score + 1e-12, np.nextafter(near, 1)]
+    )
+    new = np.c_[1 - new, new].astype(dtype)
+    flag = of_counts(Flag(1, 0.1), (200, score, 1), (200, 0.1, 0))
+    defer = of_counts(Defer(0.1), (200, 0.9, 1), (200, score, 0))
+    assert flag.threshold == defer.threshold == float(near)
+    assert flag.apply(new).tolist() == [0, 1, 1, 1, 1]
+    assert defer.apply(new).tolist() == [None, None, None, None, 1]
+
+
+@pytest.mark.parametrize("rule", [Defer(0.99), Flag(2, 0.1)], ids=str)
+def test_top_classes_that_float32_cannot_tell_apart_tie_in_float64_too(rule):
+    wide = np.repeat([[0.9, 0.05, 0.05], [0.45, 0.45 + 1e-9, 0.1], [0.05, 0.05, 0.9]], 100, axis=0)
+    narrow, labels = wide.astype(np.float32), np.repeat([0, 1, 2], 100)
+    for counted in (wide, narrow):
+        certificate = of_scores(rule, counted, labels)
+        assert certificate.confusion().loc[1].tolist() == [100, 0, 0]
+        assert certificate.apply(wide)[100] == certificate.apply(narrow)[100] == 0
+
+
+@pytest.mark.parametrize(
+    ("rule", "blocks", "threshold", "guarantee"),
+    [
+        (Defer(0.1), [(1, 0.75, 1)], 0, 1 - 0.05 / 20),
+        (Defer(0.1), [(1, 0.75, 0)], 0, 1),
+        (Flag(1, 0.1), [(1, 0.75, 1)], 0.75, 0.95),
+        (Flag(1, 0.1), [(50, 0.25, 0)], 0, 1),
+        (Defer(0.1), [(30, 0.75, 1), (20, 0.75, 0)], 0, limit(20, 50, 0.05 / 20)),
+        (Flag(1, 0.1), [(10, 0.0, 1), (20, 0.0, 0)], 0, 1 - level(10, 0.05) ** 0.1),
+    ],
+    ids=["one right", "one wrong", "one of the class", "none of it", "equal", "all zero"],
+)
+def test_tiny_samples_get_one_honest_point(rule, blocks, threshold, guarantee):
+    certificate = of_counts(rule, *blocks)
+    assert certificate.thresholds == (threshold,)
+    assert certificate.guarantee.value == pytest.approx(guarantee)
+    assert (certificate.guarantee.status == "vacuous") == (guarantee == 1)
+    assert (certificate.share, certificate.meets_target) == (1, False)
+    assert "out of reach" in certificate.statement
+    assert json.dumps(certificate.to_dict(), allow_nan=False)
+
+
+def test_no_row_of_the_class_or_of_another_leaves_false_alarms_nearly_unlimited():
+    without = of_counts(Flag(1, 0.1), (50, 0.25, 0))
+    assert without.false_flags_limit == 1
+    assert "No held-out example is of the class" in without.statement
+    p = (0.05 / 3) ** (1 / 50)
+    caught = p * level(50, 0.05 / 3) ** (1 / 50)
+    alone = of_counts(Flag(1, 0.2), (50, 0.25, 1))
+    assert alone.false_flags_limit == pytest.approx((1 - p) / (1 - p + caught))
+
+
+def test_equal_shares_of_the_vote_tie_however_they_are_summed():
+    labels = np.arange(2000) % 2
+    is_wrong = (np.arange(2000)[:, None] // 2 + np.arange(10)) % 10 >= 7
+    result = mvbounds.result_from_votes(mvbounds.Votes(labels[:, None] ^ is_wrong, labels))
+    assert result.certificate(Defer(0.01)).thresholds == (0,)
+    assert result.certificate(Flag(1, 0.01)).thresholds == (float(np.float32(0.7)),)
+
+
+@pytest.mark.parametrize(
+    ("rule", "options"),
+    [(RULES[0], {"test_share": 0}), (RULES[1], {}), (RULES[1], {"validation_share": 0.4})],
+    ids=str,
+)
+def test_the_model_makes_the_decisions_that_were_counted(rule, options, tmp_path):
+    result = mvbounds.run(draw(3000, 1), 10, n_jobs=1, max_depth=5, **options)
+    rule, (X, y) = within_reach(result, rule), held_out(result)
+    (made := result.model(rule)).save(tmp_path / "model.skops")
+    certificate = result.certificate(rule)
+    assert certificate.n_rows == len(y) == 1200
+    for model in (mvbounds.load_model(tmp_path / "model.skops"), pickle.loads(pickle.dumps(made))):
+        assert counted_in(model.predict(X), y, rule) == chosen_counts(certificate)
+        assert model.certificate.to_dict() == certificate.to_dict()
+
+
+@pytest.mark.parametrize("rule", RULES, ids=str)
+def test_a_rule_on_the_blend_applies_to_its_scores_and_refuses_votes(rule, result):
+    certificate, model = result.certificate(rule), result.model(rule)
+    X = pd.concat([held_out(result)[0], draw(500, 9)[0]])
+    scores, said = model.predict_proba(X), model.predict(X).tolist()
+    assert certificate.apply(scores).tolist() == said
+    assert certificate.apply(scores.astype(np.float32)).tolist() == said
+    with pytest.raises(InputError, match="blended vote"):
+        certificate.predict(result.test_votes.predictions)
+
+
+@pytest.mark.parametrize("rule", RULES, ids=str)
+def test_a_target_out_of_reach_gets_no_model_but_the_target_that_can_be_met(rule, result):
+    with pytest.raises(InputError, match="out of reach") as refusal:
+        result.model(with_target(rule, 0.001))
+    least = float(re.search(r"([\d.]+)%", str(refusal.value))[1]) / 100
+    assert least == pytest.approx(result.certificate(rule).curve()["limit"].min(), rel=0.01)
+    assert result.model(with_target(rule, least)).certificate.guarantee.value <= least
+
+
+def test_a_certificate_of_votes_needs_no_voter_to_say_the_flagged_class(result):
+    of_votes = mvbounds.result_from_votes(result.votes, result.test_votes)
+    assert of_votes.certificate(Flag("rare", 0.5)).predict([["other"] * 20]).tolist() == ["other"]
+
+
+@pytest.mark.parametrize("rule", RULES, ids=str)
+def test_any_model_with_probabilities_gets_a_threshold_that_holds_on_fresh_rows(rule):
+    model = GaussianNB().fit(*draw(1000, 2))
+    certificate = mvbounds.certify_model(model, *draw(3000, 3), method=rule)
+    X, y = draw(50_000, 4)
+    said, probabilities = (
+        certificate.apply(model.predict_proba(X)),
+        np.float32(model.predict_proba(X)),
+    )
+    if isinstance(rule, Defer):
+        counted = probabilities.max(axis=1) > certificate.threshold
+        assert (pd.notna(said) == counted).all()
+    else:
+        counted = y == "rare"
+        assert ((said == "rare") == (probabilities[:, 2] >= certificate.threshold)).all()
+    assert (said != y)[counted].mean() < certificate.guarantee.value <= certificate.target
 
 
 @pytest.mark.parametrize("rule", [Defer(0.05), Flag(1, 0.1)], ids=str)
@@ -207,8 +304,8 @@ def test_a_class_that_only_the_test_file_has_cannot_be_flagged():
 
 
 def test_a_target_is_called_hopeless_only_if_the_counts_show_it():
-    few = of_counts(Flag(1, 0.2), (300, 0.0, 0), (2, 0.9, 1), (1, 0.0, 1))
-    many = of_counts(Flag(1, 0.2), (300, 0.0, 0), (200, 0.9, 1), (100, 0.0, 1))
+    few = of_counts(Defer(0.2), (2, 0.9, 1), (1, 0.9, 0))
+    many = of_counts(Defer(0.2), (200, 0.9, 1), (100, 0.9, 0))
     assert "1 mistake in 3, is not below the target either, but" in few.statement
     assert "errs less" not in few.statement + rows_advice(few, 0.2)
     assert "takes a model that errs less" in many.statement
@@ -231,20 +328,16 @@ def test_with_groups_one_row_of_each_counts():
     X, y = draw(3000, 5)
     result = mvbounds.run((X, y), 5, groups=np.arange(3000) // 3)
     certificate = result.certificate(Defer(0.2))
-    assert certificate.curve()["rows"][0] == 200
+    assert certificate.curve()["rows"][0] == 400
     assert "new groups" in promise(certificate)
 
 
 def test_a_target_out_of_reach_gets_the_least_limit_and_the_rows_that_would_do(result):
-    curve = result.certificate(Flag("rare", 0.5)).curve()
-    target = (curve["measured"].min() + curve["limit"].min()) / 2
-    certificate = result.certificate(Flag("rare", target))
+    certificate = result.certificate(Flag("rare", 0.005))
     assert not certificate.meets_target
-    assert certificate.guarantee.value == curve["limit"].min()
-    growth, last = certificate.rows_needed(target) / 1000, curve.iloc[-1]
-    assert limit(last["mistakes"] * growth, last["rows"] * growth, 0.05 / 40) == pytest.approx(
-        target, rel=0.01
-    )
+    assert certificate.guarantee.value == certificate.curve()["limit"].min()
+    of_class = round(certificate.rows_needed(0.005) / 2000 * certificate.class_rows)
+    assert band_limit(0, of_class, 0.05) == pytest.approx(0.005, rel=0.03)
     assert "out of reach" in certificate.statement
     assert "in place of 5,000" in certificate.statement
 
@@ -304,7 +397,6 @@ def test_other_formats_leave_a_deferred_prediction_empty(suffix, result, tmp_pat
         (lambda r: Defer(2), "above 0 and below 1"),
         (lambda r: r.certificate(Flag("nobody", 0.1)), "The classes are"),
         (lambda r: r.certificate("defer"), "needs its target"),
-        (lambda r: mvbounds.run(r.data, 3, test_share=0).certificate(RULES[0]), "Set a test share"),
         (
             lambda r: mvbounds.certify_model(LinearSVC(), *draw(9, 0), method=RULES[0]),
             "no predict_proba",
