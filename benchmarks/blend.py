@@ -1,6 +1,7 @@
 """The blended vote's training against a run's, and against the hosted limits."""
 
 import os
+import warnings
 from collections.abc import Iterator
 from unittest.mock import patch
 
@@ -18,7 +19,9 @@ REPEATS = 3
 
 def figures() -> Iterator[Figure]:
     for name in DATASETS:
-        yield from figures_of(mvbounds.load_dataset(name))
+        with warnings.catch_warnings(action="ignore", category=mvbounds.GuaranteeWarning):
+            found = list(figures_of(mvbounds.load_dataset(name)))  # Patients is put in groups
+        yield from found
 
 
 def figures_of(data: mvbounds.Dataset) -> Iterator[Figure]:
