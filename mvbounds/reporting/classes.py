@@ -57,7 +57,7 @@ def rows_advice(proof: Proof, target: float) -> str:
     scored = f"test {unit}" if proof.scope.rows_given_apart else f"scored {unit}"
     if (proof.guarantee.value or 0) <= target:
         return f"The guarantee already meets {aim}, on {counted(now, scored)}."
-    if needed is not None and needed <= now and proof.is_on_a_curve:
+    if isinstance(proof, DecisionProof) and proof.limits.min() <= target:
         return f"Another threshold already meets {aim}. Set that as the rule's target."
     if isinstance(proof, DecisionProof) and proof.tried.any():
         return f"{aim} is out of reach on {counted(now, scored)}. {outlook(proof, target)}"

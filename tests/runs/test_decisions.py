@@ -410,3 +410,13 @@ def test_other_formats_leave_a_deferred_prediction_empty(suffix, result, tmp_pat
 def test_bad_input_names_the_cause(call, cause, result):
     with pytest.raises(InputError, match=cause):
         call(result)
+
+
+@pytest.mark.parametrize("rows", [33, 30_000])
+def test_another_threshold_is_offered_exactly_where_one_meets_the_target(rows):
+    scores = np.linspace(0.5, 1, rows)
+    certificate = of_scores(Flag(1, 0.9), np.c_[1 - scores, scores], np.arange(rows).clip(max=1))
+    least = certificate.limits.min()
+    assert "Another threshold" in rows_advice(certificate, 1.001 * least)
+    assert "out of reach" in rows_advice(certificate, 0.999 * least)
+    assert certificate.rows_needed(0.999 * least) > rows

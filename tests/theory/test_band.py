@@ -103,3 +103,8 @@ def test_no_rows_give_no_limit_and_one_row_gets_the_whole_delta():
 
 def test_an_extremely_small_delta_is_split_among_the_ranks():
     assert level(400, 1e-30) * len(ranks_by_hand(400)) == pytest.approx(1e-30, abs=0)
+
+
+@pytest.mark.parametrize("delta", [1e-9, 2e-12, 1e-12, 1e-30])
+def test_a_tiny_delta_has_a_level_too(delta):
+    assert all(delta / 100 <= band.level(rows, delta) <= delta for rows in range(1, 12))

@@ -17,7 +17,7 @@ from mvbounds.theory.votes.pairs import Floats
 
 _RANKS, _REACH = 100, 0.75
 _DEVIATIONS = 10  # a Poisson count strays further from its mean with a chance below 1e-22
-_LEAST_DELTA = 1e-12  # below it those tails could matter, so δ is simply split among the ranks
+_LEAST_DELTA = 1e-9  # below it rounding could matter, so δ is simply split among the ranks
 _TOLERANCE = 1e-4  # of log α
 
 

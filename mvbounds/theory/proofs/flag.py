@@ -18,7 +18,7 @@ from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.votes.pairs import Floats
 from mvbounds.theory.votes.threshold_rules import DeferRule, FlagRule
 
-_SETTLED = 12  # beyond 2 to this power of rows, the band's level hardly moves
+_SETTLED = 2**14  # beyond so many rows, the band's level hardly moves
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -112,7 +112,8 @@ class FlagProof(DecisionProof):
         if math.isinf(growth) or not self.class_rows:
             return float(not self.class_rows)
         rows = self.class_rows * growth
-        about = 2 ** min(max(math.ceil(math.log2(rows)), 0), _SETTLED)
+        # The level falls as the rows grow. Few sizes are tried, since each takes a recursion.
+        about = 2 ** math.ceil(math.log2(max(1, min(rows, max(_SETTLED, 2 * self.class_rows)))))
         return upper_limit(0, rows, band.level(about, delta))
 
     def _bound(self, delta: float) -> Bound:
