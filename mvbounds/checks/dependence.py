@@ -14,6 +14,7 @@ from mvbounds.checks.keys import Key, keys_of, stems
 from mvbounds.checks.order import find_order
 from mvbounds.checks.rows import Integers, Rows, group_keys, joined, value_codes
 from mvbounds.checks.shared_keys import agrees_beyond_chance, leak_by, suspects
+from mvbounds.checks.similar_texts import text_codes
 from mvbounds.checks.trial_trees import Leak
 
 _MOST_TRIALS = 3
@@ -128,7 +129,8 @@ def regrouped(rows: Rows, findings: Iterable[Finding]) -> Integers | None:
             codes = equal_rows(rows.matrix, columns)
         elif finding.column in (*rows.names, *rows.beside):
             column = rows.column(finding.column)
-            codes = stems(column, *finding.parts) if finding.parts else value_codes(column)
+            plain = text_codes if is_free_text(finding.column, column) else value_codes
+            codes = stems(column, *finding.parts) if finding.parts else plain(column)
         else:
             return None
         groups = joined(groups, codes)

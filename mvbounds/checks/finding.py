@@ -30,6 +30,7 @@ Kind = Literal[
     "unclear value",
     "unread cells",
     "dates",
+    "free text",
     "label order",
     "stored warning",
     "other release",

@@ -15,11 +15,12 @@ def free_text_among(table: pd.DataFrame) -> list[str]:
 
 
 def is_free_text(name: str, column: pd.Series) -> bool:
-    """Values that seldom repeat, and have the length or the small words of a sentence."""
+    """Many values that seldom repeat, and have the length or the small words of a sentence."""
     if not is_text(column) or is_named_like_id(name):
         return False
-    values = column.dropna().unique()
-    if len(values) < max(_LEAST_TEXTS, _DISTINCT * column.count()):
+    counts = column.value_counts(sort=False)
+    values, lone = counts.index[counts > 0], int((counts == 1).sum())
+    if lone < _LEAST_TEXTS and len(values) < max(_LEAST_TEXTS, _DISTINCT * counts.sum()):
         return False
     sample = values[:: len(values) // _SAMPLED + 1]
     starts = [word[0] for text in sample for word in str(text).split() if word[0].isalpha()]

@@ -10,6 +10,7 @@ import pandas as pd
 from mvbounds.checks.free_text import is_free_text
 from mvbounds.checks.identifiers import is_identifier, is_named_like_id, is_text, names_units
 from mvbounds.checks.rows import Integers, Rows, group_keys, value_codes
+from mvbounds.checks.similar_texts import text_codes
 
 FEW_VALUES = 20  # a column that is no identifier must repeat more values than this
 _FEW_IDS, _MOSTLY_DISTINCT = 8, 0.9
@@ -64,10 +65,12 @@ def _keys_in(name: str, rows: Rows) -> Iterator[Key]:
     if name in rows.dates:
         yield Key(name, value_codes(column), False, False)
         return
+    if is_free_text(name, column):  # trial trees cannot read it, so its labels must tell
+        yield Key(name, text_codes(column), True, True)
+        return
     is_words = is_text(column)
     is_id = names_units(name, column) or is_identifier(name, column)
-    # Trial trees cannot read a copied message, but the blended vote would know it by its words.
-    yield Key(name, value_codes(column), is_id or is_free_text(name, column), is_words)
+    yield Key(name, value_codes(column), is_id, is_words)
     if column.dtype.kind == "f" and is_named_like_id(name) and not is_id:  # 247.3 may be a visit
         yield Key(name, value_codes(column // 1), False, False, (0, 1))
     top = column.dropna().head(FEW_VALUES).astype(str)

@@ -33,11 +33,9 @@ def far_outside(
 
 
 def more_gaps(
-    features: NDArray[Any], gaps: NDArray[Any], trained: int, names: Sequence[str]
+    missing: NDArray[np.bool_], gaps: NDArray[Any], trained: int, names: Sequence[str]
 ) -> list[Finding]:
-    """By Fisher's exact test. A wholly blank row is a spacer, and does not count."""
-    missing = np.isnan(features)
-    missing = missing[~missing.all(axis=1)]
+    """By Fisher's exact test."""
     rows, counts = len(missing), missing.sum(axis=0)
     odd = np.flatnonzero(counts > rows * (gaps / trained + _NOTABLE_GAPS))
     if len(odd):

@@ -11,6 +11,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from mvbounds.caching import cached_property
+from mvbounds.checks.free_text import is_free_text
 from mvbounds.checks.identifiers import identifiers_among
 from mvbounds.checks.times import is_date
 from mvbounds.text import json_value, with_text_names
@@ -108,7 +109,8 @@ class Rows:
     @cached_property
     def identifiers(self) -> list[str]:
         """The features that only name the rows. None, if there is nothing else to learn from."""
-        names = identifiers_among(self.features.iloc[:, : len(self.names)])
+        found = identifiers_among(self.features.iloc[:, : len(self.names)])
+        names = [name for name in found if not is_free_text(name, self.column(name))]
         return names if len(names) < self.features.shape[1] else []
 
     def without(self, names: Sequence[str]) -> "Rows":

@@ -65,8 +65,10 @@ def check_command(args: argparse.Namespace) -> int:
     def column(given: str | None, usual: str | None, what: str, flag: str) -> str:
         if given is None and usual and usual in sheet.sparse_names:
             return usual
+        if not (wanted := given or usual):
+            raise InputError(f"Name the column of {what} with {flag}.")
         try:
-            return find_column(sheet, given or usual or "")
+            return find_column(sheet, wanted)
         except InputError as error:
             raise InputError(f"{error} Name the column of {what} with {flag}.") from error
 
@@ -97,6 +99,12 @@ def _load(args: argparse.Namespace) -> tuple[CertifiedModel, ColumnLayout]:
         raise InputError(
             "This model does not know its columns by name, so it cannot read a file. Use it from "
             "Python, or train it with `mvbounds run --save`."
+        )
+    if model.fitted and not model.fitted.reads_files:
+        raise InputError(
+            "This model answered otherwise once its held-out rows had been through a file, which "
+            "loses such things as an index, time zones and spaces around a value. Use it from "
+            "Python, or give it plainer columns and certify it again."
         )
     return model, model.layout
 

@@ -10,7 +10,6 @@ import pandas as pd
 from mvbounds.checks.dependence import examine, naming_keys
 from mvbounds.checks.finding import DEPENDENCE, Finding, about, in_order, key_name
 from mvbounds.checks.given_test import examine_both
-from mvbounds.checks.identifiers import identifiers_among
 from mvbounds.checks.rows import Integers, Rows, group_keys, index_columns
 from mvbounds.checks.telling_identifiers import telling_identifiers
 from mvbounds.datasets.catalog import DATASETS, is_bundled
@@ -45,9 +44,8 @@ def _made_dependent(data: Dataset) -> list[Finding]:
 def without_identifiers(data: Dataset) -> tuple[Dataset, Rows]:
     """Those that the user named as features stay, as do a sparse table's. The checks see none."""
     rows = data.rows()
-    found = identifiers_among(data.X) if data.text_names else rows.identifiers
-    if not (names := [name for name in found if name not in data.text_names]):
-        return data, _seen_by_checks(data, rows)
+    if not (names := rows.identifiers):
+        return data, rows
     if data.has_named_features or data.sparse_names:
         findings = telling_identifiers(rows, "overruled" if data.has_named_features else "withheld")
     else:
@@ -55,8 +53,7 @@ def without_identifiers(data: Dataset) -> tuple[Dataset, Rows]:
             data.leaving_out(names),
             [Finding("identifier", "note", names=tuple(names))],
         )
-    data = replace(data, findings=in_order([*data.findings, *findings]))
-    return data, _seen_by_checks(data, rows.without(names))
+    return replace(data, findings=in_order([*data.findings, *findings])), rows.without(names)
 
 
 def with_findings(
@@ -90,7 +87,7 @@ def checked_with_test(
             "must be separate ones."
         )
     if data.is_declared_independent or is_independent:
-        found = examine(rows := without_identifiers(data)[1], _users_groups(data))
+        found = examine(rows := _seen_by_checks(data), _users_groups(data))
         ours = about(found.findings, "training rows")
         return with_findings(replace(data, test=test), rows, ours, found.groups)
     both, size, groups = _stacked(data, test, columns), len(data.y), data.group_codes
@@ -112,9 +109,8 @@ def _users_groups(data: Dataset) -> Any:
     return False if data.is_declared_independent else data.group_codes
 
 
-def _seen_by_checks(data: Dataset, rows: Rows) -> Rows:
-    """Free text that hardly ever repeats would hide that all else in two rows is the same."""
-    return rows.without([name for name in rows.identifiers if name in data.text_names])
+def _seen_by_checks(data: Dataset) -> Rows:
+    return (rows := data.rows()).without(rows.identifiers)
 
 
 def _copies_training(data: Dataset, test: GivenTest) -> bool:

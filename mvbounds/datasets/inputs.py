@@ -34,5 +34,13 @@ class Inputs:
         yield from hashed_parts(self.matrix)
         yield from (repr(texts.tolist()).encode() for texts in self.texts.values())
 
+    @property
+    def wordless(self) -> dict[str, NDArray[np.bool_]]:
+        """For each column of text, the rows that have no letter in it."""
+        return {
+            name: np.array([not any(map(str.isalpha, text)) for text in texts], bool)
+            for name, texts in self.texts.items()
+        }
+
     def take(self, rows: Any) -> "Inputs":
         return Inputs(self.matrix[rows], {name: each[rows] for name, each in self.texts.items()})

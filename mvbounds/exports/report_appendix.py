@@ -34,7 +34,7 @@ def appendix(proof: Proof, run: RunFacts) -> Iterator[str]:
         yield section("Every threshold", tag("p", caption), table(curve_table(proof)))
     if use := run.column_use:
         yield section(
-            "The columns that it reads",
+            "The columns that it takes",
             tag("p", columns.listed(use, _MOST_COLUMNS)),
             *([chart(column_losses(use))] if columns.foremost(use) else []),
             tag("p", columns.how_measured(use), "note"),

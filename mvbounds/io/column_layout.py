@@ -138,6 +138,12 @@ class ColumnLayout:
         if not is_numbered(list(sheet.columns)):
             return sheet
         count, place = len(sheet.columns), sheet.placement
+        first = {cell_text(column.iloc[0]).strip() for column in sheet.columns.values()}
+        if len(self.features) > 1 and first >= set(self.features):
+            raise InputError(
+                f"The first row of {quoted(file)} was read as data, but holds the names "
+                f"{listing(self.features)}. Say that it is the header (header)."
+            )
         if len(self.names) == 1 < count and place and place.separator == "," and place.start:
             raise InputError(
                 f"The rows in {quoted(file)} may be one column of numbers with decimal commas. If "

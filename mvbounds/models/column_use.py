@@ -19,7 +19,7 @@ from mvbounds.training.voter import take
 _MOST_TRIED, _MOST_ROWS, _LEAST_ROWS, _MOST_SHUFFLES = 40, 2000, 100, 5
 _MOST_ASKED, _MOST_CELLS, _MOST_SCORES = 40_000, 4_000_000, 1_000_000
 _SCREENED_ROWS = 5000
-_FEW_CHANGES, _TELLING_CHANGES = 0.15, 20  # of the label, as a share and a count of chance's
+_FEW_CHANGES, _TELLING_CHANGES = 0.2, 10  # of the label, as a share and a count of chance's
 
 Integers = NDArray[np.intp]
 
@@ -67,10 +67,10 @@ class Shuffling:
         return replace(self.described(), rows=size, ranking=whole, losses=by_name)
 
     def _columns(self) -> Iterator[tuple[int, NDArray[Any]]]:
-        """Each column but the texts, as numbers. Of a sparse table, those that follow the label."""
-        table = Inputs.of(self.rows).matrix
+        """As numbers, and a text as whether it is there. Of a sparse table, the likeliest."""
+        table, wordless = Inputs.of(self.rows).matrix, Inputs.of(self.rows).wordless
         if not sparse.issparse(table):
-            return enumerate(Rows.of(table, self.labels).matrix.T)
+            return enumerate([*Rows.of(table, self.labels).matrix.T, *wordless.values()])
         return ((j, table[:, [j]].toarray().ravel()) for j in self._likeliest(_MOST_TRIED))
 
     def _likeliest(self, most: int) -> list[int]:
@@ -121,7 +121,7 @@ def _shuffled(rows: Any, position: int, order: Integers) -> Any:
 
 def _stacked(parts: Sequence[Any]) -> Any:
     if isinstance(parts[0], pd.DataFrame):
-        return pd.concat(parts, ignore_index=True)
+        return pd.concat(parts)
     stacked = Inputs.stacked(list(map(Inputs.of, parts)))
     return stacked if isinstance(parts[0], Inputs) else stacked.matrix
 

@@ -8,11 +8,13 @@ import pandas as pd
 
 from mvbounds.checks.dependence import examine, naming_keys
 from mvbounds.checks.finding import Finding
+from mvbounds.checks.free_text import free_text_among
 from mvbounds.checks.rows import Integers, Rows
 from mvbounds.checks.telling_identifiers import telling_identifiers, used_identifiers
 from mvbounds.datasets.features import unnamed_among
 from mvbounds.datasets.groups import number_groups
 from mvbounds.exceptions import InputError
+from mvbounds.text import listing
 
 _ASKED = 10  # voters, to see whether the vote uses a column
 
@@ -37,8 +39,15 @@ class ExaminedRows:
                     "A pipeline or a sparse table gets every column, so features must name all."
                 )
             findings += telling_identifiers(rows := rows.without(left_out), "overruled")
-        elif left_out:
-            findings.append(Finding("identifier", "note", names=tuple(left_out)))
+        elif can_drop:
+            texts = free_text_among(rows.features)
+            findings += [Finding("identifier", "note", names=tuple(left_out))] if left_out else []
+            findings += [Finding("free text", "note", names=tuple(texts))] if texts else []
+            if len(left_out := [*left_out, *texts]) == len(rows.names):
+                raise InputError(
+                    f"These voters cannot read the free text in {listing(texts)}. Give a pipeline "
+                    'with a TfidfVectorizer as the estimator, or use run(…).model("blend").'
+                )
         rows = rows.without(rows.identifiers)
         if isinstance(groups, pd.Series):
             rows, groups = rows.with_groups(groups), number_groups(groups)
@@ -46,7 +55,7 @@ class ExaminedRows:
         return cls(
             found.groups,
             [*findings, *found.findings],
-            [*left_out, *(naming_keys(rows, found.findings) if can_drop else ())],
+            list(dict.fromkeys([*left_out, *(naming_keys(rows, found.findings) * can_drop)])),
             None if can_drop or features is not None else (given, X),
         )
 

@@ -73,7 +73,7 @@ class CertifiedModel(Described):
             data.classes,
             data.encoder,
             voters,
-            Ranges.of(data.matrix, data.encoder),
+            Ranges.of(data.inputs, data.encoder),
             ColumnLayout.of(data),
         )
 
@@ -157,7 +157,7 @@ class CertifiedModel(Described):
         if scope.grouping:
             rows = Rows.of(X, np.zeros(count_rows(X)))
             learnt = (self.encoder.columns or self.encoder.texts) if self.encoder else rows.names
-            learnt = tuple(self._fitted.dtypes) if self._fitted else learnt
+            learnt = tuple(self.fitted.dtypes) if self.fitted else learnt
             others = [name for name in rows.names if name not in learnt]
             groups = regrouped(
                 rows.without(others if len(others) < len(rows.names) else ()), scope.grouping
@@ -201,14 +201,14 @@ class CertifiedModel(Described):
                 "`mvbounds predict`."
             )
         X, findings = self.layout.typed(as_pandas(X)) if self.layout else (X, [])
-        if self._fitted and not (self.encoder and self.encoder.columns and self.ranges):
+        if self.fitted and not (self.ranges and np.ndim(X) == 2):
             return X, findings
         if self.encoder:
-            matrix, unknown = self.encoder.encode(X)
-            findings += unknown + (self.ranges.findings(matrix) if self.ranges else [])
-            if self.certificate.scope.is_blend:
-                return self.encoder.inputs(X, matrix), findings
-            return X if self._fitted else matrix, findings
+            features, unknown = self.encoder.encode(X)
+            if self.fitted or self.certificate.scope.is_blend:
+                features = self.encoder.inputs(X, features)
+            findings += unknown + (self.ranges.findings(features) if self.ranges else [])
+            return X if self.fitted else features, findings
         if isinstance(X, pd.DataFrame) and (scope := self.certificate.scope).groups:
             X = X if scope.grouping else X.drop(columns=scope.groups, errors="ignore")
         elif self.ranges:
@@ -216,7 +216,7 @@ class CertifiedModel(Described):
         return X, findings + (self.ranges.findings(X) if self.ranges else [])
 
     @property
-    def _fitted(self) -> FittedVoter | None:
+    def fitted(self) -> FittedVoter | None:
         """The user's own model, if this is one."""
         first = None if callable(self.voters) else self.voters[0]
         return first if isinstance(first, FittedVoter) else None
@@ -245,8 +245,8 @@ class CertifiedModel(Described):
         """What the voters say, from features that are ready for them."""
         if callable(self.voters):
             return self.voters(features)
-        if self._fitted:
-            return self._fitted.ballots(features)
+        if self.fitted:
+            return self.fitted.ballots(features)
         if self.certificate.scope.is_blend:
             (voters, regression), weights = self.voters, self.certificate.weights
             summed, regressed = voters.summed(features.matrix), regression.probabilities(features)

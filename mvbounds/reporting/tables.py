@@ -83,7 +83,8 @@ def measured_error(vote: CertifiedVote, interval: str = "") -> str:
     proof, words = vote.certificate, f"{percent(vote.test_error or 0)}{interval}"
     if not proof.scope.is_blend:
         return words
-    return f"{words}, with {counted(proof.n_rows, proof.scope.unit)} held out"
+    held_out = counted(proof.n_rows, proof.scope.unit)
+    return f"{words}, with {held_out} held out and {vote.trained_rows:,} to train on"
 
 
 def shown(bound: Bound) -> str:

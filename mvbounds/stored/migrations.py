@@ -179,8 +179,8 @@ def _from_format_2(kind: str, old: Values) -> Values:
         return new | {"withheld": ""}
     if kind == "encoder":
         return new | {"novelty": new.get("novelty") or {}, "given_columns": (), "texts": ()}
-    if kind == "column layout":
-        return new | {"texts": {}}
+    if kind in ("column layout", "ranges"):
+        return new | {"texts": {}, "wordless": {}}
     if kind in _THRESHOLDS_OF_1_2:
         return new | _rule_of_1_2(new, _THRESHOLDS_OF_1_2[kind])
     if kind in ("hold-out certificate", "cross-fit certificate") and len(old["classes"]):

@@ -8,6 +8,7 @@ import json
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,7 @@ from mvbounds.training.voter import Voter, single_voters
 from mvbounds.version import versions
 
 _HEADER, _KIND, _VALUES = "mvbounds.json", "mvbounds kind", "state"
+_TRIED_LEARNERS = 5  # voters take turns among a few kinds of learner
 # Parts of learners that skops leaves to its caller. Every tree is checked before it is used.
 _BUILT_IN = {"numpy.dtype", "sklearn.tree._tree.Tree", *LABEL_TYPES}
 
@@ -42,6 +44,8 @@ def model_bytes(model: Any) -> bytes:
         raise InputError(
             f"This model's learners cannot be saved without their code: {error}"
         ) from error
+    for voter in islice(filter(_depends_on_release, single_voters(model.voters)), _TRIED_LEARNERS):
+        _check_opens(voter.model)
     header = {
         "format_version": FORMAT_VERSION,
         "versions": versions(),
@@ -50,6 +54,18 @@ def model_bytes(model: Any) -> bytes:
     with zipfile.ZipFile(archive, "a") as entries:
         entries.writestr(_HEADER, json.dumps(header, indent=2))
     return archive.getvalue()
+
+
+def _check_opens(learner: Any) -> None:
+    """skops writes some values, such as `pd.NA`, that it cannot read again."""
+    written = skops.io.dumps(_as_stored(learner))
+    try:
+        skops.io.loads(written, trusted=skops.io.get_untrusted_types(data=written))
+    except Exception as error:  # it fails in many ways
+        raise InputError(
+            f"The {type(learner).__name__} holds a value that could not be read again once it is "
+            f"saved: {text.quoted(error)}. Give it plain parameters, and certify it again."
+        ) from error
 
 
 def model_parts(content: bytes, trusted: set[str]) -> dict[str, Any]:

@@ -68,6 +68,7 @@ def _model_fits(model: Any) -> bool:
         and all(getattr(voter, "n_classes", size) == size for voter in model.voters)
         and len(widths - {None}) <= 1
         and all(_fitted_fits(voter, model) for voter in voters if isinstance(voter, FittedVoter))
+        and not (ranges and encoder and tuple(ranges.wordless) != encoder.texts)
         and _blend_fits(model, spellings)
         and all(
             {i: len(codes) for i, codes in voter.categories.spellings.items()} == spellings
@@ -152,7 +153,9 @@ RECORDS = CERTIFICATE_RECORDS | {
             "form": one_of(*get_args(Form)),
             "dtypes": by(TEXT, TEXT),
             "levels": by(TEXT, LABELS),
+            "ordered": TEXTS,
             "spelled": by(TEXT, by(TEXT, is_a(object))),
+            "reads_files": YES_OR_NO,
         },
         agrees=lambda made: len(made.columns) == len(made.dtypes),
         attributes={"learner": "model"},
@@ -237,7 +240,14 @@ RECORDS = CERTIFICATE_RECORDS | {
     ),
     "ranges": Record(
         Ranges,
-        {"names": TEXTS, "low": array("f"), "high": array("f"), "gaps": COUNTS, "rows": number(1)},
+        {
+            "names": TEXTS,
+            "low": array("f"),
+            "high": array("f"),
+            "gaps": COUNTS,
+            "rows": number(1),
+            "wordless": by(TEXT, COUNT),
+        },
         agrees=lambda made: len(made.names) == len(made.low) == len(made.high) == len(made.gaps),
     ),
     "column layout": Record(

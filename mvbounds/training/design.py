@@ -22,6 +22,7 @@ from mvbounds.training.workload import MOST_WORDS, most_columns
 
 _TEXT_SCALE = 10  # a word's TF-IDF is small, so it would be shrunk far too much as it is
 _LEAST_ROWS = 2  # that have a word or a category. So the model holds no word that one row has alone
+_MOST_CHARACTERS = 5_000_000  # to find the words in, since counting them holds every one
 _FARTHEST = 1e3  # standard deviations
 
 
@@ -41,6 +42,7 @@ class Vocabulary:
 
     @classmethod
     def of(cls, texts: NDArray[np.object_], most: int) -> "Vocabulary":
+        texts = texts[np.cumsum(list(map(len, texts))) <= _MOST_CHARACTERS]
         with suppress(ValueError):  # no word comes twice
             fitted = _vectoriser(min_df=_LEAST_ROWS, max_features=most).fit(texts)
             return cls(" ".join(fitted.get_feature_names_out()), fitted.idf_)
@@ -97,8 +99,8 @@ class Design:
     @property
     def width(self) -> int:
         words = (vocabulary.idf for vocabulary in self.vocabularies.values())
-        parts = (self.numbers, self.gapped, *self.categories.met.values(), *words)
-        return sum(part.size for part in parts)
+        met = self.categories.met.values()
+        return len(self.numbers) + len(self.gapped) + sum(map(len, met)) + sum(map(len, words))
 
     def columns(self, rows: Inputs) -> Any:
         """Rows × `width`, which is sparse unless all the columns are numbers."""

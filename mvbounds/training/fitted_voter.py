@@ -2,22 +2,26 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from mvbounds.datasets.given_test import places_among
 from mvbounds.exceptions import InputError
-from mvbounds.text import column_name, listing, quoted, with_text_names
+from mvbounds.text import listing, quoted, with_text_names
 from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.votes.decision_rule import Ballots
 from mvbounds.theory.votes.probabilities import spread_over_classes
 from mvbounds.training.learner_output import count_rows, predicted_labels
 from mvbounds.training.voter import Voter
 
-Form = Literal["frame", "array", "one column", "other"]
+Form = Literal["pandas", "polars", "pyarrow", "array", "one column", "other"]
+TABLES = ("pandas", "polars", "pyarrow")
+GAP = ""  # in `spelled`, the key of what stands for a missing value
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -28,8 +32,10 @@ class FittedVoter(Voter):
     form: Form
     dtypes: dict[str, str]  # by column
     levels: dict[str, NDArray[Any]]  # of each categorical column, since a model may read its codes
+    ordered: tuple[str, ...]  # the categorical columns whose levels have an order
     # For each column that holds no numbers or dates: its values that a file writes otherwise.
     spelled: dict[str, dict[str, Any]]
+    reads_files: bool = True  # whether held-out rows got the same answers after a file's reading
 
     def ballots(self, features: Any) -> Ballots:
         """A rule needs the model's probabilities. Without one, its own `predict` decides."""
@@ -65,30 +71,40 @@ class FittedVoter(Voter):
             raise InputError(f"The {name} cannot predict on these rows. {error}") from error
 
     def own_rows(self, features: Any) -> Any:
-        """Only a table is changed: its columns are matched by name, and get their types back."""
-        is_unnamed = self.form == "frame" and np.shape(features)[1:] == (len(self.dtypes),)
+        """A table's columns are matched by name. One that has its old type is left as it is."""
+        is_unnamed = self.form in TABLES and np.shape(features)[1:] == (len(self.dtypes),)
         if is_unnamed and not isinstance(features, pd.DataFrame):
             features = pd.DataFrame(features, columns=list(self.dtypes)).infer_objects()
         if self.form == "other" or not isinstance(features, pd.DataFrame):
             return features
-        table = with_text_names(features).reset_index(drop=True)
+        table = with_text_names(features)
         if absent := [name for name in self.dtypes if name not in table]:
             raise InputError(f"These rows lack the feature columns {listing(absent)}.")
-        table = pd.DataFrame({name: self._column(name, table[name]) for name in self.dtypes})
-        if self.form == "frame":
-            return table.set_axis(pd.Index(self.columns), axis=1)
+        table = table[list(self.dtypes)]
+        for position, name in enumerate(self.dtypes):
+            if name in self.levels or str(table[name].dtype) != self.dtypes[name]:
+                table.isetitem(position, self._retyped(name, table[name]))
+        return self._in_form(table)
+
+    def _in_form(self, table: pd.DataFrame) -> Any:
         if self.form == "array":
             return table.to_numpy()
-        column = table.iloc[:, 0]
-        return column.fillna("") if column_name(column.name) in self.spelled else column
+        if self.form == "one column":
+            column = table.iloc[:, 0]
+            return column.fillna("") if self.spelled else column
+        if self.form == "pandas":
+            return table.set_axis(pd.Index(self.columns), axis=1)
+        arrow = pa.Table.from_pandas(table, preserve_index=False)
+        return arrow if self.form == "pyarrow" else import_module("polars").DataFrame(arrow)
 
-    def _column(self, name: str, column: pd.Series) -> pd.Series:
-        if name in self.spelled:
+    def _retyped(self, name: str, column: pd.Series) -> pd.Series:
+        if name in self.spelled and not column.isin(self.levels.get(name, ())).all():
             column = self._respelled(name, column)
         if name in self.levels:
             levels = pd.Index(self.levels[name].tolist())
-            new = pd.Index(column[~column.isin(levels)].dropna().unique().tolist())
-            return column.astype(object).astype(pd.CategoricalDtype(levels.append(new)))
+            if len(new := column[~column.isin(levels)].dropna().unique().tolist()):
+                levels = levels.append(pd.Index(new))
+            return column.astype(object).astype(pd.CategoricalDtype(levels, name in self.ordered))
         with suppress(ValueError, TypeError):  # such as a gap among whole numbers
             cast = column.astype(self.dtypes[name])
             if cast.dtype.kind not in "biu" or (cast == column).all():
@@ -96,12 +112,12 @@ class FittedVoter(Voter):
         return column
 
     def _respelled(self, name: str, column: pd.Series) -> pd.Series:
-        spelled, values = self.spelled[name], column.dropna().unique().tolist()
+        spelled, (codes, values) = self.spelled[name], pd.factorize(column)
         lost = [value for value in values if str(value) not in spelled]
         if column.dtype.kind in "iuf" and lost:
             raise InputError(
                 f"The column {quoted(name)} held text when the model was certified, but these rows "
                 f"hold numbers such as {lost[0]}. Read it as text, as with dtype=str."
             )
-        own = {value: spelled.get(str(value), value) for value in values}
-        return column.astype(object).map(own, na_action="ignore")
+        own = [*(spelled.get(str(value), value) for value in values), spelled.get(GAP, np.nan)]
+        return pd.Series(np.array(own, object)[codes], column.index, object)

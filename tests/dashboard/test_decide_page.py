@@ -96,7 +96,7 @@ def test_it_says_what_the_vote_looks_at_and_what_the_saved_model_holds():
     table = messages(500, 0)
     app = upload(visit("data", voters="5"), csv(table.assign(closed=table["label"] == "calm")))
     assert "These voters read no free text" in words(go(app, "bounds"))
-    assert "It reads 3 columns" in words(go(app, "decide"))
+    assert "It takes 3 columns" in words(go(app, "decide"))
     assert "“closed” alone nearly gives the label away" in app.warning[0].value
     assert "holds a vocabulary" in words(
         go(app, "export").button_group("method").set_value("blend").run()

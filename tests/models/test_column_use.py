@@ -86,3 +86,12 @@ def test_a_saved_model_of_your_own_keeps_it_for_its_report(tmp_path):
     model = mvbounds.model_from_fitted(LogisticRegression().fit(X[:700], y[:700]), X[700:], y[700:])
     again(model).certificate.report(path := tmp_path / "report.html")
     assert "It leans most on “x4”" in path.read_text()
+
+
+def test_so_is_a_note_that_only_one_class_has_and_a_leak_in_a_rare_class():
+    X, y = draw()
+    X["note"] = messages(1500, 0)["message"].where(y)
+    assert column_use(mvbounds.run((X, y), 3).certified("blend"), 1).giveaways == ("note",)
+    X, is_rare = draw()[0], X.index % 60 == 0
+    result = mvbounds.run((X.assign(reason=X["x0"].where(is_rare)), is_rare), 3)
+    assert column_use(result.certified("blend"), 1).giveaways == ("reason",)

@@ -1,5 +1,7 @@
 """A user's own model follows its rule in Python, in a saved file and on the command line."""
 
+from datetime import date
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -163,3 +165,84 @@ def test_the_checks_guard_it_too():
         model_from_fitted(mine, X[300:], y[300:], method=Defer(0.001))
     with pytest.warns(GuaranteeWarning, match="size"):
         model.predict(X.assign(size=X["size"] * 1000))
+
+
+def by_one_column(values):
+    """A pipeline, held-out rows and new rows, in which the first of three values means "yes"."""
+    rng = np.random.default_rng(0)
+    kinds = rng.integers(3, size=900)
+    X, y = pd.DataFrame({"x": rng.normal(size=900)}), np.where(kinds == 0, "yes", "no")
+    X["c"] = pd.Series([values[kind] for kind in kinds], dtype=object)
+    coded = make_column_transformer((OneHotEncoder(handle_unknown="ignore"), ["c"]))
+    mine = make_pipeline(coded, LogisticRegression()).fit(X[:300], y[:300])
+    return model_from_fitted(mine, X[300:600], y[300:600]), X[600:], y[600:]
+
+
+@pytest.mark.parametrize(
+    "values", [[None, "a", "b"], [None, True, False], ["None", "a", "b"]], ids=str
+)
+def test_a_gap_comes_back_as_what_it_was(values):
+    model, new, truth = by_one_column(values)
+    assert model.predict(new).tolist() == through_files(model, new, truth) == truth.tolist()
+
+
+@pytest.mark.parametrize(
+    "values",
+    [["a ", "a", "b"], [np.nan, "", "b"], [date(2020, 1, day) for day in (1, 2, 3)]],
+    ids=["spaces", "empty", "dates"],
+)
+def test_what_a_file_cannot_carry_is_predicted_from_python_alone(values, capsys):
+    model, new, truth = by_one_column(values)
+    assert model.predict(new).tolist() == truth.tolist()
+    model.save("model.skops")
+    new.to_csv("new.csv", index=False)
+    assert main(["predict", "model.skops", "new.csv", "--out", "out.csv"]) == 2
+    assert "Use it from Python" in capsys.readouterr().err
+
+
+class Asks:
+    def __init__(self, question):
+        self.question = question
+
+    def predict(self, X):
+        return np.where(np.ravel(self.question(X)), "yes", "no")
+
+
+def test_the_model_gets_its_index_its_order_and_its_kind_of_table():
+    polars = pytest.importorskip("polars")
+    X = draw(300, 9)[0].sample(frac=1, random_state=0)
+    X["job"] = pd.Categorical(X["job"], [" smith", "?", " clerk"], ordered=True)
+    for mine, rows in (
+        (Asks(lambda X: X.index % 3 == 0), X),
+        (Asks(lambda X: X["job"] < " clerk"), X),
+        (Asks(lambda X: X.select(polars.col("code") == "08")), polars.from_pandas(X)),
+        (Asks(lambda X: X["tags"].map(len) > 1), X.assign(tags=X["code"].map(set).map(list))),
+    ):
+        y = mine.predict(rows)
+        assert model_from_fitted(mine, rows, y, groups=False).predict(rows).tolist() == y.tolist()
+
+
+def test_padded_names_and_messages_are_not_stored():
+    X, y = draw(300, 10)
+    X["name"] = pd.Categorical([f"Person{i} Smith  " for i in range(300)])
+    X["note"] = messages(300, 0)["message"] + " heldout\n"
+    stored = stored_text(model_from_fitted(pipeline(), X, y))
+    assert ("Smith" in stored, "heldout" in stored) == (False, False)
+
+
+def test_a_model_that_could_not_be_opened_again_is_not_saved():
+    X, y = draw(300, 11)
+    mine = LogisticRegression().fit(X[["size"]], y)
+    mine.marker = pd.NA
+    with pytest.raises(InputError, match="could not be read again"):
+        model_from_fitted(mine, X[["size"]], y).save("model.skops")
+
+
+def test_a_header_of_numbers_is_not_taken_for_a_row(capsys):
+    X, y = draw(300, 12)
+    X = X[["size", "count"]].set_axis(["2020", "2021"], axis=1)
+    model_from_fitted(LogisticRegression().fit(X, y), X, y).save("model.skops")
+    X.iloc[:, ::-1].to_csv("new.csv", index=False)
+    command = ["predict", "model.skops", "new.csv", "--out", "out.csv"]
+    assert (main(command), main([*command, "--header"])) == (2, 0)
+    assert "Say that it is the header" in capsys.readouterr().err

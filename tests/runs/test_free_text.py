@@ -140,3 +140,75 @@ def test_from_a_file_to_predictions(suffix, tmp_path, monkeypatch, capsys):
     expected = of(table).model(Flag("urgent", 0.3)).predict(new)
     assert getattr(pd, f"read_{form}")(f"out.{suffix}")["prediction"].tolist() == expected.tolist()
     assert main(["check", "m.skops", f"new.{suffix}"]) == 0
+
+
+@pytest.mark.parametrize("change", ["{text}{marks}", "{text} http://t.co/x{row}", "{start} {text}"])
+def test_near_copies_stay_together(change):
+    table = messages(300, 10).drop(columns="age")
+    table["label"] = np.random.default_rng(0).permutation(table["label"])
+    table = pd.concat([table] * 4, ignore_index=True)
+    starts = ["", "RE:", "FW:", "CORRECTED -"]
+    table["message"] = [
+        change.format(text=text, row=i, marks="!" * (i // 300), start=starts[i // 300])
+        for i, text in enumerate(table["message"])
+    ]
+    with pytest.warns(GuaranteeWarning):
+        result = of(table.sample(frac=1, random_state=0, ignore_index=True))
+    assert 300 <= result.data.groups.nunique() <= 310
+    assert result.certificate("tightest").guarantee.value > 0.3
+
+
+def test_the_few_wordings_of_a_form_are_no_groups():
+    kinds = np.random.default_rng(0).integers(30, size=900)
+    texts = [f"please look at order {1000 + i} about {WORDS[k]}" for i, k in enumerate(kinds)]
+    result = of(pd.DataFrame({"message": texts, "label": kinds % 3}))
+    assert (result.data.groups, result.test_error("blend")) == (None, 0)
+
+
+@pytest.mark.parametrize("columns", [["message"], ["message", "age"]], ids=str)
+@pytest.mark.parametrize("instead", [np.nan, 5])
+def test_rows_that_have_lost_their_text_get_no_guarantee(columns, instead):
+    model = again(of(messages(300, 11)[[*columns, "label"]]).model("blend"))
+    with pytest.warns(GuaranteeWarning, match="“message” are missing"):
+        model.predict(messages(100, 12).assign(message=instead))
+
+
+@pytest.mark.parametrize("heading", ["message", "the message"])
+def test_a_file_of_messages_alone_is_one_column(heading, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    table, new = (messages(200, seed).rename(columns={"message": heading}) for seed in (13, 14))
+    if " " in heading:  # messages that all have as many words would be a table
+        new[heading] += [" and; more" * (i % 3) for i in range(200)]
+    (model := of(table[[heading, "label"]]).model("blend")).save("m.skops")
+    new[[heading]].to_csv("new.csv", index=False)
+    assert main(["predict", "m.skops", "new.csv", "--out", "out.csv"]) == 0
+    assert pd.read_csv("out.csv")["prediction"].tolist() == model.predict(new).tolist()
+
+
+@pytest.mark.parametrize(
+    "estimator", [mvbounds.MajorityVoteClassifier, mvbounds.CrossFitClassifier]
+)
+def test_an_estimator_neither_learns_nor_stores_messages(estimator):
+    table = messages(150, 15)
+    table.loc[::3, "message"] = "no comment"
+    fitted = estimator().fit(table[["age", "message"]], table["label"], groups=False)
+    assert [finding.kind for finding in fitted.certificate_.findings] == ["free text"]
+    assert "thanks" not in stored_text(fitted.model_)
+    with pytest.raises(InputError, match="TfidfVectorizer"):
+        estimator().fit(table[["message"]], table["label"])
+
+
+@pytest.mark.parametrize("others", [["store"], ["store", "channel"]], ids=str)
+def test_rows_whose_texts_differ_are_no_copies(others):
+    rng, table = np.random.default_rng(0), messages(3000, 16)
+    table = table.assign(store=rng.integers(400, size=3000), channel=rng.choice(["a", "b"], 3000))
+    assert of(table[["message", *others, "label"]]).findings == []
+
+
+def test_a_few_messages_among_stock_answers_are_not_stored():
+    table = messages(1000, 17)
+    is_stock = table.index % 10 > 0
+    table.loc[is_stock, "message"] = [f"no comment {i % 11}" for i in range(900)]
+    result = of(table)
+    assert (result.data.text_names, result.findings) == (("message",), [])
+    assert table["message"][0] not in stored_text(result.model("tightest"))

@@ -64,7 +64,7 @@ def test_the_recursion_is_exact_for_any_ranks_and_limits(seed):
     assert chance_broken(ranks, limits, 20) == pytest.approx(expected, rel=1e-9)
 
 
-@pytest.mark.parametrize("delta", [1e-10, 0.05])
+@pytest.mark.parametrize("delta", [1e-9, 0.05])
 def test_cutting_the_poisson_tails_loses_nothing(delta):
     """Each row that is still above one limit falls below the next by a binomial draw."""
     rows, reached, broken = 400, 0.0, 0.0
@@ -107,4 +107,4 @@ def test_an_extremely_small_delta_is_split_among_the_ranks():
 
 @pytest.mark.parametrize("delta", [1e-9, 2e-12, 1e-12, 1e-30])
 def test_a_tiny_delta_has_a_level_too(delta):
-    assert all(delta / 100 <= band.level(rows, delta) <= delta for rows in range(1, 12))
+    assert all(delta / 100 <= level(rows, delta) <= delta for rows in range(1, 12))

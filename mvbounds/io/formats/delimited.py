@@ -196,6 +196,8 @@ def _detect_dialect(text: bytes) -> Dialect:
     """With the separator that splits the most rows into one and the same number of cells."""
     sample = text[: text.find(b"\n", _TOP_CHARACTERS) + 1 or None]
     scores = {mark: _regularity(text, Dialect.of(sample, mark)) for mark in _SEPARATORS}
+    if _is_one_column_of_text(text[:_SAMPLE_BYTES], scores):
+        return Dialect.of(text, ",")
     lines = [line for line in text[:_SAMPLE_BYTES].split(b"\n")[:TOP_ROWS] if b"," in line]
     # Spaces also stand in dates and names, so they must fit more rows than commas do.
     has_rival = max(scores[mark] for mark in "\t;|") > 0.8 or scores[" "] > scores[","]
@@ -203,6 +205,15 @@ def _detect_dialect(text: bytes) -> Dialect:
         scores[","] = 0
     scores[" "] *= 0.4
     return Dialect.of(text, max(scores, key=scores.__getitem__) if any(scores.values()) else ",")
+
+
+def _is_one_column_of_text(sample: bytes, scores: dict[str, float]) -> bool:
+    """Lines of words, which no separator splits alike, or spaces do all but their heading."""
+    heading, _, rest = sample.decode(errors="ignore").partition("\n")
+    words = rest.split()
+    is_prose = len(words) > 2 * rest.count("\n") and 2 * sum(map(str.isalpha, words)) > len(words)
+    fits = {mark for mark, score in scores.items() if score > 0.5}
+    return is_prose and fits <= ({" "} if len(heading.split()) == 1 else set())
 
 
 def _regularity(text: bytes, dialect: Dialect) -> float:

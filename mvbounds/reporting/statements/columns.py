@@ -19,15 +19,15 @@ def foremost(use: ColumnUse) -> dict[str, float]:
 
 def listed(use: ColumnUse, most: int) -> str:
     if not use.names:
-        return "It reads no column, since only the blended vote reads free text."
+        return "It takes no column, since only the blended vote reads free text."
     words = f" {vocabulary(use.texts)}" if use.texts else ""
-    return f"It reads {counted(len(use.names), 'column')}: {listing(use.names, most)}.{words}"
+    return f"It takes {counted(len(use.names), 'column')}: {listing(use.names, most)}.{words}"
 
 
 def vocabulary(texts: Iterable[str]) -> str:
     return (
         "The saved model holds a vocabulary: words that come in two rows or more of "
-        f"{listing(texts)}, which may include names."
+        f"{listing(texts)}, which may include names and numbers."
     )
 
 

@@ -275,6 +275,9 @@ _SENTENCES: dict[str, Callable[[Finding], list[str]]] = {
         f"The table has dates, in {quoted(f.column)}. A guarantee is about further rows from the "
         "same period, not about the future."
     ],
+    "free text": lambda f: [
+        f"Left out free text, which only a pipeline or the blended vote reads: {listing(f.names)}."
+    ],
     "label order": lambda _: [
         "X and y have indexes that do not match, so they were paired by position."
     ],
