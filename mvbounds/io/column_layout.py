@@ -211,7 +211,7 @@ class ColumnLayout:
         names = [n for n in (*sheet.sparse_names, *sheet.columns) if _key(n) not in used]
         if sheet.absent_is_zero or not names:
             return []
-        return [f"Did not use the columns that the table lacks: {listing(names)}."]
+        return [f"Ignored {listing(names)}, which the model does not use."]
 
     def typed(self, frame: Any) -> tuple[Any, list[Finding]]:
         """A DataFrame with its features typed as in training, and doubts about their meaning.

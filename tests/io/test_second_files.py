@@ -65,7 +65,7 @@ def test_a_header_beside_a_table_without_one_is_named_as_the_cause():
 def test_other_columns_and_gaps_are_noted():
     new = rows(1).assign(extra=1, b=lambda t: t.b.mask(t.index < 7))
     assert read_rows(write(new, "new"), read_table(write(rows(0), "t")))[1] == [
-        "Did not use the columns that the table lacks: “extra”.",
+        "Ignored “extra”, which the model does not use.",
         "Kept 7 missing values, in “b”.",
     ]
 
