@@ -9,6 +9,7 @@ import pytest
 import mvbounds
 from mvbounds.checks.finding import Finding
 from mvbounds.reporting.statements.guarantees import promise
+from mvbounds.theory.votes.column_use import ColumnUse
 from mvbounds.theory.votes.scope import Scope
 
 WARNING = "The column “patient” looks like an identifier that repeats, so the limit can be false. "
@@ -30,7 +31,9 @@ def certificate_of(classes, method, warnings):
     found = mvbounds.certify_model(Scores(), scores, labels, groups=False, method=method)
     stored = (f"{i}. {WARNING * 5}" for i in range(warnings))
     findings = tuple(Finding("stored warning", "unanswered", detail=words) for words in stored)
-    scope = Scope("outcome", findings=findings)
+    names = tuple(f"MonthlyCharge{i}" for i in range(20))
+    use = ColumnUse(names, rows=2000, ranking=0.9, losses=dict.fromkeys(names, 0.1))
+    scope = Scope("outcome", findings=findings, column_use=use)
     return replace(found, scope=scope.with_baseline(found.classes, labels))
 
 
