@@ -20,7 +20,7 @@ from mvbounds.theory.proofs.base import Proof
 from mvbounds.theory.proofs.decision import DecisionProof
 
 MOST_CLASSES = 28  # with more, the page shows those that are missed most
-_MOST_COLUMNS = 12  # the appendix has more
+_MOST_COLUMNS = 8  # the appendix has them all
 _CLASS_COLUMNS, _ROWS_IN_ONE_COLUMN = 4, 4
 
 
@@ -68,7 +68,7 @@ def _subject(proof: Proof, run: RunFacts) -> str:
 
 
 def _rule(proof: DecisionProof) -> str:
-    figure = trade_off(proof).update_layout(height=230, font_size=11, legend_font_size=11)
+    figure = trade_off(proof).update_layout(height=215, font_size=11, legend_font_size=11)
     small = {"title_font_size": 11, "tickfont_size": 10, "title_standoff": 6}
     figure.update_xaxes(**small).update_yaxes(**small)
     trade = (

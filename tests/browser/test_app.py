@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 import mvbounds
 from mvbounds.dashboard.shell import MENU
+from mvbounds.reporting.statements.guarantees import promise
 from scripts.browser_harness import CHART, ROOT, serve, settle
 from tests.helpers import HOSTILE, file, hostile_votes_csv, sentence
 
@@ -102,10 +103,14 @@ def test_a_european_file_gets_the_clean_files_bounds_and_its_script_runs(
     open_page(page, "Bounds")
     expect(main(page)).to_contain_text(sentence(clean))
     open_page(page, "Export")
-    assert (
-        json.loads(download(page, "certificate.json", tmp_path).read_text())["bounds"]
-        == clean.certificate().to_dict()["bounds"]
-    )
+    for method in ("tightest", "tnd"):
+        expect(main(page)).to_contain_text(promise(clean.certificate(method)))
+        saved_bounds = json.loads(download(page, "certificate.json", tmp_path).read_text())[
+            "bounds"
+        ]
+        assert saved_bounds == clean.certificate(method).to_dict()["bounds"]
+        if method == "tightest":  # the default on a visitor's own table
+            page.get_by_text("Weighted vote", exact=True).click()
     again = mvbounds.certify(mvbounds.read_votes(download(page, "votes.csv", tmp_path))).to_dict()
     # A votes file calls its target "label", whatever the table called it.
     renamed = {"target": "größe", "statement": again["statement"].replace("“label”", "“größe”")}

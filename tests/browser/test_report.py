@@ -53,6 +53,7 @@ def sheets(page, paper):
     ("classes", "method", "warnings"),
     [
         (4, mvbounds.Flag(1, 0.001), 0),
+        (4, mvbounds.Defer(0.001), 1),
         (4, mvbounds.Defer(0.001), 2),
         (4, mvbounds.Defer(0.001), 3),
         (26, mvbounds.Flag(1, 0.001), 3),
