@@ -16,7 +16,7 @@ from mvbounds.runs.methods.decisions import Defer, Flag
 
 choices = shell.enter()
 st.title("Turn the vote into a decision")
-view = shell.current_view()
+view = shell.current_view(split=False)
 if view.is_withheld(test_rows=True):
     shell.say_withheld("No rule can meet a target")
     if choices.is_own:

@@ -26,7 +26,7 @@ from mvbounds.text import counted
 
 shell.enter()
 st.title("Take the vote away")
-view = shell.current_view()
+view = shell.current_view(split=False)
 chosen = chosen_vote.pick_any(view)
 result, method, vote = chosen.view.result, chosen.method, chosen.vote
 with st.container(border=True, gap="xsmall"):

@@ -17,7 +17,7 @@ from mvbounds.runs.methods.tightest import TIGHTEST
 
 choices = shell.enter()
 st.title("How small can the guarantee get?")
-view = shell.current_view(preview=previews.bounds)
+view = shell.current_view(split=False, preview=previews.bounds)
 if view.is_withheld() and view.is_withheld(test_rows=True):
     shell.say_withheld("There is nothing to tighten")
     if choices.is_own:

@@ -104,12 +104,12 @@ def view_of(choices: Choices, preview: Callable[[Result], None] | None = None) -
 
 
 def current_view(
-    *, introduce: bool = True, preview: Callable[[Result], None] | None = None
+    *, introduce: bool = True, split: bool = True, preview: Callable[[Result], None] | None = None
 ) -> View:
     """The result that the sidebar asks for. Findings about its data are never left out."""
     view = view_of(_choices.get(), preview)
     if introduce:
-        st.caption(safe_text.escape_markdown(describe(view.result)))
+        st.caption(safe_text.escape_markdown(describe(view.result, split=split)))
     warn(view.result.findings)
     if _choices.get().splits_patients:
         st.caption(f"To cover new patients, turn on “{CONTROLS['groups'][0]}” in the sidebar.")

@@ -27,18 +27,18 @@ def kind_words(label: str, voters: int) -> str:
     return label.lower().removesuffix("s") if voters == 1 else label.lower()
 
 
-def describe(result: Result) -> str:
-    """One line on the data and the voters."""
+def describe(result: Result, *, split: bool = True) -> str:
+    """One line on the data and the voters. Above a blended vote, the run's split would mislead."""
     votes, test, unit = result.votes, result.test_votes, unit_of(result)
     voters = counted(votes.n_voters, "voter")
+    classes = counted(len(votes.classes), "class", "classes")
     if result.data and result.settings:
         kind = voter_kind(result.settings.kind).label
         kind = kind_words(kind, votes.n_voters) if isinstance(result.settings.kind, str) else kind
-        facts = [
-            label_of(result.data.name),
-            f"{voters} ({kind})",
-            counted(result.training_rows, f"training {unit}"),
-        ]
+        facts = [label_of(result.data.name), f"{voters} ({kind})"]
+        if not split:
+            return " · ".join([*facts, counted(len(result.data.label_codes), "row"), classes])
+        facts.append(counted(result.training_rows, f"training {unit}"))
         if result.settings.validation_share:
             facts[-1] += f", {votes.n_rows:,} of them held back to score"
     else:
@@ -46,7 +46,7 @@ def describe(result: Result) -> str:
     if len(votes.unlabelled_codes):
         facts.append(counted(len(votes.unlabelled_codes), f"unlabelled {unit}"))
     facts.append(counted(test.n_rows, f"test {unit}") if test else "no test rows")
-    return " · ".join([*facts, counted(len(votes.classes), "class", "classes")])
+    return " · ".join([*facts, classes])
 
 
 def what_holds(result: Result) -> str:

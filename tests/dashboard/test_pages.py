@@ -150,8 +150,10 @@ def test_only_new_voters_are_ever_trained(trained, moons):
     app.number_input("delta").set_value(0.01).run()
     assert sentence(replace(moons, delta=0.01)) in words(app)
     app.slider("voters").set_value(5).run()
-    for page in ("errors", "weights", "sweeps", "export"):
+    for page in ("errors", "weights", "sweeps"):
         assert describe(moons.head(5)) in words(go(app, page))
+    # The blended vote splits the rows its own way, so this page gives only their number.
+    assert "5 voters (random-forest trees) · 3,000 rows · 2 classes" in words(go(app, "export"))
     visit("learn", step="2", source="Your ensemble", mu="0.2")
     app.slider("voters").set_value(18).run()
     assert sorted(trained) == list(range(18))
