@@ -13,7 +13,8 @@ from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.votes.pairs import Floats
 from mvbounds.training.design import Design
 
-_C, _STEPS, _TOLERANCE = 0.3, 100, 3e-4
+_ROW_WEIGHT = 0.3  # the same as C = 0.3, an argument that scikit-learn 1.10 deprecates
+_STEPS, _TOLERANCE = 100, 3e-4
 _BLOCK_ROWS = 4096
 
 
@@ -33,7 +34,8 @@ class Regression:
         intercepts = np.full(n_classes, -np.inf)
         intercepts[met] = np.log(counts[met])
         if len(met) > 1 and len(coefficients):
-            fitted = LogisticRegression(C=_C, max_iter=_STEPS, tol=_TOLERANCE).fit(columns, labels)
+            fitted = LogisticRegression(max_iter=_STEPS, tol=_TOLERANCE)
+            fitted.fit(columns, labels, sample_weight=np.full(len(labels), _ROW_WEIGHT))
             scored = met[-len(fitted.intercept_) :]  # of two classes, the first stays at 0
             intercepts[met] = 0
             coefficients[:, scored], intercepts[scored] = fitted.coef_.T, fitted.intercept_
