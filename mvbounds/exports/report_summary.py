@@ -20,7 +20,7 @@ from mvbounds.theory.proofs.base import Proof
 from mvbounds.theory.proofs.decision import DecisionProof
 
 MOST_CLASSES = 28  # with more, the page shows those that are missed most
-_MOST_COLUMNS = 8  # the appendix has them all
+_MOST_COLUMNS = 8  # the appendix has more
 _CLASS_COLUMNS, _ROWS_IN_ONE_COLUMN = 4, 4
 
 

@@ -103,14 +103,15 @@ def test_a_european_file_gets_the_clean_files_bounds_and_its_script_runs(
     open_page(page, "Bounds")
     expect(main(page)).to_contain_text(sentence(clean))
     open_page(page, "Export")
-    for method in ("tightest", "tnd"):
-        expect(main(page)).to_contain_text(promise(clean.certificate(method)))
-        saved_bounds = json.loads(download(page, "certificate.json", tmp_path).read_text())[
-            "bounds"
-        ]
-        assert saved_bounds == clean.certificate(method).to_dict()["bounds"]
-        if method == "tightest":  # the default on a visitor's own table
-            page.get_by_text("Weighted vote", exact=True).click()
+
+    def exports(certificate):
+        expect(main(page)).to_contain_text(promise(certificate))
+        exported = json.loads(download(page, "certificate.json", tmp_path).read_text())
+        assert exported["bounds"] == certificate.to_dict()["bounds"]
+
+    exports(clean.certificate("tightest"))  # the default on a visitor's own table
+    page.get_by_text("Weighted vote", exact=True).click()
+    exports(clean.certificate())
     again = mvbounds.certify(mvbounds.read_votes(download(page, "votes.csv", tmp_path))).to_dict()
     # A votes file calls its target "label", whatever the table called it.
     renamed = {"target": "größe", "statement": again["statement"].replace("“label”", "“größe”")}
