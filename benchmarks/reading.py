@@ -1,5 +1,6 @@
-"""`read_table` against `pandas.read_csv`, on long and wide UTF-8 files, read as any file is."""
+"""`read_table` against `pandas.read_csv`, on long and wide UTF-8 files, each side on one core."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from functools import partial
@@ -13,13 +14,16 @@ from benchmarks.measure import Figure, ratio
 
 
 def figures() -> Iterator[Figure]:
+    core = {min(os.sched_getaffinity(0))}
+    for thread in os.listdir("/proc/self/task"):  # later threads inherit it
+        os.sched_setaffinity(int(thread), core)
     rng, adult = np.random.default_rng(0), mvbounds.load_dataset("adult")
     numbers = pd.DataFrame(rng.normal(size=(530_000, 20)).round(6)).add_prefix("x")
     census = adult.X.join(adult.y).sample(960_000, replace=True, random_state=0)
     census.insert(0, "weight", rng.integers(10**6, size=len(census)))
     tables = {
         "numbers": numbers.assign(label=rng.choice(["sí", "no"], len(numbers))),
-        "categories": census,
+        "categories": census.rename(columns={"income": "label"}),
     }
     with tempfile.TemporaryDirectory() as folder:
         for name, table in tables.items():

@@ -149,10 +149,13 @@ def named_groups(groups: pd.Series) -> dict[str, pd.Series]:
 
 
 def group_keys(groups: pd.Series) -> pd.Series:
-    """Each row's group as text, in which “P1” and “p1 ” are one group, as are 7 and 7.0."""
+    """Each row's group as text, in which “P1” and “p1 ” are one group, as are 7, 7.0 and 0007."""
     codes, values = pd.factorize(_hashable(groups))
-    keys = [str(value).strip().casefold().removesuffix(".0") for value in values.tolist()]
-    return pd.Series(np.array([*keys, ""], dtype=object)[codes], name=groups.name)
+    keys = pd.Series([*map(str, values.tolist()), ""], dtype="str").str.normalize("NFKC")
+    keys = keys.str.casefold().str.replace(r"\s+", " ", regex=True).str.strip()
+    keys = keys.str.replace(r"^['+]?0*(\d+)(?:[.,]0{1,2})?$", r"\1", regex=True)
+    keys = keys.str.removesuffix(" 00:00:00")  # a typed date is the date that a file spells
+    return pd.Series(keys.to_numpy(object)[codes], name=groups.name)
 
 
 def value_codes(column: pd.Series) -> Integers:

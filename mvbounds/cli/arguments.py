@@ -22,7 +22,7 @@ def settings_of(args: argparse.Namespace) -> dict[str, Any]:
 
 def file_options_of(args: argparse.Namespace) -> dict[str, Any]:
     """The options, shared by every reader, that were given."""
-    return _given(args, (field.name for field in fields(ReadOptions)))
+    return _given(args, ReadOptions().chosen)
 
 
 def options_by_file(args: argparse.Namespace, files: Sequence[str | None]) -> list[dict[str, Any]]:

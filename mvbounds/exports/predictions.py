@@ -16,7 +16,6 @@ from mvbounds.io.column_layout import ColumnLayout
 from mvbounds.io.extending import with_columns
 from mvbounds.io.formats.archives import table_bytes
 from mvbounds.io.formats.content import PathOrFile, name_of
-from mvbounds.io.formats.detection import read_sheet
 from mvbounds.io.formats.sheet import ReadOptions
 from mvbounds.io.formats.tokens import TOTAL
 from mvbounds.text import counted, quoted
@@ -45,7 +44,7 @@ def predictions_file(
     """Predict a file's rows. `decide` gives the model's answers on typed rows."""
     unpacking: list[str] = []
     options, content = options or ReadOptions(), table_bytes(source, unpacking)
-    sheet = read_sheet(io.BytesIO(content), options, usual_encoding=layout.encoding)
+    sheet = layout.read(io.BytesIO(content), options, strict=False)
     sheet.notes[:0] = unpacking
     rows, notes = layout.rows_of(sheet, options, name_of(source))
     answers = decide(rows)

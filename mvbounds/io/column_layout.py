@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import date, time
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,7 @@ from mvbounds.io.formats.detection import read_sheet
 from mvbounds.io.formats.sheet import ReadOptions, Sheet, is_text, numbered_names
 from mvbounds.io.formats.tokens import MISSING
 from mvbounds.io.formats.workbook import cell_text
+from mvbounds.io.frames import as_cells, holds_text
 from mvbounds.io.inference.cells import Cells
 from mvbounds.io.inference.columns import ColumnReader
 from mvbounds.io.inference.labels import as_text, known_labels, unguarded
@@ -88,7 +89,7 @@ class ColumnLayout:
             groups=data.group_column,
             decimal="," if data.has_decimal_commas else notation.get("decimal"),
             day_first=notation.get("day_first"),
-            from_file=data.notation is not None,
+            from_file=bool(columns),
             point_grouped=tuple(name for name in grouped if not (data.X[name] % 1 > 0).any()),
             file_columns=columns,
             given=tuple(notation.get("given", ())),
@@ -129,9 +130,10 @@ class ColumnLayout:
         features = self.names if count == len(self.names) else self.features
         return names_by_position(count, features, self.file_columns, self.target, file)
 
-    def read(self, source: PathOrFile, options: ReadOptions) -> Sheet:
-        """A later file's table, in training's encoding where that applies."""
-        return read_sheet(source, options, strict=True, usual_encoding=self.encoding)
+    def read(self, source: PathOrFile, options: ReadOptions, strict: bool = True) -> Sheet:
+        """A later file's table, under training's names and in its encoding where that applies."""
+        options = options.knowing(*self.features)
+        return read_sheet(source, options, strict=strict, usual_encoding=self.encoding)
 
     def named(self, sheet: Sheet, file: str) -> Sheet:
         """The sheet, with training's names for its columns if it has no header."""
@@ -230,16 +232,17 @@ class ColumnLayout:
         rows = frame.set_axis(labels, axis=1).rename(columns={v: k for k, v in found.items()})
         given = {name: without_arrow(rows[name]) for name in self.names}
         texts = {
-            name: _cells(column)
+            name: as_cells(column)
             for name, column in given.items()
-            if name not in self.categories and _holds_text(column)
+            if name not in self.categories and holds_text(column)
         }
-        reader = self._reader(Sheet(texts), ReadOptions())
+        reader = self._reader(Sheet(texts, is_frame=True), ReadOptions())
         changed = {name: self._read(reader, name).set_axis(rows.index) for name in texts}
         doubts = [Finding("unread cells", "repaired", detail=said) for said in reader.remarks]
+        doubts += [Finding("unclear value", "repaired", detail=said) for said in reader.guesses]
         is_ours = _OUR_READING in frame.attrs
         for name, column in given.items():
-            if self.from_file and name not in texts:
+            if (self.from_file or name in self.written_as) and name not in texts:
                 if not is_ours:
                     doubts += self._thousands_doubts(name, column)
                 if (restored := self._restored(name, column, doubts)) is not None:
@@ -256,7 +259,7 @@ class ColumnLayout:
         """A Series without what a file would have as no label."""
         if not self.from_file or not isinstance(y, pd.Series):
             return y
-        names, cells = list(map(str, classes)), _cells(y)
+        names, cells = list(map(str, classes)), as_cells(y)
         lost = [n for n in names if n.lower() in _NA_TO_PANDAS and not (cells == n).any()]
         if lost and y.hasnans:
             raise InputError(
@@ -264,7 +267,7 @@ class ColumnLayout:
                 "be left out. Read the file with keep_default_na=False, or drop the rows "
                 "without a label."
             )
-        if _holds_text(y):
+        if holds_text(y):
             y = y.mask(known_labels(cells, names, self.missing_labels).isna().to_numpy())
         return y
 
@@ -400,20 +403,21 @@ class ColumnLayout:
         self, name: str, column: pd.Series, doubts: list[Finding]
     ) -> pd.Series:
         """The encoder itself matches 7 with 007, and True with TRUE."""
-        if not _holds_text(column):
+        if not holds_text(column):
             doubts += self._encoder.unclear_spellings(name, column)
-        known, cells = self.categories[name], Cells(_cells(column))
+        known, cells = self.categories[name], Cells(as_cells(column))
         values = cells.spread(cells.values.mask(cells.among(MISSING) & ~cells.values.isin(known)))
         if padded := [category for category in known if category != category.strip()]:
             written = column.astype("str").reset_index(drop=True)  # a typed file keeps its spaces
             values = values.mask(written.isin(padded), written)
-        if "None" in known and column.hasnans and not (values == "None").any():
-            if name not in self.with_gaps:
-                values = values.mask(column.isna().to_numpy(), "None")
+        lost = [word for word in ("None", "NA") if word in known and not (values == word).any()]
+        if lost and column.hasnans:
+            if name not in self.with_gaps and len(lost) == 1:
+                values = values.mask(column.isna().to_numpy(), lost[0])
             else:
                 detail = (
-                    f"“None” is a category of {quoted(name)}, which pandas reads as missing. Read "
-                    "the file with keep_default_na=False."
+                    f"{quoted(lost[0])} is a category of {quoted(name)}, which pandas reads as "
+                    "missing. Read the file with keep_default_na=False."
                 )
                 doubts.append(Finding("unclear value", "withheld", name, detail=detail))
         return _as_trained(values, known).astype("category")
@@ -449,15 +453,3 @@ def _holds_dates(column: pd.Series) -> bool:
     if column.dtype == object:
         return any(isinstance(value, date) for value in column.dropna().head(1))
     return bool(types.is_datetime64_any_dtype(column))
-
-
-def _holds_text(column: pd.Series) -> bool:
-    if column.dtype == object or isinstance(column.dtype, pd.CategoricalDtype):
-        return any(isinstance(value, str | time) for value in column.unique())
-    return is_text(column)
-
-
-def _cells(column: pd.Series) -> pd.Series:
-    codes, values = pd.factorize(column)
-    spelled = np.array([*map(cell_text, values.tolist()), ""], dtype=object)
-    return pd.Series(spelled[codes], dtype="str")

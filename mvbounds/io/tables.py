@@ -19,6 +19,7 @@ from mvbounds.io.formats.content import PathOrFile, name_of
 from mvbounds.io.formats.detection import read_sheet
 from mvbounds.io.formats.sheet import ReadOptions, Sheet
 from mvbounds.io.formats.tokens import TOTAL, is_total
+from mvbounds.io.frames import with_types
 from mvbounds.io.inference.columns import ColumnReader
 from mvbounds.io.inference.labels import known_labels, read_labels
 from mvbounds.io.label_choice import certain_target, is_empty
@@ -86,7 +87,7 @@ def read_table(
     ['a', 'b']
     """
     options = ReadOptions(sheet, separator, encoding, header, decimal, day_first)
-    table = read_sheet(path, options, strict=True)
+    table = read_sheet(path, options.knowing(target), strict=True)
     data = to_dataset(table, name_of(path), options, target, features, missing_labels, groups)
     data = settle_equal_rows(data, drop_equal_rows)
     if data.notation and (forms := data.notation.get("written_as")):
@@ -215,19 +216,25 @@ def _label_column(
     sheet: Sheet, target: str, missing_labels: Collection[str] | None, notes: list[str]
 ) -> pd.Series:
     """The labels as written, but none for a total at the end, whose sum is no class."""
-    column = sheet.labels(target) if missing_labels is None else sheet.columns[target]
-    if not sheet.separator:  # a workbook's reader has taken its totals out
-        return column
+    column = sheet.words(target) if missing_labels is None else sheet.columns[target]
+    stop = total_start(sheet, notes)
+    return column if stop == sheet.n_rows else column.mask(column.index >= stop, "")
+
+
+def total_start(sheet: Sheet, notes: list[str]) -> int:
+    """How many rows come before any totals. A workbook's reader has taken its own out."""
+    if not sheet.separator:
+        return sheet.n_rows
     first, stop = next(iter(sheet.columns.values())), sheet.n_rows
     while stop > 1 and TOTAL.fullmatch(word := first.iloc[stop - 1].strip()):
         rest = [cells.iloc[stop - 1].strip() for cells in list(sheet.columns.values())[1:]]
         if not is_total([word, *rest]) or (first == first.iloc[stop - 1]).sum() > 1:
             break
         stop -= 1
-    if stop == sheet.n_rows:
-        return column
-    notes.append(f"Took {quoted(first.iloc[stop])} on {sheet.place(stop)} for a total, not a case.")
-    return column.mask(column.index >= stop, "")
+    if stop < sheet.n_rows:
+        word = quoted(first.iloc[stop])
+        notes.append(f"Took {word} on {sheet.place(stop)} for a total, not a case.")
+    return stop
 
 
 def _sparse_features(
@@ -304,7 +311,7 @@ def read_rows(
     if not isinstance(like, Dataset):
         raise InputError(f"“like” must be a data set, not a {type(like).__name__}.")
     options = ReadOptions(sheet, separator, encoding, header, decimal, day_first)
-    layout = ColumnLayout.of(like)
+    layout = ColumnLayout.of(with_types(like))
     return layout.rows_of(layout.read(path, options), options, name_of(path))
 
 

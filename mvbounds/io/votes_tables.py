@@ -22,12 +22,12 @@ from mvbounds.io import votes_slips as slips
 from mvbounds.io.formats.content import PathOrFile, name_of, read_bytes
 from mvbounds.io.formats.detection import ARRAYS, read_sheet, refuse_idle
 from mvbounds.io.formats.sheet import ReadOptions, Sheet
-from mvbounds.io.formats.tokens import MISSING, is_quantity
+from mvbounds.io.formats.tokens import MISSING, NO_NUMBER, is_quantity
 from mvbounds.io.inference.cells import Cells
 from mvbounds.io.inference.labels import as_text, lookalike_notes, typed_classes
 from mvbounds.io.network_outputs import is_arrays, outputs_sheet
 from mvbounds.io.saving import write_atomically
-from mvbounds.io.tables import find_column
+from mvbounds.io.tables import find_column, total_start
 from mvbounds.io.writing import to_csv, unguard
 from mvbounds.text import counted, listing, loose_spelling, quoted
 from mvbounds.theory.votes import codes as coding
@@ -91,7 +91,7 @@ def votes_sheet(
         return replace(outputs_sheet(content, target, labels), kind=ARRAYS)
     if labels is not None:
         raise InputError("Only .npy and .npz files take labels apart. A table has a label column.")
-    return read_sheet(io.BytesIO(content), votes_options(options))
+    return read_sheet(io.BytesIO(content), votes_options(options).knowing(target))
 
 
 def votes_options(options: ReadOptions) -> ReadOptions:
@@ -106,7 +106,8 @@ def to_votes(sheet: Sheet, target: str | None) -> Votes:
     elif sheet.label == next(iter(sheet.columns)):
         target = sheet.label
     limits.check_voters(len(sheet.columns) - 2)  # a row index may be among them
-    cells = {name: _cells(column) for name, column in sheet.columns.items()}
+    stop = total_start(sheet, notes)
+    cells = {name: _cells(sheet.words(name).iloc[:stop]) for name in sheet.columns}
     target = find_column(sheet, target) if target is not None else _find_labels(cells, notes)
     labels = cells.pop(target)
     known = set(labels.values) - {""}
@@ -117,7 +118,7 @@ def to_votes(sheet: Sheet, target: str | None) -> Votes:
     slips.refuse_non_classes(voters, known)
     notes += [*slips.check_markers(labels, voters), *lookalike_notes(sorted(known))]
     predicted = {value for column in voters.values() for value in column.values} - known - {""}
-    blanks = {value for value in predicted if value.lower() in MISSING}
+    blanks = {value for value in predicted if value.lower() in MISSING | NO_NUMBER}
     if blanks:
         notes.append(f"Read {listing(sorted(blanks))} as empty: the voter trained on that row.")
     aliases = _aliases(predicted - blanks, known, notes)

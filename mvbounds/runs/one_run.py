@@ -17,6 +17,7 @@ from mvbounds.datasets.dataset import Dataset
 from mvbounds.datasets.features import as_pandas
 from mvbounds.exceptions import InputError, check_delta, own_errors
 from mvbounds.io.column_layout import ColumnLayout
+from mvbounds.io.frames import with_types
 from mvbounds.io.tables import read_rows, read_table
 from mvbounds.progress import Progress, ignore_progress, part_of
 from mvbounds.runs.given_test import load_for_test, with_test
@@ -163,15 +164,20 @@ def run(
         raise InputError("The unlabelled rows must be a DataFrame, an array of rows or a path.")
     if unlabelled is not None and len(dataset.classes) != 2:
         raise InputError("Only DIS uses unlabelled rows, and it needs exactly two classes.")
-    if isinstance(unlabelled, str | os.PathLike):
-        unlabelled, notes = read_rows(unlabelled, dataset)
+    if unlabelled is not None:
+        unlabelled, notes = _unlabelled_rows(unlabelled, dataset)
         vars(dataset)["notes"] = [*dataset.notes, *(f"Unlabelled rows: {note}" for note in notes)]
-    elif unlabelled is not None:
-        unlabelled = ColumnLayout.of(dataset).typed(as_pandas(unlabelled))[0]
     result = run_checked(dataset, chosen, delta, cross_fit, unlabelled, n_jobs, progress)
     result = dataclasses.replace(result, prior=prior, own=own)
     announce((finding for finding in result.findings if finding not in dataset.findings), 3)
     return result
+
+
+def _unlabelled_rows(given: Any, data: Dataset) -> tuple[Any, list[str]]:
+    if isinstance(given, str | os.PathLike):
+        return read_rows(given, data)
+    rows, doubts = ColumnLayout.of(data).typed(as_pandas(given))
+    return rows, [doubt.facts for doubt in doubts]
 
 
 def run_checked(
@@ -216,5 +222,5 @@ def as_dataset(
         raise InputError(f"Only a file takes a target. This data's is “{data.y.name}”.")
     if "features" in reading:
         data = data.with_features(reading["features"])
-    data = data.with_groups(groups)
+    data = with_types(data.with_groups(groups))
     return data.without_equal_rows() if reading.get("drop_equal_rows") else data

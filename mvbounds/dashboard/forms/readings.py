@@ -34,7 +34,7 @@ class Reading:
 
     def call(self, function: str, upload: Upload) -> Call:
         """The library call that reads the file in this way."""
-        chosen = asdict(self.options) | asdict(self)
+        chosen = self.options.chosen | asdict(self)
         del chosen["options"]
         chosen["drop_equal_rows"] = self.drop_equal_rows or None
         return Call(function, upload.name, chosen, upload.digest)

@@ -9,10 +9,8 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from pandas.arrays import ArrowStringArray
 from pyarrow import csv as arrow_csv
 
@@ -32,6 +30,9 @@ _SAMPLE_BYTES = 2**16
 _CHUNK_CELLS = 500_000
 _TOP_CHARACTERS = 2**19
 _FEWEST_TOP_ROWS = 24
+_LONGEST_CELL = 2**24
+
+csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))  # its own is too low for a book
 
 
 def read_delimited(text: bytes, options: ReadOptions) -> Sheet:
@@ -40,7 +41,9 @@ def read_delimited(text: bytes, options: ReadOptions) -> Sheet:
         separator, text = separator or chr(text[4]), text[5:]  # the line still counts
     dialect = Dialect.of(text, separator) if separator else _detect_dialect(text)
     top = _top(text, dialect)
-    layout = find_layout([row for _, row in top], options.header)
+    if top and "\n" in "".join(top[-1][1]):  # a mark that is never closed leaves no table to find
+        check_pairing(text, dialect)
+    layout = find_layout([row for _, row in top], options)
     if layout.start == len(top):
         raise InputError(
             "The file has a header but no rows of data. If its only row is data, say that there is "
@@ -48,13 +51,10 @@ def read_delimited(text: bytes, options: ReadOptions) -> Sheet:
         )
     width, notes = len(layout.names), layout.notes
     line = top[layout.start][0]
-    could_be_too_many = len(text) > limits.CELLS.value  # each cell takes at least a byte
-    limits.check_table_size(_line_ends(text) - line + 1 if could_be_too_many else 1, width)
+    _check_size(text, dialect, line, width)
     if dialect.quote == "'":
         notes.append("Read single quotation marks around cells as quoting.")
     columns = _columns(text, dialect, line, width, notes)
-    if dialect.has_quotes:
-        _check_quotes(text, dialect, line, columns, notes)
     sheet = Sheet.of(
         layout.names,
         columns,
@@ -63,8 +63,13 @@ def read_delimited(text: bytes, options: ReadOptions) -> Sheet:
         placement=layout.placed(dialect.separator),
         line_of=partial(_line_of, text, dialect, line, width),
     )
+    if dialect.has_quotes:
+        _check_quotes(text, dialect, sheet)
     refuse_second_header(sheet, layout)
-    if dialect.has_quotes and b"NA" in text and quotes_every_word(text, _offset(text, line)):
+    starts = [
+        _offset(text, top[row][0]) for row in (layout.header, layout.start) if row is not None
+    ]
+    if dialect.has_quotes and b"NA" in text and quotes_every_word(text, starts):
         if b'"NA"' in text:  # such as North America, which is no gap
             columns = _columns(text.replace(b'"NA"', b'"-"'), dialect, line, width, [])
         names = list(sheet.columns)
@@ -154,11 +159,14 @@ def _top(text: bytes, dialect: Dialect) -> list[tuple[int, Row]]:
     return top
 
 
-def _line_ends(text: bytes) -> int:
-    """Several times as fast as `bytes.count`."""
-    codes = np.frombuffer(text, np.uint8)
-    pieces = (codes[start : start + _SAMPLE_BYTES] for start in range(0, len(text), _SAMPLE_BYTES))
-    return sum(int(np.count_nonzero(piece == ord("\n"))) for piece in pieces)
+def _check_size(text: bytes, dialect: Dialect, first: int, width: int) -> None:
+    """Refuse too many rows before they are parsed. A line break inside a quoted cell ends none."""
+    if len(text) <= limits.CELLS.value:  # each cell takes at least a byte
+        return limits.check_table_size(1, width)
+    rows = text.count(b"\n") - first + 1
+    if rows * width > limits.CELLS.value:
+        rows -= dialect.quoted_breaks(text)
+    return limits.check_table_size(rows, width)
 
 
 def _offset(text: bytes, line: int) -> int:
@@ -179,7 +187,8 @@ def _records(text: bytes, dialect: Dialect) -> Iterator[tuple[int, Row]]:
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
-            f"A cell on line {line:,} does not end: look for a quotation mark that is never closed."
+            f"A cell on line {line:,} has over {_LONGEST_CELL:,} characters. Look there for a "
+            "quotation mark that is never closed."
         ) from error
 
 
@@ -278,32 +287,16 @@ def _fitting(
         notes.append(f"Skipped {counted(len(remarks), 'line')} of one cell: {listing(remarks, 3)}.")
 
 
-def _check_quotes(
-    text: bytes, dialect: Dialect, first: int, columns: list[ArrowStringArray], notes: list[str]
-) -> None:
-    """A stray quotation mark swallows the rows after it into one cell."""
-
-    def opening(cell: str) -> str:
-        line = next((n for n, row in _records(text, dialect) if cell.strip() in row), 1)
-        return f"quotation mark on line {line:,}, before {quoted(cell)},"
-
-    last = columns[-1][-1] if len(columns[-1]) else ""
-    if "\n" in last.strip() and not text.rstrip().endswith(dialect.quote.encode()):
-        raise InputError(f"The {opening(last)} is never closed.")
-    spanning = []
-    if _line_ends(text) + (not text.endswith(b"\n")) - (first - 1) > len(columns[0]):
-        broken = (cells.filter(pc.match_substring(cells, "\n")) for cells in map(pa.array, columns))
-        spanning = [cell for cells in broken for cell in cells.to_pylist()]
-    for cell in spanning:
-        inner = cell.split("\n")[1:-1]
-        if inner and all(line.count(dialect.separator) == len(columns) - 1 for line in inner):
-            raise InputError(
-                f"A stray {opening(cell)} swallows "
-                f"{counted(len(inner) + 1, 'row')}. Remove it, or double it inside a quoted cell."
-            )
-    if spanning:
-        breaks = counted(sum(cell.count("\n") for cell in spanning), "line break")
-        notes.append(f"Kept {breaks} inside {counted(len(spanning), 'quoted cell')}.")
-    has_backslash = b"\\" in text and f"\\{dialect.quote}".encode() in text
-    if spanning or has_backslash:
+def _check_quotes(text: bytes, dialect: Dialect, sheet: Sheet) -> None:
+    """Marks that pair up are read as CSV says. The note shows where one may have joined rows."""
+    broken = [c[c.str.contains("\n", regex=False)] for c in sheet.columns.values()]
+    broken = [cells for cells in broken if len(cells)]
+    if broken or f"\\{dialect.quote}".encode() in text:
         check_pairing(text, dialect)
+    if broken:
+        first = min(broken, key=lambda cells: cells.index[0])
+        breaks = counted(sum(int(cells.str.count("\n").sum()) for cells in broken), "line break")
+        sheet.notes.append(
+            f"Kept {breaks} inside {counted(sum(map(len, broken)), 'quoted cell')}, first on "
+            f"{sheet.place(first.index[0])}: {quoted(first.iloc[0])}."
+        )

@@ -43,7 +43,7 @@ _IDLE: dict[str, tuple[str, ...]] = {
     "Parquet": ("sheet", "separator", "encoding", "header"),
     _STATA: ("sheet", "separator", "header"),
     "ARFF": ("sheet", "separator", "header"),
-    ARRAYS: tuple(vars(ReadOptions())),
+    ARRAYS: tuple(ReadOptions().chosen),
     "LIBSVM": ("sheet", "separator", "header", "decimal", "day_first"),
 }
 _TRUE_ANYWAY: dict[str, dict[str, object]] = {

@@ -6,7 +6,6 @@ import sys
 from typing import NamedTuple
 
 import chardet
-import pyarrow as pa
 
 from mvbounds.exceptions import InputError
 from mvbounds.text import quoted
@@ -35,9 +34,8 @@ def to_text(content: bytes, given: str | None, usual: str | None = None) -> Text
         )
     is_guess = used == WESTERN and not (given or usual)
     errors = "backslashreplace" if is_guess else "strict"
-    is_ready = (used == "utf-8" and _is_utf8(content)) or (found == "ascii" and not given)
     try:
-        utf8 = content if is_ready else content.decode(used, errors).encode()
+        utf8 = content.decode(used, errors).encode()
     except (UnicodeError, LookupError) as error:
         where = ""
         if isinstance(error, UnicodeDecodeError):
@@ -52,16 +50,6 @@ def to_text(content: bytes, given: str | None, usual: str | None = None) -> Text
         utf8 = utf8.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     utf8 = utf8.replace(b"\0", b"")  # fixed-width exports pad with it
     return Text(utf8, sample_of(content) if is_guess else b"")
-
-
-def _is_utf8(content: bytes) -> bool:
-    """Checked in place: decoding and encoding a long file would take a tenth of its reading."""
-    ends = pa.array([0, len(content)], pa.int64()).buffers()[1]
-    try:
-        pa.LargeStringArray.from_buffers(1, ends, pa.py_buffer(content)).validate(full=True)
-    except pa.ArrowInvalid:
-        return False
-    return True
 
 
 def _detect(content: bytes) -> str | None:

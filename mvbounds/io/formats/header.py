@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from mvbounds.exceptions import InputError
-from mvbounds.io.formats.sheet import Placement, Sheet, numbered_names
+from mvbounds.io.formats.sheet import Placement, ReadOptions, Sheet, numbered_names
 from mvbounds.io.formats.tokens import LABEL_NAMES, is_missing, is_quantity
 from mvbounds.text import counted, quoted
 
@@ -33,7 +33,7 @@ class Layout:
         return Placement(self.header, self.start, width, has_row_names, separator, sheet)
 
 
-def find_layout(rows: list[Row], header: bool | None) -> Layout:
+def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
     """`rows` are the first rows that are not blank, with their cells stripped."""
     if not rows:
         raise InputError("The file holds no table: it is empty.")
@@ -62,8 +62,16 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
         is_fuller = _filled(rows[i]) > max(map(_filled, rows[:i]))
         if (is_comment or is_fuller) and _is_names(rows[i], rows[i + 1 :], numeric):
             first = i
-    if header is not False and first and _is_under_names(rows[first - 1 :], numeric, width):
+    header = options.header
+    if header is not False and first and _is_under_names(rows[first - 1 :], numeric, width, header):
         first -= 1
+    last = first  # of the rows that are known to be no data
+    if (
+        header is not False
+        and (named := _named_row(rows, [first, *top], options, width)) is not None
+    ):
+        is_above_names = named < first and _is_names(rows[first], rows[first + 1 :], numeric)
+        first, last, header = named, first if is_above_names else named, True
     notes, row, below = [], rows[first], rows[first + 1 :]
     is_sure = not _may_be_data(row, below, numeric)
     if header is None:
@@ -79,7 +87,9 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
         notes.append("Found no header, so the first row is data and the columns are numbered.")
         return Layout(numbered_names(width), first, notes)
     start = first + 1
-    while start + 1 < len(rows) and _is_more_header(rows[start], rows[start + 1 :], numeric):
+    while start + 1 < len(rows) and (
+        start <= last or _is_more_header(rows[start], rows[start + 1 :], numeric)
+    ):
         which = "a second" if start == first + 1 else "another"
         notes.append(f"Skipped {which} header row, {_shown(rows[start])}.")
         start += 1
@@ -109,6 +119,25 @@ def refuse_second_header(sheet: Sheet, layout: Layout) -> None:
                 f"The header stands again on {sheet.place(row)}, as in files that were joined. "
                 "Remove it, and check that the columns below it are in the same order."
             )
+
+
+def _named_row(rows: list[Row], among: list[int], options: ReadOptions, width: int) -> int | None:
+    """The first of these rows that holds most of the known names, and none as a value of the data.
+
+    A number is too easily met by chance to name a column alone.
+    """
+    names = {_spelling(name) for name in options.known_names}
+    for i in among if not all(map(is_quantity, names)) else ():
+        held = [cell if _spelling(cell) in names else "" for cell in rows[i]]
+        if len({*held} - {""}) > len(names) / 2 and len(rows[i]) >= width - (i == among[0]):
+            is_value = any(other != rows[i] and all(_recurs(held, [other])) for other in rows[i:])
+            if not is_value:
+                return i
+    return None
+
+
+def _spelling(name: str) -> str:
+    return " ".join(name.split()).casefold()
 
 
 def _filled(row: Row) -> int:
@@ -143,10 +172,13 @@ def _is_case(row: Row, body: list[Row], numeric: Numeric, width: int) -> bool:
     return _numbers(row, numeric) > 1 or any(_recurs(_texts(row, numeric), body))
 
 
-def _is_under_names(rows: list[Row], numeric: Numeric, width: int) -> bool:
-    """Whether the second row is data, right under a header that leaves many names blank."""
+def _is_under_names(rows: list[Row], numeric: Numeric, width: int, header: bool | None) -> bool:
+    """Whether the second row is data, right under a header that leaves many names blank.
+
+    One name alone is a title, unless the user says that there is a header.
+    """
     above, row, *below = rows
-    if len(above) != width or not any(above[1:]):
+    if len(above) != width or not (header or any(above[1:])):
         return False
     return not _is_header(row, below, numeric) or (
         not _numbers(row, numeric) and _may_be_data(row, below, numeric)
@@ -185,7 +217,10 @@ def _is_more_header(row: Row, below: list[Row], numeric: Numeric) -> bool:
         return False
     if words > 1 or words == present == 1 or set(row) <= {"-", ""}:
         return True
-    return not any(_recurs(others, below)) and _strangers(row, below, numeric) > max(1, present / 2)
+    strangers = _strangers(row, below, numeric)
+    if numeric:  # a gap for every number, and a new word among a few that keep repeating
+        return strangers > words
+    return not any(_recurs(others, below)) and strangers > max(1, present / 2)
 
 
 def _is_header(row: Row, below: list[Row], numeric: Numeric) -> bool:

@@ -34,12 +34,16 @@ class Dialect:
         """The line with each escaped quotation mark as CSV writes it."""
         return line.replace("\\" + self.quote, 2 * self.quote) if self.is_escaped else line
 
+    def quoted_breaks(self, text: bytes) -> int:
+        """How many line breaks stand inside quoted cells."""
+        cell = rf"Q(?<![^{_cell_ends(self.separator)}]Q)(?:[^Q]++|QQ)*+Q".replace("Q", self.quote)
+        return sum(found[0].count(b"\n") for found in re.finditer(cell.encode(), text))
 
-def quotes_every_word(text: bytes, start: int) -> bool:
-    """Whether the rows from `start` on quote their words as R does, which leaves NA bare."""
-    if (first := text.find(b'"', start)) < 0:
-        return False
-    for top in {start, text.rfind(b"\n", 0, first) + 1}:  # the first words may come late
+
+def quotes_every_word(text: bytes, starts: list[int]) -> bool:
+    """Whether the header and the rows, from these offsets, quote their words as R does."""
+    late = text.rfind(b"\n", 0, max(text.find(b'"', starts[-1]), starts[-1])) + 1
+    for top in {*starts, late}:  # the first words may come late
         sample = text[top : text.find(b"\n", top + _SAMPLE_BYTES) + 1 or None]
         bare = b" ".join(sample.replace(b'\\"', b"").split(b'"')[::2])
         if re.search(rb"[A-Za-z]", _BARE_IN_R.sub(b"", bare)):
@@ -48,21 +52,21 @@ def quotes_every_word(text: bytes, start: int) -> bool:
 
 
 def check_pairing(text: bytes, dialect: Dialect) -> None:
-    """Refuse a quoted cell that was ended by a mark which was not meant to end it.
+    """Refuse a quoted cell that is never ended, or by a mark which was not meant to end it.
 
-    Such a cell goes on after that mark, and has a line break before it or a backslash on it.
+    The latter goes on after that mark, and has a line break before it or a backslash on it.
     """
     content = dialect.doubled(text.decode())
     ends = _cell_ends(dialect.separator)
     closed, plain = r" *Q(?:[^Q]|QQ)*+Q", rf"(?! *Q)[^{ends}]*"
     on_one_line = rf" *Q(?:[^Q\n]|QQ)*+(?<!\\)Q[^{ends}]*"  # such as "Big" Apple
-    cells = rf"(?:(?:{closed} *|{on_one_line}|{plain})(?:[{ends}]|\Z))*+({closed})?"
+    cells = rf"(?:(?:{closed} *|{on_one_line}|{plain})(?:[{ends}]|\Z))*+"
     found = re.match(cells.replace("Q", dialect.quote), content)
-    if not found or not found[1]:
+    if not found or (start := found.end()) == len(content):
         return
-    line = content.count("\n", 0, found.start(1)) + 1
+    line, shown = content.count("\n", 0, start) + 1, quoted(content[start : start + 200])
     raise InputError(
-        f"The quotation marks on line {line:,} do not pair up, from {quoted(found[1])}. Rows could "
+        f"The quotation marks on line {line:,} do not pair up, from {shown}. Rows could "
         "be joined there, or cells garbled. Remove a stray mark, and write one inside a "
         "quoted cell twice."
     )

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,16 @@ UNSAVED_FORMULAS = (
     "{} holds formulas saved without their values. Open the workbook in a spreadsheet program, and "
     "save it again."
 )
+_REMEDIES = {  # for a file, and for a DataFrame
+    "decimal": (
+        "Set the decimal mark (decimal).",
+        "Read the column as numbers, as with decimal= and thousands= in pandas.read_csv.",
+    ),
+    "day_first": (
+        "Set the date order. Its option is day_first=, or --day-first.",
+        "Make the column dates, as with pandas.to_datetime and its format=.",
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -27,9 +37,18 @@ class ReadOptions:
     header: bool | None = None
     decimal: str | None = None
     day_first: bool | None = None
+    known_names: tuple[str, ...] = ()  # of columns: the line that holds them is the header
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        """The options that a user sets, by name."""
+        return {name: value for name, value in vars(self).items() if name != "known_names"}
+
+    def knowing(self, *names: object) -> "ReadOptions":
+        return replace(self, known_names=tuple(str(name) for name in names if name is not None))
 
     def __post_init__(self) -> None:
-        for name, value in vars(self).items():
+        for name, value in self.chosen.items():
             if name in ("header", "day_first") and not (
                 isinstance(value, Hashable) and value in (None, True, False)
             ):
@@ -77,6 +96,7 @@ class Sheet:
     hour_columns: tuple[str, ...] = ()  # a workbook's times and durations, written as hours
     line_of: Callable[[int], int] | None = None  # from a row's position to its line in the file
     rival_label: str | None = None  # a likelier label than the last column, by the format
+    is_frame: bool = False  # the cells are a DataFrame's, which takes no options
     kind: str = ""  # the format, as a message names it
     bare_na: dict[str, Any] = field(default_factory=dict)  # where R left NA among quoted words
     unsure_text: bytes = b""  # a sample of the file, if its encoding is only a guess
@@ -113,7 +133,11 @@ class Sheet:
             return f"row {row + 1:,}"
         return f"{'row' if self.is_workbook else 'line'} {self.line_of(row):,}"
 
-    def labels(self, name: str) -> pd.Series:
+    def remedy(self, option: str) -> str:
+        """How the user says what `decimal` or `day_first` is."""
+        return _REMEDIES[option][self.is_frame]
+
+    def words(self, name: str) -> pd.Series:
         """A column, with empty cells where the file's quoting shows that NA is no word."""
         if name not in self.bare_na:
             return self.columns[name]

@@ -119,7 +119,7 @@ def read_workbook(content: bytes, options: ReadOptions) -> Sheet:
         )
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # about styles
         name, grid = _choose({n: s for n, s in sheets.items() if options.sheet in (None, n)})
-    layout = find_layout(grid.rows[:TOP_ROWS], options.header)
+    layout = find_layout(grid.rows[:TOP_ROWS], options)
     start, notes = layout.start, layout.notes
     if len(sheets) > 1:
         kind = "hidden sheet" if sheets[name].is_hidden else "sheet"

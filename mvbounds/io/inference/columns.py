@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -34,7 +33,6 @@ _STRAY_SHARE = 0.1
 _FEW_VALUES = 10
 
 _TOP_ROWS = 500
-_LONG_COLUMN = 10_000
 _DECIMAL_COMMA = "Read with a decimal comma"
 _THOUSANDS = "Read with thousands marks"
 _PERCENTAGES = "Read percentages as fractions in"
@@ -64,6 +62,7 @@ class ColumnReader:
         self._cells: dict[str, Cells] = {}
         self._findings: dict[str, list[str]] = {name: [] for name in sheet.columns}
         self._remarks: dict[str, list[str]] = defaultdict(list)
+        self._guesses: list[tuple[str, str, str]] = []
 
     @property
     def notes(self) -> list[str]:
@@ -73,6 +72,23 @@ class ColumnReader:
             for finding in findings:
                 shared[finding].append(name)
         return [f"{found}: {listing(names)}." for found, names in shared.items()] + self.remarks
+
+    @property
+    def guesses(self) -> list[str]:
+        """The notes on new rows whose notation is not plainly that of training, with the remedy."""
+        return [
+            f"{found}: {quoted(name)}. {self._sheet.remedy(option)}"
+            for name, found, option in self._guesses
+        ]
+
+    def forget(self, names: Iterable[str]) -> None:
+        """Take back how these columns were read, since that is not used."""
+        for name in names:
+            self._findings[name].clear()
+
+    def _guess(self, name: str, found: str, option: str) -> None:
+        self._findings[name].append(found)
+        self._guesses.append((name, found, option))
 
     @property
     def remarks(self) -> list[str]:
@@ -107,13 +123,8 @@ class ColumnReader:
         return forms
 
     def read(self, names: Iterable[str]) -> pd.DataFrame:
-        names = list(dict.fromkeys(names))
-        rows = pd.RangeIndex(self._sheet.n_rows)
-        if len(rows) < _LONG_COLUMN:  # copied into one block, which pandas handles at once
-            return pd.DataFrame({name: self._values(name) for name in names}, rows)
-        with ThreadPoolExecutor(pa.cpu_count()) as threads:  # Arrow and NumPy work outside the GIL
-            columns = dict(zip(names, threads.map(self._values, names), strict=True))
-        return pd.DataFrame(columns, rows, copy=False)
+        columns = {name: self._values(name) for name in dict.fromkeys(names)}
+        return pd.DataFrame(columns, pd.RangeIndex(self._sheet.n_rows))
 
     def column(self, name: str, *, expect_quantity: bool = False) -> pd.Series:
         return pd.Series(self._values(name, expect_quantity), copy=False)
@@ -128,13 +139,19 @@ class ColumnReader:
             values = pd.Series(values).mask(infinite)
         return values
 
-    def categories(self, name: str, known: Collection[str] = ()) -> pd.Series:
-        """A spelling that is `known` as a category, such as “?” or “NA”, is not missing."""
+    def categories(self, name: str, known: Collection[str] | None = None) -> pd.Series:
+        """A spelling that is `known` as a category from training, such as “?”, is not missing.
+
+        In training, NA is a word, such as North America, if the file writes its gaps otherwise.
+        """
         column = self._sheet.columns[name]
         if not is_text(column):
             return column
-        cells = self._cells_of(name)
+        is_quoted = name in self._sheet.bare_na
+        cells = Cells(self._sheet.words(name)) if is_quoted else self._cells_of(name)
         missing = cells.among(MISSING)
+        if known is None and (is_quoted or set(cells.values[missing]) == {"", "NA"}):
+            known = ["NA"]
         if known and missing.any():
             missing &= ~cells.values.isin(known).to_numpy()
         self._note_missing(name, cells.values[missing])
@@ -203,7 +220,7 @@ class ColumnReader:
             self._findings[name].append(CENTURY)
         parse = partial(parse_dates, values)
         if self._options.day_first is None and self._usual.day_first is None:
-            day_first, is_proven = date_order(values, name)
+            day_first, is_proven = date_order(values, name, self._sheet.remedy("day_first"))
             self._date_orders.add(day_first if is_proven else None)
             parsed, against = parse(day_first), np.zeros(len(values), bool)
             if has_order(values):
@@ -213,7 +230,7 @@ class ColumnReader:
         if self._options.day_first is None and has_order(values):
             other = parse(not day_first)
             if other.count() == parsed.count() and not other.equals(parsed):  # either would do
-                self._findings[name].append(f"Took training's order, {_ORDERS[day_first]}, in")
+                self._guess(name, f"Took training's order, {_ORDERS[day_first]}, in", "day_first")
         return parsed, against
 
     def _numbers(self, name: str, cells: Cells) -> tuple[pd.Series, Any]:
@@ -257,14 +274,14 @@ class ColumnReader:
         if given is None and not (parsed.notna() & other.isna()).any():
             changed = cells.counts[(other.notna() & (parsed != other)).to_numpy()].sum()
             if count == changed or count > max(1, _STRAY_SHARE * changed):
-                self._findings[name].append(
-                    f"Unlike in training, read each cell as {_NOTATIONS[_OTHER[expected]]} in"
-                )
+                notation = _NOTATIONS[_OTHER[expected]]
+                self._guess(name, f"Unlike in training, read each cell as {notation} in", option)
                 return _OTHER[expected], other, np.zeros_like(against)
         if cells.share(against) > _STRAY_SHARE:
             raise InputError(
                 f"{found}, as {'in training' if given is None else 'was set'}. Correct "
-                f"{counted(count, 'such cell')}, or read the file with another setting ({option})."
+                f"{counted(count, 'such cell')}, or say how all are written. "
+                + self._sheet.remedy(option)
             )
         self._remarks[name].append(f"{found}. Read {counted(count, 'such cell')} as missing.")
         return expected, parsed, against
@@ -323,8 +340,8 @@ class ColumnReader:
         if decimal is None:
             raise InputError(
                 f"The numbers in the column {quoted(name)}, such as {quoted(marked.iloc[0])}, are "
-                "ambiguous: the mark may be a decimal mark or a thousands mark. Set the decimal "
-                "mark (decimal)."
+                "ambiguous: the mark may be a decimal mark or a thousands mark. "
+                + self._sheet.remedy("decimal")
             )
         return decimal
 

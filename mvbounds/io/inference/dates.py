@@ -22,7 +22,7 @@ _SHORT_YEAR = r"(?:[0-9]{1,2}[-/.][0-9]{1,2}[-/.]|[0-9]{1,2}[- ][A-Za-z]+[-., ]+
 _DAY = r"^([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})"
 
 
-def date_order(values: pd.Series, name: str) -> tuple[bool, bool]:
+def date_order(values: pd.Series, name: str, remedy: str) -> tuple[bool, bool]:
     """Whether the day comes first, and whether the values prove it."""
     parts = _year_last(values)
     first, second = parts[0].astype(int), parts[2].astype(int)
@@ -35,7 +35,7 @@ def date_order(values: pd.Series, name: str) -> tuple[bool, bool]:
     raise InputError(
         f"The dates in the column {quoted(name)}, such as "
         f"{quoted(values[(first != second).idxmax()])}, are ambiguous: the day or the month may "
-        "come first. Set the date order. Its option is day_first=, or --day-first."
+        f"come first. {remedy}"
     )
 
 

@@ -171,6 +171,11 @@ def _are_scores(array: NDArray[Any], truth: NDArray[Any], arrays: int) -> bool:
             f"An array of shape {array.shape} is not one score for each of the "
             f"{len(np.unique(truth))} classes. Save voters × rows × classes, or each voter's class."
         )
+    if arrays == 1 and array.shape[1] == 2 and np.cov(array.T)[0, 1] > 0:
+        raise InputError(
+            "The two columns of scores rise together, so they may be two voters' and not one "
+            "voter's two classes. Save two voters as rows × 2 × 1, or one as rows × 1 × 2."
+        )
     return True
 
 
