@@ -9,7 +9,7 @@ import pandas as pd
 
 from mvbounds.checks.finding import Finding, notes_of
 from mvbounds.checks.free_text import is_free_text
-from mvbounds.checks.identifiers import is_identifier
+from mvbounds.checks.identifiers import identifiers_among
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.datasets.equal_rows import kept_note
 from mvbounds.datasets.features import gap_notes
@@ -173,11 +173,11 @@ def to_dataset(
         for n in sheet.columns
         if n not in columns and n not in (target, groups)
     }
-    return Dataset(
+    data = Dataset(
         table,
         labels,
         name,
-        [*notes, *reader.notes, *_describe(table)],
+        [*notes, *reader.notes],
         reader.met_decimal_comma,
         unused_columns={name: column.loc[labels.index] for name, column in unused.items()},
         groups=row_groups,
@@ -185,6 +185,8 @@ def to_dataset(
         has_named_features=features is not None,
         notation=reader.notation | notation,
     )
+    data.notes.extend(_describe(data))
+    return data
 
 
 def labelled_rows(
@@ -332,16 +334,10 @@ def _useful(
     table: pd.DataFrame, labelled: pd.Index, notes: list[str]
 ) -> tuple[pd.DataFrame, tuple[Finding, ...]]:
     """A row without a label, such as a total, must not hide that a column is an identifier."""
-    empty, ids, has_unlabelled = [], [], len(labelled) < len(table)
-    for name, column in table.items():
-        if is_empty(column):
-            empty.append(name)
-        elif is_free_text(name, column.take(labelled) if has_unlabelled else column):
-            continue
-        if is_identifier(name, column) or (
-            has_unlabelled and is_identifier(name, column.take(labelled))
-        ):
-            ids.append(name)
+    empty = [name for name, column in table.items() if is_empty(column)]
+    parts = [table, table.take(labelled)] if len(labelled) < len(table) else [table]
+    found = {name for part in parts for name in identifiers_among(part)}
+    ids = [name for name in table if name in found and not is_free_text(name, parts[-1][name])]
     if len({*empty, *ids}) == table.shape[1]:  # then a running number is all there is to learn from
         ids = []
     if empty:
@@ -351,9 +347,6 @@ def _useful(
     return table.drop(columns=[*empty, *ids]) if empty or ids else table, findings
 
 
-def _describe(table: pd.DataFrame) -> list[str]:
-    notes = []
-    words = table.select_dtypes("category")
-    if categories := [name for name in words if not is_free_text(name, words[name])]:
-        notes.append(f"Read as categories: {listing(categories)}.")
-    return notes + gap_notes(table)
+def _describe(data: Dataset) -> list[str]:
+    words = [name for name in data.X.select_dtypes("category") if name not in data.text_names]
+    return ([f"Read as categories: {listing(words)}."] if words else []) + gap_notes(data.X)

@@ -35,7 +35,7 @@ def to_text(content: bytes, given: str | None, usual: str | None = None) -> Text
     is_guess = used == WESTERN and not (given or usual)
     errors = "backslashreplace" if is_guess else "strict"
     try:
-        utf8 = content.decode(used, errors).encode()
+        utf8 = content if found == "ascii" and not given else content.decode(used, errors).encode()
     except (UnicodeError, LookupError) as error:
         where = ""
         if isinstance(error, UnicodeDecodeError):

@@ -33,6 +33,7 @@ _STRAY_SHARE = 0.1
 _FEW_VALUES = 10
 
 _TOP_ROWS = 500
+_LONG_COLUMN = 10_000
 _DECIMAL_COMMA = "Read with a decimal comma"
 _THOUSANDS = "Read with thousands marks"
 _PERCENTAGES = "Read percentages as fractions in"
@@ -124,7 +125,9 @@ class ColumnReader:
 
     def read(self, names: Iterable[str]) -> pd.DataFrame:
         columns = {name: self._values(name) for name in dict.fromkeys(names)}
-        return pd.DataFrame(columns, pd.RangeIndex(self._sheet.n_rows))
+        rows = pd.RangeIndex(self._sheet.n_rows)
+        # A wide table is copied into one block, which pandas then handles at once.
+        return pd.DataFrame(columns, rows, copy=len(rows) < _LONG_COLUMN)
 
     def column(self, name: str, *, expect_quantity: bool = False) -> pd.Series:
         return pd.Series(self._values(name, expect_quantity), copy=False)
