@@ -15,8 +15,8 @@ from benchmarks.measure import Figure, ratio
 
 def figures() -> Iterator[Figure]:
     core = {min(os.sched_getaffinity(0))}
-    for thread in os.listdir("/proc/self/task"):  # later threads inherit it
-        os.sched_setaffinity(int(thread), core)
+    for thread in Path("/proc/self/task").iterdir():  # later threads inherit it
+        os.sched_setaffinity(int(thread.name), core)
     rng, adult = np.random.default_rng(0), mvbounds.load_dataset("adult")
     numbers = pd.DataFrame(rng.normal(size=(530_000, 20)).round(6)).add_prefix("x")
     census = adult.X.join(adult.y).sample(960_000, replace=True, random_state=0)

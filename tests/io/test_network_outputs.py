@@ -5,7 +5,7 @@ import io
 import numpy as np
 import pytest
 
-from mvbounds import InputError, read_votes, result_from_votes
+from mvbounds import InputError, Votes, read_votes, result_from_votes
 from mvbounds.paths import SAMPLE_DATA
 from tests.helpers import INPUTS
 
@@ -139,3 +139,12 @@ def test_a_missing_position_stays_missing(classes):
     votes = read_votes(saved(labels=labels, out=np.where(is_scored, TOP, np.nan), classes=classes))
     wrong = (LABELS[:, None] != TOP) & is_scored
     assert votes.losses == pytest.approx(wrong[5:].sum(axis=0) / is_scored[5:].sum(axis=0))
+
+
+def test_two_voters_sigmoids_never_pass_for_one_voters_two_classes():
+    labels = np.arange(200) % 2
+    scores = 0.2 + 0.6 * labels[:, None] + np.random.default_rng(0).uniform(-0.1, 0.1, (200, 2))
+    with pytest.raises(InputError, match=r"rise together.*rows × 2 × 1"):
+        Votes(scores, labels)
+    assert Votes(scores[:, :, None], labels).losses.tolist() == [0, 0]
+    assert Votes(scores * [-1, 1], labels).n_voters == 1

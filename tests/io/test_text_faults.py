@@ -140,7 +140,7 @@ def test_quoting_is_read_and_kept(cells, read):
         ("sep=,\nx,z,kind\n1,2,a\n3,4,b\n5,6\n7,8,a\n", 5),
         ('x,kind\n1,a\n2,b\n3,a\n4,b\n5,"a\n6,b\n7,a\n', 6),
         ('x,"kind\n1,a\n2,b\n', 1),
-        ('x,kind\n' + "1,a\n2,b\n" * 200 + '5,"a\n', 402),
+        ("x,kind\n" + "1,a\n2,b\n" * 200 + '5,"a\n', 402),
     ],
 )
 def test_a_parse_error_gives_its_line_and_no_advice_on_passwords(content, line):

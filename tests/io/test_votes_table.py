@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from mvbounds import InputError, Votes, certify, read_votes, write_votes
+from mvbounds import InputError, Votes, certify, read_table, read_votes, write_votes
 from mvbounds.io.votes_tables import votes_csv
 from mvbounds.io.writing import guard, to_csv, unguard
 from tests.helpers import file, make_votes, random_votes
@@ -119,3 +119,43 @@ def test_the_labels_are_written_under_the_heading_that_other_programs_expect():
 def test_a_wrong_option_is_named(wrong):
     with pytest.raises(InputError, match=next(iter(wrong))):
         read_votes(file("label,net\na,a\nb,a\n"), **wrong)
+
+
+VOTES = "label,a,b\n" + "кот,кот,пёс\nпёс,пёс,пёс\nкот,пёс,кот\n" * 8
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        VOTES.encode("cp1251"),
+        (VOTES + "Total,16,16\n").encode(),
+        ("Ten runs\n" + VOTES + "End of export\n").encode(),
+    ],
+)
+def test_a_votes_table_gets_the_rows_and_the_notes_of_a_table(content):
+    votes, table = read_votes(file(content)), read_table(file(content))
+    assert (votes.labels.tolist(), len(votes.unlabelled_codes)) == (table.y.tolist(), 0)
+    assert votes.notes and set(votes.notes) <= set(table.notes)
+
+
+def test_stray_quotes_join_no_rows_of_votes():
+    text = "id,label,a\n" + "".join(
+        f"{chr(34) * (i in (5, 6))}clip {i},cat,dog\n" for i in range(9)
+    )
+    with pytest.raises(InputError, match="line 7 do not pair up"):
+        read_votes(file(text))
+
+
+@pytest.mark.parametrize(
+    ("rows", "unlabelled"),
+    [('"EU","EU",NA\n"NA",NA,"NA"\nNA,"EU","NA"\n', 4), ("0,0,.\n1,.a,1\n", 0)],
+)
+def test_the_gaps_of_r_and_stata_are_empty_cells(rows, unlabelled):
+    votes = read_votes(file('"label","a","b"\n' + rows * 4))
+    assert votes.mask.tolist() == [[True, False], [False, True]] * 4
+    assert (len(votes.classes), len(votes.unlabelled_codes)) == (2, unlabelled)
+
+
+def test_a_voter_that_says_minus_one_among_noughts_is_refused():
+    with pytest.raises(InputError, match="“margin” code the classes otherwise"):
+        read_votes(file("label,tree,margin\n" + "0,0,-1\n1,1,1\n0,1,1\n1,1,-1\n" * 9))

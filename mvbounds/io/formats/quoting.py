@@ -78,13 +78,11 @@ def _cell_ends(separator: str) -> str:
 
 
 def _has_single_quotes(text: bytes, edge: bytes) -> bool:
-    """Every cell that starts with an apostrophe ends with one, and none has double quotes."""
+    """Every apostrophe belongs to a cell that stands between two, and none has double quotes."""
     if b"'" not in text or re.search(rb'"(?:(?<![^%b]")|(?<=[%b] "))' % (edge, edge), text):
         return False
-    opening = rb"'(?:(?<![^%b]')|(?<=[%b] '))" % (edge, edge)
-    closed = rb"((?:[^'\\\n]|\\.|'')*+' *(?![^%b]))?" % edge
-    endings = re.findall(opening + closed, text)
-    return bool(endings) and all(endings)
+    cell = rb"'(?:(?<![^%b]')|(?<=[%b] '))(?:[^'\\\n]|\\.|'')*+' *(?![^%b])" % (edge, edge, edge)
+    return bool(re.fullmatch(rb"(?:[^']++|%b)*+" % cell, text))
 
 
 def _has_escapes(text: bytes, edge: bytes, quote: bytes) -> bool:
