@@ -13,7 +13,7 @@ from mvbounds.io.formats.content import PathOrFile, chunks, read_bytes
 from mvbounds.text import listing, quoted
 
 ZIP = b"PK\x03\x04"
-_WORKBOOK_PARTS = {"xl/workbook.xml", "[Content_Types].xml", "mimetype"}
+_WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
 _NO_TABLE = re.compile(
     r"(^|/)(__MACOSX/|\.[^./]|(readme[^/]*|licen[cs]e(\.txt)?|thumbs\.db|desktop\.ini)$)"
     r"|(/|\.md|\.pdf|\.names)$",

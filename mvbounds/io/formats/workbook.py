@@ -38,7 +38,11 @@ class _Grid:
                 if value is UNSAVED:
                     self.unsaved[column].append(number)
                     texts[column] = ""
-                elif text := cell_text(value):
+                    continue
+                self.characters += len(value) if isinstance(value, str) else 0
+                if self.characters > most_characters:  # cells can share one long string
+                    limits.check_file_size(self.characters)
+                if text := cell_text(value):
                     texts[column] = text
                     if isinstance(value, datetime.time | datetime.timedelta):
                         self.hours[column][text] = cell_text(_hours(value))
@@ -51,9 +55,6 @@ class _Grid:
             if any(texts.values()):
                 self.rows.append([texts.get(column, "") for column in range(self.width)])
                 self.numbers.append(number)
-                self.characters += sum(map(len, texts.values()))  # cells can share one string
-                if self.characters > most_characters:
-                    limits.check_file_size(self.characters)
         for row in self.rows:
             row += [""] * (self.width - len(row))
 
@@ -199,7 +200,9 @@ def styled_rows(
         filled = {c: (v, style) for c, v, style in cells if v is not UNSAVED and cell_text(v)}
         if filled:
             filled = {c: cell for c, (last, cell) in spans.items() if number <= last} | filled
-            spans |= {c: (last, filled[c]) for c, last in starts.get(number, ()) if c in filled}
+            for column, last in starts.get(number, ()):
+                value, style = filled.get(column, (None, "General"))
+                spans[column] = last, (value.strip() if isinstance(value, str) else value, style)
             yield from ([] for _ in range(done, number))
             yield [filled.get(column, (None, "General")) for column in range(max(filled) + 1)]
             done = number + 1

@@ -8,10 +8,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import openpyxl
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.writer.excel import ExcelWriter
+
+# What XML cannot hold is written like _x000D_, and so is a "_" that would start such an escape.
+_NO_XML = r"\x00-\x08\x0b-\x1f\ufffe\uffff"
+_ESCAPED = re.compile(rf"[{_NO_XML}]|_(?=x[0-9A-Fa-f]{{4}}[_{_NO_XML}])")
 
 
 class _InMemory(ExcelWriter):
@@ -41,14 +44,13 @@ def write_workbook(
 
 
 def _cell(page: Any, value: Any, number_format: str) -> Any:
-    if isinstance(value, str):
-        cell = openpyxl.cell.WriteOnlyCell(page, ILLEGAL_CHARACTERS_RE.sub("", value))
-        cell.data_type = "s"  # or else openpyxl takes "=…" for a formula
+    cell = openpyxl.cell.WriteOnlyCell(page)
+    if isinstance(value, str):  # as a value, "=…" would be a formula, and a long text be cut
+        cell._value, cell.data_type = _ESCAPED.sub(lambda c: f"_x{ord(c[0]):04X}_", value), "s"
     elif type(value) is int or (type(value) is float and math.isfinite(value)):
-        cell = openpyxl.cell.WriteOnlyCell(page, repr(value))
-        cell.data_type = "n"  # given the number itself, openpyxl keeps only 16 digits
+        cell._value, cell.data_type = repr(value), "n"  # as a value, it would keep only 16 digits
     else:
-        cell = openpyxl.cell.WriteOnlyCell(page, value)
+        cell.value = value
     if number_format != "General":
         cell.number_format = number_format
     return cell

@@ -1,15 +1,15 @@
 """The filled cells of a workbook's sheets: .xlsx through openpyxl, and .xls through xlrd.
 
+openpyxl's `load_workbook` pads rows to the last formatted cell, spoils escapes, and fails on fonts
+and print settings that Excel accepts, so its parsers get only the parts that hold values.
 python-calamine is not used, since it allocates a sheet's whole rectangle before any limit can be
 checked: one far-off cell aborts a process that is short of memory.
 """
 
 import datetime
 import io
-import warnings
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -29,6 +29,8 @@ _USUAL = {
     b"spreadsheetml/main": b"spreadsheetml/2006/main",
     b"officeDocument/relationships": b"officeDocument/2006/relationships",
 }
+# The built-in formats of East Asian and Thai dates and times, which openpyxl does not know.
+_LOCAL_DATES = {*range(27, 37), *range(50, 59), *range(71, 82)}
 
 
 @dataclass(frozen=True)
@@ -41,31 +43,97 @@ class Worksheet:
 
 def worksheets(content: bytes) -> dict[str, Worksheet]:
     """A workbook's sheets by name, the visible ones first."""
-    sheets = _xlsx_sheets(content) if content.startswith(b"PK") else _xls_sheets(content)
+    sheets = _Xlsx(content).sheets() if content.startswith(b"PK") else _xls_sheets(content)
     return dict(sorted(sheets.items(), key=lambda item: item[1].is_hidden))
 
 
-def _xlsx_sheets(content: bytes) -> dict[str, Worksheet]:
-    import openpyxl  # slow to import, and most files do not need it
+class _Xlsx:
+    """A workbook's strings and number formats, which all its sheets share."""
 
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        check_members(archive, archive.infolist())
-        if "xl/workbook.xml" not in archive.namelist():
-            raise InputError("This zip file is not an .xlsx workbook. Unpack it, or save as CSV.")
-        if _STRICT + b"spreadsheetml/main" in archive.read("xl/workbook.xml"):
-            content = _without_strict_names(archive)
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # about styles
-        book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-    return {
-        sheet.title: Worksheet(sheet.sheet_state != "visible", partial(_xlsx_rows, book, sheet))
-        for sheet in book.worksheets
-    }
+    def __init__(self, content: bytes) -> None:
+        from openpyxl.cell.text import Text  # slow to import, and most files do not need it
+        from openpyxl.reader.excel import ExcelReader
+        from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format, is_timedelta_format
+        from openpyxl.xml.constants import ARC_STYLE, SHARED_STRINGS, STYLES_TYPE
+
+        self.book = ExcelReader(io.BytesIO(_with_usual_names(content)), keep_links=False)
+        try:
+            self.book.read_manifest()
+            self.book.read_workbook()
+        except (KeyError, OSError) as error:
+            raise InputError(
+                "This zip file is not an .xlsx workbook. Unpack it, or save as .xlsx or CSV."
+            ) from error
+        paths = {part.ContentType: part.PartName[1:] for part in self.book.package.Override}
+        shared = self.elements(paths.get(SHARED_STRINGS), "si")
+        self.strings = [_unescaped(Text.from_tree(text).content) for text in shared]
+        codes, keys = dict(BUILTIN_FORMATS), []
+        for part in self.elements(paths.get(STYLES_TYPE, ARC_STYLE), "numFmts", "cellXfs"):
+            if part.tag.endswith("numFmts"):
+                codes |= {int(code.get("numFmtId")): code.get("formatCode") for code in part}
+            else:
+                keys = [int(style.get("numFmtId", 0)) for style in part]
+        dates = {k for k in codes if is_date_format(codes[k])} | _LOCAL_DATES.difference(codes)
+        durations = {key for key in codes if is_timedelta_format(codes[key])}
+        self.formats = {style: codes.get(key) for style, key in enumerate(keys)}
+        self.dates = {style for style, key in enumerate(keys) if key in dates}
+        self.durations = {style for style, key in enumerate(keys) if key in durations}
+
+    def elements(self, path: str | None, *tags: str) -> Iterator[Any]:
+        """The XML elements with these tags, if the workbook has such a part."""
+        from openpyxl.xml.constants import SHEET_MAIN_NS
+        from openpyxl.xml.functions import iterparse
+
+        wanted = {f"{{{SHEET_MAIN_NS}}}{tag}" for tag in tags}
+        if path in self.book.valid_files:
+            for _, element in iterparse(self.book.archive.open(path)):
+                if element.tag in wanted:
+                    yield element
+                    element.clear()
+
+    def sheets(self) -> dict[str, Worksheet]:
+        """Each part counts once, or else a small file could have it parsed without end."""
+        links = self.book.parser.find_sheets()
+        found = {link.target: sheet for sheet, link in links if "chartsheet" not in link.Type}
+        return {
+            sheet.name: Worksheet(sheet.state != "visible", partial(self.rows, path))
+            for path, sheet in found.items()
+            if path in self.book.valid_files
+        }
+
+    def rows(self, path: str, merges: list[Merge]) -> Rows:
+        from openpyxl.utils.cell import range_boundaries
+        from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+
+        epoch = self.book.wb.epoch
+        parser = WorkSheetParser(None, self.strings, True, epoch, self.dates, self.durations)
+        for element in self.elements(path, "row", "mergeCell"):
+            if element.tag.endswith("mergeCell"):
+                left, top, _, bottom = range_boundaries(element.get("ref"))
+                merges.append((top - 1, bottom - 1, left - 1))
+                continue
+            (number, cells), filled = parser.parse_row(element), []
+            for cell, xml in zip(cells, element, strict=True):
+                value = cell["value"]
+                if xml.get("t") in ("str", "inlineStr"):  # a formula's saved value may be ""
+                    value = _unescaped(value or "")
+                elif value is None and xml.find(FORMULA_TAG) is not None:
+                    value = UNSAVED
+                if value is not None:
+                    style = self.formats.get(cell["style_id"]) or "General"
+                    filled.append((cell["column"] - 1, value, style))
+            yield number - 1, filled
 
 
-def _without_strict_names(archive: zipfile.ZipFile) -> bytes:
-    out = io.BytesIO()
+def _with_usual_names(content: bytes) -> bytes:
+    """The workbook, once its size is checked, without the names of the strict kind."""
+    archive, out = zipfile.ZipFile(io.BytesIO(content)), io.BytesIO()
+    check_members(archive, archive.infolist())
+    names = set(archive.namelist())
+    if not any(_STRICT in archive.read(name) for name in names if name.endswith(".rels")):
+        return content
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as copy:
-        for name in dict.fromkeys(archive.namelist()):
+        for name in names:
             part = archive.read(name)
             for strict, usual in _USUAL.items():
                 part = part.replace(_STRICT + strict, b"http://schemas.openxmlformats.org/" + usual)
@@ -73,42 +141,13 @@ def _without_strict_names(archive: zipfile.ZipFile) -> bytes:
     return out.getvalue()
 
 
-def _xlsx_rows(book: Any, sheet: Any, merges: list[Merge]) -> Rows:
-    """openpyxl's public rows are padded to the last formatted cell, and do not show merges."""
-    from openpyxl.cell.read_only import ReadOnlyCell
-    from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+def _unescaped(text: str) -> str:
+    """_x000D_ stands for a carriage return, and two such escapes may stand for one emoji."""
+    if "_x" not in text:
+        return text
+    from openpyxl.utils.escape import unescape
 
-    class Parser(WorkSheetParser):
-        def parse_cell(self, element: Any) -> Any:
-            cell = super().parse_cell(element)
-            is_blank = cell["value"] is None and element.get("t") != "str"  # "str" is a saved ""
-            if is_blank and element.find(FORMULA_TAG) is not None:
-                cell["value"] = UNSAVED
-            return cell
-
-    formats = {}
-    for style in range(len(book._cell_styles)):
-        with suppress(IndexError):  # a style may name a format that the file lacks
-            formats[style] = ReadOnlyCell(sheet, 1, 1, None, style_id=style).number_format
-    with sheet._get_source() as source:
-        parser = Parser(
-            source,
-            sheet._shared_strings,
-            data_only=True,
-            epoch=book.epoch,
-            date_formats=book._date_formats,
-            timedelta_formats=book._timedelta_formats,
-        )
-        for number, cells in parser.parse():
-            filled = [
-                (cell["column"] - 1, cell["value"], formats.get(cell["style_id"]) or "General")
-                for cell in cells
-                if cell["value"] is not None
-            ]
-            yield number - 1, filled
-    if parser.merged_cells:
-        ranges = parser.merged_cells.mergeCell
-        merges += [(r.min_row - 1, r.max_row - 1, r.min_col - 1) for r in ranges]
+    return str(unescape(text)).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _xls_sheets(content: bytes) -> dict[str, Worksheet]:
