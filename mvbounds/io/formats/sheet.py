@@ -80,6 +80,8 @@ class Sheet:
     kind: str = ""  # the format, as a message names it
     bare_na: dict[str, Any] = field(default_factory=dict)  # where R left NA among quoted words
     unsure_text: bytes = b""  # a sample of the file, if its encoding is only a guess
+    numbers: dict[str, pd.Series] = field(default_factory=dict)  # behind Stata's value labels
+    partly_labelled: tuple[str, ...] = ()  # those of them in which some numbers have no label
 
     @classmethod
     def of(
@@ -118,6 +120,10 @@ class Sheet:
         if name not in self.bare_na:
             return self.columns[name]
         return self.columns[name].mask(np.delete(self.bare_na[name], list(self.blank_rows)), "")
+
+    def numbers_of(self, name: str) -> pd.Series:
+        """The numbers behind a column's value labels."""
+        return self.numbers[name].drop(list(self.blank_rows)).reset_index(drop=True)
 
     @property
     def separator(self) -> str | None:

@@ -121,7 +121,9 @@ class ColumnReader:
     def _values(self, name: str, expect_quantity: bool = False) -> Any:
         """A Series, or for plain numbers an array: a wide table has too many to wrap each."""
         values = self._sheet.columns[name]
-        if is_text(values):
+        if values.name in (self._sheet.numbers if expect_quantity else self._sheet.partly_labelled):
+            values = self._behind_labels(name, self._sheet.numbers_of(str(values.name)))
+        elif is_text(values):
             values = self._from_text(name, expect_quantity)
         if values.dtype.kind == "f" and (infinite := np.isinf(np.asarray(values))).any():
             self._findings[name].append("Read infinite values as missing in")
@@ -157,6 +159,18 @@ class ColumnReader:
         if name not in self._cells:
             self._cells[name] = Cells(self._sheet.columns[name])
         return self._cells[name]
+
+    def _behind_labels(self, name: str, values: pd.Series) -> pd.Series:
+        """A number keeps its value whatever its label says, unless that is plainly “missing”."""
+        cells = self._cells_of(name)
+        missing = cells.among(MISSING | {"missing", "unknown"})  # “none” is a label for 0
+        self._note_missing(name, cells.values[missing])
+        if len(words := cells.values[~missing & ~cells.readable["."]]):
+            self._remarks[name].append(
+                f"In {quoted(name)}, kept the numbers that are labelled {listing(words)}. If one "
+                "stands for a missing value, recode it with Stata's mvdecode."
+            )
+        return values.astype(float).mask(missing[cells.codes])
 
     def _from_text(self, name: str, expect_quantity: bool) -> Any:
         plain = numbers.parse_plain(self._sheet.columns[name])
