@@ -55,7 +55,8 @@ def with_columns(
             table = table.append_column(name, pa.array(column))
         pq.write_table(table, out)
         return out.getvalue(), ".parquet"
-    whole = pd.DataFrame(sheet.columns).join(added)
+    numbers = {name: sheet.numbers_of(name) for name in sheet.partly_labelled}
+    whole = pd.DataFrame(sheet.columns | numbers).join(added)
     singles = whole.select_dtypes("float32")  # as Python's floats, 0.1 would be 0.10000000149…
     whole = whole.assign(**singles.astype("str").astype(float)).astype(object).set_axis(kept)
     columns = [as_text(column) for _, column in whole.reindex(everywhere).items()]
@@ -164,7 +165,7 @@ def _workbook(content: bytes, place: Placement, added: pd.DataFrame) -> bytes:
     top = list(islice(rows, _WIDTH_ROWS))
     widths = []
     for position in range(place.width + added.shape[1]):  # a narrow column shows a date as ####
-        lengths = (len(cell_text(row[position][0])) for row in top if position < len(row))
+        lengths = (len(str(row[position][0])) for row in top if position < len(row))
         widths.append(min(max(lengths, default=0) + 4, 40))
     book = write_workbook(place.sheet or "Sheet", widths, chain(top, rows))
     pairing.finish()

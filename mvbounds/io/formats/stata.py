@@ -1,4 +1,4 @@
-"""Stata's .dta files, through pandas. A value with a label is read as that label."""
+"""Stata's .dta files, through pandas. A labelled column has both its labels and its numbers."""
 
 import io
 from typing import Any
@@ -8,7 +8,8 @@ from pandas.io.stata import StataReader
 
 from mvbounds import limits
 from mvbounds.io.formats.encoding import WESTERN, sample_of
-from mvbounds.io.formats.sheet import ReadOptions, Sheet, is_text
+from mvbounds.io.formats.sheet import ReadOptions, Sheet
+from mvbounds.io.formats.tokens import is_quantity
 from mvbounds.text import listing
 
 _FIRST_UNICODE_FORMAT = 118  # Stata 14
@@ -54,16 +55,22 @@ def read_stata(content: bytes, options: ReadOptions) -> Sheet:
     with _Reader(io.BytesIO(content), convert_categoricals=False) as reader:
         reader.given = options.encoding
         table, labels = reader.read(), reader.value_labels()
-    columns, labelled = [], []
+    columns, labelled, numbers, partly = [], [], {}, []
     for (name, column), label_set in zip(table.items(), reader._lbllist, strict=True):
-        if label_set in labels and not is_text(column):
-            labelled.append(name)
-            column = _with_labels(column, labels[label_set], reader)
-        elif column.dtype.kind == "f" and _is_whole(column):
+        if column.dtype.kind == "f" and _is_whole(column):
             column = column.astype("int64[pyarrow]" if column.hasnans else "int64")  # 1, not 1.0
+        if column.dtype.kind in "if" and (words := labels.get(label_set)):
+            labelled.append(name)
+            if not all(words.get(value) for value in column.dropna().unique()):
+                partly.append(name)
+            # Labels such as “2010” or “08:30” are themselves the numbers that are meant.
+            if name in partly or not any(is_quantity(w.replace(":", "")) for w in words.values()):
+                numbers[name] = column
+            column = _with_labels(column, words, reader)
         columns.append(column)
-    notes = [f"Read values as their Stata labels in: {listing(labelled)}."] if labelled else []
-    return Sheet.of(list(table.columns), columns, notes, unsure_text=reader.unsure)
+    notes = [f"Found Stata's value labels in: {listing(labelled)}."] if labelled else []
+    details = {"numbers": numbers, "partly_labelled": tuple(partly), "unsure_text": reader.unsure}
+    return Sheet.of(list(table.columns), columns, notes, **details)
 
 
 def _is_whole(column: pd.Series) -> bool:
