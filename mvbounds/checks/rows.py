@@ -102,7 +102,7 @@ class Rows:
     @cached_property
     def dates(self) -> list[str]:
         """The columns of dates, features or not."""
-        may_be = ~self.is_number | (self.matrix[:1000].max(axis=0, initial=0) > 1e7)
+        may_be = ~self.is_number | (self.matrix[:1000].max(axis=0, initial=0) >= 1e4)
         names = [name for name, is_suspect in zip(self.names, may_be, strict=False) if is_suspect]
         return [name for name in (*names, *self.beside) if is_date(self.column(name))]
 
