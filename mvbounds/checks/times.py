@@ -16,6 +16,9 @@ _DATE_TEXT = re.compile(
 )
 _DATE_NUMBER = re.compile(r"((19|20)\d\d(0[1-9]|1[0-2])[0-3]\d(\d\d)*|1\d{9}(\d{3})*)(\.\d+)?")
 _DATE_NAME = re.compile(r"date|time|\b(day|dt|ts|at|on|created)$")
+# A spreadsheet's count of days, from 1927 to 2091. Many amounts look so, hence the stricter name.
+_DAY_SERIAL = re.compile(r"[1-6]\d{4}([.,]\d+)?")
+_SERIAL_NAME = re.compile(r"\bdate|(?<!candi)date\b|stamp|^(day|time)$|\b(dt|ts|at|on|created)$")
 _CLOCK_NAME = re.compile(r"\b(date|time|timestamp|datetime|ts|elapsed|seconds|step|epoch)\b")
 _CALENDAR = ("year", "month", "day", "hour", "minute")
 _PARTS = r"(\d+)\D+(\d+)\D+(\d+)(?:\D+(\d+):(\d+)(?::(\d+))?)?\s*(p)?"
@@ -27,12 +30,12 @@ def words_of(name: str) -> str:
 
 
 def is_date(column: pd.Series) -> bool:
-    """A column of dates or times, also as text, or under a date's name as 20200101 or Unix time."""
+    """Dates or times, also as text, or under a date's name as 20200101, 43831 or Unix time."""
     if column.dtype.kind == "M" or isinstance(column.dtype, pd.PeriodDtype):
         return True
-    first = column.head(1000).dropna().head(_FIRST_VALUES)
-    is_named = _DATE_NAME.search(words_of(str(column.name)))
-    forms = [_DATE_TEXT, _DATE_NUMBER] if is_named else [_DATE_TEXT]
+    first, name = column.head(1000).dropna().head(_FIRST_VALUES), words_of(str(column.name))
+    named = ((_DATE_NAME, _DATE_NUMBER), (_SERIAL_NAME, _DAY_SERIAL))
+    forms = [_DATE_TEXT, *(form for names, form in named if names.search(name))]
     return len(first) > 0 and any(all(form.fullmatch(str(c)) for c in first) for form in forms)
 
 
@@ -52,6 +55,9 @@ def in_order_of_time(dates: pd.Series) -> pd.Series:
     """Dates that were left as text, as numbers that sort in the order of time."""
     codes, values = pd.factorize(dates)
     text = pd.Series(values, dtype="str").str.lower()
+    numbers = pd.to_numeric(text.str.replace(",", "."), errors="coerce").astype(float)
+    if numbers.count() > len(text) / 2:
+        return pd.Series(np.append(numbers, np.nan)[codes])
     text = text.str.replace(_MONTH, lambda found: str(_MONTHS.index(found[1]) + 1), regex=True)
     parts = text.str.extract(_PARTS)
     a, b, c, hour, minute, second = parts.iloc[:, :6].astype(float).fillna(0).to_numpy().T

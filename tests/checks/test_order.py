@@ -4,7 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from mvbounds import read_table
+from mvbounds.checks.times import in_order_of_time, is_date
 from tests.checks.tables import examined, found, noisy, visits
+from tests.helpers import file, workbook
 from validity.dependent_tables import sensor_log
 
 LOG = sensor_log(np.random.default_rng(0))
@@ -105,6 +108,39 @@ def test_any_way_of_writing_the_time_shows_the_order_of_a_shuffled_log(clock):
     )
     rows = log.X.drop(columns="step").assign(**clock).take(order).reset_index(drop=True)
     assert found(rows, log.y[order]) == [("order", next(iter(clock)))]
+
+
+@pytest.mark.parametrize("name", ["order_date", "ORDERDATE", "shippedOn", "Day"])
+@pytest.mark.parametrize("saved", ["frame", "csv", "xlsx"])
+def test_a_spreadsheets_day_serials_are_dates(name, saved):
+    rows, y = noisy(300)
+    rows[name] = np.random.default_rng(0).integers(45292, 45658, 300)  # the days of 2024
+    if saved != "frame":
+        table = rows.assign(label=y)
+        data = read_table(file(table.to_csv(index=False) if saved == "csv" else workbook(t=table)))
+        rows, y = data.X, data.y
+    [finding] = examined(rows, y).findings
+    assert (finding.kind, finding.column) == ("dates", name)
+
+
+@pytest.mark.parametrize("name", ["salary", "lifetime_value", "sales per day", "candidate"])
+def test_amounts_as_large_as_day_serials_are_no_dates(name):
+    rows, y = noisy(300)
+    rows[name] = np.random.default_rng(0).integers(45292, 45658, 300)
+    assert not examined(rows, y).findings
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["45292,75", "45301", None, "45292,5"],
+        ["20240102", "20240110", None, "20231231"],
+    ],
+)
+def test_dates_as_numbers_keep_their_order_in_a_column_that_was_left_as_text(cells):
+    column = pd.Series(cells, dtype="str", name="date")
+    assert is_date(column)
+    assert in_order_of_time(column).rank().fillna(0).tolist() == [2, 3, 0, 1]
 
 
 def test_a_measurement_that_is_named_like_a_time_is_no_order():
