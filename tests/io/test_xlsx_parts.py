@@ -4,6 +4,7 @@ import datetime
 import io
 import re
 import time
+import tracemalloc
 import zipfile
 from xml.etree import ElementTree
 
@@ -103,10 +104,10 @@ def test_escapes_are_written_back_and_text_stays_text():
 
 
 def test_rich_text_is_joined_without_its_reading_aid():
-    rich = '<r><t>東</t></r><r><rPr><b/></rPr><t>京</t></r><rPh sb="0" eb="2"><t>トウ</t></rPh>'
-    assert (
-        column(xlsx([shared(0), f'<c t="inlineStr"><is>{rich}</is></c>'], [rich])) == ["東京"] * 2
-    )
+    rich = '<r><t>東</t></r><r><rPr><family val="34"/></rPr><t>京</t></r>'
+    rich += '<rPh sb="0" eb="2"><t>トウキョウ</t></rPh>'
+    cells = [shared(0), f'<c t="inlineStr"><is>{rich}</is></c>']
+    assert column(xlsx(cells, [rich])) == ["東京", "東京"]
 
 
 DAYS = [pd.Timestamp("2024-01-15"), pd.Timestamp("2023-03-15")]
@@ -178,3 +179,13 @@ def test_a_part_that_many_sheets_name_is_parsed_once():
     with pytest.raises(InputError, match="no table"):
         column(content)
     assert time.process_time() - start < 3
+
+
+def test_the_empty_cells_of_a_row_are_not_kept():
+    column(xlsx(SERIALS))  # so that its imports do not count
+    content = xlsx([number(1), number(2)], after=f'<row r="9">{"<c/>" * 50_000}</row>')
+    tracemalloc.start()
+    column(content)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 150 * 50_000

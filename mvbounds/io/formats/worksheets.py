@@ -51,8 +51,7 @@ class _Xlsx:
     """A workbook's strings and number formats, which all its sheets share."""
 
     def __init__(self, content: bytes) -> None:
-        from openpyxl.cell.text import Text  # slow to import, and most files do not need it
-        from openpyxl.reader.excel import ExcelReader
+        from openpyxl.reader.excel import ExcelReader  # slow to import, and often not needed
         from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format, is_timedelta_format
         from openpyxl.xml.constants import ARC_STYLE, SHARED_STRINGS, STYLES_TYPE
 
@@ -65,8 +64,7 @@ class _Xlsx:
                 "This zip file is not an .xlsx workbook. Unpack it, or save as .xlsx or CSV."
             ) from error
         paths = {part.ContentType: part.PartName[1:] for part in self.book.package.Override}
-        shared = self.elements(paths.get(SHARED_STRINGS), "si")
-        self.strings = [_unescaped(Text.from_tree(text).content) for text in shared]
+        self.strings = list(map(_text, self.elements(paths.get(SHARED_STRINGS), "si")))
         codes, keys = dict(BUILTIN_FORMATS), []
         for part in self.elements(paths.get(STYLES_TYPE, ARC_STYLE), "numFmts", "cellXfs"):
             if part.tag.endswith("numFmts"):
@@ -103,26 +101,32 @@ class _Xlsx:
 
     def rows(self, path: str, merges: list[Merge]) -> Rows:
         from openpyxl.utils.cell import range_boundaries
-        from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+        from openpyxl.worksheet._reader import FORMULA_TAG, INLINE_STRING, WorkSheetParser
 
         epoch = self.book.wb.epoch
         parser = WorkSheetParser(None, self.strings, True, epoch, self.dates, self.durations)
-        for element in self.elements(path, "row", "mergeCell"):
-            if element.tag.endswith("mergeCell"):
-                left, top, _, bottom = range_boundaries(element.get("ref"))
-                merges.append((top - 1, bottom - 1, left - 1))
-                continue
-            (number, cells), filled = parser.parse_row(element), []
-            for cell, xml in zip(cells, element, strict=True):
-                value = cell["value"]
-                if xml.get("t") in ("str", "inlineStr"):  # a formula's saved value may be ""
+        filled: list[Cell] = []
+        for element in self.elements(path, "c", "row", "mergeCell"):
+            if element.tag.endswith("}c"):  # one at a time, since a row may have millions
+                if (inline := element.find(INLINE_STRING)) is not None:
+                    element.remove(inline)
+                value = (cell := parser.parse_cell(element))["value"]
+                if inline is not None:
+                    value = _text(inline)
+                elif element.get("t") == "str":  # a formula's saved value, which may be ""
                     value = _unescaped(value or "")
-                elif value is None and xml.find(FORMULA_TAG) is not None:
+                elif value is None and element.find(FORMULA_TAG) is not None:
                     value = UNSAVED
                 if value is not None:
                     style = self.formats.get(cell["style_id"]) or "General"
                     filled.append((cell["column"] - 1, value, style))
-            yield number - 1, filled
+            elif element.tag.endswith("}row"):
+                del element[:]
+                yield parser.parse_row(element)[0] - 1, filled
+                filled = []
+            else:
+                left, top, _, bottom = range_boundaries(element.get("ref"))
+                merges.append((top - 1, bottom - 1, left - 1))
 
 
 def _with_usual_names(content: bytes) -> bytes:
@@ -139,6 +143,12 @@ def _with_usual_names(content: bytes) -> bytes:
                 part = part.replace(_STRICT + strict, b"http://schemas.openxmlformats.org/" + usual)
             copy.writestr(name, part)
     return out.getvalue()
+
+
+def _text(element: Any) -> str:
+    """A string's runs of text, without their fonts or a reading aid."""
+    runs = (part if part.tag.endswith("}r") else [part] for part in element)
+    return _unescaped("".join(t.text or "" for run in runs for t in run if t.tag.endswith("}t")))
 
 
 def _unescaped(text: str) -> str:
