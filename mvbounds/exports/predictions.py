@@ -17,7 +17,6 @@ from mvbounds.io.extending import with_columns
 from mvbounds.io.formats.archives import table_bytes
 from mvbounds.io.formats.content import PathOrFile, name_of
 from mvbounds.io.formats.sheet import ReadOptions
-from mvbounds.io.formats.tokens import TOTAL
 from mvbounds.text import counted, quoted
 from mvbounds.theory.votes.decision_rule import Answers, DecisionRule
 
@@ -47,6 +46,7 @@ def predictions_file(
     sheet = layout.read(io.BytesIO(content), options, strict=False)
     sheet.notes[:0] = unpacking
     rows, notes = layout.rows_of(sheet, options, name_of(source))
+    notes += sheet.total_notes
     answers = decide(rows)
     added = pd.DataFrame()
     columns = {
@@ -65,8 +65,6 @@ def predictions_file(
         empty := int(rows.filter(layout.features).isna().all(axis=1).sum())
     ):
         notes.append(f"Predicted {counted(empty, 'row')} in which every feature is missing.")
-    if TOTAL.fullmatch(last := str(next(iter(sheet.columns.values())).iloc[-1]).strip()):
-        notes.append(f"The last row, {quoted(last)}, may be a total. If so, ignore its prediction.")
     if sheet.sheet_names:
         notes.append("The new workbook holds this sheet's values, without formulas or colours.")
     notes = [note for note in notes if not note.endswith(("empty row.", "empty rows."))]

@@ -314,7 +314,8 @@ def read_rows(
         raise InputError(f"“like” must be a data set, not a {type(like).__name__}.")
     options = ReadOptions(sheet, separator, encoding, header, decimal, day_first)
     layout = ColumnLayout.of(with_types(like))
-    return layout.rows_of(layout.read(path, options), options, name_of(path))
+    rows, notes = layout.rows_of(table := layout.read(path, options), options, name_of(path))
+    return rows, notes + table.total_notes
 
 
 def find_column(sheet: Sheet, wanted: str) -> str:

@@ -177,3 +177,9 @@ def test_a_group_is_the_same_however_a_spreadsheet_writes_it(trained, tested):
 
     with pytest.raises(InputError, match="Every group of the test rows is among the training"):
         run(read_table(table(trained, 1), groups="patient"), 3, test=table(tested, 2))
+
+
+def test_a_total_among_unlabelled_rows_is_pointed_out():
+    data = read_table(file(comments("ok").to_csv(index=False)))
+    notes = read_rows(file("comment,size\nslow,1.5\nfine,2\nTotal,3.5\n"), data)[1]
+    assert "The last row, “Total”, may be a total" in notes[-1]

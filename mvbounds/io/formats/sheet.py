@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from mvbounds.exceptions import InputError
+from mvbounds.io.formats.tokens import TOTAL
 from mvbounds.text import listing, quoted
 
 UNSAVED_FORMULAS = (
@@ -148,6 +149,13 @@ class Sheet:
     def numbers_of(self, name: str) -> pd.Series:
         """The numbers behind a column's value labels."""
         return self.numbers[name].drop(list(self.blank_rows)).reset_index(drop=True)
+
+    @property
+    def total_notes(self) -> list[str]:
+        """For rows without labels, among which a total cannot be told from a case for certain."""
+        last = str(next(iter(self.columns.values())).iloc[-1]).strip()
+        note = f"The last row, {quoted(last)}, may be a total. If so, it is no case: ignore it."
+        return [note] if TOTAL.fullmatch(last) else []
 
     @property
     def separator(self) -> str | None:
