@@ -145,10 +145,9 @@ def naming_keys(rows: Rows, findings: Iterable[Finding]) -> list[str]:
             finding.is_grouping
             and (name := finding.column) in rows.names
             and name not in rows.dates
+            and (finding.parts or rows.is_whole(name))
         ):
-            values = rows.matrix[:, rows.names.index(name)]
-            if finding.parts or not (values % 1).any():
-                names.append(name)
+            names.append(name)
     return names if len(names) < len(rows.names) else []
 
 

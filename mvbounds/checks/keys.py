@@ -14,7 +14,7 @@ from mvbounds.checks.similar_texts import text_codes
 
 FEW_VALUES = 20  # a column that is no identifier must repeat more values than this
 _FEW_IDS, _MOSTLY_DISTINCT = 8, 0.9
-_EXACT = 2**24  # float32 keeps whole numbers apart up to here
+_LONG = 2**24  # a number above this may be a key, as a phone number is
 _WORD, _RUN = re.compile(r"[^\W_]+"), re.compile(r"\d+|[^\W\d_]+")
 _MOST_PARTS = 10
 _MOST_FINE_FEATURES, _MOST_COARSE_FEATURES, _MOST_TEXTS = 6, 2, 4
@@ -45,9 +45,8 @@ def keys_of(rows: Rows) -> list[Key]:
         return []
     named = [name for name in rows.names if is_named_like_id(name)]
     texts = [name for name, plain in zip(rows.names, rows.is_number, strict=False) if not plain]
-    texts.sort(key=lambda name: -rows.matrix[:, rows.names.index(name)].max())
-    is_long = rows.matrix.max(axis=0) > _EXACT  # such as phone numbers, which the matrix merges
-    long = [name for name, is_merged in zip(rows.names, is_long, strict=False) if is_merged]
+    texts.sort(key=lambda name: -rows.largest[rows.names.index(name)])
+    long = [name for name, most in zip(rows.names, rows.largest, strict=False) if most > _LONG]
     suspects = [*named, *texts[:_MOST_TEXTS], *long[:_MOST_TEXTS], *_most_alike(rows)]
     keys = (
         key for name in dict.fromkeys([*rows.beside, *suspects]) for key in _keys_in(name, rows)

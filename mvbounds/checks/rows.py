@@ -1,6 +1,6 @@
 """`Rows`: a table, an array, a sparse matrix or a list of texts, as the checks read it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,6 +14,7 @@ from mvbounds.caching import cached_property
 from mvbounds.checks.free_text import is_free_text
 from mvbounds.checks.identifiers import identifiers_among
 from mvbounds.checks.times import is_date
+from mvbounds.precision import Narrowing
 from mvbounds.text import json_value, with_text_names
 
 Integers = NDArray[np.intp]
@@ -23,6 +24,8 @@ GAP = np.float32(-2e30)
 INDEX = "the index"
 _FULLEST_COLUMNS = 32
 _SUMS = 8
+_NOISE = 1e-7  # by which a copy may differ, as when it was once stored in float32
+_BLOCK_CELLS = 2**20
 _NUMBERS_AS_OBJECTS = ("decimal", "floating", "mixed-integer-float")
 
 
@@ -78,31 +81,46 @@ class Rows:
 
     @cached_property
     def matrix(self) -> Matrix:
-        """Numbers as voters see them, and a rank for any other value."""
-        table, is_plain = self.features, self.is_number
-        matrix = np.empty(table.shape, np.float32, order="F")
-        with np.errstate(over="ignore"):
-            plain = table if is_plain.all() else table.iloc[:, is_plain]
-            matrix[:, is_plain] = plain.to_numpy(np.float32, na_value=np.nan)
-            for j in np.flatnonzero(~is_plain):
-                column = table.iloc[:, j]
-                if pd.api.types.infer_dtype(column) in _NUMBERS_AS_OBJECTS:
-                    matrix[:, j] = column.to_numpy(float, na_value=np.nan)
-                else:
-                    matrix[:, j] = np.where((ranks := _ranks(column)) < 0, np.nan, ranks)
-        np.clip(matrix, -1e30, 1e30, out=matrix)
+        """Numbers as voters see them, stretched where need be, and a rank for any other value."""
+        return self._numbers[0]
+
+    @property
+    def largest(self) -> NDArray[np.float64]:
+        """Each feature's greatest number or rank, before any stretching."""
+        return self._numbers[1]
+
+    @cached_property
+    def _numbers(self) -> tuple[Matrix, NDArray[np.float64]]:
+        matrix = np.empty(self.features.shape, np.float32, order="F")
+        largest = np.empty(matrix.shape[1])
+        for positions, cells in self._blocks():
+            largest[positions] = np.fmax.reduce(cells, initial=-np.inf)
+            matrix[:, positions] = Narrowing.of(cells, noise=_NOISE).apply(cells)
         matrix[np.isnan(matrix)] = GAP
         matrix += 0  # −0 becomes 0
-        return matrix
+        return matrix, largest
+
+    def _blocks(self) -> Iterator[tuple[Integers, NDArray[np.float64]]]:
+        """A few columns at a time, since float64 takes twice the room."""
+        plain, step = np.flatnonzero(self.is_number), _BLOCK_CELLS // max(len(self), 1) + 1
+        for block in np.split(plain, range(step, len(plain), step)):
+            yield block, self.features.iloc[:, block].to_numpy(float, na_value=np.nan)
+        for j in np.flatnonzero(~self.is_number):
+            yield np.array([j]), _numbers_or_ranks(self.features.iloc[:, j])[:, np.newaxis]
 
     @cached_property
     def is_number(self) -> NDArray[np.bool_]:
         return np.array([dtype.kind in "biuf" for dtype in self.features.dtypes], bool)
 
+    def is_whole(self, name: str) -> bool:
+        """Whether a feature holds no number with a fraction."""
+        cells = _numbers_or_ranks(self.features.iloc[:, self.names.index(name)])
+        return not (cells > np.floor(cells)).any()
+
     @cached_property
     def dates(self) -> list[str]:
         """The columns of dates, features or not."""
-        may_be = ~self.is_number | (self.matrix[:1000].max(axis=0, initial=0) > 1e7)
+        may_be = ~self.is_number | (self.largest > 1e7)
         names = [name for name, is_suspect in zip(self.names, may_be, strict=False) if is_suspect]
         return [name for name in (*names, *self.beside) if is_date(self.column(name))]
 
@@ -181,6 +199,12 @@ def one_row_each(key: Integers, groups: Integers | None) -> Integers:
     return np.flatnonzero(~pd.Series(key * (groups.max() + 1) + groups).duplicated())
 
 
+def _numbers_or_ranks(column: pd.Series) -> NDArray[np.float64]:
+    if column.dtype.kind in "biuf" or pd.api.types.infer_dtype(column) in _NUMBERS_AS_OBJECTS:
+        return column.to_numpy(float, na_value=np.nan)
+    return np.where((ranks := _ranks(column)) < 0, np.nan, ranks)
+
+
 def _ranks(column: pd.Series) -> Integers:
     return pd.factorize(_hashable(column), sort=True)[0]
 
@@ -192,7 +216,7 @@ def _hashable(column: pd.Series) -> pd.Series:
 
 def _summed(X: Any, names: Sequence[str]) -> pd.DataFrame:
     """Any id is among the fullest columns. The others are summed: equal rows get equal sums."""
-    X = sparse.csr_array(X, dtype=np.float32)
+    X = sparse.csr_array(X, dtype=float)
     width = X.shape[1]
     fullest = np.sort(np.argsort(-np.bincount(X.indices, minlength=width))[:_FULLEST_COLUMNS])
     weights = np.random.default_rng(0).random(width)

@@ -1,4 +1,4 @@
-"""Features as float32: categories become codes, dates become days, and gaps stay NaN."""
+"""Features as numbers: categories become codes, dates become days, and gaps stay NaN."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -20,10 +20,8 @@ from mvbounds.checks.new_rows import are_mostly_new
 from mvbounds.datasets.inputs import Inputs
 from mvbounds.datasets.sparse_rows import as_sparse
 from mvbounds.exceptions import InputError, as_list
+from mvbounds.precision import LARGEST, compact, narrowed
 from mvbounds.text import counted, listing, loose_spelling, quoted, with_text_names
-
-# scikit-learn sums a column in float32 to look for gaps, so the cap leaves room for the sum.
-_LARGEST = 1e30
 
 
 @dataclass(frozen=True)
@@ -38,6 +36,7 @@ class Encoder:
     is_sparse: bool = False
     given: tuple[str, ...] = ()  # all the columns that training came with, if some were left out
     texts: tuple[str, ...] = ()  # the columns of free text, which are not among `columns`
+    rounds: bool = False  # to float32, for the voters of earlier releases
 
     @classmethod
     def of(
@@ -72,20 +71,28 @@ class Encoder:
     def category_positions(self) -> tuple[int, ...]:
         return tuple(i for i, name in enumerate(self.columns) if name in self.categories)
 
-    def transform(self, features: Any) -> NDArray[np.float32]:
+    def transform(self, features: Any) -> NDArray[np.floating]:
         """`encode`, with its findings issued as warnings."""
         matrix, findings = self.encode(features)
         announce(findings, 3)
         return matrix
 
     def encode(self, features: Any) -> tuple[Any, list[Finding]]:
-        """Columns are matched by name. A category that was never seen counts as missing."""
+        """Columns are matched by name. A category that was never seen counts as missing.
+
+        The matrix is float32 if that changes no value, and else float64.
+        """
+        smaller = narrowed if self.rounds else compact
         if self.is_sparse:
-            return self._sparse(as_pandas(features)), []
+            return smaller(self._sparse(as_pandas(features))), []
         features = self._named(features, self.columns)
-        matrix = np.empty((len(features), len(self.columns)), np.float32)
+        matrix: Any = np.empty((len(features), len(self.columns)), np.float32)
         for position, name in enumerate(self.columns):
-            matrix[:, position] = self._numbers(name, features[name])
+            numbers = self._numbers(name, features[name])
+            if matrix.dtype == np.float32 and (numbers := smaller(numbers)).dtype != np.float32:
+                matrix, earlier = np.empty(matrix.shape), matrix[:, :position]
+                matrix[:, :position] = earlier
+            matrix[:, position] = numbers
         findings = []
         for position in self.category_positions:
             name = self.columns[position]
@@ -190,7 +197,7 @@ class Encoder:
             numbers = column.to_numpy(dtype=float, na_value=np.nan)
         except (TypeError, ValueError) as error:
             raise InputError(f"The column {quoted(name)} must hold numbers.") from error
-        return np.clip(numbers, -_LARGEST, _LARGEST)
+        return np.clip(numbers, -LARGEST, LARGEST)
 
 
 def unnamed_among(columns: list[str], features: Any) -> list[str]:

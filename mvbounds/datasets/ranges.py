@@ -11,6 +11,8 @@ from mvbounds.checks.new_rows import far_outside, more_gaps
 from mvbounds.datasets.features import Encoder
 from mvbounds.datasets.inputs import Inputs
 
+_ROUNDING = float(np.finfo(np.float32).eps)
+
 
 @dataclass(frozen=True, eq=False)
 class Ranges:
@@ -42,7 +44,9 @@ class Ranges:
         wordless, features = Inputs.of(features).wordless, Inputs.of(features).matrix
         if not _is_numbers(features) or features.shape[1] != len(self.low):
             return []
-        found = far_outside(features, self.low, self.high, self.rows, self.names)
+        # A constant has no width to allow for rounding, and earlier releases stored it rounded.
+        slack = np.where(self.low == self.high, abs(self.low) * _ROUNDING, 0)
+        found = far_outside(features, self.low - slack, self.high + slack, self.rows, self.names)
         missing = np.column_stack([np.isnan(features), *wordless.values()])
         if self.names:  # a wholly blank row is a spacer, and does not count
             missing = missing[~missing.all(axis=1)]

@@ -12,6 +12,7 @@ from scipy.stats import rankdata
 
 from mvbounds.checks.rows import Rows
 from mvbounds.datasets.inputs import Inputs
+from mvbounds.precision import narrowed
 from mvbounds.theory.votes.column_use import ColumnUse
 from mvbounds.theory.votes.pairs import Floats
 from mvbounds.training.voter import take
@@ -79,7 +80,9 @@ class Shuffling:
             return list(range(len(self.names)))
         rows = _balanced(self.labels, np.random.default_rng(0))[:_SCREENED_ROWS]
         table, labels = take(Inputs.of(self.rows).matrix, rows), self.labels[rows]
-        if not sparse.issparse(table):
+        if sparse.issparse(table):
+            table = narrowed(table.tocsr())  # so that its squares are finite
+        else:
             table = rankdata(Rows.of(table, labels).matrix, axis=0) - (len(rows) + 1) / 2
         apart = _explained(sparse.csr_array(table, dtype=float), labels)
         apart = np.append(apart, np.full(len(self.names) - len(apart), np.inf))

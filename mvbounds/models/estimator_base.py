@@ -23,6 +23,7 @@ from mvbounds.datasets.ranges import Ranges
 from mvbounds.exceptions import InputError, check_whole
 from mvbounds.models.examined_rows import ExaminedRows
 from mvbounds.models.model import CertifiedModel
+from mvbounds.precision import compact
 from mvbounds.text import with_text_names
 from mvbounds.theory.votes.codes import code_type
 from mvbounds.theory.votes.scope import Scope
@@ -155,6 +156,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
             features = self._encoder.transform(table)
         if self._encoder and isinstance(X, pd.DataFrame):
             learner = replace(learner, columns=self._encoder.columns)
+        elif self.estimator is not None and not self._encoder:
+            learner = replace(learner, rounds=False)
         self._ranges = Ranges.of(features, self._encoder)
         spellings = self._encoder.spellings if self._encoder else None
         bagger = Bagger(
@@ -206,10 +209,12 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
             reset=reset,
             accept_sparse="csr",
             accept_large_sparse=False,
-            dtype=np.float32 if self.estimator is None else "numeric",
+            dtype=[np.float64, np.float32] if self.estimator is None else "numeric",
             ensure_all_finite="allow-nan",
         )
-        return self._encoder.transform(rows) if self._encoder and self._encoder.given else rows
+        if self._encoder and self._encoder.given:
+            return self._encoder.transform(rows)
+        return compact(rows) if self.estimator is None else rows
 
 
 def _is_text(X: Any) -> bool:

@@ -72,7 +72,7 @@ def upgraded(kind: str, values: Values) -> Any:
     for step in (_from_release_1_0, _from_format_1, _from_format_2):
         values = step(kind, values)
     record = RECORDS[kind]
-    values = dict.fromkeys(record.stated) | values
+    values = {**dict.fromkeys(record.stated), **record.if_absent, **values}
     return record.made_from({name: values[name] for name in record.names})
 
 

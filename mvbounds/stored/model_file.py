@@ -20,6 +20,7 @@ from mvbounds.certificates.kinds import Certificate
 from mvbounds.checks.finding import Finding, announce
 from mvbounds.exceptions import InputError
 from mvbounds.io.formats.archives import check_members
+from mvbounds.precision import narrowed
 from mvbounds.stored.array_trees import ArrayForest, ArrayTree
 from mvbounds.stored.labels import LABEL_TYPES, with_plain_times, with_times
 from mvbounds.stored.migrations import upgraded
@@ -180,7 +181,7 @@ def _try_a_row(model: Any, voters: list[Voter]) -> None:
     """A learner of another release can open, and then miss an attribute when it is asked."""
     if model.ranges is None:  # the learners take raw rows, which we cannot make up
         return
-    row = np.nan_to_num(model.ranges.low).astype(np.float32)[np.newaxis]
+    row = narrowed(np.nan_to_num(model.ranges.low))[np.newaxis]
     for voter in voters:
         with suppress(ValueError):  # a learner may refuse a made-up row
             voter.predict(row)

@@ -12,6 +12,7 @@ from mvbounds.certificates.kinds import Certificate, FlagCertificate
 from mvbounds.datasets.features import Encoder
 from mvbounds.datasets.ranges import Ranges
 from mvbounds.io.column_layout import ColumnLayout
+from mvbounds.precision import Narrowing
 from mvbounds.stored.array_trees import ArrayForest, ArrayTree
 from mvbounds.stored.certificate_schema import CERTIFICATE_RECORDS
 from mvbounds.stored.records import (
@@ -96,6 +97,7 @@ def _blend_fits(model: Any, spellings: dict[int, int]) -> bool:
         len(model.voters[1].intercepts) == len(model.classes)
         and design.numbers.max(initial=-1) < len(model.encoder.columns)
         and tuple(design.vocabularies) == model.encoder.texts
+        and design.narrowing.columns.max(initial=-1) < len(model.encoder.columns)
         and {i: len(codes) for i, codes in design.categories.spellings.items()} == spellings
     )
 
@@ -105,7 +107,18 @@ def _voter_fits(voter: Voter) -> bool:
     if model is None:
         return len(codes) == 1
     is_sorted = len(codes) > 0 and (codes[:-1] < codes[1:]).all()
-    return bool(is_sorted and len(getattr(model, "classes_", codes)) == len(codes))
+    last = voter.narrowing.columns.max(initial=-1) if voter.narrowing else -1
+    is_within = last < getattr(model, "n_features_in_", np.inf)
+    return bool(is_sorted and is_within and len(getattr(model, "classes_", codes)) == len(codes))
+
+
+def _knots_fit(made: Narrowing) -> bool:
+    """They come column by column, and rise within each."""
+    columns, values, places = made.columns, made.values, made.places
+    if not len(columns) == len(values) == len(places):
+        return False
+    rises = (values[:-1] < values[1:]) & (places[:-1] < places[1:])
+    return bool(np.where(columns[:-1] == columns[1:], rises, columns[:-1] < columns[1:]).all())
 
 
 def _categories_fit(made: BagCategories) -> bool:
@@ -139,9 +152,21 @@ RECORDS = CERTIFICATE_RECORDS | {
             "class_codes": COUNTS,
             "categories": maybe(is_a(BagCategories)),
             "columns": maybe(is_a(tuple)),
+            "narrowing": maybe(is_a(Narrowing)),
         },
         agrees=_voter_fits,
         attributes={"learner": "model"},
+        if_absent={"narrowing": None},
+    ),
+    "narrowing": Record(
+        Narrowing,
+        {
+            "columns": COUNTS,
+            "values": array("f", 1, _FINITE),
+            "places": array("f", 1, (-1, 1)),
+            "is_skipped": YES_OR_NO,
+        },
+        agrees=_knots_fit,
     ),
     "fitted voter": Record(
         FittedVoter,
@@ -192,7 +217,9 @@ RECORDS = CERTIFICATE_RECORDS | {
             "gapped": COUNTS,
             "categories": is_a(BagCategories),
             "vocabularies": by(TEXT, is_a(Vocabulary)),
+            "narrowing": is_a(Narrowing),
         },
+        if_absent={"narrowing": Narrowing.plain()},
         agrees=lambda made: (
             made.gapped.max(initial=-1) < len(made.numbers) == len(made.centres) == len(made.scales)
         ),
@@ -234,7 +261,9 @@ RECORDS = CERTIFICATE_RECORDS | {
             "is_sparse": YES_OR_NO,
             "given_columns": TEXTS,
             "texts": TEXTS,
+            "rounds": YES_OR_NO,
         },
+        if_absent={"rounds": True},
         agrees=lambda made: made.categories.keys() <= set(made.columns),
         attributes={"given_columns": "given"},
     ),

@@ -22,6 +22,7 @@ class Record:
     agrees: Test = lambda made: True  # whether the fields fit each other
     attributes: Mapping[str, str] = field(default_factory=dict)  # where the class has other names
     fixed: Mapping[str, Any] = field(default_factory=dict)  # arguments that no file decides
+    if_absent: Mapping[str, Any] = field(default_factory=dict)  # for fields that older files lack
 
     @property
     def names(self) -> list[str]:
@@ -32,6 +33,7 @@ class Record:
 
     def made_from(self, values: Mapping[str, Any]) -> Any:
         """The object, or a ValueError that names what is wrong with the values."""
+        values = {**self.if_absent, **values}
         tests = {**self.fields, **{name: maybe(test) for name, test in self.stated.items()}}
         for name in [*tests, *values]:
             if name not in tests or name not in values or not tests[name](values[name]):

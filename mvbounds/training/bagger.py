@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvbounds.caching import cached_property
+from mvbounds.precision import Merging
 from mvbounds.progress import Progress, ignore_progress
 from mvbounds.theory.votes.codes import NOT_SCORED, Codes
 from mvbounds.training.categories import Spellings
@@ -16,7 +17,7 @@ from mvbounds.training.learner_output import count_rows
 from mvbounds.training.randomness import Bagging, learner_seed, voter_stream
 from mvbounds.training.threads import in_threads
 from mvbounds.training.units import Units
-from mvbounds.training.voter import Learner, Voter, take
+from mvbounds.training.voter import Learner, Voter, is_matrix, take
 from mvbounds.training.warning_filters import quiet
 
 
@@ -47,6 +48,10 @@ class Bagger:
     def units(self) -> Units:
         return Units.of(len(self.codes), self.groups, self.seed)
 
+    @cached_property
+    def _merging(self) -> Merging | None:
+        return Merging.of(self.features) if is_matrix(self.features) else None
+
     @property
     def scored_codes(self) -> Codes:
         """The label of each unit's scored row."""
@@ -55,7 +60,9 @@ class Bagger:
     def fit_on(self, learner: Learner, counts: NDArray[np.intp], seed: int) -> Voter:
         """A voter whose bag holds every row of unit u `counts[u]` times."""
         counts = counts[self.units.of_row]
-        return learner.fit(self.features, self.codes, counts, seed, self.classes, self.spellings)
+        return learner.fit(
+            self.features, self.codes, counts, seed, self.classes, self.spellings, self._merging
+        )
 
     def scored_rows(self, units: NDArray[np.intp]) -> Any:
         """The features of these units' scored rows."""

@@ -16,6 +16,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from mvbounds.caching import cached_property
 from mvbounds.datasets.inputs import Inputs
+from mvbounds.precision import Narrowing
 from mvbounds.theory.votes.pairs import Floats
 from mvbounds.training.categories import BagCategories, Spellings
 from mvbounds.training.workload import MOST_WORDS, most_columns
@@ -71,17 +72,19 @@ class Design:
     gapped: NDArray[np.intp]  # those among them that had gaps
     categories: BagCategories
     vocabularies: dict[str, Vocabulary]
+    narrowing: Narrowing
 
     @classmethod
     def of(cls, rows: Inputs, spellings: Spellings, n_classes: int) -> "Design":
         """With many classes it keeps only the commonest words, categories or sparse columns."""
-        matrix, most = rows.matrix, most_columns(n_classes, len(spellings) + len(rows.texts))
+        matrix = (narrowing := Narrowing.of(rows.matrix)).apply(rows.matrix)
+        most = most_columns(n_classes, len(spellings) + len(rows.texts))
         met = {i: _commonest(matrix[:, i], most) for i in spellings}
         words = {name: Vocabulary.of(t, min(most, MOST_WORDS)) for name, t in rows.texts.items()}
         none, ones = np.arange(0), np.ones(0)
-        bare = cls(none, ones, ones, none, BagCategories(met, spellings, np.nan), words)
+        bare = cls(none, ones, ones, none, BagCategories(met, spellings, np.nan), words, narrowing)
         if sparse.issparse(matrix):  # its zeros stay zeros, and its other values come to about 1
-            used = _commonest(matrix.indices, most).astype(np.intp)
+            used = _commonest(matrix.indices[matrix.data != 0], most).astype(np.intp)
             values = matrix[:, used].astype(float)
             squares = np.ravel(values.power(2).sum(axis=0)) / values.getnnz(axis=0)
             return replace(bare, numbers=used, centres=0 * squares, scales=np.sqrt(squares))
@@ -104,12 +107,13 @@ class Design:
 
     def columns(self, rows: Inputs) -> Any:
         """Rows × `width`, which is sparse unless all the columns are numbers."""
-        values = rows.matrix[:, self.numbers].astype(float)
+        matrix = self.narrowing.apply(rows.matrix)
+        values = matrix[:, self.numbers].astype(float)
         if sparse.issparse(values):
             return values @ sparse.diags(1 / self.scales)
         standard = np.nan_to_num((values - self.centres) / self.scales).clip(-_FARTHEST, _FARTHEST)
         numbers = np.hstack([standard, np.isnan(values[:, self.gapped])])
-        ranks = self.categories.recode(rows.matrix)
+        ranks = self.categories.recode(matrix)
         others = [_one_hot(ranks[:, i], len(met)) for i, met in self.categories.met.items()]
         others += [words.tf_idf(rows.texts[name]) for name, words in self.vocabularies.items()]
         return sparse.hstack([sparse.csr_matrix(numbers), *others], "csr") if others else numbers

@@ -28,6 +28,7 @@ class MixedLearner(Learner):
 
     is_silenced = True
     fills_gaps = True
+    is_stretched = True
 
     def _fit_on_copies(self, model: Any, bag: Any, labels: NDArray[Any]) -> tuple[Any, None]:
         try:

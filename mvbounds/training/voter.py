@@ -9,10 +9,12 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.base import clone
+from sklearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 from sklearn.utils import _safe_indexing
 
 from mvbounds.exceptions import InputError
+from mvbounds.precision import Merging, Narrowing, narrowed
 from mvbounds.theory.votes.codes import Codes
 from mvbounds.training.categories import BagCategories, Spellings
 from mvbounds.training.learner_output import (
@@ -32,6 +34,7 @@ class Voter:
     categories: BagCategories | None = None
     failure: str = ""  # why the learner could not be fitted
     columns: tuple[str, ...] | None = None  # if the model was fitted on named columns
+    narrowing: Narrowing | None = None  # None if the model takes numbers as they come
 
     def predict(self, features: Any) -> Codes:
         rows = count_rows(features)
@@ -60,6 +63,7 @@ class Voter:
 
     def own_rows(self, features: Any) -> Any:
         """The rows as this voter's model takes them."""
+        features = self.narrowing.apply(features) if self.narrowing else features
         features = self.categories.recode(features) if self.categories else features
         return pd.DataFrame(features, columns=self.columns) if self.columns else features
 
@@ -80,6 +84,7 @@ class PooledVoter:
     def summed(self, features: Any) -> NDArray[np.float64]:
         """In the members' order, so that it rounds as it did when it was scored."""
         totals = np.zeros((count_rows(features), self.n_classes))
+        features = rounded_for(self.members, features)
         for member in self.members:
             member.add_probabilities(features, totals)
         return totals
@@ -94,6 +99,13 @@ def single_voters(voters: Iterable[Any]) -> Iterator[Voter]:
             yield voter
 
 
+def rounded_for(voters: Iterable[Any], features: Any) -> Any:
+    """The rows in float32 if every voter would round them so, which then is done only once."""
+    ways = [voter.narrowing for voter in single_voters(voters) if voter.model is not None]
+    is_alike = all(way and way.only_rounds for way in ways)
+    return narrowed(features) if ways and is_alike and is_matrix(features) else features
+
+
 @dataclass(frozen=True)
 class Learner:
     """An unfitted classifier, which knows how it is fitted on a bag and what that costs."""
@@ -101,6 +113,7 @@ class Learner:
     family: str  # the name that its voters are numbered under
     template: Any
     columns: tuple[str, ...] | None = None  # the features' names, for a learner that needs them
+    rounds: bool = True  # whether it gets float32 where that blurs nothing, or the rows as they are
 
     is_silenced: ClassVar[bool] = False  # whether its warnings about a hard bag are hidden
     fills_gaps: ClassVar[bool] = False  # whether it takes gaps, whatever its tags say
@@ -109,6 +122,16 @@ class Learner:
     def takes_weights(self) -> bool:
         """Whether a weight of k is the same to it as k copies of the row."""
         return _is_plain_tree(self.template)
+
+    @property
+    def is_stretched(self) -> bool:
+        """Whether blurred columns are stretched for it, as trees need. Else it gets float64.
+
+        A pipeline is not, since its steps may rely on the values themselves.
+        """
+        parts = [self.template, *self.template.get_params().values()]
+        has_trees = any(hasattr(p, "max_depth") or hasattr(p, "n_estimators") for p in parts)
+        return has_trees and not any(isinstance(part, Pipeline) for part in parts)
 
     def cost(self, work: Workload) -> VoterCost:
         if hasattr(self.template, "max_depth"):
@@ -123,6 +146,7 @@ class Learner:
         seed: int,
         classes: NDArray[Any] | None = None,
         spellings: Spellings | None = None,
+        merging: Merging | None = None,
     ) -> Voter:
         """Fit on the bag, in which row i is `counts[i]` times.
 
@@ -138,22 +162,33 @@ class Learner:
         if len(present) == 1 or has_only_text:
             return Voter(None, commonest)
         model = _seeded(self.template, seed)
-        if not self.takes_weights:
-            rows = np.repeat(rows, counts[rows])
         bag, categories = take(features, rows), None
+        if narrowing := self._narrowing(bag, merging):
+            bag = narrowing.apply(bag)
         if spellings:
             categories = BagCategories.of(bag, spellings, model, self.fills_gaps)
             bag = categories.recode(bag)
         if self.takes_weights:
             check = not _is_checked(bag) or bool(np.isnan(bag).any())
             model.fit(bag, codes[rows], sample_weight=counts[rows].astype(float), check_input=check)
-            return Voter(model, present, categories)
+            return Voter(model, present, categories, narrowing=narrowing)
+        copies = np.repeat(np.arange(len(rows)), counts[rows])
+        bag, rows = take(bag, copies), rows[copies]
         labels = codes[rows] if classes is None else classes[codes[rows]]
         try:
             model, columns = self._fit_on_copies(model, bag, labels)
         except HardBagError as error:
             return Voter(None, commonest, failure=f"{self.family}: {error}")
-        return Voter(model, present, categories, columns=columns)
+        return Voter(model, present, categories, columns=columns, narrowing=narrowing)
+
+    def _narrowing(self, bag: Any, merging: Merging | None) -> Narrowing | None:
+        if not is_matrix(bag):
+            return None
+        if (found := Narrowing.of(bag, merging)).only_rounds:
+            return found if self.rounds else None
+        if self.is_stretched:
+            return found
+        return Narrowing.plain(is_skipped=True) if self.rounds else None
 
     def _fit_on_copies(
         self, model: Any, bag: Any, labels: NDArray[Any]
@@ -197,6 +232,14 @@ def take(features: Any, rows: NDArray[np.intp]) -> Any:
     if isinstance(features, np.ndarray):
         return features.take(rows, axis=0)
     return features[rows] if sparse.issparse(features) else _safe_indexing(features, rows)
+
+
+def is_matrix(features: Any) -> bool:
+    """Whether these are rows of numbers, and not a table or texts for a pipeline."""
+    is_array = isinstance(features, np.ndarray) or (
+        sparse.issparse(features) and features.format == "csr"
+    )
+    return is_array and features.ndim == 2 and features.dtype.kind in "iuf"
 
 
 def _seeded(template: Any, seed: int) -> Any:

@@ -46,7 +46,7 @@ class Workload:
     asked: int  # the rows that it answers
     features: int
     classes: int
-    width: float  # the values that are stored for a row
+    width: float  # the values that are stored for a row, where one of 8 bytes counts twice
     one_hot_width: float
     distinct: float  # the share of a column's values that differ from each other
 

@@ -9,6 +9,8 @@ import pytest
 from scipy import sparse
 
 from mvbounds import load_dataset
+from mvbounds.checks.copies import equal_rows
+from mvbounds.checks.rows import Rows
 from mvbounds.datasets.equal_rows import repeats
 from tests.checks.tables import examined, found, noisy, same_groups
 
@@ -127,3 +129,31 @@ def test_repeats_agree_with_a_plain_loop(equal_columns):
 def test_repeats_take_all_gaps_and_both_zeros_as_equal():
     columns = [[0.0, -0.0, np.nan, -np.nan], pd.Categorical(["a", "a", None, None])]
     assert repeats(columns).tolist() == [False, True, False, True]
+
+
+@pytest.mark.parametrize(
+    "moments",
+    [
+        1.7e9 + np.arange(900),
+        np.append(0, 20_000_000 + np.arange(899)),
+        1e40 * np.arange(900),
+        1e-60 * np.arange(900),
+    ],
+)
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+def test_rows_that_only_float32_takes_for_equal_are_not(moments, form):
+    rows = Rows.of(form(np.column_stack([moments, np.ones(900)])), np.zeros(900))
+    assert len(set(equal_rows(rows.matrix, range(rows.matrix.shape[1])))) == 900
+
+
+def test_readings_a_second_apart_are_no_copies():
+    rng = np.random.default_rng(0)
+    seconds = 1.7e9 + np.repeat(rng.permutation(10_000)[:300] * 256, 3) + np.tile([0, 7, 19], 300)
+    table = pd.DataFrame({"reading": rng.permutation(seconds) + 0.5})
+    assert examined(table, np.repeat([0, 1], [850, 50])).groups is None
+
+
+def test_many_copies_with_noise_in_their_last_digits_are_still_copies():
+    original = np.repeat(np.arange(300), 8)[np.random.default_rng(0).permutation(2400)]
+    rows = POINTS.astype("f4")[original] * (1 + 1e-12 * np.arange(2400)[:, None])
+    assert same_groups(examined(pd.DataFrame(rows), LABELS[original]).groups, original)
