@@ -118,7 +118,9 @@ def _copies_training(data: Dataset, test: GivenTest) -> bool:
     ours, theirs = (
         row_keys(rows.matrix)
         if data.sparse_names
-        else pd.util.hash_pandas_object(_as_frame(data, rows), index=False)
+        else pd.util.hash_pandas_object(
+            _as_frame(data, replace(rows, matrix=rows.matrix.astype(float))), index=False
+        )
         for rows in (data.inputs, test.inputs)
     )
     return bool(
