@@ -33,7 +33,7 @@ from mvbounds.training.blend import blended
 from mvbounds.training.fitted_voter import FittedVoter
 from mvbounds.training.learner_output import count_rows
 from mvbounds.training.threads import in_threads
-from mvbounds.training.voter import single_voters, take
+from mvbounds.training.voter import rounded_for, single_voters, take
 
 _TIE_BREAK = 1e-9  # added to the winner of a tie, so that its share is the greatest
 
@@ -251,6 +251,7 @@ class CertifiedModel(Described):
             (voters, regression), weights = self.voters, self.certificate.weights
             summed, regressed = voters.summed(features.matrix), regression.probabilities(features)
             return Ballots.of_scores(blended(weights, summed, len(voters.members), regressed))
+        features = rounded_for(self.voters, features)
         answers = in_threads(lambda voter: voter.predict(features), self.voters, n_jobs)
         codes = np.array(list(answers)).T
         if not self.certificate.rule.needs_probabilities:
