@@ -41,10 +41,11 @@ def cost_of(data: Dataset, settings: Settings, extra_rows: int = 0, pools: bool 
     asked = len(data.y) + extra_rows + (len(data.test.label_codes) if data.test else 0)
     classes, voters = len(data.classes), settings.n_voters
     if data.sparse_names:  # few values to sort at a split, but the trees grow far deeper
-        distinct, width = 1.0, 2 * data.X.nnz / len(data.y)
+        distinct, width = 1.0, (1 + data.X.dtype.itemsize / 4) * data.X.nnz / len(data.y)
     else:
         top = np.sort(data.encoder.transform(data.X.head(500)), axis=0)
-        distinct, width = float((np.diff(top, axis=0) > 0).mean()) if features else 0, features
+        distinct = float((np.diff(top, axis=0) > 0).mean()) if features else 0
+        width = features * top.itemsize / 4
     one_hot = width + sum(min(MOST_ONE_HOT, len(v)) for v in data.encoder.spellings.values())
     work = Workload(bag, asked, features, classes, width, one_hot, distinct)
     learners = settings.voter_kind.learners(settings.shape)[:voters]

@@ -33,10 +33,10 @@ def parts_of(value: Any, known: Mapping[Hashable, int]) -> dict[Hashable, int]:
     parts: dict[Hashable, int] = {}
 
     def weigh(one: Any) -> int:
-        if isinstance(one, Dataset):  # with the float32 copy that training makes
+        if isinstance(one, Dataset):  # with the copy that training makes, in float64 at worst
             held = [one.X, one.y, one.sparse_names, one.unused_columns, one.groups, one.test]
             held += [one.X[name] for name in one.text_names]  # which the blended vote copies
-            parts[id(one)] = known.get(id(one)) or weigh(held) + 4 * one.X.size
+            parts[id(one)] = known.get(id(one)) or weigh(held) + 8 * one.X.size
             return 0
         if isinstance(one, VoteRecord):
             parts.update(_parts_of_ensemble(one))
