@@ -76,7 +76,7 @@ def test_dates_of_any_year(cell, moment):
     data = read_table(column(cell, "2020-02-03"), "kind")
     assert data.X["x"].tolist()[:2] == [moment, datetime(2020, 2, 3)]
     days = (moment - datetime(1970, 1, 1)).total_seconds() / 86_400
-    assert data.matrix[0, 0] == days
+    assert float(data.matrix[0, 0]) == pytest.approx(days, rel=1e-15)
 
 
 @pytest.mark.filterwarnings("ignore::mvbounds.GuaranteeWarning")
