@@ -22,7 +22,7 @@ _TOLERANCE = np.float32(1e-7)  # of scikit-learn's trees
 _ARITHMETIC_NOISE = 1e-12  # as between 0.1 + 0.2 and 0.3
 _MOST_LOST = 0.2  # of the rows. Chance merges a tenth of a million uniform draws
 _ENOUGH_ZEROS = 32  # to stand for all those of a sparse column
-_BLOCK_CELLS = 2**20
+_BLOCK_CELLS = 2**17
 
 
 def narrowed(rows: Any) -> Any:
@@ -55,7 +55,7 @@ class Merging(NamedTuple):
     @classmethod
     def of(cls, rows: Any) -> "Merging":
         longest, lost = np.zeros((2, rows.shape[1]), np.intp)
-        for position, column in _sorted_columns(rows, _with_merges(rows)):
+        for position, column in _sorted_columns(rows, merging_columns(rows)):
             values, before = _distinct(column)
             merges = _merges(values)
             first, last = _runs(merges, merges)
@@ -173,7 +173,7 @@ def _distinct(column: Floats) -> tuple[Floats, Integers]:
     return column[starts], np.append(starts, len(column))
 
 
-def _with_merges(rows: Any) -> Integers:
+def merging_columns(rows: Any) -> Integers:
     """The columns in which any two values may merge. Many are looked at together."""
     if sparse.issparse(rows):
         columns = np.append(rows.indices, filled := np.unique(rows.indices))
