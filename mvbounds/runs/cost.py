@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mvbounds.datasets.dataset import Dataset
+from mvbounds.precision import merging_columns
 from mvbounds.runs.settings import Settings
 from mvbounds.training.workload import (
     MOST_ONE_HOT,
@@ -18,6 +19,7 @@ from mvbounds.training.workload import (
 _PER_VOTER = 1e-3
 _PER_VOTE = 1e-7
 _PER_PAIR_ROW = 5e-11
+_PER_STRETCHED_COLUMN, _PER_STRETCHED_VALUE = 2.5e-4, 5e-8
 _PER_REGRESSED_VALUE, _PER_CHARACTER = 5e-8, 2e-7
 _CHARACTERS_A_VALUE = 10  # of text, for each word that a row has
 
@@ -42,15 +44,18 @@ def cost_of(data: Dataset, settings: Settings, extra_rows: int = 0, pools: bool 
     classes, voters = len(data.classes), settings.n_voters
     if data.sparse_names:  # few values to sort at a split, but the trees grow far deeper
         distinct, width = 1.0, (1 + data.X.dtype.itemsize / 4) * data.X.nnz / len(data.y)
+        top = data.X[:500]
+        blurred = min(features, len(merging_columns(top)) * len(data.y) / top.shape[0])
     else:
         top = np.sort(data.encoder.transform(data.X.head(500)), axis=0)
         distinct = float((np.diff(top, axis=0) > 0).mean()) if features else 0
-        width = features * top.itemsize / 4
+        width, blurred = features * top.itemsize / 4, len(merging_columns(top))
     one_hot = width + sum(min(MOST_ONE_HOT, len(v)) for v in data.encoder.spellings.values())
     work = Workload(bag, asked, features, classes, width, one_hot, distinct)
     learners = settings.voter_kind.learners(settings.shape)[:voters]
     costs = np.array([learner.cost(work) for learner in learners])
     times, kept_bytes, working_bytes = costs.T
+    times += blurred * _PER_STRETCHED_COLUMN + min(blurred, width) * asked * _PER_STRETCHED_VALUE
     voting = _PER_VOTER + _PER_VOTE * asked + _PER_PAIR_ROW * asked * voters
     shared = asked * (8 * width + 64 + 3 * voters) + 80 * voters**2
     if pools:  # the cross-fit vote sums probabilities, and a few finished members wait their turn

@@ -23,6 +23,7 @@ from mvbounds import (
     run,
 )
 from mvbounds.precision import Merging, Narrowing
+from mvbounds.runs.cost import cost_of
 from mvbounds.runs.settings import Settings
 from mvbounds.runs.training import make_bagger
 from mvbounds.training.kinds import VOTER_KINDS
@@ -199,6 +200,16 @@ def test_a_stretch_keeps_order_and_signs_with_few_knots():
     assert placed[values == 0] == 0
     offset = 1.7e9 + rng.permutation(20_000)
     assert len(Narrowing.of(np.append(offset, -999)[:, None]).values) <= 5
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+def test_the_forecast_counts_float64_and_the_stretching_of_many_columns(form):
+    counts = np.random.default_rng(0).poisson(0.1, (100, 2000))
+    plain, tiny = (
+        cost_of(Dataset(form(X), np.arange(100) % 2), Settings()) for X in (counts, counts * 1e-9)
+    )
+    assert tiny.slowest_voter > 0.1 > plain.slowest_voter
+    assert tiny.bytes_per_thread > 1.4 * plain.bytes_per_thread
 
 
 def test_the_training_range_has_every_digit():
