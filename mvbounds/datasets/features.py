@@ -189,6 +189,8 @@ class Encoder:
             local, values = pd.factorize(column)
             return np.append(self._codes(name, values), np.nan)[local]
         column = without_arrow(column)
+        if isinstance(column.dtype, pd.PeriodDtype):
+            column = column.dt.to_timestamp()
         if types.is_datetime64_any_dtype(column) or _holds_only(column, date):
             column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
         if types.is_timedelta64_dtype(column):
@@ -253,6 +255,7 @@ def is_categorical(column: pd.Series) -> bool:
         types.is_numeric_dtype(column)
         or types.is_datetime64_any_dtype(column)
         or types.is_timedelta64_dtype(column)
+        or isinstance(column.dtype, pd.PeriodDtype)
         or _holds_only(column, Number)
         or _holds_only(column, date)
     )

@@ -81,27 +81,29 @@ class ColumnLayout:
                 missing_labels=missing,
                 encoding=notation.get("encoding"),
             )
-        plain = cls.of_features(data.X, data.encoder, data.matrix)
-        grouped = (name for name in notation.get("point_grouped", ()) if name in data.X)
         return replace(
-            plain,
+            cls.of_features(data.X, data.encoder, data.matrix, notation),
             target=str(data.y.name),
             groups=data.group_column,
             decimal="," if data.has_decimal_commas else notation.get("decimal"),
-            day_first=notation.get("day_first"),
             from_file=bool(columns),
-            point_grouped=tuple(name for name in grouped if not (data.X[name] % 1 > 0).any()),
             file_columns=columns,
             given=tuple(notation.get("given", ())),
             separator=notation.get("separator"),
             missing_labels=missing,
             encoding=notation.get("encoding"),
-            written_as=notation.get("written_as", {}) | plain.written_as,
         )
 
     @classmethod
-    def of_features(cls, X: pd.DataFrame, encoder: Encoder, matrix: Any) -> "ColumnLayout":
-        """All that does not depend on a file. `matrix` is X as the encoder gives it."""
+    def of_features(
+        cls, X: pd.DataFrame, encoder: Encoder, matrix: Any, notation: dict[str, Any]
+    ) -> "ColumnLayout":
+        """All that does not depend on a file. `matrix` is X as the encoder gives it.
+
+        `notation` says how X's numbers and dates were spelled, if they were read from text.
+        """
+        grouped = (name for name in notation.get("point_grouped", ()) if name in X)
+        durations = {name: "durations" for name, kind in X.dtypes.items() if kind.kind == "m"}
         names, categories = encoder.columns, encoder.categories
         kinds = tuple(
             "category" if name in categories else "date" if _holds_dates(X[name]) else "number"
@@ -114,7 +116,10 @@ class ColumnLayout:
             kinds,
             dict(categories),
             with_gaps=tuple(name for name in categories if X[name].hasnans),
-            written_as={name: "durations" for name, kind in X.dtypes.items() if kind.kind == "m"},
+            decimal=notation.get("decimal"),
+            day_first=notation.get("day_first"),
+            point_grouped=tuple(name for name in grouped if not (X[name] % 1 > 0).any()),
+            written_as=notation.get("written_as", {}) | durations,
             largest={name: size for name, kind, size in described if kind == "number"},
             texts=dict.fromkeys(encoder.texts, ()),
         )
@@ -452,4 +457,4 @@ def identifiers(column: pd.Series) -> pd.Series:
 def _holds_dates(column: pd.Series) -> bool:
     if column.dtype == object:
         return any(isinstance(value, date) for value in column.dropna().head(1))
-    return bool(types.is_datetime64_any_dtype(column))
+    return types.is_datetime64_any_dtype(column) or isinstance(column.dtype, pd.PeriodDtype)

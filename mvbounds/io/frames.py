@@ -10,8 +10,10 @@ from mvbounds.datasets.dataset import Dataset
 from mvbounds.datasets.features import without_arrow
 from mvbounds.io.formats.sheet import ReadOptions, Sheet, is_text
 from mvbounds.io.formats.workbook import cell_text
-from mvbounds.io.inference.columns import ColumnReader
+from mvbounds.io.inference.columns import ColumnReader, has_long_numbers
 from mvbounds.io.inference.labels import lookalike_notes
+
+_KEPT_APART = 0.9  # of the spellings: a few, such as 1.5 and 1.50, may be one number
 
 
 def with_types(data: Dataset) -> Dataset:
@@ -36,18 +38,27 @@ def typed_columns(X: pd.DataFrame) -> tuple[pd.DataFrame, ColumnReader]:
 
     Words stay as they are, and so does a column of the type "category", which is the user's choice.
     """
-    plain = X.select_dtypes(exclude=["number", "bool", "category"])
+    plain = X.select_dtypes(exclude=["floating", "bool", "category"])
     given = {name: without_arrow(column) for name, column in plain.items()}
+    long = {name: c for name, c in given.items() if c.dtype.kind != "f" and has_long_numbers(c)}
     texts = {name: as_cells(column) for name, column in given.items() if holds_text(column)}
-    reader = ColumnReader(Sheet(texts, is_frame=True), ReadOptions())
+    reader = ColumnReader(Sheet(texts | long, is_frame=True), ReadOptions())
     read = {name: reader.column(name) for name in texts}
-    typed = {name: c.array for name, c in read.items() if c.dtype.kind in "fM" and c.notna().any()}
+    typed = {name: c.array for name, c in read.items() if _is_quantity(c, texts[name])}
     reader.forget(name for name in texts if name not in typed)
+    typed |= {name: reader.column(name).array for name in long}
     if typed:
         X = X.copy(deep=False)
     for name, values in typed.items():
         X[name] = values
     return X, reader
+
+
+def _is_quantity(values: pd.Series, cells: pd.Series) -> bool:
+    """Dates, or numbers unless those take many codes for one, as with 7 and 007."""
+    if values.dtype.kind != "f":
+        return bool(values.dtype.kind == "M")
+    return bool(values.nunique() > _KEPT_APART * cells[values.notna()].nunique())
 
 
 def holds_text(column: pd.Series) -> bool:

@@ -16,11 +16,13 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d,
 
 from mvbounds import limits
 from mvbounds.certificates.kinds import Certificate
-from mvbounds.checks.finding import announce, key_name
+from mvbounds.checks.finding import Finding, announce, key_name
 from mvbounds.datasets.features import Encoder, as_dense, as_pandas
 from mvbounds.datasets.groups import group_name, labels_in_row_order, separate_groups
 from mvbounds.datasets.ranges import Ranges
 from mvbounds.exceptions import InputError, check_whole
+from mvbounds.io.column_layout import ColumnLayout
+from mvbounds.io.frames import typed_columns
 from mvbounds.models.examined_rows import ExaminedRows
 from mvbounds.models.model import CertifiedModel
 from mvbounds.precision import compact
@@ -42,6 +44,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
     n_jobs: int | None
     features: Any
     _group_column: Any
+    _layout: ColumnLayout | None
     __metadata_request__fit: ClassVar = {"groups": True}  # so that a search passes them on
 
     def __sklearn_tags__(self) -> Tags:
@@ -110,7 +113,12 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
     def model_(self) -> CertifiedModel:
         """The certified vote on its own."""
         return CertifiedModel(
-            self.certificate_, self.classes_, self._encoder, self._voters, self._ranges
+            self.certificate_,
+            self.classes_,
+            self._encoder,
+            self._voters,
+            self._ranges,
+            self._layout,
         )
 
     def _fit(self, X: Any, y: ArrayLike, groups: Any) -> tuple[Certificate, Sequence[Any]]:
@@ -133,7 +141,11 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
             self._group_column = None if X is given else given.columns.difference(X.columns)
         validate_data(self, X, y, skip_check_array=True)
         is_coded = isinstance(X, pd.DataFrame) and not self._takes_raw_rows
-        self._encoder = Encoder.of(X) if is_coded and X.columns.is_unique else None
+        self._encoder = self._layout = reader = None
+        if is_coded and X.columns.is_unique:
+            typed, reader = typed_columns(with_text_names(X))
+            X, self._encoder = typed.set_axis(X.columns, axis=1), Encoder.of(typed)
+            findings += tuple(Finding("unread cells", "note", detail=r) for r in reader.remarks)
         features = self._checked(X, reset=True)
         y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
         check_consistent_length(features, y)
@@ -158,6 +170,9 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
             learner = replace(learner, columns=self._encoder.columns)
         elif self.estimator is not None and not self._encoder:
             learner = replace(learner, rounds=False)
+        if self._encoder and reader and reader.notes:  # so new rows have text to read too
+            table = with_text_names(X)
+            self._layout = ColumnLayout.of_features(table, self._encoder, features, reader.notation)
         self._ranges = Ranges.of(features, self._encoder)
         spellings = self._encoder.spellings if self._encoder else None
         bagger = Bagger(
@@ -200,7 +215,10 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
             if set(self._encoder.columns) <= set(X.columns) < set(names):  # without an identifier
                 X = X.reindex(columns=names)
             validate_data(self, X, reset=reset, skip_check_array=True)
-            return self._encoder.transform(X.set_axis(names, axis=1))
+            X = X.set_axis(names, axis=1)
+            X, doubts = self._layout.typed(X) if self._layout else (X, [])
+            announce(doubts, 4)
+            return self._encoder.transform(X)
         if self._encoder and self._encoder.categories:
             raise InputError("This model was fitted on categories: pass a DataFrame like that one.")
         rows = validate_data(

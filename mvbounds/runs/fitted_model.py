@@ -95,7 +95,7 @@ def model_from_fitted(
         encoder = Encoder.of(plain, texts=tuple(voter.spelled))
         inputs = encoder.inputs(plain, encoder.encode(plain)[0])
         layout = replace(
-            ColumnLayout.of_features(plain, encoder, inputs.matrix),
+            ColumnLayout.of_features(plain, encoder, inputs.matrix, {}),
             texts={name: tuple(filter(None, each)) for name, each in voter.spelled.items()},
             file_columns=tuple(plain.columns),
         )

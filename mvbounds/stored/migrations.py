@@ -78,7 +78,7 @@ def upgraded(kind: str, values: Values) -> Any:
 
 def upgraded_estimator(state: Values) -> Values:
     """An estimator's attributes. Its parts have been upgraded already."""
-    state = {"features": None, "_group_column": None, "_ranges": None} | state
+    state = {"features": None, "_group_column": None, "_ranges": None, "_layout": None} | state
     if "certificate_" not in state:
         return state
     certificate = _of_a_model(state["certificate_"], state["classes_"], state["_encoder"])

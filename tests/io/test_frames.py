@@ -4,7 +4,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mvbounds import Dataset, GuaranteeWarning, InputError, load_model, read_rows, read_table, run
+from mvbounds import (
+    CrossFitClassifier,
+    Dataset,
+    GuaranteeWarning,
+    InputError,
+    MajorityVoteClassifier,
+    load_model,
+    read_rows,
+    read_table,
+    run,
+)
 from tests.helpers import file
 
 COUNT = 200
@@ -98,3 +108,39 @@ def test_thousands_that_pandas_read_as_fractions_are_refused():
     ).model()
     with pytest.raises(InputError, match="marked thousands"):
         model.predict(pd.DataFrame({"paid": [1.234], "size": ["1,5"]}))
+
+
+@pytest.mark.parametrize("estimator", [MajorityVoteClassifier, CrossFitClassifier])
+def test_the_estimators_read_a_frames_dates(estimator, tmp_path):
+    X, y = pair()
+    fitted = estimator(random_state=0).fit(X[["when", "town"]], y)
+    fitted.model_.save(tmp_path / "model.skops")
+    new = pd.DataFrame({"when": ["2/29/2024", "8/30/2024"], "town": "Rome"})
+    assert not set(new["when"]) & set(X["when"])
+    for model in (fitted, load_model(tmp_path / "model.skops")):
+        assert model.predict(new).tolist() == ["early", "late"]
+        with pytest.warns(GuaranteeWarning, match="training's order"):
+            assert model.predict(new.assign(when="11/01/2024")).tolist() == ["late", "late"]
+
+
+def test_periods_are_dates():
+    X = pd.DataFrame({"day": DAYS.to_period("D")})
+    model = run((X, TABLE["label"]), 5).model()
+    assert model.predict(pd.DataFrame({"day": ["2024-02-29", "2024-11-30"]})).tolist() == [
+        "early",
+        "late",
+    ]
+
+
+@pytest.mark.parametrize("source", ["csv", "parquet", "frame"])
+def test_codes_that_no_float_can_hold_stay_apart(source):
+    codes = 900000000000207008 + RNG.integers(4, size=COUNT)
+    table = pd.DataFrame({"code": codes, "label": codes % 2})
+    data = (table[["code"]], table["label"])
+    if source != "frame":
+        data = read_table(file(getattr(table, f"to_{source}")(index=False)))
+    result = run(data, 5)
+    assert result.test_error("uniform") == 0
+    assert result.model().predict(table).tolist() == table["label"].tolist()
+    rows = read_rows(file(table.to_csv(index=False)), result.data)[0]
+    assert result.model().predict(rows).tolist() == table["label"].tolist()

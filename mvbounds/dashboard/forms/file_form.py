@@ -90,7 +90,8 @@ class FileForm:
             first = read(self.upload, replace(options, sheet=None))
             names, idle = first.sheet_names, idle_options(first.kind)
         if any(getattr(options, name) is not None for name in idle):  # set for another format
-            options = ReadOptions(**options.chosen | dict.fromkeys(idle))
+            unset: dict[str, Any] = dict.fromkeys(idle)
+            options = replace(options, **unset)
             self._choose(options=options)
             self.reading = replace(self.reading, options=options)
         chosen = sum(getattr(options, name) is not None for name in _OPTIONS)

@@ -25,6 +25,7 @@ from mvbounds.io.inference.dates import (
     parse_dates,
     parse_hours,
 )
+from mvbounds.io.inference.labels import as_text
 from mvbounds.text import counted, listing, quoted
 
 # Words in a column of numbers are stray while they are this rare and the numbers this varied.
@@ -47,6 +48,11 @@ _NOTATIONS = {
     True: "a date with the day first",
     False: "a date with the month first",
 }
+
+
+def has_long_numbers(values: Any) -> bool:
+    """Whether any is infinite, or so large that a float cannot tell it from the next whole one."""
+    return values.dtype.kind in "iuf" and bool((abs(values) >= 2**53).any())
 
 
 class ColumnReader:
@@ -139,10 +145,24 @@ class ColumnReader:
             values = self._behind_labels(name, self._sheet.numbers_of(str(values.name)))
         elif is_text(values):
             values = self._from_text(name, expect_quantity)
-        if values.dtype.kind == "f" and (infinite := np.isinf(np.asarray(values))).any():
+        if not has_long_numbers(values):
+            return values
+        if not expect_quantity and (codes := self._long_codes(name, values)) is not None:
+            return codes
+        if (infinite := np.isinf(np.asarray(values, float))).any():
             self._findings[name].append("Read infinite values as missing in")
             values = pd.Series(values).mask(infinite)
         return values
+
+    def _long_codes(self, name: str, values: Any) -> pd.Series | None:
+        """Whole numbers as categories, if a float would take many of them for one."""
+        cells = Cells(as_text(self._sheet.columns[name]))
+        is_whole = cells.values.str.fullmatch("[0-9]+").to_numpy(dtype=bool)
+        floats = len(np.unique(np.asarray(values, float)[is_whole[cells.codes]]))
+        if floats >= (1 - _STRAY_SHARE) * is_whole.sum():
+            return None
+        self._findings[name].append("Read as categories the codes that are too long for numbers in")
+        return cells.spread(cells.values.where(cells.present).astype("category"))
 
     def categories(self, name: str, known: Collection[str] | None = None) -> pd.Series:
         """A spelling that is `known` as a category from training, such as “?”, is not missing.
