@@ -90,7 +90,8 @@ def count_of(noun, text):
 
 def workbook(suffix="xlsx", merges=(), **sheets):
     """Each sheet is a frame or rows. A merge is its first and last row and its column, from 0."""
-    import xlwt  # the newest environment does without it
+    if suffix == "xls":
+        import xlwt  # the newest environment does without it
 
     book = openpyxl.Workbook() if suffix == "xlsx" else xlwt.Workbook()
     for name, rows in sheets.items():
