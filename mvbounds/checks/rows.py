@@ -171,7 +171,8 @@ def group_keys(groups: pd.Series) -> pd.Series:
     codes, values = pd.factorize(_hashable(groups))
     keys = pd.Series([*map(str, values.tolist()), ""], dtype="str").str.normalize("NFKC")
     keys = keys.str.casefold().str.replace(r"\s+", " ", regex=True).str.strip()
-    keys = keys.str.replace(r"^['+]?0*(\d+)(?:[.,]0{1,2})?$", r"\1", regex=True)
+    keys = keys.mask(keys.str.fullmatch(r"\d{1,3}(,\d{3})+(\.0+)?"), keys.str.replace(",", ""))
+    keys = keys.str.replace(r"^['+]?0*(\d+)(?:[.,]0+)?$", r"\1", regex=True)
     keys = keys.str.removesuffix(" 00:00:00")  # a typed date is the date that a file spells
     return pd.Series(keys.to_numpy(object)[codes], name=groups.name)
 

@@ -33,7 +33,7 @@ from mvbounds.text import column_name, listing, quoted
 
 # The forms that change a number's size: how each is read, and the most that it usually comes to.
 _FORMS = {"percentages": ("45% is read as 0.45", 1), "times": ("08:30 is read as 8.5", 24)}
-_NA_TO_PANDAS = {"na", "n/a", "nan", "none", "null"}
+_GAPS_TO_PANDAS = {"NA", "N/A", "n/a", "NaN", "nan", "None", "NULL", "null"}
 _OUR_READING = "read by mvbounds"  # in the `attrs` of a file's rows: how the file wrote them
 
 
@@ -60,6 +60,8 @@ class ColumnLayout:
     # By column: "percentages", "times" (in hours), "durations" (in days) or "thousands".
     written_as: dict[str, str] = field(default_factory=dict)
     largest: dict[str, float] = field(default_factory=dict)  # absolute value, by column of numbers
+    # By column of numbers or dates: the words that it held, and the number that each was read as.
+    words: dict[str, dict[str, float]] = field(default_factory=dict)
     # Further columns, which are read as they are written if the rows have them. Each comes with
     # its values, such as “?”, that are known not to be gaps.
     texts: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -120,6 +122,7 @@ class ColumnLayout:
             day_first=notation.get("day_first"),
             point_grouped=tuple(name for name in grouped if not (X[name] % 1 > 0).any()),
             written_as=notation.get("written_as", {}) | durations,
+            words={name: each for name, each in notation.get("words", {}).items() if name in X},
             largest={name: size for name, kind, size in described if kind == "number"},
             texts=dict.fromkeys(encoder.texts, ()),
         )
@@ -252,6 +255,10 @@ class ColumnLayout:
                     doubts += self._thousands_doubts(name, column)
                 if (restored := self._restored(name, column, doubts)) is not None:
                     changed[name] = restored
+            if name in self.categories and not isinstance(column.dtype, pd.CategoricalDtype):
+                values = changed.get(name, column)
+                if word := self._lost_word(name, values, column.hasnans, doubts):
+                    changed[name] = values.astype(object).mask(column.isna().to_numpy(), word)
         forms = json.loads(frame.attrs[_OUR_READING]) if is_ours and self.from_file else {}
         self.check_sizes(given | changed, forms | reader.forms)
         if not changed and list(rows.columns) == list(map(column_name, frame.columns)):
@@ -265,7 +272,7 @@ class ColumnLayout:
         if not self.from_file or not isinstance(y, pd.Series):
             return y
         names, cells = list(map(str, classes)), as_cells(y)
-        lost = [n for n in names if n.lower() in _NA_TO_PANDAS and not (cells == n).any()]
+        lost = [n for n in names if n in _GAPS_TO_PANDAS and not (cells == n).any()]
         if lost and y.hasnans:
             raise InputError(
                 f"{quoted(lost[0])} is a class, which pandas reads as missing, so its rows would "
@@ -373,7 +380,7 @@ class ColumnLayout:
             return _as_trained(reader.categories(name, known), self.categories[name])
         if self.largest.get(name) == 1 and (truths := reader.truths(name)) is not None:
             return truths
-        column = self._in_hours(name, reader.column(name, expect_quantity=True))
+        column = self._in_hours(name, reader.quantities(name, self.words.get(name, {})))
         if self.written_as.get(name) == "durations" and reader.forms.get(name) == "times":
             column = column / 24
         if _holds_dates(column) != (name in self._dates) and column.notna().any():
@@ -415,17 +422,24 @@ class ColumnLayout:
         if padded := [category for category in known if category != category.strip()]:
             written = column.astype("str").reset_index(drop=True)  # a typed file keeps its spaces
             values = values.mask(written.isin(padded), written)
-        lost = [word for word in ("None", "NA") if word in known and not (values == word).any()]
-        if lost and column.hasnans:
-            if name not in self.with_gaps and len(lost) == 1:
-                values = values.mask(column.isna().to_numpy(), lost[0])
-            else:
-                detail = (
-                    f"{quoted(lost[0])} is a category of {quoted(name)}, which pandas reads as "
-                    "missing. Read the file with keep_default_na=False."
-                )
-                doubts.append(Finding("unclear value", "withheld", name, detail=detail))
         return _as_trained(values, known).astype("category")
+
+    def _lost_word(
+        self, name: str, values: pd.Series, has_gaps: bool, doubts: list[Finding]
+    ) -> str | None:
+        """The category that a frame's gaps must have been, before pandas read it as missing."""
+        known = self.categories[name] if has_gaps else ()
+        lost = [word for word in known if word in _GAPS_TO_PANDAS and not (values == word).any()]
+        if len(lost) == 1 and name not in self.with_gaps:
+            return lost[0]
+        if lost:
+            detail = (
+                f"{quoted(lost[0])} is a category of {quoted(name)}, which pandas reads as "
+                "missing. Read the file with keep_default_na=False. Give a file from R to "
+                "`mvbounds predict`, since only its quotation marks tell a word from a gap."
+            )
+            doubts.append(Finding("unclear value", "withheld", name, detail=detail))
+        return None
 
 
 def with_forms(rows: pd.DataFrame, forms: dict[str, str]) -> pd.DataFrame:

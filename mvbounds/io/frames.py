@@ -8,12 +8,12 @@ import pandas as pd
 
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.datasets.features import without_arrow
+from mvbounds.exceptions import InputError
 from mvbounds.io.formats.sheet import ReadOptions, Sheet, is_text
 from mvbounds.io.formats.workbook import cell_text
 from mvbounds.io.inference.columns import ColumnReader, has_long_numbers
 from mvbounds.io.inference.labels import lookalike_notes
-
-_KEPT_APART = 0.9  # of the spellings: a few, such as 1.5 and 1.50, may be one number
+from mvbounds.text import listing, quoted
 
 
 def with_types(data: Dataset) -> Dataset:
@@ -22,6 +22,8 @@ def with_types(data: Dataset) -> Dataset:
         return data
     X, reader = typed_columns(data.X)
     notes = [*data.notes, *lookalike_notes(map(str, data.classes)), *reader.notes]
+    if retyped := X.columns[(X.dtypes != data.X.dtypes) & (X.dtypes == "float64")].tolist():
+        notes.append(f"Read text as numbers in: {listing(retyped)}.")
     if X is data.X and notes == data.notes:
         return data
     return replace(
@@ -55,10 +57,11 @@ def typed_columns(X: pd.DataFrame) -> tuple[pd.DataFrame, ColumnReader]:
 
 
 def _is_quantity(values: pd.Series, cells: pd.Series) -> bool:
-    """Dates, or numbers unless those take many codes for one, as with 7 and 007."""
+    """Dates, or numbers unless those take two repeating codes for one, as with 7 and 007."""
     if values.dtype.kind != "f":
         return bool(values.dtype.kind == "M")
-    return bool(values.nunique() > _KEPT_APART * cells[values.notna()].nunique())
+    spellings = cells[values.notna()].nunique()
+    return bool(spellings > 0 and (spellings == values.nunique() or spellings > values.count() / 2))
 
 
 def holds_text(column: pd.Series) -> bool:
@@ -69,6 +72,11 @@ def holds_text(column: pd.Series) -> bool:
 
 def as_cells(column: pd.Series) -> pd.Series:
     """The column as a file would spell it."""
-    codes, values = pd.factorize(column)
+    try:
+        codes, values = pd.factorize(column)
+    except TypeError as error:
+        raise InputError(
+            f"The column {quoted(column.name)} holds lists or records. Give each cell one value."
+        ) from error
     spelled = np.array([*map(cell_text, values.tolist()), ""], dtype=object)
     return pd.Series(spelled[codes], dtype="str")

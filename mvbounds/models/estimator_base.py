@@ -170,7 +170,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
             learner = replace(learner, columns=self._encoder.columns)
         elif self.estimator is not None and not self._encoder:
             learner = replace(learner, rounds=False)
-        if self._encoder and reader and reader.notes:  # so new rows have text to read too
+        if self._encoder and reader:
             table = with_text_names(X)
             self._layout = ColumnLayout.of_features(table, self._encoder, features, reader.notation)
         self._ranges = Ranges.of(features, self._encoder)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ from mvbounds.exceptions import InputError
 from mvbounds.io.column_layout import ColumnLayout, identifiers
 from mvbounds.io.formats.content import name_of
 from mvbounds.io.formats.sheet import ReadOptions
+from mvbounds.io.formats.tokens import is_quantity
 from mvbounds.io.tables import labelled_rows
 from mvbounds.text import counted, listing, quoted
 from mvbounds.training.units import Units
@@ -168,7 +170,9 @@ def _of_new_groups(
         raise InputError("With groups, the test rows need the group column too, under its name.")
     known = columns_of(data).get(str(groups.name)) if data.groups is None else data.groups
     if known is not None:
-        is_new = ~group_keys(groups).isin({*group_keys(known)} - {""}).to_numpy()[rows]
+        ours, theirs = {*group_keys(known)} - {""}, group_keys(groups)
+        _check_written_alike(ours, {*theirs} - {""}, groups.name)
+        is_new = ~theirs.isin(ours).to_numpy()[rows]
         if not is_new.any():
             raise InputError("Every group of the test rows is among the training rows too.")
         if not is_new.all():
@@ -180,6 +184,18 @@ def _of_new_groups(
     if len(scored) < len(rows):
         notes.append(f"Counted one row of each of {counted(len(scored), 'group')}.")
     return scored
+
+
+def _check_written_alike(ours: set[str], theirs: set[str], name: Any) -> None:
+    """Numbers or dates in another format would pass for new groups."""
+    if not (ours and theirs and all(map(is_quantity, ours | theirs))):
+        return
+    marks = [{*"".join(keys)} - {*"0123456789"} - {*ascii_lowercase} for keys in (ours, theirs)]
+    if marks[0] != marks[1]:
+        raise InputError(
+            f"The table writes the groups in {quoted(name)} like {quoted(max(ours, key=len))}, and "
+            f"the test rows like {quoted(max(theirs, key=len))}. Write both the same way."
+        )
 
 
 def _check_not_renamed(

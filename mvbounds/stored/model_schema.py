@@ -294,9 +294,11 @@ RECORDS = CERTIFICATE_RECORDS | {
             "missing_labels": maybe(TEXTS),
             "written_as": by(TEXT, TEXT),
             "largest": by(TEXT, number(0)),
+            "words": by(TEXT, by(TEXT, is_a(float))),
             "texts": by(TEXT, TEXTS),
         },
         agrees=_layout_fits,
+        if_absent={"words": {}},
         attributes={"given_options": "given"},
     ),
 }

@@ -144,3 +144,40 @@ def test_codes_that_no_float_can_hold_stay_apart(source):
     assert result.model().predict(table).tolist() == table["label"].tolist()
     rows = read_rows(file(table.to_csv(index=False)), result.data)[0]
     assert result.model().predict(rows).tolist() == table["label"].tolist()
+
+
+MAKERS = [
+    lambda X, y: run((X, y), 10, max_features="all", groups=False).model(),
+    lambda X, y: MajorityVoteClassifier(random_state=0).fit(X, y, groups=False),
+]
+
+
+@pytest.mark.parametrize("make", MAKERS)
+def test_a_model_takes_the_frame_that_it_learnt_from_even_a_row_at_a_time(make):
+    ages = RNG.integers(18, 95, COUNT)
+    X = TABLE[["charges"]].assign(age=[str(age) if age < 90 else "90+" for age in ages])
+    model = make(X, ages > 60)
+    assert model.predict(X).tolist() == (ages > 60).tolist()
+    assert model.predict(X[ages >= 90].head(1)).tolist() == [True]
+
+
+@pytest.mark.parametrize("make", MAKERS)
+@pytest.mark.parametrize("word", ["NA", "None", "N/A"])
+def test_a_category_that_pandas_reads_as_missing_is_restored_or_withheld(make, word):
+    X = pd.DataFrame({"region": RNG.choice([word, "EU", "AS"], COUNT), "size": AMOUNTS})
+    y, new = X["region"] == word, pd.read_csv(file(X.to_csv(index=False)))
+    assert make(X, y).predict(new).tolist() == y.tolist()
+    with pytest.warns(GuaranteeWarning, match="keep_default_na=False"):
+        make(X.replace("AS", None), y).predict(new[y].head(1))
+
+
+def test_codes_that_would_merge_stay_codes_and_other_text_is_noted_as_numbers():
+    codes = RNG.choice([*(f"{240 + i}.1" for i in range(20)), "250.10"], COUNT)
+    data = run((TABLE[["charges"]].assign(code=codes), TABLE["label"]), 3).data
+    assert {"250.1", "250.10"} < set(data.encoder.categories["code"])
+    assert "Read text as numbers in: “charges”." in data.notes
+
+
+def test_lists_among_text_are_refused():
+    with pytest.raises(InputError, match="“c” holds lists"):
+        run((pd.DataFrame({"c": [["a"], "b"] * 20}), [0, 1] * 20), 3)

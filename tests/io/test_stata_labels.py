@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mvbounds import read_rows, read_table
+from mvbounds import load_model, read_rows, read_table, run
 from mvbounds.io.column_layout import ColumnLayout
 from mvbounds.io.formats.sheet import ReadOptions
 from mvbounds.io.tables import labelled_rows
@@ -98,3 +98,24 @@ def test_predictions_give_back_the_numbers_of_a_measure_and_the_labels_of_catego
     written = pd.read_csv(io.BytesIO(predicted(file(content), data)), dtype=str).fillna("")
     assert written["age"].tolist() == ["89", "", "31", "999"]
     assert written["car"].tolist() == ["blue", "", "red", "red"]
+
+
+def test_a_label_means_what_it_meant_in_training_however_a_later_file_numbers_it():
+    data = read_table(survey([1, 2, 3, 9], COLOURS))
+    later = survey([4, 3, 2, 1, 9], {1: "amber", 2: "blue", 3: "green", 4: "red"})
+    assert read_rows(later, data)[0]["x"].fillna(0).tolist() == [1, 2, 3, 0, 9]
+
+
+def test_one_unlabelled_value_does_not_change_what_labels_that_are_numbers_mean():
+    doses = {1: "10", 2: "20"}
+    data = read_table(survey([1, 2, 1, 2], doses))
+    assert read_rows(survey([2, 1, 9], doses), data)[0]["x"].tolist() == [20, 10, 9]
+
+
+def test_a_saved_model_reads_the_labels_that_pandas_gives(tmp_path):
+    ages = [*range(88, 40, -2), 89, 89, 30, 89]
+    run(read_table(survey(ages, AGES), features=["x"]), 3).model().save(tmp_path / "model.skops")
+    rows, doubts = load_model(tmp_path / "model.skops").prepared(
+        pd.read_stata(survey([89, 50], AGES))
+    )
+    assert (rows[:, 0].tolist(), doubts) == ([89, 50], [])

@@ -167,7 +167,15 @@ def test_a_votes_table_gets_the_header_that_holds_its_target():
 
 @pytest.mark.parametrize(
     ("trained", "tested"),
-    [("{:04}", "{}"), ("{}", "{:06}"), ("{:04}", "{}.0"), ("{}", "'{:04}"), ("P {}", "p  {}")],
+    [
+        ("{:04}", "{}"),
+        ("{}", "{:06}"),
+        ("{:04}", "{}.0"),
+        ("{}", "'{:04}"),
+        ("P {}", "p  {}"),
+        ("{}000", "{},000"),
+        ("{}", "{}.000"),
+    ],
 )
 def test_a_group_is_the_same_however_a_spreadsheet_writes_it(trained, tested):
     def table(form, seed):
@@ -183,3 +191,23 @@ def test_a_total_among_unlabelled_rows_is_pointed_out():
     data = read_table(file(comments("ok").to_csv(index=False)))
     notes = read_rows(file("comment,size\nslow,1.5\nfine,2\nTotal,3.5\n"), data)[1]
     assert "The last row, “Total”, may be a total" in notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("trained", "tested"), [("2024-03-{:02}", "{:02}/03/2024"), ("10{:02}", "1.0{:02}")]
+)
+def test_groups_in_another_format_never_pass_for_new_ones(trained, tested):
+    def table(form):
+        days = [form.format(1 + i // 2) for i in range(COUNT)]
+        return file(
+            pd.DataFrame({"size": RNG.normal(size=COUNT), "day": days, "y": ANSWER}).to_csv()
+        )
+
+    with pytest.raises(InputError, match="Write both the same way"):
+        run(read_table(table(trained), groups="day"), 3, test=table(tested))
+
+
+@pytest.mark.parametrize("first", ["A7,,,West,yes", "A7,n.d.,n.d.,North,yes"])
+def test_a_first_case_without_numbers_is_no_header(first):
+    rows = "".join(f"B{i},{size},{i % 5},North,{ANSWER[i]}\n" for i, size in enumerate(SIZE))
+    assert len(read_table(file(f"id,size,dose,site,label\n{first}\n{rows}")).y) == COUNT + 1

@@ -209,18 +209,20 @@ def _is_more_header(row: Row, below: list[Row], numeric: Numeric) -> bool:
 
     One stray word alone is a dirty cell.
     """
-    others = _texts(row, numeric)
-    if any(others) and all(_recurs(others, below)):  # such as a label beside “<LOD”
-        return False
-    words, present = _words(row, numeric), sum(not is_missing(cell) for cell in row)
     if _numbers(row, numeric):
         return False
-    if words > 1 or words == present == 1 or set(row) <= {"-", ""}:
+    words, strangers = _words(row, numeric), _strangers(row, below, numeric)
+    if numeric and strangers > max(words, 1):
         return True
-    strangers = _strangers(row, below, numeric)
-    if numeric:  # a gap for every number, and a new word among a few that keep repeating
-        return strangers > words
-    return not any(_recurs(others, below)) and strangers > max(1, present / 2)
+    if any(_recurs(_texts(row, numeric), below)):  # such as a label beside “<LOD”
+        return False
+    present = sum(not is_missing(cell) for cell in row)
+    return (
+        words > 1
+        or words == present == 1
+        or set(row) <= {"-", ""}
+        or strangers > max(1, present / 2)
+    )
 
 
 def _is_header(row: Row, below: list[Row], numeric: Numeric) -> bool:

@@ -102,7 +102,8 @@ class Sheet:
     bare_na: dict[str, Any] = field(default_factory=dict)  # where R left NA among quoted words
     unsure_text: bytes = b""  # a sample of the file, if its encoding is only a guess
     numbers: dict[str, pd.Series] = field(default_factory=dict)  # behind Stata's value labels
-    partly_labelled: tuple[str, ...] = ()  # those of them in which some numbers have no label
+    coded: tuple[str, ...] = ()  # those whose labels are words, and so not the numbers meant
+    partly_labelled: tuple[str, ...] = ()  # those in which some numbers have no label
 
     @classmethod
     def of(

@@ -1,6 +1,7 @@
 """Stata's .dta files, through pandas. A labelled column has both its labels and its numbers."""
 
 import io
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -55,22 +56,22 @@ def read_stata(content: bytes, options: ReadOptions) -> Sheet:
     with _Reader(io.BytesIO(content), convert_categoricals=False) as reader:
         reader.given = options.encoding
         table, labels = reader.read(), reader.value_labels()
-    columns, labelled, numbers, partly = [], [], {}, []
+    columns, numbers, coded, partly = [], {}, [], []
     for (name, column), label_set in zip(table.items(), reader._lbllist, strict=True):
         if column.dtype.kind == "f" and _is_whole(column):
             column = column.astype("int64[pyarrow]" if column.hasnans else "int64")  # 1, not 1.0
         if column.dtype.kind in "if" and (words := labels.get(label_set)):
-            labelled.append(name)
+            numbers[name] = column
             if not all(words.get(value) for value in column.dropna().unique()):
                 partly.append(name)
             # Labels such as “2010” or “08:30” are themselves the numbers that are meant.
-            if name in partly or not any(is_quantity(w.replace(":", "")) for w in words.values()):
-                numbers[name] = column
+            if not any(is_quantity(word.replace(":", "")) for word in words.values()):
+                coded.append(name)
             column = _with_labels(column, words, reader)
         columns.append(column)
-    notes = [f"Found Stata's value labels in: {listing(labelled)}."] if labelled else []
-    details = {"numbers": numbers, "partly_labelled": tuple(partly), "unsure_text": reader.unsure}
-    return Sheet.of(list(table.columns), columns, notes, **details)
+    notes = [f"Found Stata's value labels in: {listing(numbers)}."] if numbers else []
+    sheet = Sheet.of(list(table.columns), columns, notes, unsure_text=reader.unsure)
+    return replace(sheet, numbers=numbers, coded=tuple(coded), partly_labelled=tuple(partly))
 
 
 def _is_whole(column: pd.Series) -> bool:

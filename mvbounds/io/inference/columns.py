@@ -1,7 +1,8 @@
 """Work out whether each column of text holds numbers, dates or categories, and say so."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -33,6 +34,7 @@ from mvbounds.text import counted, listing, quoted
 _STRAY_SHARE = 0.1
 _FEW_VALUES = 10
 
+_MOST_WORDS = 100
 _TOP_ROWS = 500
 _LONG_COLUMN = 10_000
 _DECIMAL_COMMA = "Read with a decimal comma"
@@ -69,6 +71,7 @@ class ColumnReader:
         self._cells: dict[str, Cells] = {}
         self._findings: dict[str, list[str]] = {name: [] for name in sheet.columns}
         self._remarks: dict[str, list[str]] = defaultdict(list)
+        self._words: dict[str, dict[str, float]] = {}  # among numbers, and what each was read as
         self._guesses: list[tuple[str, str, str]] = []
 
     @property
@@ -114,6 +117,7 @@ class ColumnReader:
             "separator": self._sheet.separator,
             "point_grouped": [name for name, found in grouped.items() if _DECIMAL_COMMA in found],
             "written_as": self.forms,
+            "words": self._words,
         }
 
     @property
@@ -135,13 +139,26 @@ class ColumnReader:
         # A wide table is copied into one block, which pandas then handles at once.
         return pd.DataFrame(columns, rows, copy=len(rows) < _LONG_COLUMN)
 
-    def column(self, name: str, *, expect_quantity: bool = False) -> pd.Series:
-        return pd.Series(self._values(name, expect_quantity), copy=False)
+    def column(self, name: str) -> pd.Series:
+        return pd.Series(self._values(name), copy=False)
+
+    def quantities(self, name: str, words: Mapping[str, float]) -> pd.Series:
+        """A column that training had as numbers or dates, and among them these `words`."""
+        column = self._sheet.columns[name]
+        if not (words and is_text(column)):
+            return pd.Series(self._values(name, True), copy=False)
+        cells = self._cells_of(name)
+        meant = cells.spread(cells.values.map(words))
+        rest = column.mask(cells.values.isin(words).to_numpy()[cells.codes], "")
+        self._sheet = replace(self._sheet, columns=self._sheet.columns | {name: rest.rename(None)})
+        del self._cells[name]
+        values = pd.Series(self._values(name, True), copy=False)
+        return values.mask(meant.notna(), meant) if meant.notna().any() else values
 
     def _values(self, name: str, expect_quantity: bool = False) -> Any:
         """A Series, or for plain numbers an array: a wide table has too many to wrap each."""
         values = self._sheet.columns[name]
-        if values.name in (self._sheet.numbers if expect_quantity else self._sheet.partly_labelled):
+        if values.name in (self._sheet.coded if expect_quantity else self._sheet.partly_labelled):
             values = self._behind_labels(name, self._sheet.numbers_of(str(values.name)))
         elif is_text(values):
             values = self._from_text(name, expect_quantity)
@@ -210,7 +227,11 @@ class ColumnReader:
                 f"In {quoted(name)}, kept the numbers that are labelled {listing(words)}. If one "
                 "stands for a missing value, recode it with Stata's mvdecode."
             )
-        return values.astype(float).mask(missing[cells.codes])
+        values = values.astype(float).mask(missing[cells.codes])
+        by_cell = values.groupby(cells.codes).agg(["min", "max"]).set_axis(cells.values)
+        meant = by_cell["min"][~(by_cell["min"] < by_cell["max"]) & ~cells.readable["."]]
+        self._words[name] = meant.drop("", errors="ignore").to_dict()
+        return values
 
     def _from_text(self, name: str, expect_quantity: bool) -> Any:
         plain = numbers.parse_plain(self._sheet.columns[name])
@@ -336,6 +357,8 @@ class ColumnReader:
                 f"In {quoted(name)}, read {counted(count, 'cell')} as missing for not being a "
                 f"number or date like the rest: {shown}."
             )
+            repeated = cells.values[stray & (cells.counts > 1)]  # a lone one may be private
+            self._words[name] = dict.fromkeys(repeated[:_MOST_WORDS], np.nan)
             return True
         self._remarks[name].append(
             f"Read {quoted(name)} as categories, since it also holds {shown}."
