@@ -6,10 +6,13 @@ import gzip
 import os
 import secrets
 import shutil
+import sys
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import IO
 
 from mvbounds.exceptions import InputError
 
@@ -23,7 +26,7 @@ def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
     """Replace the file in one step, so that a crash or another writer leaves one whole file.
 
     A link stays a link, a file keeps its permissions, and a read-only one is refused. A name that
-    ends in .gz or .bz2 gets compressed content.
+    ends in .gz or .bz2 gets compressed content. What a killed save of the file left is cleared.
     """
     path = Path(path)
     if path.suffix.lower() in _PACKERS:
@@ -40,17 +43,44 @@ def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
 def _replace(target: Path, content: bytes) -> None:
     if target.exists() and not os.access(target, os.W_OK):  # a rename would not ask
         raise PermissionError(errno.EACCES, "The file is read-only")
-    draft = target.with_name(f".mvbounds-{secrets.token_hex(8)}.part")
+    stem = f".mvbounds-{zlib.crc32(os.fsencode(target.name)):08x}"  # the name may be at its longest
+    for part in target.parent.glob(f"{stem}-*.part"):
+        with suppress(OSError):  # which a save that is still under way causes
+            with part.open("r+b") as file:
+                _lock(file)
+            part.unlink()
+    while not _is_saved(target.with_name(f"{stem}-{secrets.token_hex(8)}.part"), target, content):
+        pass
+
+
+def _is_saved(draft: Path, target: Path, content: bytes) -> bool:
+    """False if another save cleared the draft in an instant in which it had no lock."""
+    file = draft.open("xb")
     try:
-        with draft.open("xb") as file:
+        with file:
+            with suppress(OSError):  # a file system may have no locks
+                _lock(file)
             if target.exists():
                 _take_access(draft, target)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
+    except FileNotFoundError:
+        if draft.exists():
+            raise
+        return False
     finally:
         draft.unlink(missing_ok=True)
+    return True
+
+
+def _lock(file: IO[bytes]) -> None:
+    """Until the file is closed or its process dies. Windows itself removes no open file."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 def _take_access(draft: Path, target: Path) -> None:

@@ -2,8 +2,11 @@
 
 import errno
 import os
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -48,3 +51,34 @@ def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="read-only"):
         write_atomically(tmp_path / "out", b"new")
     assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == {"out": b"old"}
+
+
+def test_the_next_save_of_a_file_clears_the_part_that_a_killed_one_left(tmp_path):
+    dies = (
+        "import os, sys; from mvbounds.io.saving import write_atomically; "
+        "os.fsync = lambda _: os._exit(9); write_atomically(sys.argv[1], b'half')"
+    )
+    for name in ("out", "other"):
+        assert subprocess.run([sys.executable, "-c", dies, tmp_path / name]).returncode == 9
+    assert len(list(tmp_path.glob(".*"))) == 2
+    write_atomically(tmp_path / "out", b"new")
+    assert len(list(tmp_path.glob(".*"))) == 1
+    write_atomically(tmp_path / "other", b"new")
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["other", "out"]
+
+
+@pytest.mark.parametrize(("owner", "step", "writes"), [(os, "fsync", 1), (Path, "replace", 2)])
+def test_a_save_outlives_another_in_its_midst(owner, step, writes, tmp_path, monkeypatch):
+    """It is written again only if the other comes just between its closing and its renaming."""
+    real, calls = getattr(owner, step), []
+
+    def interrupted(*arguments):
+        calls.append(step)
+        if len(calls) == 1:
+            write_atomically(tmp_path / "out", b"other")
+        return real(*arguments)
+
+    monkeypatch.setattr(owner, step, interrupted)
+    write_atomically(tmp_path / "out", b"last")
+    assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == {"out": b"last"}
+    assert len(calls) - 1 == writes
