@@ -52,6 +52,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _app(args: argparse.Namespace, options: list[str]) -> int:
     from streamlit.web.cli import main as streamlit
 
+    from mvbounds.dashboard.internals.privacy import keep_private
     from mvbounds.io.plugin import load_plugin
     from mvbounds.studies.table import read_results, study_warnings
 
@@ -62,4 +63,5 @@ def _app(args: argparse.Namespace, options: list[str]) -> int:
     if args.plugin:
         load_plugin(args.plugin)
         os.environ[PLUGIN_VARIABLE] = str(Path(args.plugin).resolve())
+    keep_private()  # a websocket comes before any page
     return int(streamlit(["run", str(SITE / "app.py"), *options], prog_name="streamlit") or 0)
