@@ -100,6 +100,7 @@ def _labels(given: Any, arrays: dict[str, NDArray[Any]]) -> NDArray[Any]:
     if "" in cells:
         raise InputError("The file of labels has an empty cell. Give every row its label.")
     codes, spellings = pd.factorize(np.array(cells, object))
+    limits.check_file_size(len(codes) * max(map(len, spellings), default=0))  # each is that wide
     return np.array(typed_classes(map(_without_point, spellings)))[codes]
 
 

@@ -86,6 +86,8 @@ def _sheet(attributes: list[_Attribute], rows: list[Any], notes: list[str]) -> S
             return pd.Series(spelled, dtype="str", name=attribute.name)
         return pd.Series(cells, dtype=attribute.dtype, name=attribute.name)
 
+    unwritten = (a.absent for a in attributes if a.dtype == "category" and not a.is_number)
+    limits.check_file_size(sum(isinstance(row, dict) for row in rows) * sum(map(len, unwritten)))
     names, last = [attribute.name for attribute in attributes], len(attributes) - 1
     # Weka's StringToWordVector moves the class to the front, and leaves a word's count last.
     is_moved = attributes[0].dtype == "category" and all(a.dtype is float for a in attributes[1:])

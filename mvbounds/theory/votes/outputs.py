@@ -29,11 +29,17 @@ class Outputs:
         """`classes` names the class of each score, and of each number that stands for one."""
         for array in (labels, *arrays.values()):  # before anything is built from them
             limits.check_table_size(*sorted([*array.shape[:2], 1, 1], reverse=True)[:2])
+        texts = (a for a in (labels, classes) if a is not None and a.dtype.kind == "U")
+        letters = max((a.itemsize // 4 for a in texts), default=0)  # which each cell will take
+        limits.check_file_size(letters * max(labels.shape, default=0))
         truth, notes = true_classes(labels, _checked(classes)), []
         voters: dict[str, NDArray[Any]] = {}
         for name, array in arrays.items():
             table = _by_row(name, array, len(truth))
             limits.check_table_size(len(truth), len(voters) + 1)
+            is_one_voter = len(arrays) > 1 and table.ndim == 2 and table.dtype.kind == "f"
+            count = len(voters) + (1 if is_one_voter else table.shape[1])
+            limits.check_file_size(letters * len(truth) * count)
             if _is_one_score(table, truth, len(arrays)):
                 table, note = _by_one_score(name, table.reshape(len(table), -1), truth, classes)
                 notes += [note, TOP_CLASS]
