@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mvbounds import limits
 from mvbounds.datasets.inputs import Inputs
 from mvbounds.exceptions import InputError
 from mvbounds.text import listing, loose_spelling
@@ -22,6 +23,10 @@ class GivenTest:
     classes: NDArray[Any]
     index: pd.Index  # what each row was called in its own table
     groups: str | None = None  # the name of the groups of which each row stands for one
+
+    def __post_init__(self) -> None:
+        what = f"With the test rows' labels, a target with {len(self.classes):,} classes"
+        limits.CLASSES.check(len(self.classes), what, "Check their label column")
 
     @property
     def matrix(self) -> Any:
