@@ -10,6 +10,7 @@ from mvbounds.training.kinds import Shape, VoterKind, check_kind, voter_kind, vo
 from mvbounds.training.randomness import Bagging
 
 NAMED_FEATURES = ("sqrt", "log2", "all")
+_DEEPEST = 2**31 - 1  # what scikit-learn takes for unlimited
 _ROUND_SIZES = (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000)
 
 
@@ -47,6 +48,8 @@ class Settings:
         for name, value in plain.items():  # NumPy's scalars would not survive JSON or a script
             object.__setattr__(self, name, value)
         limits.check_voters(self.n_voters)
+        if (self.max_depth or 0) > _DEEPEST:
+            raise InputError(f"The tree depth must be at most {_DEEPEST:,}, or left unlimited.")
         if not self.validation_share:
             self.bagging.check_leaves_rows()
         self.voter_kind.check_shape(self.shape)
