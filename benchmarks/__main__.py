@@ -21,6 +21,8 @@ NAMES = (
     "classroom",
     "crowding",
     "bystander",
+    "uploads",
+    "mishaps",
     "validity",
 )
 

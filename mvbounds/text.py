@@ -2,11 +2,14 @@
 
 import math
 import unicodedata
-from collections.abc import Iterable
+import zlib
+from collections.abc import Collection, Iterable
 from decimal import ROUND_CEILING, Context, Decimal
+from itertools import islice
 from typing import Any
 
 _LONGEST_NAME = 80
+_LONGEST_SHOWN = 200
 
 
 def percent(share: float) -> str:
@@ -62,15 +65,23 @@ def duration(seconds: float) -> str:
 
 def quoted(name: object) -> str:
     """A user's name or value in quotation marks, cut short if it would swamp the message."""
-    shown = " ".join(str(name).splitlines())
+    shown = " ".join(str(name)[: 2 * _LONGEST_NAME + 4].splitlines())
     shown = "".join(c if c.isprintable() or c.isspace() else "�" for c in shown)
     return f"“{shown if len(shown) <= _LONGEST_NAME else shown[:_LONGEST_NAME] + '…'}”"
 
 
+def shortened(name: object) -> str:
+    """A user's name or value for a figure, a table or a control. Long ones still differ."""
+    if len(whole := str(name)) <= _LONGEST_SHOWN:
+        return whole
+    checksum = zlib.crc32(whole.encode(errors="replace"))
+    return f"{whole[: _LONGEST_NAME // 2]}…{whole[-_LONGEST_NAME // 4 :]} ({checksum:08x})"
+
+
 def listing(names: Iterable[object], most: int = 5) -> str:
     """The first few names, quoted, and a count of the rest."""
-    names = list(names)
-    shown = ", ".join(map(quoted, names[:most]))
+    names = names if isinstance(names, Collection) else list(names)
+    shown = ", ".join(map(quoted, islice(names, most)))
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 

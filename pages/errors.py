@@ -1,13 +1,17 @@
 """Errors: which voters err together."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.forms.sidebar import IN_URL
+from mvbounds.dashboard.running.admission import check_writing
 from mvbounds.dashboard.views import overview, previews, safe_text
 from mvbounds.dashboard.views.glossary import explain
 from mvbounds.dashboard.views.tables import show_table
 from mvbounds.dashboard.views.widgets import chart, pick, pick_weighting
+from mvbounds.exceptions import LimitError
 from mvbounds.plots.margins import margins_chart
 from mvbounds.plots.pairs import heatmap
 from mvbounds.reporting import pair_captions
@@ -20,6 +24,7 @@ from mvbounds.reporting.pair_frames import (
     pairs_table,
     voter_order,
 )
+from mvbounds.text import shortened
 
 TERMS = ("Error correlation", "Tandem loss t", "Exactly one errs", "Same wrong class")
 
@@ -42,17 +47,22 @@ with st.container(horizontal=True, gap="medium"):
 
 pairs = PairView.of(votes)
 drawn = pairs.drawn(voter_order(view.result, pairs, order, weighting))
+listed = drawn
+with suppress(LimitError):
+    check_writing(7 * pairs.n_pairs, votes.n_voters * sum(map(len, pairs.names)), "")
+    listed = pairs
 chart(
     MEASURES[measure],
     heatmap(drawn, measure),
     pair_captions.heatmap(pairs, measure),
-    pairs.to_frame,
+    listed.to_frame,
     TERMS,
 )
 st.caption(
     "The diagonal is left blank, as is a pair whose shared rows leave the figure undefined."
     + (
-        f" {len(drawn.names)} evenly spaced voters are drawn; the download has every pair."
+        f" {len(drawn.names)} evenly spaced voters are drawn; the download has "
+        + ("every pair." if listed is pairs else "their pairs.")
         if len(drawn.names) < votes.n_voters
         else ""
     )
@@ -72,8 +82,8 @@ elif len(most):
 
 with st.card("One pair, row by row", height="content"):
     with st.container(horizontal=True):
-        first = st.selectbox("First voter", votes.names, 0, key="first", **IN_URL)
-        second = st.selectbox("Second voter", votes.names, 1, key="second", **IN_URL)
+        first = st.selectbox("First voter", votes.names, 0, shortened, "first", **IN_URL)
+        second = st.selectbox("Second voter", votes.names, 1, shortened, "second", **IN_URL)
     counts = error_table(votes, votes.names.index(first), votes.names.index(second))
     finding = (
         pair_captions.pair(counts) if first != second else "This is one voter, set against itself."

@@ -15,7 +15,7 @@ from mvbounds.dashboard.views.widgets import download, download_csv, trains
 from mvbounds.exceptions import InputError
 from mvbounds.exports.certificate_file import certificate_json
 from mvbounds.exports.script import rebuild_script
-from mvbounds.io.votes_tables import can_be_written, votes_csv
+from mvbounds.io.votes_tables import can_be_written
 from mvbounds.limits import MIB
 from mvbounds.reporting import methods
 from mvbounds.reporting.statements.columns import vocabulary
@@ -63,11 +63,11 @@ with st.grid(3, min_column_width=230):
     if is_of_these_voters and can_be_written(result.votes):
         with st.card("Votes"):
             st.markdown("Each voter's prediction on the rows that it never saw.")
-            download("votes.csv", partial(votes_csv, result.votes), "votes.csv")
+            takeaways.download_votes(result.votes, "votes.csv")
         if result.test_votes and can_be_written(result.test_votes):
             with st.card("Test votes"):
                 st.markdown("Each voter's prediction on the test rows.")
-                download("test-votes.csv", partial(votes_csv, result.test_votes), "test-votes.csv")
+                takeaways.download_votes(result.test_votes, "test-votes.csv")
 with st.expander("Read the script"):
     st.code(script, "python", wrap_lines=True)
 

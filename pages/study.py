@@ -38,7 +38,7 @@ from mvbounds.studies.table import by_settings, read_results
 from mvbounds.text import quoted
 
 SOURCES = {"stored": "The stored study", "new": "A new study", "file": "A results file"}
-MOST_STUDIES = 12
+MOST_STUDIES, MOST_DATA_SETS = 12, 100
 LARGE_ROWS = 5_000  # of results: a page about more waits for its turn in the pool
 
 
@@ -71,7 +71,13 @@ def uploaded_studies() -> list[pd.DataFrame]:
 
 def studies_of(tables: list[pd.DataFrame]) -> Studies:
     """Studies are called by their settings, or numbered if one name stands for different data."""
-    if (count := len(by_settings(pd.concat(tables, ignore_index=True)))) > MOST_STUDIES:
+    joined = pd.concat(tables, ignore_index=True)
+    if (count := joined["dataset"].nunique()) > MOST_DATA_SETS:
+        raise InputError(
+            f"These results are about {count:,} data sets, and the page draws at most "
+            f"{MOST_DATA_SETS}. Use the command mvbounds compare."
+        )
+    if (count := len(by_settings(joined))) > MOST_STUDIES:
         raise InputError(
             f"These are {count:,} studies, and the page sets at most {MOST_STUDIES} side by side. "
             "Remove a file, or use the command mvbounds compare."

@@ -14,7 +14,7 @@ from mvbounds.reporting.classes import per_class_table
 from mvbounds.reporting.decisions import curve_caption, curve_table
 from mvbounds.reporting.statements import columns
 from mvbounds.reporting.statements.guarantees import measured_on, statement
-from mvbounds.text import bound_words, counted, percent
+from mvbounds.text import bound_words, counted, percent, shortened
 from mvbounds.theory.proofs.base import Proof
 from mvbounds.theory.proofs.decision import DecisionProof
 from mvbounds.version import versions
@@ -62,7 +62,7 @@ def _without_a_run(proof: Proof) -> Iterator[str]:
                 pd.DataFrame({"Bound": b.label, "Limit": bound_words(b.value or 0)} for b in bounds)
             ),
         )
-    weights = pd.Series(proof.weights, proof.names)
+    weights = pd.Series(proof.weights, list(map(shortened, proof.names)))
     if weights.nunique() > 1:
         most = weights.nlargest(_MOST_WEIGHTS)
         held = f"These {len(most)} of {len(weights):,} hold {percent(most.sum())} of the weight."

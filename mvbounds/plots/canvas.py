@@ -7,6 +7,8 @@ from typing import Any
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
+from mvbounds.text import shortened
+
 Spec = dict[str, Any]
 
 NEUTRAL, WRONG, HEAT = "#8A919C", "#B5446E", "Viridis"
@@ -15,8 +17,8 @@ _FONT = 14
 
 
 def escape_html(names: Iterable[object]) -> list[str]:
-    """Escape users' names for ticks and hover data. Never put them in a hover template."""
-    return [html.escape(str(name), quote=False) for name in names]
+    """Users' names, short and escaped, for ticks and hover data. Never for a hover template."""
+    return [html.escape(shortened(name), quote=False) for name in names]
 
 
 def axis(title: str, **more: Any) -> Spec:

@@ -15,7 +15,7 @@ def per_class_table(proof: Proof) -> pd.DataFrame:
     frame = proof.per_class()
     return pd.DataFrame(
         {
-            "Class": frame["class"].map(str),
+            "Class": frame["class"].map(text.shortened),
             f"{proof.scope.unit.capitalize()}s": frame["rows"].map("{:,}".format),
             "Missed": ["–" if pd.isna(share) else percent(share) for share in frame["missed"]],
             "Limit": frame["bound"].map(bound_words),

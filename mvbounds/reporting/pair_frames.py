@@ -11,7 +11,7 @@ from scipy.spatial.distance import squareform
 
 from mvbounds.reporting.pair_chance import Chance
 from mvbounds.runs.result import Result
-from mvbounds.text import percent
+from mvbounds.text import percent, shortened
 from mvbounds.theory.votes.pairs import Counts, Floats, PairCounts
 from mvbounds.theory.votes.same_wrong import count_same_wrong
 from mvbounds.theory.votes.table import Votes
@@ -43,7 +43,7 @@ class PairView:
     def of(cls, votes: Votes, tested: Collection[str] = tuple(MEASURES)) -> "PairView":
         """Only the `tested` measures are set against chance, which is most of the work."""
         errors = votes.statistics.errors
-        names = np.array(votes.names, dtype=object)
+        names = np.array(list(map(shortened, votes.names)), dtype=object)
         return cls(
             names,
             _measures(errors, votes.statistics.same_wrong_counts),

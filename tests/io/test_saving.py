@@ -2,14 +2,13 @@
 
 import errno
 import os
-import subprocess
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
+from benchmarks.mishaps import kill_a_save
 from mvbounds import InputError
 from mvbounds.io.saving import write_atomically
 
@@ -54,12 +53,8 @@ def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
 
 
 def test_the_next_save_of_a_file_clears_the_part_that_a_killed_one_left(tmp_path):
-    dies = (
-        "import os, sys; from mvbounds.io.saving import write_atomically; "
-        "os.fsync = lambda _: os._exit(9); write_atomically(sys.argv[1], b'half')"
-    )
     for name in ("out", "other"):
-        assert subprocess.run([sys.executable, "-c", dies, tmp_path / name]).returncode == 9
+        kill_a_save(tmp_path / name)
     assert len(list(tmp_path.glob(".*"))) == 2
     write_atomically(tmp_path / "out", b"new")
     assert len(list(tmp_path.glob(".*"))) == 1

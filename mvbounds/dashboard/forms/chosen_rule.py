@@ -50,12 +50,16 @@ def controls(view: View, rule: str) -> DecisionMethod:
     chooses: dict[str, Any] = {"on_change": choose_method, "args": (rule,), **IN_URL}
     with_target: Callable[[float], DecisionMethod] = Defer
     if rule == Flag.id:
-        classes = {str(name): name for name in result.votes.classes.tolist()}
-        first = str(class_to_catch(result.certificate()))
+        classes = {text.shortened(name): name for name in result.votes.classes.tolist()}
+        first = text.shortened(class_to_catch(result.certificate()))
         look: dict[str, Any] = {"placeholder": f"{first} (suggested)", "width": 200}
         name = st.selectbox("Class", classes, None, key="class", **look, **chooses)
         with_target = partial(Flag, classes[first if name is None else name])
-    suggested = suggested_target(certificate_of(with_target(_ANY_TARGET).certified(result)))
+    untargeted = with_target(_ANY_TARGET)
+    suggested = result.remember(
+        ("suggested target", untargeted),
+        lambda: suggested_target(certificate_of(untargeted.certified(result))),
+    )
     key, label = _TARGETS[rule]
     typed = st.number_input(
         label,
@@ -88,7 +92,7 @@ def offer(view: View, certificate: Certificate) -> None:
     known = view.result.votes.classes.tolist()  # test rows may have others, which no rule catches
     if missed := [name for name in certificate.mostly_missed if name in known]:
         label = f"Catch more of {safe_text.escape_markdown(text.quoted(missed[0]))}"
-        decide_button(label, Flag.id, {"class": str(missed[0])})
+        decide_button(label, Flag.id, {"class": text.shortened(missed[0])})
     elif not certificate.rule.may_defer:
         decide_button(RULES[Defer.id], Defer.id, {})
 

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from mvbounds import text
+from mvbounds.checks.finding import in_order
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.forms import chosen_rule
 from mvbounds.dashboard.forms.sidebar import IN_URL
@@ -40,8 +41,10 @@ class ChosenVote:
 def of(view: View, method: Method) -> ChosenVote:
     """Train what the method still needs, and show any findings that this raises."""
     ready = results.ready_for(view, method)
-    shell.warn(f for f in ready.result.findings_with(method) if f not in view.result.findings)
-    return ChosenVote(ready, method, method.certified(ready.result))
+    vote = method.certified(ready.result)
+    findings = in_order([*ready.result.findings, *vote.certificate.findings])
+    shell.warn(f for f in findings if f not in view.result.findings)
+    return ChosenVote(ready, method, vote)
 
 
 def pick_weighted(view: View) -> Weighted:

@@ -1,7 +1,9 @@
 """The Data page for a table: its label and features, what was read, and the files beside it."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from typing import TypeVar
 
 import pandas as pd
 import streamlit as st
@@ -12,6 +14,7 @@ from mvbounds.dashboard.forms import questions, readings
 from mvbounds.dashboard.forms.file_form import FileForm, preview, show_notes
 from mvbounds.dashboard.forms.readings import Reading
 from mvbounds.dashboard.internals import uploads
+from mvbounds.dashboard.running import jobs
 from mvbounds.dashboard.state import results, sources
 from mvbounds.dashboard.state.sources import TABLE, ChosenData
 from mvbounds.dashboard.views import safe_text, steps
@@ -26,7 +29,9 @@ from mvbounds.io.inference.cells import Cells
 from mvbounds.io.inference.labels import as_text
 from mvbounds.io.label_choice import guess_target, likelier_targets
 from mvbounds.io.writing import to_csv
-from mvbounds.text import counted, listing, quoted
+from mvbounds.text import counted, listing, quoted, shortened
+
+T = TypeVar("T")
 
 _SAMPLE, _SAMPLE_ROWS = "adult-sample.csv", 3000
 _MOST_LABELS = 200
@@ -52,10 +57,20 @@ def draw() -> None:
     table = sources.table_of(upload, reading)
     data = sources.alone(table).data
     assert data
-    _summary(data)
+    summary, *tables = jobs.compute(
+        table.owner,
+        ("details", table.key),
+        lambda _: (_summary(data), _roles(data, sheet), _class_counts(data)),
+        "Reading the columns",
+    )
+    st.success(safe_text.escape_markdown(summary))
+    st.markdown(safe_text.escape_markdown(f"Features in use: {listing(data.feature_names, 15)}."))
     questions.show_answers(reading)
     asking = st.container()  # filled last, so that the page is there while the voters train
-    _details(data, sheet)
+    show_notes(data.all_notes)
+    with st.expander("Every column and class"), st.grid(2, min_column_width=300):
+        for rows in tables:
+            show_rows(rows)
     _test_rows(table)
     if len(data.classes) == 2:
         _unlabelled_rows(sources.alone(table))
@@ -100,11 +115,11 @@ def _columns(form: FileForm, sheet: Sheet) -> Reading:
     """The controls for each column's role, and the reading that they show."""
     reading, names = form.reading.within(sheet), list(sheet.columns)
     if not reading.target:
-        guess = guess_target(sheet, reading.groups or None)
+        guess = _about(form, guess_target, sheet, reading.groups or None)
         reading = replace(form.reading, target=guess).within(sheet)
     target = str(reading.target)
     others = [name for name in names if name != target]
-    labels = [v for v in Cells(as_text(sheet.columns[target])).values.unique()[:_MOST_LABELS] if v]
+    labels, _ = _about(form, _values, sheet, target)
 
     def choose_target(chosen: str) -> None:
         _confirm(form, replace(form.reading, target=chosen, missing_labels=None))
@@ -114,6 +129,7 @@ def _columns(form: FileForm, sheet: Sheet) -> Reading:
             "Target",
             names,
             names.index(target),
+            shortened,
             help="The label: the column that the vote predicts.",
             **form.control("target", choose_target, (target, *names)),
         )
@@ -121,6 +137,7 @@ def _columns(form: FileForm, sheet: Sheet) -> Reading:
             "Groups",
             others,
             others.index(reading.groups) if reading.groups else None,
+            shortened,
             placeholder="Automatic",
             help=explain("Groups"),
             **form.control("groups", shown=(reading.groups, *others)),
@@ -129,6 +146,7 @@ def _columns(form: FileForm, sheet: Sheet) -> Reading:
             "Features",
             usable := [name for name in others if name != reading.groups],
             reading.features,
+            shortened,
             placeholder="All that are usable",
             disabled=sheet.sparse is not None,
             **form.control("features", shown=usable),
@@ -137,6 +155,7 @@ def _columns(form: FileForm, sheet: Sheet) -> Reading:
             "Labels that mean “no label”",
             dict.fromkeys([*labels, *(reading.missing_labels or ())]),
             reading.missing_labels,
+            shortened,
             placeholder="Automatic",
             **form.control("missing_labels", shown=(target,)),
         )
@@ -149,6 +168,19 @@ def _columns(form: FileForm, sheet: Sheet) -> Reading:
         **form.control("drop_equal_rows", shown=(reading.drop_equal_rows,)),
     )
     return reading
+
+
+def _about(form: FileForm, work: Callable[..., T], sheet: Sheet, column: str | None) -> T:
+    """Whatever reads a whole column is a job, and is not done again at the next click."""
+    name = (work, form.upload.identity, form.reading.options, column)
+    return jobs.compute(jobs.visitor(), name, lambda _: work(sheet, column), "Reading the columns")
+
+
+def _values(sheet: Sheet, name: str) -> tuple[list[str], str]:
+    """The column's first values as labels would be spelled, and its values in words."""
+    column = sheet.columns[name]
+    labels = Cells(as_text(column)).values.unique()[:_MOST_LABELS]
+    return [label for label in labels if label], listing(column.dropna().unique())
 
 
 def _confirm(form: FileForm, reading: Reading) -> None:
@@ -169,28 +201,22 @@ def _ask_to_confirm(form: FileForm, sheet: Sheet, reading: Reading) -> None:
             "likelier. Pick the right column as the target."
         )
     with steps.bar("data"):
-        values = sheet.columns[target].dropna().unique()
-        question = f"Is {quoted(target)} the column to predict? It holds {listing(values)}."
+        _, values = _about(form, _values, sheet, target)
+        question = f"Is {quoted(target)} the column to predict? It holds {values}."
         st.markdown(
             f"{safe_text.escape_markdown(question)} If not, change **Target**.", width="content"
         )
         st.button("Yes, this is the label", type="primary", on_click=_confirm, args=(form, reading))
 
 
-def _summary(data: Dataset) -> None:
+def _summary(data: Dataset) -> str:
     within = "" if data.groups is None else f" in {counted(data.groups.nunique(), 'group')}"
     size = f"{counted(len(data.y), 'row')}{within}, {counted(data.X.shape[1], 'feature')}"
-    classes = f"{len(data.classes)} classes: {listing(data.classes, 10)}"
-    st.success(safe_text.escape_markdown(f"{size} and {classes}."))
-    st.markdown(safe_text.escape_markdown(f"Features in use: {listing(data.feature_names, 15)}."))
+    return f"{size} and {len(data.classes)} classes: {listing(data.classes, 10)}."
 
 
-def _details(data: Dataset, sheet: Sheet) -> None:
-    show_notes(data.all_notes)
-    with st.expander("Every column and class"), st.grid(2, min_column_width=300):
-        show_rows(_roles(data, sheet))
-        counts = data.y.astype(str).value_counts().rename_axis("Class").rename("Rows")
-        show_rows(counts.reset_index())
+def _class_counts(data: Dataset) -> pd.DataFrame:
+    return data.y.astype(str).value_counts().rename_axis("Class").rename("Rows").reset_index()
 
 
 def _roles(data: Dataset, sheet: Sheet) -> pd.DataFrame:

@@ -9,10 +9,11 @@ from mvbounds.dashboard.internals import uploads
 from mvbounds.dashboard.state import sources
 from mvbounds.dashboard.state.sources import EXAMPLES, VOTES
 from mvbounds.dashboard.views import safe_text, steps
+from mvbounds.dashboard.views.tables import show_rows
 from mvbounds.dashboard.views.widgets import download
 from mvbounds.io.network_outputs import is_arrays
 from mvbounds.runs.result import Result
-from mvbounds.text import counted, listing
+from mvbounds.text import counted, listing, shortened
 
 _EXAMPLE_TITLES = ("An example", "Its test rows", "Ten networks")
 
@@ -44,6 +45,7 @@ def draw(delta: float) -> None:
             "Label column",
             names,
             names.index(target) if target else None,
+            shortened,
             placeholder="Automatic",
             **form.control("target", shown=names),
         )
@@ -62,6 +64,6 @@ def draw(delta: float) -> None:
     safe_text.findings(findings)
     show_notes(ensemble.notes)
     with st.expander("Every voter and class"), st.grid(2, min_column_width=300):
-        st.dataframe(pd.DataFrame({"Voter": votes.names}), hide_index=True)
-        st.dataframe(pd.DataFrame({"Class": votes.classes.astype(str)}), hide_index=True)
+        show_rows(pd.DataFrame({"Voter": votes.names}))
+        show_rows(pd.DataFrame({"Class": list(map(str, votes.classes))}))
     steps.after_data(VOTES, findings)

@@ -10,6 +10,7 @@ from mvbounds import limits
 from mvbounds.exceptions import LimitError
 from mvbounds.runs.cost import Cost
 
+_BYTES_TO_WRITE = 8  # a cell is a pointer, and text is copied as it is joined and encoded
 _LOCK = threading.Lock()
 _HELD: list[float] = []  # the bytes of each training that has begun
 
@@ -20,6 +21,12 @@ def check_work(seconds: float) -> None:
         f"This job, at about {seconds:,.0f} core-seconds,",
         "Use fewer voters, rows or repeats",
     )
+
+
+def check_writing(cells: int, characters: float, remedy: str) -> None:
+    """Refuse a download whose cells and text would not fit: it may repeat a name in every row."""
+    needed = _BYTES_TO_WRITE * (cells + characters) / limits.MIB
+    limits.JOB_MIB.check(needed, f"Writing this file, at about {needed:,.0f} MiB,", remedy)
 
 
 def admit(cost: Cost) -> int:

@@ -10,6 +10,7 @@ Large jobs never take the last slot, so a small one waits for no queue of them.
 
 import threading
 import time
+import traceback
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future
@@ -23,6 +24,13 @@ from mvbounds.progress import Progress
 
 class _Abandoned(BaseException):
     """Unwinds a job that nobody waits for, past any `except Exception` in its work."""
+
+
+def _let_go(error: BaseException | None) -> None:
+    """An error lies in a cycle, where it would keep its job's tables until the next collection."""
+    while error:
+        traceback.clear_frames(error.__traceback__)
+        error = error.__context__
 
 
 @dataclass(eq=False)
@@ -117,6 +125,7 @@ class JobPool:
         except _Abandoned:
             job.future.cancel()
         except BaseException as error:  # every waiter is told, and the next request tries afresh
+            _let_go(error)
             self._retire(job)
             job.future.set_exception(error)
         else:

@@ -146,7 +146,8 @@ class LiveStudy:
 
 def _is_large(plan: Plan, data: Dataset) -> bool:
     seconds = cost_of(data, plan.settings, pools=plan.cross_fit).seconds
-    return turns.is_large(len(data.y), plan.settings.n_voters) or seconds > turns.LARGE_SECONDS
+    size = len(data.y), plan.settings.n_voters, len(data.classes)
+    return turns.is_large(*size) or seconds > turns.LARGE_SECONDS
 
 
 def _rows(run: Run, data: Dataset, store: ByteCache, progress: Progress) -> pd.DataFrame:

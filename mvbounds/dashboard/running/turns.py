@@ -19,6 +19,7 @@ from mvbounds.dashboard.running.pool import Job, JobPool
 # A page about a result of this size takes about half a second.
 _LARGE_SIZE = 5_000_000
 _VOTES_A_PAIR = 20  # a pair of voters costs a page about as much as so many votes
+_VOTES_A_ROW = 25  # and a row at least so many, since a rule sorts the rows
 LARGE_SECONDS = 10  # estimated, on one core: a job that needs more is large too
 _QUICK_SECONDS = 1.0  # of the page's own thread, so that a busy server does not add to them
 
@@ -26,8 +27,8 @@ _QUICK_SECONDS = 1.0  # of the page's own thread, so that a busy server does not
 _DRAWN: WeakKeyDictionary[object, dict[Hashable, bool]] = WeakKeyDictionary()
 
 
-def is_large(rows: int, voters: int) -> bool:
-    return voters * (rows + _VOTES_A_PAIR * voters) > _LARGE_SIZE
+def is_large(rows: int, voters: int, classes: int) -> bool:
+    return rows * max(voters, classes, _VOTES_A_ROW) + _VOTES_A_PAIR * voters**2 > _LARGE_SIZE
 
 
 class PageTurn:

@@ -14,7 +14,8 @@ from mvbounds.runs.trained_run import TrainedRun
 from mvbounds.runs.vote_record import VoteRecord
 
 _PAIR_BYTES = 64  # in the voters × voters tables
-_CERTIFICATE_BYTES = 128  # for each row and voter, in the certificates that a result comes to hold
+# In the votes that a result comes to hold: for each test row or voter, and for each other row.
+_ANSWER_BYTES, _ROW_BYTES = 176, 8
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,8 @@ def parts_of(value: Any, known: Mapping[Hashable, int]) -> dict[Hashable, int]:
             parts.update(_parts_of_ensemble(one))
             return 0
         if isinstance(one, TrainedRun):
-            rows = sum(votes.n_rows for votes in (one.votes, one.test_votes) if votes)
-            return weigh(vars(one)) + _CERTIFICATE_BYTES * (rows + one.votes.n_voters)
+            answers = one.votes.n_voters + (one.test_votes.n_rows if one.test_votes else 0)
+            return weigh(vars(one)) + _ANSWER_BYTES * answers + _ROW_BYTES * one.votes.n_rows
         if sparse.issparse(one):
             return 12 * int(one.nnz)
         if isinstance(one, np.ndarray) and one.dtype == object:

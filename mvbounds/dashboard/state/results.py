@@ -106,18 +106,18 @@ def result_of(
     own, store = own_bounds(), jobs.cache()
     key = (source.owner, ("result", source.key, settings, check_delta(delta), prior, own))
     slot = st.empty()  # made on a hit too, so that the page's elements keep their places
-    rows = _rows(source)
+    rows, classes = _rows(source), _classes(source)
     record = store.get(_family(source, settings)) if settings else source.record
     sized = settings or record
     assert sized
     voters = sized.n_voters
-    is_large = turns.is_large(rows, voters)
+    is_large = turns.is_large(rows, voters, classes)
     result: Result | None = store.get(key)
     if result is None and settings and (record is None or record.n_voters < voters):
 
         def draw(first: VoteRecord) -> None:
             sizes = range(1, min(first.n_voters, voters) + 1)  # a preview takes no turn
-            count = max((size for size in sizes if not turns.is_large(rows, size)), default=0)
+            count = sum(not turns.is_large(rows, size, classes) for size in sizes)
             part = prior and prior[:count]
             if preview and count and (part is None or any(part)):
                 preview(result_of(source, replace(settings, n_voters=count), delta, part))
@@ -248,6 +248,13 @@ def _rows(source: ChosenData) -> int:
     assert source.record
     votes, test = source.record.votes, source.record.test_votes
     return votes.n_rows + len(votes.unlabelled_codes) + (test.n_rows if test else 0)
+
+
+def _classes(source: ChosenData) -> int:
+    if data := source.data:
+        return len((data.test or data).classes)
+    assert source.record
+    return len((source.record.test_votes or source.record.votes).classes)
 
 
 def _unlabelled_rows(source: ChosenData) -> int:

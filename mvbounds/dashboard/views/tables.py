@@ -5,6 +5,9 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
+from mvbounds.text import shortened
+
+_MOST_CELLS, _MOST_COLUMNS = 10_000, 100
 _PADDING = 2  # in characters, as style.css gives each cell
 
 # A container query takes no variable, so each table brings this rule with its own width.
@@ -35,9 +38,17 @@ def show_table(frame: pd.DataFrame) -> None:
 
 def show_rows(frame: pd.DataFrame) -> None:
     """Draw a user's own rows, which may be of any width and length, in a grid that scrolls."""
+    top = frame.iloc[:, -_MOST_COLUMNS:].rename(columns=shortened)  # predictions come last
+    top = top.head(_MOST_CELLS // max(1, len(top.columns)))
+    for name in top.select_dtypes(["object", "str", "category"]):
+        top[name] = top[name].astype(object).map(shortened, "ignore")
     with st.container(gap="xxsmall"):
-        st.dataframe(frame, hide_index=True, height=min(250, 38 + 35 * len(frame)))
-        if len(frame.columns) > 2:
+        st.dataframe(top, hide_index=True, height=min(250, 38 + 35 * len(top)))
+        if len(top) < len(frame):
+            st.caption(f"These are the first {len(top):,} of {len(frame):,} rows.")
+        if len(frame.columns) > _MOST_COLUMNS:
+            st.caption(f"Scroll sideways for the last {_MOST_COLUMNS} of its columns.")
+        elif len(frame.columns) > 2:
             st.caption(f"Scroll sideways if you do not see all {len(frame.columns):,} columns.")
 
 

@@ -1,23 +1,30 @@
-"""The downloads that need the voters again: the saved model and predictions. Both use the pool."""
+"""The downloads that can be large: the saved model, votes and predictions."""
 
 import io
 import pickle
 import zlib
 from dataclasses import dataclass
+from functools import partial
 
+import numpy as np
 import pandas as pd
+import streamlit as st
 
 from mvbounds import limits
 from mvbounds.checks.finding import Finding
 from mvbounds.dashboard.forms.chosen_vote import ChosenVote
 from mvbounds.dashboard.internals.uploads import Upload
 from mvbounds.dashboard.running import jobs
-from mvbounds.dashboard.running.admission import admit, room_for
+from mvbounds.dashboard.running.admission import admit, check_writing, room_for
 from mvbounds.dashboard.running.turns import LARGE_SECONDS
 from mvbounds.dashboard.running.weighing import Weighed
+from mvbounds.dashboard.views.safe_text import escape_markdown
+from mvbounds.dashboard.views.widgets import download
+from mvbounds.exceptions import LimitError
 from mvbounds.exports.predictions import PredictionsFile, predictions_file
 from mvbounds.io.column_layout import ColumnLayout
 from mvbounds.io.formats.sheet import ReadOptions
+from mvbounds.io.votes_tables import votes_csv
 from mvbounds.models.model import CertifiedModel
 from mvbounds.progress import Progress, ignore_progress, part_of
 from mvbounds.runs.methods.blend import BLEND
@@ -25,6 +32,7 @@ from mvbounds.runs.methods.decisions import DECISIONS
 from mvbounds.runs.result import Result
 from mvbounds.runs.training import FOLDS
 from mvbounds.theory.votes.decision_rule import Answers
+from mvbounds.theory.votes.table import Votes
 
 _COPIES = 2  # saving holds the voters, and their arrays for the file
 _LARGE_MIB = 20  # writing a file cannot be paused
@@ -98,6 +106,19 @@ def model_file(chosen: ChosenVote) -> bytes:
     )
 
 
+def download_votes(votes: Votes, name: str) -> None:
+    """The button, or else why the table is too large to write here."""
+    rows, longest = len(votes.unlabelled_codes), max(len(str(label)) for label in votes.classes)
+    cells = (rows + votes.n_rows) * (votes.n_voters + 1)
+    filled = rows * votes.n_voters + votes.n_rows + int(votes.statistics.errors.shared.trace())
+    try:
+        check_writing(cells, cells + filled * longest, "Run the script on your own machine")
+    except LimitError as error:
+        st.caption(escape_markdown(error))
+    else:
+        download(name, partial(votes_csv, votes), name)
+
+
 def predictions(
     chosen: ChosenVote, upload: Upload, options: ReadOptions
 ) -> tuple[PredictionsFile, list[Finding]]:
@@ -114,7 +135,10 @@ def predictions(
                 model = vote.passing_model(threads, progress)
                 features, found = model.prepared(rows)
                 findings.extend(found)
-                return model.answers(features)
+                answers = model.answers(features)
+            lengths = np.array([len(str(name)) for name in vote.certificate.classes])
+            check_writing(len(answers.codes), lengths[answers.codes].sum(), "Predict fewer rows")
+            return answers
 
         layout = ColumnLayout.of(data)
         return predictions_file(
