@@ -10,6 +10,7 @@ from mvbounds.theory.votes.decision_rule import MAJORITY
 from mvbounds.theory.votes.tally import class_weights
 
 _MOST_ROWS = 100_000
+_BLOCK_CELLS = 2**19  # a tally takes sixteen bytes a vote
 _CLEAR_LEAD = 0.5
 
 
@@ -23,8 +24,10 @@ def margins_frame(result: Result, weighting: str = "uniform") -> pd.DataFrame:
         )
     weights = result.certificate(weighting).weights
     rows, voters = votes.whole_rows(result.prior)[:_MOST_ROWS], np.flatnonzero(weights)
-    codes, labels = votes.codes[rows][:, voters], votes.label_codes[rows]
-    mass, each = class_weights(codes, weights[voters], len(votes.classes)), np.arange(len(rows))
+    blocks = np.array_split(rows, 1 + len(rows) * len(voters) // _BLOCK_CELLS)
+    codes = (votes.codes[block][:, voters] for block in blocks)
+    mass = np.vstack([class_weights(part, weights[voters], len(votes.classes)) for part in codes])
+    labels, each = votes.label_codes[rows], np.arange(len(rows))
     wrong, right = MAJORITY.decide(mass).codes != labels, mass[each, labels]
     mass[each, labels] = 0
     frame = pd.DataFrame({"margin": right - mass.max(axis=1), "wrong": wrong, "w": 1 - right})

@@ -19,6 +19,7 @@ from mvbounds.dashboard.running.weighing import parts_of
 from mvbounds.dashboard.views import widgets
 from mvbounds.exports.report_run import report_html
 from mvbounds.plots.classes import confusion_heatmap
+from mvbounds.reporting.margins import margins_frame
 from mvbounds.runs.methods.decisions import DecisionMethod
 from mvbounds.text import listing
 from tests.dashboard.test_pages import go, upload, visit, words
@@ -215,3 +216,15 @@ def test_a_results_file_has_short_names_and_a_limit_on_its_data_sets():
     app = shown(2, 1, 120_000)
     assert (len(app.get("plotly_chart")) > 1, sent(app.main) < 120_000) == (True, True)
     assert "101 data sets" in words(shown(101, 1))
+
+
+def test_margins_take_less_than_four_bytes_a_vote():
+    said = np.random.default_rng(0).random((20_000, 200)) < 0.8
+    result = mvbounds.result_from_votes(mvbounds.Votes(said * 1, np.ones(20_000, int)))
+    result.certificate("uniform")
+    tracemalloc.start()
+    margins = margins_frame(result)["margin"]
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert margins.to_numpy() == pytest.approx(2 * said.mean(axis=1) - 1)
+    assert peak < 4 * said.size
