@@ -20,8 +20,8 @@ from mvbounds.dashboard.views import widgets
 from mvbounds.exports.report_run import report_html
 from mvbounds.plots.classes import confusion_heatmap
 from mvbounds.reporting.margins import margins_frame
-from mvbounds.runs.methods.decisions import DecisionMethod
 from mvbounds.text import listing
+from mvbounds.theory.votes.threshold_rules import DeferRule
 from tests.dashboard.test_pages import go, upload, visit, words
 
 pytestmark = pytest.mark.slow
@@ -175,11 +175,11 @@ def test_many_rows_make_a_page_large_however_few_its_voters_are():
     assert not turns.is_large(20_000, 200, 26)
 
 
-def test_a_change_of_target_counts_the_rule_once(monkeypatch):
-    app, counted, certify = visit("decide"), [], DecisionMethod.certify
-    monkeypatch.setattr(DecisionMethod, "certify", lambda *a: counted.append(a[0]) or certify(*a))
+def test_a_change_of_target_goes_through_the_rows_once(monkeypatch):
+    app, passes, count = visit("decide"), [], DeferRule.count
+    monkeypatch.setattr(DeferRule, "count", lambda *given: passes.append(1) or count(*given))
     app.number_input("max_error").set_value(7.0).run()
-    assert counted == [mvbounds.Defer(0.07)]
+    assert len(passes) == 1
 
 
 @pytest.mark.parametrize("confirms", [False, True])

@@ -1,7 +1,9 @@
 """`Defer` and `Flag`: methods that put a threshold on a fixed vote, to meet a target."""
 
 from abc import abstractmethod
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -30,6 +32,15 @@ class DecisionMethod(Method):
     def certificate_of(self, decide: Decide, labels: Codes, **facts: Any) -> DecisionCertificate:
         """From any fixed predictor's answers on held-out rows."""
 
+    @property
+    @abstractmethod
+    def target(self) -> float:
+        """It picks a point of the curve, and has no other part in it."""
+
+    @property
+    def without_target(self) -> Hashable:
+        return self.id
+
     @classmethod
     def why_not(cls, run: TrainedRun) -> str:
         if run.data or run.test_votes or run.has_whole_rows:
@@ -52,10 +63,12 @@ class DecisionMethod(Method):
         vote, ballots, labels, scope = _counted(run)
         plain = vote.certificate
 
+        @lru_cache(1)  # the chosen rule is asked for twice
         def decide(rule: DecisionRule) -> Answers:
             return rule.count(ballots, plain.weights, len(plain.classes))
 
-        certificate = self.certificate_of(
+        count = partial(
+            self.certificate_of,
             decide,
             labels,
             classes=plain.classes,
@@ -65,6 +78,8 @@ class DecisionMethod(Method):
             names=plain.names,
             columns=np.arange(len(run.data.classes)) if run.data else None,
         )
+        curve = run.remember(("curve", self.without_target), count)
+        certificate = replace(curve, target=self.target).counted_with(decide, labels)
         return replace(
             vote,
             method=self.id,
@@ -122,6 +137,10 @@ class Defer(DecisionMethod):
 
     def certificate_of(self, decide: Decide, labels: Codes, **facts: Any) -> DecisionCertificate:
         return DeferCertificate.of(decide, labels, target=self.max_error, **facts)
+
+    @property
+    def target(self) -> float:
+        return self.max_error
 
     @property
     def title(self) -> str:
@@ -185,6 +204,14 @@ class Flag(DecisionMethod):
                 f"There is no class {text.quoted(self.flagged_class)} to flag. The classes are "
                 f"{text.listing(classes, 20)}."
             ) from None
+
+    @property
+    def target(self) -> float:
+        return self.max_missed
+
+    @property
+    def without_target(self) -> Hashable:
+        return self.id, repr(self.flagged_class)
 
     @property
     def title(self) -> str:
