@@ -155,13 +155,6 @@ CASES: dict[str, Callable[[], Case]] = {
     "100 classes and test rows": lambda: Case(
         {"table": csv(labelled(5_000, 100)), "test_rows": csv(labelled(_LONG, 100, seed=1))}
     ),
-    "1,000 voters": lambda: Case({"table": csv(labelled(100_000))}, "voters=1000&kind=Stumps"),
-    "1,000 voters on whole rows": lambda: Case(
-        {"table": csv(labelled(100_000))}, "voters=1000&kind=Stumps&validation=0.9&test=0.05"
-    ),
-    "mixed learners": lambda: Case(
-        {"table": csv(labelled(6_000, 100))}, "voters=10&kind=Mixed+learners&test=0"
-    ),
     "free text": lambda: with_second_files(free_text),
     "2,000 columns": lambda: with_second_files(wide),
     "many categories": lambda: with_second_files(categories),
@@ -178,4 +171,12 @@ CASES: dict[str, Callable[[], Case]] = {
     "results of many repeats": lambda: results(10, 900),
     "results of many data sets": lambda: results(9_000, 1),
     "results with long names": lambda: results(80, 1, 96_000),
+    # Last, since a session keeps a setting that the next link does not name.
+    "1,000 voters": lambda: Case({"table": csv(labelled(100_000))}, "voters=1000&kind=Stumps"),
+    "mixed learners": lambda: Case(
+        {"table": csv(labelled(6_000, 100))}, "voters=10&kind=Mixed+learners&test=0"
+    ),
+    "1,000 voters on whole rows": lambda: Case(
+        {"table": csv(labelled(100_000))}, "voters=1000&kind=Stumps&validation=0.9&test=0.05"
+    ),
 }
