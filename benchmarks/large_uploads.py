@@ -160,6 +160,14 @@ CASES: dict[str, Callable[[], Case]] = {
     "many categories": lambda: with_second_files(categories),
     "200,000 sparse columns": lambda: Case(dict.fromkeys(("table", "predict"), sparse_rows())),
     "a workbook": lambda: Case(dict.fromkeys(("table", "predict"), workbook())),
+    # Last of the tables, since a session keeps a setting that the next link does not name.
+    "1,000 voters": lambda: Case({"table": csv(labelled(100_000))}, "voters=1000&kind=Stumps"),
+    "mixed learners": lambda: Case(
+        {"table": csv(labelled(6_000, 100))}, "voters=10&kind=Mixed+learners&test=0"
+    ),
+    "1,000 voters on whole rows": lambda: Case(
+        {"table": csv(labelled(100_000))}, "voters=1000&kind=Stumps&validation=0.9&test=0.05"
+    ),
     "long votes": lambda: Case(
         {"votes": votes(660_000, 2, 100), "test_votes": votes(660_000, 2, 100, seed=1)}
     ),
@@ -171,12 +179,4 @@ CASES: dict[str, Callable[[], Case]] = {
     "results of many repeats": lambda: results(10, 900),
     "results of many data sets": lambda: results(9_000, 1),
     "results with long names": lambda: results(80, 1, 96_000),
-    # Last, since a session keeps a setting that the next link does not name.
-    "1,000 voters": lambda: Case({"table": csv(labelled(100_000))}, "voters=1000&kind=Stumps"),
-    "mixed learners": lambda: Case(
-        {"table": csv(labelled(6_000, 100))}, "voters=10&kind=Mixed+learners&test=0"
-    ),
-    "1,000 voters on whole rows": lambda: Case(
-        {"table": csv(labelled(100_000))}, "voters=1000&kind=Stumps&validation=0.9&test=0.05"
-    ),
 }

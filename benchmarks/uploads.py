@@ -79,6 +79,7 @@ def brought(visitor: Visitor, name: str, case: Case) -> Iterator[str]:
     page, link = _PICKERS[slot]
     visitor.open(page, link := f"{link}&{case.link}")
     visitor.upload(slot, name, case.files[slot])
+    assert any(one.button.label == "Remove" for one in visitor.drawn), f"{name} did not arrive"
     yield link
     visitor.open(page, link)
     visitor.click("Remove")

@@ -35,7 +35,7 @@ from mvbounds.runs.methods.catalog import METHODS
 from mvbounds.studies.published import CREDIT
 from mvbounds.studies.several import Studies, about, mixed_data, split_studies
 from mvbounds.studies.table import by_settings, read_results
-from mvbounds.text import quoted
+from mvbounds.text import quoted, shortened
 
 SOURCES = {"stored": "The stored study", "new": "A new study", "file": "A results file"}
 MOST_STUDIES, MOST_DATA_SETS = 12, 100
@@ -51,9 +51,10 @@ def stored_study() -> pd.DataFrame:
 
 def read_upload(upload: uploads.Upload, _: object) -> pd.DataFrame:
     try:
-        return read_results(upload.open(), several=True)
+        table = read_results(upload.open(), several=True)
     except InputError as error:
         raise type(error)(f"In {quoted(upload.name)}: {error}") from error
+    return table.assign(dataset=table["dataset"].map(shortened))  # each point repeats its name
 
 
 def uploaded_studies() -> list[pd.DataFrame]:

@@ -13,7 +13,6 @@ from mvbounds import limits
 from mvbounds.datasets import synthetic
 from mvbounds.exceptions import InputError, check_share, check_whole, choose, own_errors
 from mvbounds.paths import SAMPLE_DATA
-from mvbounds.text import shortened
 
 if TYPE_CHECKING:  # listing the sets needs neither pandas nor scikit-learn
     import pandas as pd
@@ -123,7 +122,7 @@ def new_groups(name: str, noise: float) -> tuple[pd.DataFrame, pd.Series]:
 
 def label_of(name: str) -> str:
     """How a data set is shown: a bundled set's label, or else the name itself."""
-    return DATASETS[name].label if name in DATASETS else shortened(name)
+    return DATASETS[name].label if name in DATASETS else name
 
 
 @cache

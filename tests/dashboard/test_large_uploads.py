@@ -2,11 +2,13 @@
 
 import gc
 import io
+import platform
 import tracemalloc
 import weakref
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 
@@ -22,7 +24,7 @@ from mvbounds.plots.classes import confusion_heatmap
 from mvbounds.reporting.margins import margins_frame
 from mvbounds.text import listing
 from mvbounds.theory.votes.threshold_rules import DeferRule
-from tests.dashboard.test_pages import go, upload, visit, words
+from tests.dashboard.test_pages import go, upload, visit, widget, words
 
 pytestmark = pytest.mark.slow
 
@@ -228,3 +230,20 @@ def test_margins_take_less_than_four_bytes_a_vote():
     tracemalloc.stop()
     assert margins.to_numpy() == pytest.approx(2 * said.mean(axis=1) - 1)
     assert peak < 4 * said.size
+
+
+def test_a_model_with_too_many_names_to_save_is_refused():
+    rows = "".join(f"{i % 2} {1 + i % 2}:{1 + i} 70000:1\n" for i in range(200))
+    app = go(upload(visit("data", voters="3"), rows.encode(), "wide.svm"), "export")
+    widget(app.button, "Make the model file").click().run()
+    assert "Saving the names" in words(app)
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="Only glibc is asked.")
+def test_what_a_job_freed_between_the_pieces_that_it_kept_goes_back_to_the_system():
+    before = psutil.Process().memory_info().rss
+    with JobPool(1).attend(
+        "key", lambda _: [b"x" * (50_000 + i % 2) for i in range(4000)][::50]
+    ) as job:
+        assert len(job.future.result(30)) == 80
+    assert psutil.Process().memory_info().rss - before < 100e6  # of 200 MB

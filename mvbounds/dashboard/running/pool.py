@@ -19,6 +19,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mvbounds import limits
+from mvbounds.dashboard.running.freeing import return_free_memory
 from mvbounds.progress import Progress
 
 
@@ -133,6 +134,7 @@ class JobPool:
             job.future.set_result(result)
 
     def _retire(self, job: Job) -> None:
+        return_free_memory()
         with self._lock:
             del self._jobs[job.key]
             self._give_turns()

@@ -35,6 +35,7 @@ from mvbounds.theory.votes.decision_rule import Answers
 from mvbounds.theory.votes.table import Votes
 
 _COPIES = 2  # saving holds the voters, and their arrays for the file
+_NAME_BYTES = 3500  # skops describes each text on its own. A column counts as two
 _LARGE_MIB = 20  # writing a file cannot be paused
 
 
@@ -83,10 +84,13 @@ def model_file(chosen: ChosenVote) -> bytes:
     )
     remedy = "Run the script on your own machine, use fewer or shallower voters"
     limits.MODEL_MIB.check(size.memory, f"This model, at {size},", remedy)
-    nbytes = int(size.memory * limits.MIB)
+    nbytes, data = int(size.memory * limits.MIB), regrower.data
+    names = _NAME_BYTES * (2 * data.X.shape[1] + sum(map(len, data.encoder.categories.values())))
+    what = f"Saving the names of these columns and categories, at {mib(names / limits.MIB)},"
+    limits.JOB_MIB.check(names / limits.MIB, what, "Run the script on your own machine")
 
     def save(progress: Progress) -> bytes:
-        with room_for(cost, _COPIES * nbytes) as threads:
+        with room_for(cost, _COPIES * nbytes + names) as threads:
             latest = store.get(key := (owner, "latest voters"))
             if latest and latest.value[0] == which:
                 model = CertifiedModel.of(regrower.data, vote.certificate, latest.value[1])
@@ -102,7 +106,7 @@ def model_file(chosen: ChosenVote) -> bytes:
         save,
         f"Saving a model of {size}",
         is_large=size.memory > _LARGE_MIB or cost.seconds > LARGE_SECONDS,
-        nbytes=_COPIES * nbytes,
+        nbytes=_COPIES * nbytes + names,
     )
 
 
