@@ -26,7 +26,7 @@ _PAGES = (
     ("decide", "rule=Catch+one+class"),
     ("study", "study=A+new+study&study_data=Your+table"),
     ("export", "method=Tightest"),
-    ("export", "method=Weighted+vote"),
+    ("export", "method=Hold-out"),
 )
 _PICKERS = {
     "table": ("data", "data=Your+table&have=A+table"),
@@ -91,6 +91,7 @@ def clicks(visitor: Visitor, server: psutil.Process) -> Iterator[Figure]:
     def seconds(page: str, link: str) -> float:
         times = []
         for target in range(5, 11):
+            visitor.open("learn", "")
             before = sum(server.cpu_times()[:2])
             visitor.open(page, f"{link}&max_error={target}")
             times.append(sum(server.cpu_times()[:2]) - before)
