@@ -10,6 +10,7 @@ Large jobs never take the last slot, so a small one waits for no queue of them.
 
 import threading
 import time
+import traceback
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future
@@ -18,11 +19,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mvbounds import limits
+from mvbounds.dashboard.running.freeing import return_free_memory
 from mvbounds.progress import Progress
 
 
 class _Abandoned(BaseException):
     """Unwinds a job that nobody waits for, past any `except Exception` in its work."""
+
+
+def _let_go(error: BaseException | None) -> None:
+    """An error lies in a cycle, where it would keep its job's tables until the next collection."""
+    while error:
+        traceback.clear_frames(error.__traceback__)
+        error = error.__context__
 
 
 @dataclass(eq=False)
@@ -117,6 +126,7 @@ class JobPool:
         except _Abandoned:
             job.future.cancel()
         except BaseException as error:  # every waiter is told, and the next request tries afresh
+            _let_go(error)
             self._retire(job)
             job.future.set_exception(error)
         else:
@@ -124,6 +134,7 @@ class JobPool:
             job.future.set_result(result)
 
     def _retire(self, job: Job) -> None:
+        return_free_memory()
         with self._lock:
             del self._jobs[job.key]
             self._give_turns()

@@ -1,23 +1,30 @@
-"""The downloads that need the voters again: the saved model and predictions. Both use the pool."""
+"""The downloads that can be large: the saved model, votes and predictions."""
 
 import io
 import pickle
 import zlib
 from dataclasses import dataclass
+from functools import partial
 
+import numpy as np
 import pandas as pd
+import streamlit as st
 
 from mvbounds import limits
 from mvbounds.checks.finding import Finding
 from mvbounds.dashboard.forms.chosen_vote import ChosenVote
 from mvbounds.dashboard.internals.uploads import Upload
 from mvbounds.dashboard.running import jobs
-from mvbounds.dashboard.running.admission import admit, room_for
+from mvbounds.dashboard.running.admission import admit, check_writing, room_for
 from mvbounds.dashboard.running.turns import LARGE_SECONDS
 from mvbounds.dashboard.running.weighing import Weighed
+from mvbounds.dashboard.views.safe_text import escape_markdown
+from mvbounds.dashboard.views.widgets import download
+from mvbounds.exceptions import LimitError
 from mvbounds.exports.predictions import PredictionsFile, predictions_file
 from mvbounds.io.column_layout import ColumnLayout
 from mvbounds.io.formats.sheet import ReadOptions
+from mvbounds.io.votes_tables import votes_csv
 from mvbounds.models.model import CertifiedModel
 from mvbounds.progress import Progress, ignore_progress, part_of
 from mvbounds.runs.methods.blend import BLEND
@@ -25,8 +32,10 @@ from mvbounds.runs.methods.decisions import DECISIONS
 from mvbounds.runs.result import Result
 from mvbounds.runs.training import FOLDS
 from mvbounds.theory.votes.decision_rule import Answers
+from mvbounds.theory.votes.table import Votes
 
 _COPIES = 2  # saving holds the voters, and their arrays for the file
+_NAME_BYTES = 3500  # skops describes each text on its own. A column counts as two
 _LARGE_MIB = 20  # writing a file cannot be paused
 
 
@@ -75,10 +84,13 @@ def model_file(chosen: ChosenVote) -> bytes:
     )
     remedy = "Run the script on your own machine, use fewer or shallower voters"
     limits.MODEL_MIB.check(size.memory, f"This model, at {size},", remedy)
-    nbytes = int(size.memory * limits.MIB)
+    nbytes, data = int(size.memory * limits.MIB), regrower.data
+    names = _NAME_BYTES * (2 * data.X.shape[1] + sum(map(len, data.encoder.categories.values())))
+    what = f"Saving the names of these columns and categories, at {mib(names / limits.MIB)},"
+    limits.JOB_MIB.check(names / limits.MIB, what, "Run the script on your own machine")
 
     def save(progress: Progress) -> bytes:
-        with room_for(cost, _COPIES * nbytes) as threads:
+        with room_for(cost, _COPIES * nbytes + names) as threads:
             latest = store.get(key := (owner, "latest voters"))
             if latest and latest.value[0] == which:
                 model = CertifiedModel.of(regrower.data, vote.certificate, latest.value[1])
@@ -94,8 +106,21 @@ def model_file(chosen: ChosenVote) -> bytes:
         save,
         f"Saving a model of {size}",
         is_large=size.memory > _LARGE_MIB or cost.seconds > LARGE_SECONDS,
-        nbytes=_COPIES * nbytes,
+        nbytes=_COPIES * nbytes + names,
     )
+
+
+def download_votes(votes: Votes, name: str) -> None:
+    """The button, or else why the table is too large to write here."""
+    rows, longest = len(votes.unlabelled_codes), max(len(str(label)) for label in votes.classes)
+    cells = (rows + votes.n_rows) * (votes.n_voters + 1)
+    filled = rows * votes.n_voters + votes.n_rows + int(votes.statistics.errors.shared.trace())
+    try:
+        check_writing(cells, cells + filled * longest, "Run the script on your own machine")
+    except LimitError as error:
+        st.caption(escape_markdown(error))
+    else:
+        download(name, partial(votes_csv, votes), name)
 
 
 def predictions(
@@ -114,7 +139,10 @@ def predictions(
                 model = vote.passing_model(threads, progress)
                 features, found = model.prepared(rows)
                 findings.extend(found)
-                return model.answers(features)
+                answers = model.answers(features)
+            lengths = np.array([len(str(name)) for name in vote.certificate.classes])
+            check_writing(len(answers.codes), lengths[answers.codes].sum(), "Predict fewer rows")
+            return answers
 
         layout = ColumnLayout.of(data)
         return predictions_file(
