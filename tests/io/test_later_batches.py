@@ -89,8 +89,8 @@ def test_a_date_that_could_be_either_says_that_it_follows_training():
 def test_one_column_of_decimal_commas_is_not_cut_in_two():
     data, new = read_table(file("size;y\n1,5;a\n30,5;b\n"), "y"), "size\n31,5\n2,7\n"
     with pytest.raises(InputError, match="set the separator"):
-        read_rows(file(new), like=data)
-    assert read_rows(file(new), like=data, separator=";")[0]["size"].tolist() == [31.5, 2.7]
+        read_rows(file(f"Sizes\n{new}"), like=data)
+    assert read_rows(file(new), like=data)[0]["size"].tolist() == [31.5, 2.7]
 
 
 def output(source, classes=("a", "b")):

@@ -211,3 +211,28 @@ def test_groups_in_another_format_never_pass_for_new_ones(trained, tested):
 def test_a_first_case_without_numbers_is_no_header(first):
     rows = "".join(f"B{i},{size},{i % 5},North,{ANSWER[i]}\n" for i, size in enumerate(SIZE))
     assert len(read_table(file(f"id,size,dose,site,label\n{first}\n{rows}")).y) == COUNT + 1
+
+
+@pytest.mark.parametrize("name", ["text", "Message text"])
+@pytest.mark.parametrize("form", ["word{} more", "late {}, again", "late {}; again", "w {} x 9"])
+@pytest.mark.parametrize("is_typed", [False, True])
+def test_one_column_under_its_name_is_never_split(name, form, is_typed):
+    texts = [form.format(i) for i in range(COUNT)]
+    text = (
+        "\n".join([name, *texts]) if is_typed else pd.Series(texts, name=name).to_csv(index=False)
+    )
+    layout = ColumnLayout((), (), texts={name: ()})
+
+    def decide(rows):
+        assert rows[name].tolist() == texts
+        return MAJORITY.decide(np.ones((COUNT, 2)))
+
+    made = predictions_file(file(text), layout, ["a", "b"], MAJORITY, decide)
+    assert read_sheet(file(made.content), ReadOptions()).columns[name].tolist() == texts
+
+
+def test_a_title_of_one_cell_that_is_the_targets_name_is_no_header():
+    assert (
+        read_table(file("label\n" + comments("ok").to_csv(index=False)), "label").y.tolist()
+        == ANSWER
+    )

@@ -39,6 +39,7 @@ def read_delimited(text: bytes, options: ReadOptions) -> Sheet:
     separator = options.separator
     if _NAMED_SEPARATOR.match(text):
         separator, text = separator or chr(text[4]), text[5:]  # the line still counts
+    separator = separator or _unused_separator(text, options)
     dialect = Dialect.of(text, separator) if separator else _detect_dialect(text)
     top = _top(text, dialect)
     if top and "\n" in "".join(top[-1][1]):  # a mark that is never closed leaves no table to find
@@ -199,6 +200,17 @@ def _bounded(lines: Iterable[str], separator: str) -> Iterator[str]:
             cells = line.split(separator.strip(" ") or None, int(limits.COLUMNS.value))
             limits.check_table_size(1, len(cells))
         yield line
+
+
+def _unused_separator(text: bytes, options: ReadOptions) -> str | None:
+    """One that splits no line, if the header is the one known name and so heads a single column."""
+    heading, _, rest = text[:_SAMPLE_BYTES].decode(errors="ignore").partition("\n")
+    if [name.casefold() for name in options.known_names] != [name := heading.strip().casefold()]:
+        return None
+    if name in (cell.strip(' "') for cell in re.split(r"[\n\t;|,]", rest.casefold())):
+        return None  # it was a title
+    bare = re.sub(rb'(?m)^"(?:[^"]++|"")*+"$', b"", text)
+    return next((mark for mark in ",;\t|" if mark.encode() not in bare), None)
 
 
 def _detect_dialect(text: bytes) -> Dialect:
