@@ -14,27 +14,24 @@ from pandas.api import types
 
 from mvbounds import limits
 from mvbounds.caching import cached_property
-from mvbounds.checks.finding import Finding
 from mvbounds.datasets.dataset import Dataset
-from mvbounds.datasets.features import Encoder, gap_notes, without_arrow
+from mvbounds.datasets.features import Encoder, gap_notes
 from mvbounds.exceptions import InputError
 from mvbounds.io.formats.content import PathOrFile
 from mvbounds.io.formats.detection import read_sheet
-from mvbounds.io.formats.sheet import ReadOptions, Sheet, is_text, numbered_names
+from mvbounds.io.formats.sheet import ReadOptions, Sheet, is_text
 from mvbounds.io.formats.tokens import MISSING
 from mvbounds.io.formats.workbook import cell_text
-from mvbounds.io.frames import as_cells, holds_text
 from mvbounds.io.inference.cells import Cells
 from mvbounds.io.inference.columns import ColumnReader
-from mvbounds.io.inference.labels import as_text, known_labels, unguarded
+from mvbounds.io.inference.labels import as_text, unguarded
 from mvbounds.io.positions import check_indexes, is_numbered, names_by_position, sparse_rows
 from mvbounds.io.writing import unguard
-from mvbounds.text import column_name, listing, quoted
+from mvbounds.text import listing, quoted
 
 # The forms that change a number's size: how each is read, and the most that it usually comes to.
 _FORMS = {"percentages": ("45% is read as 0.45", 1), "times": ("08:30 is read as 8.5", 24)}
-_GAPS_TO_PANDAS = {"NA", "N/A", "n/a", "NaN", "nan", "None", "NULL", "null"}
-_OUR_READING = "read by mvbounds"  # in the `attrs` of a file's rows: how the file wrote them
+OUR_READING = "read by mvbounds"  # in the `attrs` of a file's rows: how the file wrote them
 
 
 @dataclass(frozen=True)
@@ -134,7 +131,7 @@ class ColumnLayout:
         in_file = tuple(name for name in self.file_columns if name in both) if self.texts else ()
         return in_file if len(in_file) == len(both) else both
 
-    def _by_position(self, count: int, file: str) -> list[str]:
+    def by_position(self, count: int, file: str) -> list[str]:
         features = self.names if count == len(self.names) else self.features
         return names_by_position(count, features, self.file_columns, self.target, file)
 
@@ -159,7 +156,7 @@ class ColumnLayout:
                 f"The rows in {quoted(file)} may be one column of numbers with decimal commas. If "
                 "so, set the separator to “;”. If not, put a name above each column."
             )
-        names = self._by_position(count, file)
+        names = self.by_position(count, file)
         if names == list(sheet.columns):
             return sheet
         renamed = dict(zip(sheet.columns, names, strict=True))
@@ -184,7 +181,7 @@ class ColumnLayout:
             limits.check_table_size(sheet.n_rows, len(self.names))
             dense = sparse_rows(sheet, self.names, file).toarray().T
             given = given | dict(zip(self.names, map(pd.Series, dense), strict=True))
-        found = self._find(list(given))
+        found = self.find(list(given))
         absent = [name for name in self.names if name not in found]
         if absent and not sheet.absent_is_zero:
             why = f"Its columns are {listing(given, 10)}."
@@ -198,14 +195,14 @@ class ColumnLayout:
             )
         columns = given | {name: given[theirs] for name, theirs in found.items()}
         columns |= {name: pd.Series(0.0, index=range(sheet.n_rows)) for name in absent}
-        reader = self._reader(replace(sheet, columns=columns), options)
-        read = {name: self._read(reader, name) for name in self.features if name in columns}
+        reader = self.reader(replace(sheet, columns=columns), options)
+        read = {name: self.read_column(reader, name) for name in self.features if name in columns}
         rows = pd.DataFrame(read, pd.RangeIndex(sheet.n_rows))
         self.check_sizes(rows, reader.forms)
         for name in self.categories:
             if is_text(columns[name]):
                 self._check_padding(name)
-            if unseen := self._encoder.unseen(name, rows[name]):
+            if unseen := self.encoder.unseen(name, rows[name]):
                 notes.append(
                     f"In {quoted(name)}, new categories count as missing: {listing(unseen)}."
                 )
@@ -217,86 +214,11 @@ class ColumnLayout:
     def _unused(self, sheet: Sheet, features: Iterable[str]) -> list[str]:
         """A note on the columns that training did not have. LIBSVM's indexes have their own."""
         known = (*features, *self.file_columns, self.target, self.groups)
-        used = {_key(name) for name in known if name}
-        names = [n for n in (*sheet.sparse_names, *sheet.columns) if _key(n) not in used]
+        used = {name_key(name) for name in known if name}
+        names = [n for n in (*sheet.sparse_names, *sheet.columns) if name_key(n) not in used]
         if sheet.absent_is_zero or not names:
             return []
         return [f"Ignored {listing(names)}, which the model does not use."]
-
-    def typed(self, frame: Any) -> tuple[Any, list[Finding]]:
-        """A DataFrame with its features typed as in training, and doubts about their meaning.
-
-        Other columns, features that already have their type, and arrays are left alone.
-        """
-        if not isinstance(frame, pd.DataFrame) or self.is_sparse:
-            return frame, []
-        labels = self._labels(frame)
-        found = self._find(labels)
-        if absent := [name for name in self.names if name not in found]:
-            raise InputError(f"These rows lack the feature columns {listing(absent)}.")
-        counts = Counter(labels)
-        if twice := [name for name in found.values() if counts[name] > 1]:
-            raise InputError(f"These rows have the columns {listing(twice)} twice. Keep one.")
-        rows = frame.set_axis(labels, axis=1).rename(columns={v: k for k, v in found.items()})
-        given = {name: without_arrow(rows[name]) for name in self.names}
-        texts = {
-            name: as_cells(column)
-            for name, column in given.items()
-            if name not in self.categories and holds_text(column)
-        }
-        reader = self._reader(Sheet(texts, is_frame=True), ReadOptions())
-        changed = {name: self._read(reader, name).set_axis(rows.index) for name in texts}
-        doubts = [Finding("unread cells", "repaired", detail=said) for said in reader.remarks]
-        doubts += [Finding("unclear value", "repaired", detail=said) for said in reader.guesses]
-        is_ours = _OUR_READING in frame.attrs
-        for name, column in given.items():
-            if (self.from_file or name in self.written_as) and name not in texts:
-                if not is_ours:
-                    doubts += self._thousands_doubts(name, column)
-                if (restored := self._restored(name, column, doubts)) is not None:
-                    changed[name] = restored
-            if name in self.categories and not isinstance(column.dtype, pd.CategoricalDtype):
-                values = changed.get(name, column)
-                if word := self._lost_word(name, values, column.hasnans, doubts):
-                    changed[name] = values.astype(object).mask(column.isna().to_numpy(), word)
-        forms = json.loads(frame.attrs[_OUR_READING]) if is_ours and self.from_file else {}
-        self.check_sizes(given | changed, forms | reader.forms)
-        if not changed and list(rows.columns) == list(map(column_name, frame.columns)):
-            return frame, doubts
-        for name, column in changed.items():
-            rows[name] = column.array
-        return rows, doubts
-
-    def typed_labels(self, y: Any, classes: Iterable[Any]) -> Any:
-        """A Series without what a file would have as no label."""
-        if not self.from_file or not isinstance(y, pd.Series):
-            return y
-        names, cells = list(map(str, classes)), as_cells(y)
-        lost = [n for n in names if n in _GAPS_TO_PANDAS and not (cells == n).any()]
-        if lost and y.hasnans:
-            raise InputError(
-                f"{quoted(lost[0])} is a class, which pandas reads as missing, so its rows would "
-                "be left out. Read the file with keep_default_na=False, or drop the rows "
-                "without a label."
-            )
-        if holds_text(y):
-            y = y.mask(known_labels(cells, names, self.missing_labels).isna().to_numpy())
-        return y
-
-    def _labels(self, frame: pd.DataFrame) -> list[str]:
-        """A frame's names, with training's in the place of repeated ones or of 0, 1, 2."""
-        labels, count = list(map(column_name, frame.columns)), frame.shape[1]
-        is_unnamed = labels in (numbered_names(count), list(map(str, range(count))))
-        are_ours = set(labels) >= set(self.names or self.texts)
-        if is_unnamed and not are_ours and (self.from_file or count == len(self.names)):
-            return self._by_position(count, "X")
-        known = {_key(name) for name in (*self.names, *self.file_columns)}
-        met: Counter[str] = Counter()
-        for position, label in enumerate(labels):
-            met[label] += 1
-            if met[label] > 1 and _key(numbered := f"{label} ({met[label]})") in known:
-                labels[position] = numbered
-        return labels
 
     def check_sizes(self, rows: Any, forms: dict[str, str]) -> None:
         """Refuse percentages or times in one table, where the other's numbers are too large."""
@@ -317,23 +239,6 @@ class ColumnLayout:
                         f"these rows hold {sizes.max():g}. Write the column as in training."
                     )
 
-    def _thousands_doubts(self, name: str, column: pd.Series) -> list[Finding]:
-        """pandas reads 2.000 as 2.0, and a column that is written so never reaches 1,000."""
-        is_grouped = name in self.point_grouped or self.written_as.get(name) == "thousands"
-        if not is_grouped or not types.is_float_dtype(column):
-            return []
-        remedy = "Read the file with dtype=str, or with thousands='.' and decimal=','."
-        start = f"In training the point in {quoted(name)} marked thousands, but these rows hold"
-        sizes = column.dropna().abs()
-        if name in self.point_grouped and (fractions := sizes[sizes % 1 > 0]).size:
-            raise InputError(f"{start} {fractions.iloc[0]}. {remedy}")
-        largest = self.largest.get(name, np.inf)
-        small = sizes[sizes.between(1, 2 * largest / 1000)]
-        if small.empty or sizes.max() >= 1000:
-            return []
-        detail = f"{start} {small.iloc[0]:g}, which may have been {small.iloc[0]:.3f}. {remedy}"
-        return [Finding("unclear value", "withheld", name, detail=detail)]
-
     def _check_padding(self, name: str) -> None:
         """A file's cells lose the spaces around them, which a DataFrame's had kept."""
         counts = Counter(category.strip() for category in self.categories[name])
@@ -344,17 +249,17 @@ class ColumnLayout:
             )
 
     @cached_property
-    def _encoder(self) -> Encoder:
+    def encoder(self) -> Encoder:
         return Encoder(self.names, self.categories)
 
-    def _find(self, given: list[str]) -> dict[str, str]:
+    def find(self, given: list[str]) -> dict[str, str]:
         """For each feature that is there, its name among the given ones."""
         exact, ours = set(given), set(self.features)
-        loose = {_key(name): name for name in given if name not in ours}
-        found = {n: n if n in exact else loose.get(_key(n)) for n in self.features}
+        loose = {name_key(name): name for name in given if name not in ours}
+        found = {n: n if n in exact else loose.get(name_key(n)) for n in self.features}
         return {name: theirs for name, theirs in found.items() if theirs is not None}
 
-    def _reader(self, sheet: Sheet, options: ReadOptions) -> ColumnReader:
+    def reader(self, sheet: Sheet, options: ReadOptions) -> ColumnReader:
         """What the user sets, now or for training, comes before what either file shows."""
         # A file with another separator may come from a place with another decimal mark.
         has_separator = sheet.placement is not None and sheet.placement.width > 1
@@ -370,17 +275,17 @@ class ColumnLayout:
     def _dates(self) -> set[str]:
         return {name for name, kind in zip(self.names, self.kinds, strict=True) if kind == "date"}
 
-    def _read(self, reader: ColumnReader, name: str) -> pd.Series:
+    def read_column(self, reader: ColumnReader, name: str) -> pd.Series:
         if name in self.texts:
             return unguarded(reader.categories(name, self.texts[name]), self.texts[name])
         if name in self.categories:
             known = {category.strip() for category in self.categories[name]}
             if name in self.with_gaps:  # so an empty cell is one of them
                 known.discard("")
-            return _as_trained(reader.categories(name, known), self.categories[name])
+            return as_trained(reader.categories(name, known), self.categories[name])
         if self.largest.get(name) == 1 and (truths := reader.truths(name)) is not None:
             return truths
-        column = self._in_hours(name, reader.quantities(name, self.words.get(name, {})))
+        column = self.in_hours(name, reader.quantities(name, self.words.get(name, {})))
         if self.written_as.get(name) == "durations" and reader.forms.get(name) == "times":
             column = column / 24
         if _holds_dates(column) != (name in self._dates) and column.notna().any():
@@ -390,65 +295,20 @@ class ColumnLayout:
             )
         return column
 
-    def _in_hours(self, name: str, column: pd.Series) -> pd.Series:
+    def in_hours(self, name: str, column: pd.Series) -> pd.Series:
         """Voters take a typed duration in days, but training's times were read as hours."""
         if self.written_as.get(name) == "times" and types.is_timedelta64_dtype(column):
             return column / pd.Timedelta(hours=1)
         return column
 
-    def _restored(self, name: str, column: pd.Series, doubts: list[Finding]) -> pd.Series | None:
-        """Undo what pandas reads otherwise than `read_table`. None if there is nothing to undo."""
-        if name in self.categories:
-            if isinstance(column.dtype, pd.CategoricalDtype) and all(
-                str(value) == str(value).strip() for value in column.cat.categories
-            ):
-                return None
-            return self._restored_categories(name, column, doubts)
-        if types.is_timedelta64_dtype(column):
-            return self._in_hours(name, column)
-        if not types.is_float_dtype(column):
-            return None
-        infinite = column.isin([np.inf, -np.inf])
-        return column.mask(infinite) if infinite.any() else None
-
-    def _restored_categories(
-        self, name: str, column: pd.Series, doubts: list[Finding]
-    ) -> pd.Series:
-        """The encoder itself matches 7 with 007, and True with TRUE."""
-        if not holds_text(column):
-            doubts += self._encoder.unclear_spellings(name, column)
-        known, cells = self.categories[name], Cells(as_cells(column))
-        values = cells.spread(cells.values.mask(cells.among(MISSING) & ~cells.values.isin(known)))
-        if padded := [category for category in known if category != category.strip()]:
-            written = column.astype("str").reset_index(drop=True)  # a typed file keeps its spaces
-            values = values.mask(written.isin(padded), written)
-        return _as_trained(values, known).astype("category")
-
-    def _lost_word(
-        self, name: str, values: pd.Series, has_gaps: bool, doubts: list[Finding]
-    ) -> str | None:
-        """The category that a frame's gaps must have been, before pandas read it as missing."""
-        known = self.categories[name] if has_gaps else ()
-        lost = [word for word in known if word in _GAPS_TO_PANDAS and not (values == word).any()]
-        if len(lost) == 1 and name not in self.with_gaps:
-            return lost[0]
-        if lost:
-            detail = (
-                f"{quoted(lost[0])} is a category of {quoted(name)}, which pandas reads as "
-                "missing. Read the file with keep_default_na=False. Give a file from R to "
-                "`mvbounds predict`, since only its quotation marks tell a word from a gap."
-            )
-            doubts.append(Finding("unclear value", "withheld", name, detail=detail))
-        return None
-
 
 def with_forms(rows: pd.DataFrame, forms: dict[str, str]) -> pd.DataFrame:
     """Mark a file's rows with how it wrote them, since 4.5 no longer shows that it was 450%."""
-    rows.attrs[_OUR_READING] = json.dumps(forms)  # pandas would copy a dict with every column
+    rows.attrs[OUR_READING] = json.dumps(forms)  # pandas would copy a dict with every column
     return rows
 
 
-def _as_trained(values: pd.Series, known: tuple[str, ...]) -> pd.Series:
+def as_trained(values: pd.Series, known: tuple[str, ...]) -> pd.Series:
     """Categories in training's spelling. Stata and databases write True and False as 1 and 0."""
     if sorted(category.lower() for category in known) != ["false", "true"]:
         return unguarded(values, known)
@@ -456,7 +316,7 @@ def _as_trained(values: pd.Series, known: tuple[str, ...]) -> pd.Series:
     return values.astype("category").map(lambda value: words.get(cell_text(value), value))
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
     """What a name keeps in any file. Our “size (2)” is pandas' “size.1”."""
     name = " ".join(unguard(name).split()).casefold()
     return re.sub(r" \(([0-9]{1,6})\)$", lambda copy: f".{int(copy[1]) - 1}", name)

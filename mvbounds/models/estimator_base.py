@@ -23,6 +23,7 @@ from mvbounds.datasets.ranges import Ranges
 from mvbounds.exceptions import InputError, check_whole
 from mvbounds.io.column_layout import ColumnLayout
 from mvbounds.io.frames import typed_columns
+from mvbounds.io.later_frames import typed_rows
 from mvbounds.models.examined_rows import ExaminedRows
 from mvbounds.models.model import CertifiedModel
 from mvbounds.precision import compact
@@ -216,7 +217,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):
                 X = X.reindex(columns=names)
             validate_data(self, X, reset=reset, skip_check_array=True)
             X = X.set_axis(names, axis=1)
-            X, doubts = self._layout.typed(X) if self._layout else (X, [])
+            X, doubts = typed_rows(self._layout, X) if self._layout else (X, [])
             announce(doubts, 4)
             return self._encoder.transform(X)
         if self._encoder and self._encoder.categories:

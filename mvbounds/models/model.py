@@ -23,6 +23,7 @@ from mvbounds.display import Described, as_warnings
 from mvbounds.exceptions import InputError, as_list, own_errors
 from mvbounds.io.column_layout import ColumnLayout
 from mvbounds.io.formats.content import PathOrFile, read_bytes
+from mvbounds.io.later_frames import typed_labels, typed_rows
 from mvbounds.io.saving import write_atomically
 from mvbounds.models.fitted_parts import seen_rows
 from mvbounds.models.labelled_rows import Check, check_against, class_positions
@@ -133,7 +134,7 @@ class CertifiedModel(Described):
         """
         X = as_pandas(X)
         y = labels_in_row_order(as_pandas(y), X)[0]
-        y = self.layout.typed_labels(y, self.classes) if self.layout else y
+        y = typed_labels(self.layout, y, self.classes) if self.layout else y
         if groups is None:
             groups = self._groups_of(X)
         if groups is False:
@@ -200,7 +201,7 @@ class CertifiedModel(Described):
                 "Give the rows themselves, as pandas.read_csv returns them. For a file, use "
                 "`mvbounds predict`."
             )
-        X, findings = self.layout.typed(as_pandas(X)) if self.layout else (X, [])
+        X, findings = typed_rows(self.layout, as_pandas(X)) if self.layout else (X, [])
         if self.fitted and not (self.ranges and np.ndim(X) == 2):
             return X, findings
         if self.encoder:

@@ -26,6 +26,7 @@ from mvbounds.io.column_layout import ColumnLayout, identifiers
 from mvbounds.io.formats.content import name_of
 from mvbounds.io.formats.sheet import ReadOptions
 from mvbounds.io.formats.tokens import is_quantity
+from mvbounds.io.later_frames import typed_rows
 from mvbounds.io.tables import labelled_rows
 from mvbounds.text import counted, listing, quoted
 from mvbounds.training.units import Units
@@ -130,7 +131,7 @@ def _read(data: Dataset, test: Any, options: ReadOptions, name: str | None) -> _
         others = index_columns(X) if isinstance(X, pd.DataFrame) else {}
     else:
         raise InputError("The test rows must be a path, a Dataset or a pair (X, y).")
-    X, doubts = layout.typed(X)
+    X, doubts = typed_rows(layout, X)
     if isinstance(test, Dataset) and test.notation and not test.sparse_names:
         layout.check_sizes(X, test.notation.get("written_as", {}))
     columns = others | _named(X, data)

@@ -18,6 +18,7 @@ from mvbounds.datasets.features import as_pandas
 from mvbounds.exceptions import InputError, check_delta, own_errors
 from mvbounds.io.column_layout import ColumnLayout
 from mvbounds.io.frames import with_types
+from mvbounds.io.later_frames import typed_rows
 from mvbounds.io.tables import read_rows, read_table
 from mvbounds.progress import Progress, ignore_progress, part_of
 from mvbounds.runs.given_test import load_for_test, with_test
@@ -176,7 +177,7 @@ def run(
 def _unlabelled_rows(given: Any, data: Dataset) -> tuple[Any, list[str]]:
     if isinstance(given, str | os.PathLike):
         return read_rows(given, data)
-    rows, doubts = ColumnLayout.of(data).typed(as_pandas(given))
+    rows, doubts = typed_rows(ColumnLayout.of(data), as_pandas(given))
     return rows, [doubt.facts for doubt in doubts]
 
 

@@ -6,6 +6,7 @@ import pytest
 
 import mvbounds
 from mvbounds.io.column_layout import ColumnLayout
+from mvbounds.io.later_frames import typed_rows
 
 HEAD = "ref;Joined;size;rate;code;paid;extras;income;kind\n"
 ROWS = [
@@ -26,16 +27,16 @@ def test_what_pandas_reads_is_typed_as_in_training(data, chosen):
     text = HEAD.replace("Joined", " joined") + "".join(ROWS[i] for i in chosen)
     raw = pd.read_csv(io.StringIO(text), sep=";", dtype={"income": str}).set_axis(list(chosen))
     expected = data.matrix[list(chosen)]
-    np.testing.assert_array_equal(data.encoder.transform(layout.typed(raw)[0]), expected)
+    np.testing.assert_array_equal(data.encoder.transform(typed_rows(layout, raw)[0]), expected)
     rows, _ = mvbounds.read_rows(io.BytesIO(text.encode()), data)
     np.testing.assert_array_equal(data.encoder.transform(rows), expected)
 
 
 def test_thousands_that_pandas_took_for_decimals_are_refused(data):
     with pytest.raises(mvbounds.InputError, match="marked thousands"):
-        ColumnLayout.of(data).typed(pd.read_csv(io.StringIO(HEAD + ROWS[0]), sep=";"))
+        typed_rows(ColumnLayout.of(data), pd.read_csv(io.StringIO(HEAD + ROWS[0]), sep=";"))
 
 
 def test_typed_rows_are_left_alone(data):
-    assert ColumnLayout.of(data).typed(data.X)[0] is data.X
-    assert ColumnLayout.of(data).typed(data.matrix)[0] is data.matrix
+    assert typed_rows(ColumnLayout.of(data), data.X)[0] is data.X
+    assert typed_rows(ColumnLayout.of(data), data.matrix)[0] is data.matrix

@@ -11,6 +11,7 @@ import mvbounds
 from mvbounds import GuaranteeWarning, InputError, read_rows, read_table
 from mvbounds.cli.commands import main
 from mvbounds.io.column_layout import ColumnLayout
+from mvbounds.io.later_frames import typed_rows
 from mvbounds.reporting.statements.guarantees import promise
 from mvbounds.runs.given_test import with_test
 from tests.helpers import INPUTS, file
@@ -35,7 +36,7 @@ def saved(data, folder):
 
 
 def seen_by(data, frame):
-    rows, doubts = ColumnLayout.of(data).typed(frame)
+    rows, doubts = typed_rows(ColumnLayout.of(data), frame)
     return data.encoder.transform(rows), doubts
 
 

@@ -13,6 +13,7 @@ from mvbounds.exports.predictions import predictions_file
 from mvbounds.io.column_layout import ColumnLayout
 from mvbounds.io.formats.detection import read_sheet
 from mvbounds.io.formats.sheet import ReadOptions
+from mvbounds.io.later_frames import typed_rows
 from mvbounds.theory.votes.decision_rule import MAJORITY
 from tests.helpers import file, workbook
 
@@ -86,7 +87,7 @@ def test_na_is_a_category_where_gaps_are_written_otherwise(text):
     for later in (regions('"', "NA"), regions("", "")):
         rows = read_rows(file(later), data)[0]
         assert rows["region"].astype(object).fillna("a gap").tolist() == expected
-    [doubt] = ColumnLayout.of(data).typed(pd.read_csv(file(text)))[1]
+    [doubt] = typed_rows(ColumnLayout.of(data), pd.read_csv(file(text)))[1]
     assert (doubt.consequence, "keep_default_na=False" in doubt.detail) == ("withheld", True)
 
 
