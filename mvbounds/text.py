@@ -64,10 +64,11 @@ def duration(seconds: float) -> str:
 
 
 def quoted(name: object) -> str:
-    """A user's name or value in quotation marks, cut short if it would swamp the message."""
-    shown = " ".join(str(name)[: 2 * _LONGEST_NAME + 4].splitlines())
-    shown = "".join(c if c.isprintable() or c.isspace() else "�" for c in shown)
-    return f"“{shown if len(shown) <= _LONGEST_NAME else shown[:_LONGEST_NAME] + '…'}”"
+    """A user's name or value in quotation marks, less its middle if it would swamp the message."""
+    if len(shown := str(name)) > _LONGEST_NAME:
+        shown = f"{shown[: _LONGEST_NAME * 5 // 8]}…{shown[-_LONGEST_NAME * 3 // 8 :]}"
+    shown = " ".join(shown.splitlines())
+    return f"“{''.join(c if c.isprintable() or c.isspace() else '�' for c in shown)}”"
 
 
 def shortened(name: object) -> str:

@@ -18,7 +18,7 @@ from mvbounds.dashboard.forms import table_form
 from mvbounds.dashboard.running import turns
 from mvbounds.dashboard.running.pool import JobPool
 from mvbounds.dashboard.running.weighing import parts_of
-from mvbounds.dashboard.views import widgets
+from mvbounds.dashboard.views import takeaways, widgets
 from mvbounds.exports.report_run import report_html
 from mvbounds.plots.classes import confusion_heatmap
 from mvbounds.reporting.margins import margins_frame
@@ -247,3 +247,17 @@ def test_what_a_job_freed_between_the_pieces_that_it_kept_goes_back_to_the_syste
     ) as job:
         assert len(job.future.result(30)) == 80
     assert psutil.Process().memory_info().rss - before < 100e6  # of 200 MB
+
+
+def test_a_sentence_tells_apart_long_names_that_start_alike():
+    start = "Thinking about your most recent visit to one of our shops, how likely are you to "
+    assert listing([f"{start}{end}?" for end in ("return", "complain")]).endswith("to complain?”")
+
+
+def test_one_rare_long_class_does_not_keep_the_votes_from_being_written(monkeypatch):
+    monkeypatch.setenv("MVBOUNDS_MAX_JOB_MIB", "1")
+    labels = np.array(["no", "yes"] * 999 + ["x" * 500] * 2, object)
+    offered = []
+    monkeypatch.setattr(takeaways, "download", lambda name, *_: offered.append(name))
+    takeaways.download_votes(mvbounds.Votes(np.tile(labels, (5, 1)).T, labels), "votes.csv")
+    assert offered == ["votes.csv"]

@@ -153,7 +153,8 @@ def preview(sheet: Sheet) -> None:
         {name: as_text(column.head(_PREVIEW_ROWS)).astype("str") for name, column in columns}
     )
     width = counted(len({*sheet.columns, *sheet.sparse_names}), "column")
-    st.caption(f"The file has {counted(sheet.n_rows, 'row')} and {width}. It starts:")
+    start = f"Its first {len(columns)} start" if len(sheet.columns) > len(columns) else "It starts"
+    st.caption(f"The file has {counted(sheet.n_rows, 'row')} and {width}. {start}:")
     show_rows(top)
 
 

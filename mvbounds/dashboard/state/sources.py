@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import pandas as pd
@@ -137,7 +137,7 @@ def with_unlabelled_rows(table: ChosenData) -> ChosenData:
         rows, notes = jobs.compute(
             table.owner,
             ("rows", key),
-            lambda _: read_rows(upload.open(), data, **asdict(reading.options)),
+            lambda _: read_rows(upload.open(), data, **reading.options.chosen),
             "Reading the rows",
         )
     origin = replace(table.origin, unlabelled=reading.call("read_rows", upload))
@@ -182,7 +182,7 @@ def uploaded_votes() -> ChosenData:
     test_reading = Reading(reading_of(test, "test_votes").options, reading.target)
 
     def pair(progress: Progress) -> VoteRecord:
-        options = asdict(test_reading.options)
+        options = test_reading.options.chosen
         return VoteRecord.with_test(
             record.votes, read_votes(test.open(), reading.target, **options)
         )

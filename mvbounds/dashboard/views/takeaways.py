@@ -36,6 +36,7 @@ from mvbounds.theory.votes.table import Votes
 
 _COPIES = 2  # saving holds the voters, and their arrays for the file
 _NAME_BYTES = 3500  # skops describes each text on its own. A column counts as two
+_WRITE_VOTES = "Run the script on your own machine and call mvbounds.write_votes"
 _LARGE_MIB = 20  # writing a file cannot be paused
 
 
@@ -112,11 +113,12 @@ def model_file(chosen: ChosenVote) -> bytes:
 
 def download_votes(votes: Votes, name: str) -> None:
     """The button, or else why the table is too large to write here."""
-    rows, longest = len(votes.unlabelled_codes), max(len(str(label)) for label in votes.classes)
-    cells = (rows + votes.n_rows) * (votes.n_voters + 1)
-    filled = rows * votes.n_voters + votes.n_rows + int(votes.statistics.errors.shared.trace())
+    lengths = np.array([*(len(str(label)) for label in votes.classes), 0])  # the last: no vote
+    columns = [votes.label_codes, *votes.codes.T, *votes.unlabelled_codes.T]
+    cells = (len(votes.unlabelled_codes) + votes.n_rows) * (votes.n_voters + 1)
     try:
-        check_writing(cells, cells + filled * longest, "Run the script on your own machine")
+        check_writing(cells, cells, _WRITE_VOTES)  # so that counting the rest is quick
+        check_writing(cells, cells + sum(lengths[codes].sum() for codes in columns), _WRITE_VOTES)
     except LimitError as error:
         st.caption(escape_markdown(error))
     else:

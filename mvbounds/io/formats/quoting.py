@@ -64,7 +64,7 @@ def check_pairing(text: bytes, dialect: Dialect) -> None:
     found = re.match(cells.replace("Q", dialect.quote), content)
     if not found or (start := found.end()) == len(content):
         return
-    line, shown = content.count("\n", 0, start) + 1, quoted(content[start : start + 200])
+    line, shown = content.count("\n", 0, start) + 1, quoted(content[start : start + 60])
     raise InputError(
         f"The quotation marks on line {line:,} do not pair up, from {shown}. Rows could "
         "be joined there, or cells garbled. Remove a stray mark, and write one inside a "
