@@ -1,17 +1,14 @@
 """Errors: which voters err together."""
 
-from contextlib import suppress
-
 import streamlit as st
 
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.forms.sidebar import IN_URL
-from mvbounds.dashboard.running.admission import check_writing
+from mvbounds.dashboard.running.admission import can_write
 from mvbounds.dashboard.views import overview, previews, safe_text
 from mvbounds.dashboard.views.glossary import explain
 from mvbounds.dashboard.views.tables import show_table
 from mvbounds.dashboard.views.widgets import chart, pick, pick_weighting
-from mvbounds.exceptions import LimitError
 from mvbounds.plots.margins import margins_chart
 from mvbounds.plots.pairs import heatmap
 from mvbounds.reporting import pair_captions
@@ -47,10 +44,8 @@ with st.container(horizontal=True, gap="medium"):
 
 pairs = PairView.of(votes)
 drawn = pairs.drawn(voter_order(view.result, pairs, order, weighting))
-listed = drawn
-with suppress(LimitError):
-    check_writing(7 * pairs.n_pairs, votes.n_voters * sum(map(len, pairs.names)), "")
-    listed = pairs
+is_whole = can_write(7 * pairs.n_pairs, votes.n_voters * sum(map(len, pairs.names)))
+listed = pairs if is_whole else drawn
 chart(
     MEASURES[measure],
     heatmap(drawn, measure),
@@ -62,7 +57,7 @@ st.caption(
     "The diagonal is left blank, as is a pair whose shared rows leave the figure undefined."
     + (
         f" {len(drawn.names)} evenly spaced voters are drawn; the download has "
-        + ("every pair." if listed is pairs else "their pairs.")
+        + ("every pair." if is_whole else "their pairs.")
         if len(drawn.names) < votes.n_voters
         else ""
     )

@@ -8,14 +8,13 @@ import pandas as pd
 
 from mvbounds.exceptions import InputError
 from mvbounds.io.formats.sheet import Sheet
-from mvbounds.io.formats.tokens import LABEL_NAMES, MISSING, NO_NUMBER, is_quantity
+from mvbounds.io.formats.tokens import GAPS, LABEL_NAMES, is_quantity
 from mvbounds.io.inference.cells import Cells
 from mvbounds.text import listing, loose_spelling, quoted
 from mvbounds.theory.votes.table import Votes
 
 TRUTH_NAMES = LABEL_NAMES | {"true", "actual", "gold"}
 
-_GAPS = MISSING | NO_NUMBER
 _BLANK_SHARE = 0.25
 
 
@@ -65,7 +64,7 @@ def refuse_non_classes(voters: dict[str, Cells], known: set[str]) -> None:
                 f"The column {quoted(name)} looks like probabilities or scores, such as "
                 f"{quoted(scores[0])}. A vote needs classes: give each voter's most likely class."
             )
-        words = [value for value in strangers if value.lower() not in _GAPS]
+        words = [value for value in strangers if value.lower() not in GAPS]
         unrelated = not {*map(loose_spelling, column.values)} & {*map(loose_spelling, known)}
         if unrelated and column.counts[column.values.isin(words)].sum() > 1:
             raise InputError(
@@ -77,7 +76,7 @@ def refuse_non_classes(voters: dict[str, Cells], known: set[str]) -> None:
 
 def check_markers(labels: Cells, voters: dict[str, Cells]) -> list[str]:
     """Note a class such as NA, and refuse it if voters seem to use it for empty cells too."""
-    markers = sorted({label for label in labels.values if label and label.lower() in _GAPS})
+    markers = sorted({label for label in labels.values if label and label.lower() in GAPS})
     if not markers:
         return []
     note = f"Kept {listing(markers)} as a class. If it means “no label”, leave those cells empty."

@@ -22,7 +22,7 @@ from mvbounds.io import votes_slips as slips
 from mvbounds.io.formats.content import PathOrFile, name_of, read_bytes
 from mvbounds.io.formats.detection import ARRAYS, read_sheet, refuse_idle
 from mvbounds.io.formats.sheet import ReadOptions, Sheet
-from mvbounds.io.formats.tokens import MISSING, NO_NUMBER, is_quantity
+from mvbounds.io.formats.tokens import GAPS, is_quantity
 from mvbounds.io.inference.cells import Cells
 from mvbounds.io.inference.labels import as_text, lookalike_notes, typed_classes
 from mvbounds.io.network_outputs import is_arrays, outputs_sheet
@@ -118,7 +118,7 @@ def to_votes(sheet: Sheet, target: str | None) -> Votes:
     slips.refuse_non_classes(voters, known)
     notes += [*slips.check_markers(labels, voters), *lookalike_notes(sorted(known))]
     predicted = {value for column in voters.values() for value in column.values} - known - {""}
-    blanks = {value for value in predicted if value.lower() in MISSING | NO_NUMBER}
+    blanks = {value for value in predicted if value.lower() in GAPS}
     if blanks:
         notes.append(f"Read {listing(sorted(blanks))} as empty: the voter trained on that row.")
     aliases = _aliases(predicted - blanks, known, notes)

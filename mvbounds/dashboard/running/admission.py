@@ -23,10 +23,18 @@ def check_work(seconds: float) -> None:
     )
 
 
+def can_write(cells: int, characters: float) -> bool:
+    return _writing_mib(cells, characters) <= limits.JOB_MIB.value
+
+
 def check_writing(cells: int, characters: float, remedy: str) -> None:
     """Refuse a download whose cells and text would not fit: it may repeat a name in every row."""
-    needed = _BYTES_TO_WRITE * (cells + characters) / limits.MIB
+    needed = _writing_mib(cells, characters)
     limits.JOB_MIB.check(needed, f"Writing this file, at about {needed:,.0f} MiB,", remedy)
+
+
+def _writing_mib(cells: int, characters: float) -> float:
+    return _BYTES_TO_WRITE * (cells + characters) / limits.MIB
 
 
 def admit(cost: Cost) -> int:

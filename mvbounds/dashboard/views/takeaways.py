@@ -15,7 +15,7 @@ from mvbounds.checks.finding import Finding
 from mvbounds.dashboard.forms.chosen_vote import ChosenVote
 from mvbounds.dashboard.internals.uploads import Upload
 from mvbounds.dashboard.running import jobs
-from mvbounds.dashboard.running.admission import admit, check_writing, room_for
+from mvbounds.dashboard.running.admission import admit, can_write, check_writing, room_for
 from mvbounds.dashboard.running.turns import LARGE_SECONDS
 from mvbounds.dashboard.running.weighing import Weighed
 from mvbounds.dashboard.views.safe_text import escape_markdown
@@ -114,11 +114,13 @@ def model_file(chosen: ChosenVote) -> bytes:
 def download_votes(votes: Votes, name: str) -> None:
     """The button, or else why the table is too large to write here."""
     lengths = np.array([*(len(str(label)) for label in votes.classes), 0])  # the last: no vote
-    columns = [votes.label_codes, *votes.codes.T, *votes.unlabelled_codes.T]
     cells = (len(votes.unlabelled_codes) + votes.n_rows) * (votes.n_voters + 1)
+    characters = cells * (1 + int(lengths.max()))
+    if can_write(cells, cells) and not can_write(cells, characters):  # only counting can tell
+        columns = [votes.label_codes, *votes.codes.T, *votes.unlabelled_codes.T]
+        characters = cells + sum(lengths[codes].sum() for codes in columns)
     try:
-        check_writing(cells, cells, _WRITE_VOTES)  # so that counting the rest is quick
-        check_writing(cells, cells + sum(lengths[codes].sum() for codes in columns), _WRITE_VOTES)
+        check_writing(cells, characters, _WRITE_VOTES)
     except LimitError as error:
         st.caption(escape_markdown(error))
     else:

@@ -65,7 +65,7 @@ def read_delimited(text: bytes, options: ReadOptions) -> Sheet:
         line_of=partial(_line_of, text, dialect, line, width),
     )
     if dialect.has_quotes:
-        _check_quotes(text, dialect, sheet)
+        _check_quotes(text, dialect, line, sheet)
     refuse_second_header(sheet, layout)
     starts = [
         _offset(text, top[row][0]) for row in (layout.header, layout.start) if row is not None
@@ -205,7 +205,8 @@ def _bounded(lines: Iterable[str], separator: str) -> Iterator[str]:
 def _unused_separator(text: bytes, options: ReadOptions) -> str | None:
     """One that splits no line, if the header is the one known name and so heads a single column."""
     heading, _, rest = text[:_SAMPLE_BYTES].decode(errors="ignore").partition("\n")
-    if [name.casefold() for name in options.known_names] != [name := heading.strip().casefold()]:
+    name = heading.strip().casefold()
+    if [known.casefold() for known in options.known_names] != [name]:
         return None
     if name in (cell.strip(' "') for cell in re.split(r"[\n\t;|,]", rest.casefold())):
         return None  # it was a title
@@ -299,9 +300,12 @@ def _fitting(
         notes.append(f"Skipped {counted(len(remarks), 'line')} of one cell: {listing(remarks, 3)}.")
 
 
-def _check_quotes(text: bytes, dialect: Dialect, sheet: Sheet) -> None:
+def _check_quotes(text: bytes, dialect: Dialect, line: int, sheet: Sheet) -> None:
     """Marks that pair up are read as CSV says. The note shows where one may have joined rows."""
-    broken = [c[c.str.contains("\n", regex=False)] for c in sheet.columns.values()]
+    columns = list(sheet.columns.values())
+    if text.count(b"\n", 0, -1) + 1 - (line - 1) <= sheet.n_rows:  # a line a row
+        columns = columns[-1:]  # whose last cell may be open, and hold the last line's end
+    broken = [c[c.str.contains("\n", regex=False)] for c in columns]
     broken = [cells for cells in broken if len(cells)]
     if broken or f"\\{dialect.quote}".encode() in text:
         check_pairing(text, dialect)

@@ -13,9 +13,8 @@ MISSING = frozenset(
 NO_NUMBER = frozenset(
     {".", "._", *(f".{letter}" for letter in ascii_lowercase), *("#" * n for n in range(2, 33))}
 )
-MISSING_AMONG_NUMBERS = (
-    MISSING | NO_NUMBER | {"none", "nil", "missing", "unknown"} | {"..", "-", "--", "–", "—"}
-)
+GAPS = MISSING | NO_NUMBER
+MISSING_AMONG_NUMBERS = GAPS | {"none", "nil", "missing", "unknown"} | {"..", "-", "--", "–", "—"}
 
 LABEL_NAMES = frozenset(
     {"label", "labels", "class", "classes", "target", "outcome"}

@@ -150,6 +150,7 @@ class ColumnReader:
         cells = self._cells_of(name)
         meant = cells.spread(cells.values.map(words))
         rest = column.mask(cells.values.isin(words).to_numpy()[cells.codes], "")
+        # Without its name, the rest is read as text, and not by this file's own Stata numbers.
         self._sheet = replace(self._sheet, columns=self._sheet.columns | {name: rest.rename(None)})
         del self._cells[name]
         values = pd.Series(self._values(name, True), copy=False)

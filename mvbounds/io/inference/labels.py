@@ -11,7 +11,7 @@ import pandas as pd
 from mvbounds import limits
 from mvbounds.exceptions import InputError
 from mvbounds.io.formats.sheet import is_text
-from mvbounds.io.formats.tokens import MISSING, NO_NUMBER, is_quantity
+from mvbounds.io.formats.tokens import GAPS, MISSING, NO_NUMBER, is_quantity
 from mvbounds.io.inference import numbers
 from mvbounds.io.inference.cells import Cells
 from mvbounds.io.writing import guard
@@ -79,7 +79,7 @@ def known_labels(
 ) -> pd.Series:
     """Each row's label as text, or missing. What training kept as a class is no missing label."""
     cells, known = Cells(as_text(column)), list(map(str, classes))
-    missing = cells.among(MISSING | NO_NUMBER) & ~cells.values.isin(known)
+    missing = cells.among(GAPS) & ~cells.values.isin(known)
     if missing_labels is not None:
         missing = cells.values.isin({"", *missing_labels})
     return cells.spread(unguarded(cells.values, known).mask(missing)).rename(column.name)
