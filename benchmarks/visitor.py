@@ -25,10 +25,9 @@ class Visitor:
         self.drawn: list[Element] = []
 
     def open(self, page: str, query: str, *states: WidgetState) -> None:
-        if page == self._link[0] and query != self._link[1]:  # a link sets only new controls
-            self.open("learn", "")
         self._link, self.drawn = (page, query), []
         run: Any = {"page_name": page, "query_string": query, "widget_states": {"widgets": states}}
+        run["is_history_navigation"] = not states  # which brings an address into the session
         self._ask(BackMsg(rerun_script=run), "script_finished")
         if any(one.HasField("exception") for one in self.drawn):
             raise RuntimeError(f"The page {page}?{query} ended in an uncaught error.")

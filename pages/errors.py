@@ -3,12 +3,12 @@
 import streamlit as st
 
 from mvbounds.dashboard import shell
-from mvbounds.dashboard.forms.sidebar import IN_URL
+from mvbounds.dashboard.forms import controls
 from mvbounds.dashboard.running.admission import can_write
 from mvbounds.dashboard.views import overview, previews, safe_text
 from mvbounds.dashboard.views.glossary import explain
 from mvbounds.dashboard.views.tables import show_table
-from mvbounds.dashboard.views.widgets import chart, pick, pick_weighting
+from mvbounds.dashboard.views.widgets import chart, pick_weighting
 from mvbounds.plots.margins import margins_chart
 from mvbounds.plots.pairs import heatmap
 from mvbounds.reporting import pair_captions
@@ -38,8 +38,8 @@ with st.container(horizontal=True, gap="medium"):
     measures = {
         i: name for i, name in MEASURES.items() if i != "same_wrong" or len(votes.classes) > 2
     }
-    measure = pick("Measure", measures, "measure", help=explain(*TERMS))
-    order = pick("Order", {name: name for name in ORDERS}, "order")
+    measure = controls.pick("Measure", measures, "measure", help=explain(*TERMS))
+    order = controls.pick("Order", {name: name for name in ORDERS}, "order")
     weighting = pick_weighting(view.weightings) if order == "Weight" else "uniform"
 
 pairs = PairView.of(votes)
@@ -77,8 +77,9 @@ elif len(most):
 
 with st.card("One pair, row by row", height="content"):
     with st.container(horizontal=True):
-        first = st.selectbox("First voter", votes.names, 0, shortened, "first", **IN_URL)
-        second = st.selectbox("Second voter", votes.names, 1, shortened, "second", **IN_URL)
+        names = {name: shortened(name) for name in votes.names}
+        first = controls.select("First voter", names, "first")
+        second = controls.select("Second voter", names, "second", votes.names[1])
     counts = error_table(votes, votes.names.index(first), votes.names.index(second))
     finding = (
         pair_captions.pair(counts) if first != second else "This is one voter, set against itself."

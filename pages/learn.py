@@ -3,15 +3,17 @@
 import streamlit as st
 
 from mvbounds.dashboard import shell
+from mvbounds.dashboard.forms import controls
 from mvbounds.dashboard.lesson import STEPS, neighbours
 from mvbounds.dashboard.lesson.layout import STYLE, go_to, scroll_to_title
-from mvbounds.dashboard.views.widgets import pick
 
 shell.enter()
 st.html(STYLE)
 with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
     heading = st.container(horizontal=True, width="content", gap=None)
-    name = pick("Step", {name: name for name in STEPS}, "step", label_visibility="collapsed")
+    name = controls.pick(
+        "Step", {name: name for name in STEPS}, "step", label_visibility="collapsed"
+    )
 title, draw = STEPS[name]
 with heading:
     st.title(f"{name}. {title}" if name.isdigit() else title, anchor=False, width="content")

@@ -9,13 +9,13 @@ import pandas as pd
 import streamlit as st
 
 from mvbounds.dashboard import shell
-from mvbounds.dashboard.forms.sidebar import IN_URL
+from mvbounds.dashboard.forms import controls
 from mvbounds.dashboard.forms.study_form import new_studies
 from mvbounds.dashboard.internals import uploads
 from mvbounds.dashboard.running import jobs
 from mvbounds.dashboard.views import safe_text
 from mvbounds.dashboard.views.tables import show_table
-from mvbounds.dashboard.views.widgets import chart, download, download_csv, pick
+from mvbounds.dashboard.views.widgets import chart, download, download_csv
 from mvbounds.exceptions import InputError
 from mvbounds.exports.latex import study_to_latex
 from mvbounds.paths import STORED_STUDY, STUDY_VARIABLE
@@ -154,15 +154,8 @@ def against_published(studies: Studies) -> bool:
 
 def several(label: str, key: str, labels: dict[str, str], usual: list[str]) -> list[str]:
     """Some of the options, kept in the link. With none chosen, the usual ones."""
-    chosen = st.multiselect(
-        label,
-        labels,
-        format_func=labels.__getitem__,
-        key=key,
-        placeholder=", ".join(labels[i] for i in usual),
-        **IN_URL,
-    )
-    return chosen or usual
+    hint = ", ".join(labels[i] for i in usual)
+    return controls.several(label, labels, key, placeholder=hint) or usual
 
 
 def paper_table(studies: Studies, bounds: list[str], usual: list[str], has_published: bool) -> None:
@@ -171,9 +164,7 @@ def paper_table(studies: Studies, bounds: list[str], usual: list[str], has_publi
     held = labels_in(table, table["weighting"].unique())
     st.subheader("A table for a paper", anchor=False)
     votes = several("Votes in the table", "study_votes", held, [i for i in held if i in usual])
-    published = has_published and st.toggle(
-        "Add the published means", key="study_published", **IN_URL
-    )
+    published = has_published and controls.toggle("Add the published means", "study_published")
     with st.container(horizontal=True):
         latex = partial(
             study_to_latex, studies, bounds=bounds, weightings=votes, published=published
@@ -203,7 +194,9 @@ def figures(studies: Studies) -> None:
     methods = [*labels, *METHODS]
     against_uniform(studies, methods)
     options = {i: safe_text.escape_markdown(label) for i, label in labels.items()}
-    weighting = pick("Weights", options, "weighting", "tnd" if "tnd" in options else None)
+    weighting = controls.pick(
+        "Weights", options, "weighting", "tnd" if "tnd" in options else controls.FIRST
+    )
     held = labels_in(table, held_bounds(table))
     usual = [i for i in study_bounds(table, choices.show_all) if i in held]
     bounds = several("Bounds", "study_bounds", held, usual)
@@ -215,7 +208,7 @@ def figures(studies: Studies) -> None:
 
 choices = shell.enter()
 st.title("Many runs, not one")
-source = pick("Show", SOURCES, "study", label_visibility="collapsed")
+source = controls.pick("Show", SOURCES, "study", label_visibility="collapsed")
 if source == "new":
     tables = new_studies(choices)
 else:

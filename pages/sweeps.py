@@ -5,10 +5,10 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from mvbounds.dashboard import shell
-from mvbounds.dashboard.forms.sidebar import IN_URL
+from mvbounds.dashboard.forms import controls
 from mvbounds.dashboard.state import results
 from mvbounds.dashboard.views import advice, previews, safe_text
-from mvbounds.dashboard.views.widgets import chart, pick, pick_weighting, trains
+from mvbounds.dashboard.views.widgets import chart, pick_weighting, trains
 from mvbounds.plots.curves import bounds_along
 from mvbounds.reporting import captions
 from mvbounds.reporting.tables import unit_of
@@ -24,19 +24,19 @@ if view.is_withheld():
     advice.better_guarantee(view, result.certified())
     st.stop()
 
-name = pick("Vary", {name: sweep.label for name, sweep in SWEEPS.items()}, "vary")
+name = controls.pick("Vary", {name: sweep.label for name, sweep in SWEEPS.items()}, "vary")
 sweep = SWEEPS[name]
 with st.container(horizontal=True, gap="medium"):
     weighting = pick_weighting(view.weightings)
-    repeats = st.slider(
+    repeats = controls.slider(
         "Repeats",
+        "repeats",
         1,
         10,
-        key="repeats",
+        1,
         help="Each repeat trains on another split, with the next seed.",
         disabled=result.data is None,
         width=260,
-        **IN_URL,
     )
 if sweep.retrains and not trains(view):
     st.stop()

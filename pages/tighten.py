@@ -3,8 +3,7 @@
 import streamlit as st
 
 from mvbounds.dashboard import shell
-from mvbounds.dashboard.forms import chosen_vote
-from mvbounds.dashboard.forms.sidebar import IN_URL
+from mvbounds.dashboard.forms import chosen_vote, controls
 from mvbounds.dashboard.state import results
 from mvbounds.dashboard.views import by_class, previews, safe_text, steps
 from mvbounds.dashboard.views.tables import show_table
@@ -40,8 +39,8 @@ if not result.data and not result.test_votes and not result.has_whole_rows:
 
 contenders = TIGHTEST.contenders(result)
 others = [method for method in TIGHTEST.without_test_rows(result) if method not in contenders]
-shows_all = bool(others) and st.toggle(
-    "Compare with the methods that need no test rows", key="all_methods", **IN_URL
+shows_all = bool(others) and controls.toggle(
+    "Compare with the methods that need no test rows", "all_methods"
 )
 compared = [chosen_vote.of(view, method).vote for method in others if shows_all]
 frame = methods.tighten_frame(result, compared)
@@ -59,8 +58,8 @@ with st.grid(2, min_column_width=250):
             st.card(method.label).markdown(method.summary)
 
 with st.card("How much data?", height="content"):
-    target = st.number_input(
-        "Target error, in percent", 0.01, 99.0, 5.0, 1.0, "%g", key="target", width=220, **IN_URL
+    target = controls.number(
+        "Target error, in percent", "target", 0.01, 99.0, 5.0, step=1.0, format="%g", width=220
     )
     advice = rows_advice(certificate, target / 100)
     st.markdown(safe_text.escape_markdown(advice))

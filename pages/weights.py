@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mvbounds.dashboard import shell
-from mvbounds.dashboard.forms.sidebar import IN_URL
+from mvbounds.dashboard.forms import controls
 from mvbounds.dashboard.views import advice, previews
 from mvbounds.dashboard.views.glossary import explain
 from mvbounds.dashboard.views.widgets import chart, pick_weighting
@@ -19,7 +19,7 @@ searched = [
     weighting for weighting in view.weightings if weighting not in ("uniform", "best", "prior")
 ]
 
-has_one_axis = st.toggle("One axis for all weightings", True, key="axis", **IN_URL)
+has_one_axis = controls.toggle("One axis for all weightings", "axis", True)
 weights = frames.weights_frame(result, view.weightings)
 chart(
     "The optimised weights ρ*",
@@ -57,9 +57,7 @@ if voters > 1:
     st.subheader("Keep only the heaviest voters", anchor=False, help=explain("Pruning"))
     with st.container(horizontal=True, gap="medium"):
         weighting = pick_weighting(view.weightings)
-        if st.session_state.get("keep", 1) > voters:  # the ensemble has shrunk
-            st.session_state["keep"] = voters
-        kept = st.slider("Voters kept", 1, voters, min(10, voters), key="keep", **IN_URL)
+        kept = controls.slider("Voters kept", "keep", 1, voters, min(10, voters))
     pruned = frames.pruning_frame(result, weighting, view.bounds, kept)
     chart(
         "Pruning",

@@ -11,7 +11,7 @@ from mvbounds.checks.finding import DEPENDENCE, Finding
 from mvbounds.dashboard.forms import sidebar
 from mvbounds.dashboard.internals import history, server
 from mvbounds.dashboard.running import turns
-from mvbounds.dashboard.state import kept_studies, results, sources
+from mvbounds.dashboard.state import address, kept_studies, results, sources
 from mvbounds.dashboard.state.choices import CONTROLS, Choices
 from mvbounds.dashboard.state.results import View
 from mvbounds.dashboard.views import safe_text
@@ -50,16 +50,16 @@ def run() -> None:
     server.start_tidying()
     st.set_page_config(page_icon=str(_HERE / "icon.svg"), layout="wide")
     page = st.navigation(_pages(), position="top")
+    address.arrive(page.url_path)
     st.set_page_config(page_title=f"{page.title} · mvbounds")
     st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "icon.svg"), size="large")
     st.html(_HERE / "internals" / "style.css")
     with st.container(key="unseen"):
         history.keep()
-        history.carry_over(page.title)
         kept_studies.carry(is_study_page=page.url_path == "study")
     mark = _choices.set(sidebar.draw())
     try:
-        with turns.page((page.title, frozenset(st.query_params.items()))):
+        with turns.page((page.title, repr(sorted(address.everything().items())))):
             page.run()
     except sources.FileNeeded as need:
         ask_for_file(need)
@@ -139,9 +139,9 @@ def link(stem: str, label: str) -> None:
     st.page_link(_file(stem), label=label, icon=":material/arrow_forward:")
 
 
-def go_to(stem: str, **link: str) -> None:
+def go_to(stem: str) -> None:
     """Leave for another page, with the visitor's session and settings."""
-    st.switch_page(_file(stem), query_params=link)
+    st.switch_page(_file(stem))
 
 
 def _pages() -> dict[str, list[Any]]:

@@ -21,7 +21,7 @@ def test_a_pinned_result_stands_beside_the_current_one_and_a_link_carries_both(m
     app.number_input("typed_voters").set_value(5).run()
     app.button_group("weighting").set_value("fo").run()
     moved = change(moons.certified("tnd"), moons.head(5).certified("fo"))
-    linked = visit(voters="5", weighting="FO", pin=app.text_input("pin").value)
+    linked = visit(voters="5", weighting="FO", pin=app.query_params["pin"])
     for each in (app, go(go(app, "errors"), "bounds"), linked):
         assert all(said in words(each) for said in ("15 → 5", "TND → FO", moved))
     pinned, now = layouts(app)[:2]

@@ -120,7 +120,6 @@ def test_a_download_that_would_repeat_a_long_class_in_every_row_is_refused(monke
     monkeypatch.setenv("MVBOUNDS_MAX_JOB_MIB", "50")
     for length, is_refused in ((2, False), (20_000, True)):
         app = upload(visit("data", voters="9"), csv(labelled(400, 2, length)))
-        app.query_params["method"] = "Weighted vote"
         go(app, "export").button_group("method").set_value("weighted").run()
         assert ("Writing this file" in words(app)) == is_refused  # the votes
         upload(app, bare_rows(1000))

@@ -40,6 +40,13 @@ def go(app, page):
     return app
 
 
+def follow(app, page, **link):
+    """Go to an address within the session, as Back does."""
+    del app.session_state["_address"]
+    app.query_params.update(link)
+    return go(app, page)
+
+
 def words(app):
     return " ".join(
         e.value

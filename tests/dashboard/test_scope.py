@@ -40,7 +40,7 @@ def test_the_guarantee_fails_on_new_patients_and_then_holds():
 
 @pytest.mark.slow
 def test_a_random_split_of_patients_warns_wherever_it_is_shown():
-    app = visit(data="Patients", visits="1200", voters="5", groups="false", step="3")
+    app = visit("learn", data="Patients", visits="1200", voters="5", groups="false", step="3")
     [overruled] = checked(load_dataset("patients", rows=1200).with_groups(False)).findings
     for page in ("bounds", "errors", "weights", "sweeps", "tighten", "decide", "learn", "export"):
         assert (page, words(go(app, page)).count(overruled.facts)) == (page, 1)

@@ -119,10 +119,14 @@ def test_full_and_half_bags_stand_side_by_side_and_outlast_a_reload_on_another_p
         assert f"Moons · FO · bag fraction {bag} {50 * sum(errors):.2f} ±" in table_text(app)
     assert ("DIS (%)" in table_text(app), "TND" in table_text(app)) == (True, False)
     go(app, "data").number_input("seed").set_value(9).run()
-    assert not (again := reloaded(app, "data")).toast
+    again = reloaded(app, "data")
+    assert not again.toast
     assert "bag fraction 0.5: 2 runs" in words(go(again, "study"))
     assert ("bag fraction 1: 2 runs" in words(again), ran) == (True, [0, 1, 0, 1])
-    assert "bag fraction 1" not in words(click(again, "Keep only the latest study"))
+    assert counts(click(again, "Keep only the latest study"), "kept runs") == [2]
+    assert "bag fraction 1" in words(click(again, "Cancel"))
+    click(click(again, "Keep only the latest study"), "Drop the earlier runs")
+    assert "bag fraction 1" not in words(again)
 
 
 def test_studies_of_different_data_under_one_name_are_numbered():

@@ -10,7 +10,7 @@ import pytest
 import mvbounds
 from mvbounds.dashboard.lesson import EXTRA
 from mvbounds.datasets.checked import checked
-from tests.dashboard.test_pages import charts, go, tables, upload, visit, widget, words
+from tests.dashboard.test_pages import charts, follow, go, tables, upload, visit, widget, words
 from tests.dashboard.test_questions import INDEPENDENT, click, csv, uploaded
 from tests.helpers import file
 from validity.dependent_tables import log_split_at_random
@@ -64,7 +64,7 @@ def test_a_page_gives_the_reason_once_and_claims_nothing():
 
 @pytest.mark.parametrize("step", ["2", "3", "4", "5", EXTRA])
 def test_the_lesson_draws_no_bound_of_such_a_table(step):
-    app = go(withheld(step=step, source="Your ensemble", path="50"), "learn")
+    app = follow(withheld(), "learn", step=step, source="Your ensemble", path="50")
     of_moons = 3 if step == "5" else 0
     assert (charts(app), len(app.info), reasons(app)) == (of_moons, 1, 1)
     assert any(button.label.startswith("Next") for button in app.button)

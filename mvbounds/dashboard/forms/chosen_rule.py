@@ -9,16 +9,18 @@ import streamlit as st
 from mvbounds import text
 from mvbounds.certificates.kinds import Certificate, DecisionCertificate
 from mvbounds.dashboard import shell
-from mvbounds.dashboard.forms.sidebar import IN_URL
-from mvbounds.dashboard.state import results
+from mvbounds.dashboard.forms import controls
+from mvbounds.dashboard.state import address, results, sources
 from mvbounds.dashboard.state.results import View
 from mvbounds.dashboard.views import safe_text
-from mvbounds.dashboard.views.widgets import pick
 from mvbounds.reporting.decisions import class_to_catch, suggested_target, target_at
 from mvbounds.runs.certified_vote import CertifiedVote
-from mvbounds.runs.methods.decisions import DecisionMethod, Defer, Flag
+from mvbounds.runs.methods.catalog import METHODS
+from mvbounds.runs.methods.decisions import DECISIONS, DecisionMethod, Defer, Flag
+from mvbounds.runs.methods.tightest import TIGHTEST
 
 RULES = {Defer.id: "Leave unsure cases to a person", Flag.id: "Catch one class"}
+WEIGHTED = "weighted"  # the method that stands for all the weightings
 
 _ANY_TARGET = 0.5  # the curve is the same for every target
 # Each rule's target: its link parameter, and its control's label.
@@ -37,41 +39,40 @@ def ready(view: View) -> View:
 
 def pick_rule(view: View) -> DecisionMethod:
     """Either rule, with its controls. Touching any of them chooses that rule for Export."""
-    rule = pick("Rule", RULES, "rule", on_change=lambda: choose_method(st.session_state["rule"]))
-    return controls(view, rule)
+    rule = controls.pick(
+        "Rule", RULES, "rule", on_change=lambda: choose_method(st.session_state["rule"])
+    )
+    return with_controls(view, rule)
 
 
-def controls(view: View, rule: str) -> DecisionMethod:
-    """The rule's class and target, for a view that is `ready`.
-
-    While they are empty they follow the result. A default that moved would not be in the link.
-    """
+def with_controls(view: View, rule: str) -> DecisionMethod:
+    """The rule's class and target, for a view that is `ready`. Empty, they follow the result."""
     result = view.result
-    chooses: dict[str, Any] = {"on_change": choose_method, "args": (rule,), **IN_URL}
+    choose = partial(choose_method, rule)
     with_target: Callable[[float], DecisionMethod] = Defer
     if rule == Flag.id:
-        classes = {text.shortened(name): name for name in result.votes.classes.tolist()}
-        first = text.shortened(class_to_catch(result.certificate()))
-        look: dict[str, Any] = {"placeholder": f"{first} (suggested)", "width": 200}
-        name = st.selectbox("Class", classes, None, key="class", **look, **chooses)
-        with_target = partial(Flag, classes[first if name is None else name])
+        classes = {name: text.shortened(name) for name in result.votes.classes.tolist()}
+        first = class_to_catch(result.certificate())
+        look: dict[str, Any] = {"placeholder": f"{text.shortened(first)} (suggested)", "width": 200}
+        name = controls.select("Class", classes, "class", None, on_change=choose, **look)
+        with_target = partial(Flag, first if name is None else name)
     untargeted = with_target(_ANY_TARGET)
     suggested = result.remember(
         ("suggested target", untargeted),
         lambda: suggested_target(certificate_of(untargeted.certified(result))),
     )
     key, label = _TARGETS[rule]
-    typed = st.number_input(
+    typed: float | None = controls.number(
         label,
+        key,
         0.0001,
         99.9,
         None,
-        1.0,
-        "%g",
-        key=key,
+        step=1.0,
+        format="%g",
         placeholder=f"{100 * suggested:g} (suggested)",
         width=220,
-        **chooses,
+        on_change=choose,
     )
     return with_target(suggested if typed is None else round(typed / 100, 10))
 
@@ -83,7 +84,7 @@ def certificate_of(vote: CertifiedVote) -> DecisionCertificate:
 
 def take_point(rule: str, limit: float) -> None:
     """Make a clicked point's limit the target."""
-    st.session_state[_TARGETS[rule][0]] = round(100 * target_at(limit), 8)
+    address.change(**{_TARGETS[rule][0]: f"{100 * target_at(limit):.10g}"})
     choose_method(rule)
 
 
@@ -99,14 +100,23 @@ def offer(view: View, certificate: Certificate) -> None:
 
 def decide_button(label: str, rule: str, values: dict[str, str]) -> None:
     """One click to Decide, with this rule and these other controls set."""
-    if st.button(
-        label,
-        on_click=lambda: st.session_state.update(values, rule=rule),
-        icon=":material/alt_route:",
-    ):
-        shell.go_to("decide", rule=RULES[rule], **values)
+    if st.button(label, icon=":material/alt_route:"):
+        address.change(rule=RULES[rule], **values)
+        shell.go_to("decide")
+
+
+def usual_method() -> str:
+    """What Export offers at first: the tightest for a visitor's file, or else the paper's vote."""
+    own = (sources.OWN_SOURCES[sources.TABLE], sources.OWN_SOURCES[sources.VOTES])
+    return TIGHTEST.id if address.word("data") in own else WEIGHTED
+
+
+def method_words() -> dict[str, str]:
+    """How a link spells each method."""
+    known: dict[str, Any] = {**METHODS, **DECISIONS}
+    return {WEIGHTED: "Weighted vote"} | {i: method.label for i, method in known.items()}
 
 
 def choose_method(method: str) -> None:
     """Make this the method that Export offers."""
-    st.session_state.update(method=method, _method_chosen_for=st.session_state.get("data"))
+    address.change(method=None if method == usual_method() else method_words()[method])

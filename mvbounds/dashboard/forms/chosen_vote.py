@@ -1,6 +1,7 @@
 """The vote that the visitor last chose. Its controls' keys and labels are part of shared links."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -8,14 +9,14 @@ import streamlit as st
 from mvbounds import text
 from mvbounds.checks.finding import in_order
 from mvbounds.dashboard import shell
-from mvbounds.dashboard.forms import chosen_rule
-from mvbounds.dashboard.forms.sidebar import IN_URL
-from mvbounds.dashboard.state import results
+from mvbounds.dashboard.forms import chosen_rule, controls
+from mvbounds.dashboard.forms.chosen_rule import WEIGHTED
+from mvbounds.dashboard.state import address, results
 from mvbounds.dashboard.state.choices import CONTROLS
 from mvbounds.dashboard.state.results import View
 from mvbounds.dashboard.views import advice, safe_text
 from mvbounds.dashboard.views.glossary import explain
-from mvbounds.dashboard.views.widgets import pick, pick_weighting
+from mvbounds.dashboard.views.widgets import pick_weighting
 from mvbounds.reporting.captions import cost_of_picking
 from mvbounds.reporting.statements.guarantees import context, promise, quantity
 from mvbounds.reporting.tables import measured_error
@@ -23,10 +24,7 @@ from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.methods.catalog import METHODS
 from mvbounds.runs.methods.decisions import DECISIONS
 from mvbounds.runs.methods.method import Method
-from mvbounds.runs.methods.tightest import TIGHTEST
 from mvbounds.runs.methods.weighted import Weighted
-
-WEIGHTED = "weighted"  # the option that stands for all the weightings
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,60 +47,40 @@ def of(view: View, method: Method) -> ChosenVote:
 
 def pick_weighted(view: View) -> Weighted:
     """A weighting, and the bounds to quote from. Touching either control chooses that vote."""
-    chooses: dict[str, Any] = {"on_change": chosen_rule.choose_method, "args": (WEIGHTED,)}
-    weighting = pick_weighting(view.weightings, **chooses)
-    # A link may turn the toggle on, so it is always there. It shows once a visitor has needed it.
-    if st.session_state.get("tightest") or "tightest" in st.query_params:
-        st.session_state["_has_quoted"] = True
-    is_shown = view.show_all or "_has_quoted" in st.session_state
-    quotes = st.container(key=None if is_shown else "unseen-quote", width="content").toggle(
+    choose = partial(chosen_rule.choose_method, WEIGHTED)
+    weighting = pick_weighting(view.weightings, on_change=choose)
+    quotes = (view.show_all or address.word("tightest")) and controls.toggle(
         CONTROLS["tightest"][0],
-        key="tightest",
+        "tightest",
         help="Picking the lowest of k bounds after seeing them is valid only with each at δ/k. "
         "This does that, for the built-in bounds on the Bounds page. TND and MTND count as one.",
-        **(chooses | IN_URL),
+        on_change=choose,
     )
     return Weighted.of(view.result, weighting, view.quotable if quotes else None)
 
 
 def pick_any(view: View) -> ChosenVote:
     """Any method or rule that applies."""
-    _follow_the_data()
     known: dict[str, Any] = {**METHODS, **DECISIONS}
     labels = {i: method.label for i, method in known.items() if not method.why_not(view.result)}
     if view.is_withheld(test_rows=True):  # no rule could meet any target
         labels = {i: label for i, label in labels.items() if i not in DECISIONS}
-    options = {WEIGHTED: "Weighted vote"} | labels
+    options = {
+        i: word for i, word in chosen_rule.method_words().items() if i in (WEIGHTED, *labels)
+    }
+    usual = chosen_rule.usual_method()
     with (row := st.container(horizontal=True, vertical_alignment="bottom", gap="medium")):
-        chosen = pick("Method", options, "method", help=explain(*labels.values()), on_change=_chose)
+        chosen = controls.pick("Method", options, "method", usual, help=explain(*labels.values()))
     if chosen in DECISIONS:
         view = chosen_rule.ready(view)
     method: Method
     with row:
         if chosen in DECISIONS:
-            method = chosen_rule.controls(view, chosen)
+            method = chosen_rule.with_controls(view, chosen)
             chosen_rule.decide_button("See the trade-off", chosen, {})
         else:
             method = pick_weighted(view) if chosen == WEIGHTED else METHODS[chosen]
     return of(view, method)
-
-
-def _chose() -> None:
-    chosen_rule.choose_method(st.session_state["method"])
-
-
-def _follow_the_data() -> None:
-    """Until a method is chosen, a visitor's own file gets the tightest, and any other the paper's.
-
-    The control's default stays as it is, since a default that moved would not be in the link.
-    """
-    state, choices = st.session_state, shell.enter()
-    if state.get("_method_chosen_for") == choices.data:
-        state.pop("_is_method_offered", None)
-    elif choices.is_own and state.get("method", WEIGHTED) == WEIGHTED:
-        state.update(method=TIGHTEST.id, _is_method_offered=True)
-    elif not choices.is_own and state.pop("_is_method_offered", None):
-        state["method"] = WEIGHTED
 
 
 def headline(view: View, vote: CertifiedVote, to_export: Method | None = None) -> None:
@@ -147,5 +125,4 @@ def export_button(method: Method, *, primary: bool = False) -> None:
         type="primary" if primary else "secondary",
         icon=":material/arrow_forward:",
     ):
-        # Streamlit would leave a value out of the URL if its control has not been drawn yet.
-        shell.go_to("export", **({"method": method.label} if is_listed else {}))
+        shell.go_to("export")

@@ -12,6 +12,7 @@ import streamlit as st
 from mvbounds.dashboard.internals import uploads
 from mvbounds.dashboard.internals.uploads import Upload
 from mvbounds.dashboard.running import jobs
+from mvbounds.dashboard.state import address
 from mvbounds.exceptions import InputError
 from mvbounds.exports.script import Call
 from mvbounds.io.formats.detection import read_sheet
@@ -84,7 +85,7 @@ def sheet_of(upload: Upload, options: ReadOptions, usual_encoding: str | None = 
 
 def usual_encoding(slot: str) -> str | None:
     """The encoding that was chosen for the table, if this slot's rows go with that table."""
-    is_for_table = slot == "predict" and st.session_state.get("data") == "table"
+    is_for_table = slot == "predict" and address.word("data") == "Your table"
     if (is_for_table or slot in ("test_rows", "unlabelled")) and (table := uploads.kept("table")):
         return reading_of(table, "table").options.encoding
     return None

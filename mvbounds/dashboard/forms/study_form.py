@@ -5,11 +5,11 @@ import pandas as pd
 import streamlit as st
 
 from mvbounds.dashboard import shell
-from mvbounds.dashboard.forms.sidebar import IN_URL
+from mvbounds.dashboard.forms import controls
 from mvbounds.dashboard.running import jobs
 from mvbounds.dashboard.running.study_runner import LiveStudy
 from mvbounds.dashboard.state import kept_studies, sources
-from mvbounds.dashboard.state.choices import Choices
+from mvbounds.dashboard.state.choices import CONTROLS, Choices
 from mvbounds.dashboard.state.kept_studies import Request, data_of, run_seconds
 from mvbounds.dashboard.state.study_order import LABELS, MOST_REPEATS, Order
 from mvbounds.dashboard.views import safe_text
@@ -19,6 +19,7 @@ from mvbounds.text import counted, duration
 
 _AGREED = "_study_agreed"
 _FAILURES_SHOWN = 3
+_DOWNLOAD_FIRST = "You can first download the results file, at the foot of the page."
 
 
 def new_studies(choices: Choices) -> list[pd.DataFrame]:
@@ -43,27 +44,27 @@ def new_studies(choices: Choices) -> list[pd.DataFrame]:
             shell.ask_for_file(need)
         except InputError as error:
             safe_text.error(error)
-        if asked and kept and _is_same(asked, kept):
-            kept.study.finished |= asked.study.finished  # another visitor may have done more
+        same = next((one for one in kept_studies.kept() if _is_same(asked, one)), None)
+        if asked and same:
+            same.study.finished |= asked.study.finished  # another visitor may have done more
         elif asked and asked.study.finished and _takes_over(asked, kept):
-            kept_studies.keep(kept := asked)
+            kept_studies.keep(asked)
+            kept = same = asked
         with safe_text.errors_in_place():
-            _buttons(asked, kept)
+            _buttons(asked, kept, same)
     if kept:
-        _say_where_it_stands(kept.study, _is_same(asked, kept))
+        _say_where_it_stands((same or kept).study, matches_controls=bool(same))
     return [one.study.table() for one in kept_studies.kept() if one.study.finished]
 
 
 def _controls(choices: Choices, disabled: bool) -> Order:
-    shared = {"disabled": disabled, **IN_URL}
-    names = st.multiselect(
-        "Data sets", LABELS, ["pendigits", "satimage"], LABELS.__getitem__, "study_data", **shared
-    )
+    first = [choices.data if choices.data in LABELS else CONTROLS["data"][1]]
+    names = controls.several("Data sets", LABELS, "study_data", first, disabled=disabled)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        repeats = st.number_input(
-            "Repeats", 1, MOST_REPEATS, 5, key="study_repeats", width=160, **shared
+        repeats = controls.number(
+            "Repeats", "study_repeats", 1, MOST_REPEATS, 5, width=160, disabled=disabled
         )
-        cross_fit = st.toggle("Add the cross-fit vote", key="study_cross_fit", **shared)
+        cross_fit = controls.toggle("Add the cross-fit vote", "study_cross_fit", disabled=disabled)
     return Order(choices, names, repeats, cross_fit)
 
 
@@ -95,30 +96,30 @@ def _request(order: Order) -> Request:
     return request
 
 
-def _is_same(asked: Request | None, kept: Request | None) -> bool:
-    return asked is not None and kept is not None and asked.study.runs == kept.study.runs
+def _is_same(asked: Request | None, kept: Request) -> bool:
+    return asked is not None and asked.study.runs == kept.study.runs
 
 
 def _takes_over(asked: Request, kept: Request | None) -> bool:
-    """Whether to show runs that are there without a click, as after a reload. None is lost."""
-    return not kept or kept.study.finished.keys() <= asked.study.finished.keys()
+    """Whether to show runs that are there without a click. No run is lost, done or still to do."""
+    return not kept or set(kept.study.runs) <= set(asked.study.runs)
 
 
-def _buttons(asked: Request | None, kept: Request | None) -> None:
-    """Continue loses no run, and Run asks first if it would."""
-    is_asked = _is_same(asked, kept)
-    is_clicked, count = False, len(kept_studies.kept())
+def _buttons(asked: Request | None, kept: Request | None, same: Request | None) -> None:
+    """Continue loses no run, and the others ask first. `same` is the kept one that is asked for."""
+    is_clicked, studies = False, kept_studies.kept()
     with st.container(horizontal=True):
-        if kept and is_asked and kept.study.finished:
-            if kept.study.missing and st.button("Continue", type="primary"):
-                kept.start()
+        if same and same.study.finished:
+            if same.study.missing and st.button("Continue", type="primary"):
+                same.start(beside=True)
         else:
             is_clicked = st.button("Run the study", type="primary", disabled=not asked)
-            is_partial = kept and kept.study.missing and not is_asked
-            if kept and is_partial and st.button("Continue the kept study"):
-                kept.start()
-        if count > 1:
-            st.button("Keep only the latest study", on_click=kept_studies.drop_earlier)
+        is_partial = kept and kept.study.missing and kept is not same
+        if kept and is_partial and st.button("Continue the kept study"):
+            kept.start()
+        is_tidying = len(studies) > 1 and st.button("Keep only the latest study")
+    if is_tidying:
+        _ask_to_drop(studies)
     if not asked:
         return
     lost = kept.study.finished.keys() - set(asked.study.runs) if kept else set()
@@ -128,7 +129,16 @@ def _buttons(asked: Request | None, kept: Request | None) -> None:
     if is_clicked and not lost:
         asked.start()
     if is_clicked:
-        _ask(asked, len(lost), has_room=count < kept_studies.MOST_KEPT)
+        _ask(asked, len(lost), has_room=len(studies) < kept_studies.MOST_KEPT)
+
+
+def _ask_to_drop(studies: list[Request]) -> None:
+    *earlier, latest = (one.study.finished.keys() for one in studies)
+    lost = counted(len(set().union(*earlier) - latest), "kept run")
+    st.info(f"This drops {lost}. {_DOWNLOAD_FIRST}")
+    with st.container(horizontal=True):
+        st.button("Drop the earlier runs", on_click=kept_studies.drop_earlier)
+        st.button("Cancel")
 
 
 def _ask(asked: Request, lost: int, has_room: bool) -> None:
@@ -138,8 +148,7 @@ def _ask(asked: Request, lost: int, has_room: bool) -> None:
     offer = "The new study can stand beside the kept one, or replace it."
     st.info(
         f"{offer if has_room else 'There is no room for another study.'} Replacing drops "
-        f"{counted(lost, 'kept run')}. You can first download the results file, at the foot of "
-        "the page."
+        f"{counted(lost, 'kept run')}. {_DOWNLOAD_FIRST}"
     )
     with st.container(horizontal=True):
         if has_room:

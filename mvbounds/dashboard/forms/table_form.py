@@ -16,7 +16,7 @@ from mvbounds.dashboard.forms.readings import Reading
 from mvbounds.dashboard.internals import uploads
 from mvbounds.dashboard.running import jobs
 from mvbounds.dashboard.state import results, sources
-from mvbounds.dashboard.state.sources import TABLE, ChosenData
+from mvbounds.dashboard.state.sources import OWN_SOURCES, TABLE, ChosenData
 from mvbounds.dashboard.views import safe_text, steps
 from mvbounds.dashboard.views.glossary import explain
 from mvbounds.dashboard.views.tables import show_rows
@@ -42,7 +42,7 @@ def draw() -> None:
         TABLE,
         "A table with one row per example: CSV, TSV, Excel, Parquet, Stata, ARFF or LIBSVM",
         help="It may be in a zip, gzip or bzip2 file.",
-        selects=TABLE,
+        selects=OWN_SOURCES[TABLE],
     )
     if upload is None:
         _offer_sample()
@@ -102,7 +102,8 @@ def _sample() -> bytes:
 def _offer_sample() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
-            "Try a sample file", on_click=lambda: uploads.keep(TABLE, _SAMPLE, _sample(), TABLE)
+            "Try a sample file",
+            on_click=lambda: uploads.keep(TABLE, _SAMPLE, _sample(), OWN_SOURCES[TABLE]),
         )
         download("Download it", _sample, _SAMPLE, type="tertiary")
     st.caption(

@@ -7,7 +7,7 @@ from mvbounds.checks.finding import serious
 from mvbounds.dashboard.forms.file_form import FileForm, preview, show_notes
 from mvbounds.dashboard.internals import uploads
 from mvbounds.dashboard.state import sources
-from mvbounds.dashboard.state.sources import EXAMPLES, VOTES
+from mvbounds.dashboard.state.sources import EXAMPLES, OWN_SOURCES, VOTES
 from mvbounds.dashboard.views import safe_text, steps
 from mvbounds.dashboard.views.tables import show_rows
 from mvbounds.dashboard.views.widgets import download
@@ -29,7 +29,7 @@ def draw(delta: float) -> None:
         paths = [path for files in EXAMPLES.values() for path in files]
         for title, path in zip(_EXAMPLE_TITLES, paths, strict=True):
             download(title, path.read_bytes, path.name, type="tertiary")
-    upload = uploads.uploader(VOTES, "A votes table, or saved outputs", selects=VOTES)
+    upload = uploads.uploader(VOTES, "A votes table, or saved outputs", selects=OWN_SOURCES[VOTES])
     if upload is None:
         return
     form = FileForm(upload, VOTES)

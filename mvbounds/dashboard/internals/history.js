@@ -1,5 +1,5 @@
-// Streamlit adds a history entry each time that the server corrects the URL, and none when a
-// control moves. Here the first change after a click or a key makes an entry, and later ones amend it.
+// Streamlit adds a history entry each time that the server changes the URL, also to correct it.
+// Here the first change after a click or a key makes an entry, and later ones amend it.
 if (!window.mvboundsHistory) {
   window.mvboundsHistory = true;
   const push = history.pushState.bind(history);

@@ -1,27 +1,16 @@
 """What Streamlit's server must do differently, and no static option can tell it."""
 
 import gc
-import math
-from typing import Any
 
 import streamlit as st
 from streamlit import config, runtime
-from streamlit.elements.widgets.number_input import NumberInputSerde
 
 from mvbounds import limits
 from mvbounds.dashboard.internals.privacy import keep_private
 from mvbounds.training.warning_filters import silence_learners
 
 _TIDY_SECONDS = 15
-_read_number = NumberInputSerde.deserialize
 
-
-def _read_finite(serde: NumberInputSerde, ui_value: Any) -> Any:
-    """Streamlit ignores a link's number that is out of range, but fails on an infinite one."""
-    return _read_number(serde, None if ui_value in (math.inf, -math.inf) else ui_value)
-
-
-NumberInputSerde.deserialize = _read_finite  # type: ignore[method-assign, assignment]
 silence_learners()  # once: the jobs' threads must not change the warning filters
 
 

@@ -12,6 +12,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from mvbounds import limits
+from mvbounds.dashboard.state import address
 from mvbounds.dashboard.views import safe_text
 from mvbounds.exceptions import LimitError
 from mvbounds.text import quoted
@@ -54,7 +55,7 @@ def kept(slot: str) -> Upload | None:
 
 
 def keep(slot: str, name: str, content: bytes, selects: str | None = None) -> None:
-    """Hold a file, if there is room. `selects` is the sidebar's data set to switch to."""
+    """Hold a file, if there is room. `selects` is the label of the data set to switch to."""
     going = kept(slot)
     more = len(content) - (len(going.content) if going else 0)
     own = [value for key, value in st.session_state.items() if str(key).startswith("_kept_")]
@@ -71,7 +72,7 @@ def keep(slot: str, name: str, content: bytes, selects: str | None = None) -> No
     upload = Upload(name, hashlib.sha256(content).hexdigest(), content)
     st.session_state[f"_kept_{slot}"] = _HELD[id(upload)] = upload
     if selects:
-        st.session_state["data"] = selects
+        address.change(data=selects, **dict.fromkeys(address.OF_ONE_TABLE))
 
 
 def dropped(slot: str) -> dict[str, str]:

@@ -3,9 +3,10 @@
 import streamlit as st
 
 from mvbounds.dashboard import shell
-from mvbounds.dashboard.forms.sidebar import IN_URL
+from mvbounds.dashboard.forms import controls
 from mvbounds.dashboard.lesson.layout import has_bounds, picture_card, question, step
 from mvbounds.dashboard.running import jobs
+from mvbounds.dashboard.state import address
 from mvbounds.dashboard.views.widgets import chart
 from mvbounds.lesson import answers, captions, figures, frames
 from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS
@@ -23,18 +24,12 @@ def first_order_weights() -> None:
         st.markdown(
             "**Predict.** From uniform to FO weights, the test error will…", width="content"
         )
-        guess = st.segmented_control(
-            "Your prediction",
-            captions.GUESSES,
-            format_func=captions.GUESSES.__getitem__,
-            key="guess",
-            label_visibility="collapsed",
-            **IN_URL,
+        guess = controls.pick(
+            "Your prediction", captions.GUESSES, "guess", None, label_visibility="collapsed"
         )
-    # A link to a place on the path asks for the outcome too. Once it is shown, it stays.
-    if guess or st.query_params.get("path", "0") != "0":
-        st.session_state["outcome_shown"] = True
-    revealed = st.session_state.get("outcome_shown", False)
+    if address.word("path"):  # a link to the path asks for the outcome too
+        address.change(outcome="true")
+    revealed = bool(guess or address.word("outcome"))
     _regions(guess, revealed=revealed)
     if revealed:
         _path()
@@ -58,7 +53,7 @@ def _regions(guess: str | None, *, revealed: bool) -> None:
 
 def _path() -> None:
     st.subheader("The same choice, on your ensemble", anchor=False)
-    controls, picture = step(
+    left, picture = step(
         "FO sees only each voter's own error, L. Its weights **ρ** start from the prior π, and a "
         "dial, **λ**, sets how hard they favour a low L. At zero, nothing moves. The larger λ and "
         "n are, the more the weight gathers on the voters that scored best.",
@@ -66,7 +61,8 @@ def _path() -> None:
         "best voter takes over.",
         formula=r"\rho_i \propto \pi_i \exp(-\lambda\, n\, L_i)",
     )
-    position = controls.slider("How far the weights have moved", 0, 100, 0, 5, key="path", **IN_URL)
+    with left:
+        position = controls.slider("How far the weights have moved", "path", 0, 100, 0, step=5)
     with picture:
         if not has_bounds(view := shell.current_view(introduce=False)):
             return

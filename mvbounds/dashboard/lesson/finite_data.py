@@ -7,11 +7,10 @@ import streamlit as st
 
 from mvbounds.audits import grid_world
 from mvbounds.dashboard import shell
-from mvbounds.dashboard.forms.sidebar import IN_URL
+from mvbounds.dashboard.forms import controls
 from mvbounds.dashboard.lesson.layout import NO_PAIRS, has_bounds, picture_card, question, step
 from mvbounds.dashboard.running import jobs
 from mvbounds.dashboard.views.glossary import explain
-from mvbounds.dashboard.views.widgets import pick
 from mvbounds.lesson import answers, captions, figures, frames
 from mvbounds.reporting.tables import unit_of
 from mvbounds.runs.methods.holdout import HOLDOUT
@@ -22,7 +21,7 @@ _DRAWS = 60
 
 
 def price_of_data() -> None:
-    controls, picture = step(
+    left, picture = step(
         "In practice we must estimate g and t. Each voter learns from its **bag**, a random draw "
         "of the **training rows**, whose answers we know. The rows that it missed are "
         "**out-of-bag**, and score it fairly. Each voter has **n** or more of them, and each "
@@ -35,13 +34,13 @@ def price_of_data() -> None:
         r"\text{allowance grows with } \tfrac{\mathrm{KL} + \ln(2\sqrt n/\delta)}{n}"
         r"\end{gathered}",
     )
-    with controls:
-        rows = st.select_slider("Training rows", frames.TRAINING_ROWS, 3000, key="sample", **IN_URL)
+    with left:
+        rows = controls.notches("Training rows", frames.TRAINING_ROWS, "sample", 3000)
         with st.grid(2, min_column_width=120, gap="medium"):
             delta = _risk("δ")
-            kl = st.slider("KL", 0.0, 5.0, 0.0, 0.1, key="kl", help=explain("KL"), **IN_URL)
+            kl = controls.slider("KL", "kl", 0.0, 5.0, 0.0, step=0.1, help=explain("KL"))
     with picture:
-        shown = pick(
+        shown = controls.pick(
             "Picture",
             {"gap": "The gap", "bags": "Out-of-bag rows", "lambda": "The λ curve"},
             "picture",
@@ -78,7 +77,7 @@ def price_of_data() -> None:
 
 
 def what_confidence_means() -> None:
-    controls, picture = step(
+    left, picture = step(
         "A bound is a promise about the **true error**: how often the vote errs on new examples. "
         "95% confidence means that at most 5 training sets in 100, on average, are so unlucky "
         "that the promise breaks.",
@@ -88,9 +87,9 @@ def what_confidence_means() -> None:
         "rows, and adds an allowance.",
         formula=r"P(\text{true error} > \text{bound}) \le \delta",
     )
-    with controls:
+    with left:
         delta = _risk("δ, the chance of failing")
-        leaky = st.toggle("Cheat: score voters on their own bags", key="leak", **IN_URL)
+        leaky = controls.toggle("Cheat: score voters on their own bags", "leak")
     with picture:
         play = partial(grid_world.run_trials, _DRAWS)
         trials = jobs.compute(jobs.PUBLIC, "trials", play, f"Drawing {_DRAWS} training sets")
@@ -117,4 +116,4 @@ def _promises(trials: list[grid_world.Trial], delta: float, *, leaky: bool) -> p
 
 
 def _risk(label: str) -> float:
-    return st.select_slider(label, _RISKS, 0.05, key="risk", help=explain("δ"), **IN_URL)
+    return controls.notches(label, _RISKS, "risk", 0.05, help=explain("δ"))

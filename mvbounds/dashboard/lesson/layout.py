@@ -10,6 +10,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from mvbounds.dashboard.state import address
 from mvbounds.dashboard.state.results import View
 from mvbounds.dashboard.views.safe_text import escape_markdown
 from mvbounds.dashboard.views.widgets import chart
@@ -48,7 +49,7 @@ def question(ask: str, answer: str) -> None:
     """Each step's answer has a key of its own, so that it starts closed."""
     with st.container(border=True, gap="xsmall"):
         st.markdown(f":material/lightbulb: **Try it.** {ask}")
-        key = f"answer-{st.session_state['step']}"
+        key = f"answer-{address.word('step')}"
         st.expander("Show the answer", type="compact", key=key).markdown(
             "\n\n".join(map(escape_markdown, answer.split("\n\n")))
         )
@@ -56,7 +57,7 @@ def question(ask: str, answer: str) -> None:
 
 def go_to(name: str, label: str, **look: Any) -> None:
     """A button that opens another step."""
-    st.button(label, on_click=st.session_state.update, args=({"step": name},), **look)
+    st.button(label, on_click=address.change, kwargs={"step": name}, **look)
 
 
 def scroll_to_title(name: str) -> None:

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from mvbounds.dashboard import shell
-from mvbounds.dashboard.forms.sidebar import IN_URL
+from mvbounds.dashboard.forms import controls
 from mvbounds.dashboard.lesson.layout import (
     EXTRA,
     NO_PAIRS,
@@ -16,7 +16,7 @@ from mvbounds.dashboard.lesson.layout import (
 )
 from mvbounds.dashboard.lesson.many_classes import real_vote
 from mvbounds.dashboard.views.glossary import explain
-from mvbounds.dashboard.views.widgets import pick, pick_weighting
+from mvbounds.dashboard.views.widgets import pick_weighting
 from mvbounds.lesson import answers, captions, figures, frames
 from mvbounds.lesson.toy import ToyVoters
 from mvbounds.theory.weights.weightings import WEIGHTINGS
@@ -26,7 +26,7 @@ _EXAMPLES = 60
 
 
 def why_vote() -> None:
-    controls, picture = step(
+    left, picture = step(
         "An **example** is one case to decide, such as an email that may be spam. It fills one "
         "**row** of a table. A **voter** is a program that guesses the answer, and now and then "
         "errs. An **ensemble** is a team of voters, which answers by majority vote.",
@@ -38,7 +38,7 @@ def why_vote() -> None:
     )
     with picture:
         preset = _overlap()
-    with controls:
+    with left:
         toy = _toy(preset)
     wrong = toy.wrong_weight()
     with picture:
@@ -57,7 +57,7 @@ def why_vote() -> None:
 
 
 def three_curves() -> None:
-    controls, picture = step(
+    left, picture = step(
         "A **bound** is a ceiling on the vote's error. Lower is **tighter**, and at 100% it is "
         "**vacuous**: true, but useless.",
         "The bars show how often each W occurs. The vote can err only where the red step is 1. "
@@ -68,12 +68,13 @@ def three_curves() -> None:
         formula=r"\begin{gathered} \text{FO} = 2\,E[W] \qquad \text{TND} = 4\,E[W^2] \\"
         r"\text{C} = \min_\mu E[(W-\mu)^2] \,/\, (\tfrac12-\mu)^2 \end{gathered}",
     )
-    shift = controls.slider(
-        "μ, where the shifted parabola touches zero", -0.5, 0.45, -0.25, key="mu", **IN_URL
-    )
+    with left:
+        shift = controls.slider(
+            "μ, where the shifted parabola touches zero", "mu", -0.5, 0.45, -0.25
+        )
     with picture:
         with st.container(horizontal=True, horizontal_alignment="distribute"):
-            source = pick(
+            source = controls.pick(
                 "W comes from",
                 {"toy": "Toy model", "forest": "Your ensemble"},
                 "source",
@@ -108,7 +109,7 @@ def three_curves() -> None:
 
 
 def where_each_wins() -> None:
-    controls, picture = step(
+    left, picture = step(
         "Voters need not count equally: their **weights** are their shares of the vote. "
         "**Uniform** weights are all equal. **FO weights** and **TND weights** are chosen to make "
         "that bound small.",
@@ -120,13 +121,13 @@ def where_each_wins() -> None:
         formula=r"\text{TND} < \text{FO} \iff t < \tfrac12\, g",
     )
     with picture:
-        zoom = pick(
+        zoom = controls.pick(
             "Map", {"close": "Close up", "whole": "Whole map"}, "map", label_visibility="collapsed"
         )
         if not has_bounds(view := shell.current_view(introduce=False)):
             return
     weightings = [weighting for weighting in view.weightings if weighting in WEIGHTINGS]
-    with controls:
+    with left:
         chosen = pick_weighting(weightings)
     if not view.result.weighted("uniform").moments.pair_rows:
         picture.info(NO_PAIRS)
@@ -150,21 +151,20 @@ def where_each_wins() -> None:
 
 def _overlap() -> str:
     names = {name: name for name in ("Correlated", *_PRESETS)}
-    return str(pick("Errors", names, "errors", label_visibility="collapsed"))
+    return str(controls.pick("Errors", names, "errors", label_visibility="collapsed"))
 
 
 def _toy(preset: str) -> ToyVoters:
     with st.grid(2, min_column_width=120, gap="medium"):
-        count = st.slider("Voters", 1, 51, 15, 2, key="jury", **IN_URL)
-        error = st.slider("Each voter's error", 0.01, 0.6, 0.25, key="error", **IN_URL)
-    correlation = st.slider(
+        count = controls.slider("Voters", "jury", 1, 51, 15, step=2)
+        error = controls.slider("Each voter's error", "error", 0.01, 0.6, 0.25)
+    correlation = controls.slider(
         "Correlation: 0 is independent, 1 identical",
+        "correlation",
         0.0,
         1.0,
         0.15,
-        key="correlation",
         help=explain("Error correlation"),
         disabled=preset in _PRESETS,
-        **IN_URL,
     )
     return ToyVoters(count, error, _PRESETS.get(preset, correlation))

@@ -9,20 +9,19 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from mvbounds.dashboard.forms.sidebar import IN_URL
 from mvbounds.dashboard.internals.presence import presence
 from mvbounds.dashboard.running import jobs
 from mvbounds.dashboard.running.admission import admit, check_work
 from mvbounds.dashboard.running.study_runner import LiveStudy, Run
-from mvbounds.dashboard.state import sources
+from mvbounds.dashboard.state import address, sources
 from mvbounds.dashboard.state.sources import ChosenData
-from mvbounds.dashboard.state.study_order import Order
+from mvbounds.dashboard.state.study_order import LABELS, Order
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.exceptions import InputError
 from mvbounds.runs.cost import core_seconds, cost_of
 
 MOST_KEPT = 6
-_KEPT, _LOSSES, _LINK, _HAS_ARRIVED = "_studies", "_study_losses", "studies", "_studies_arrived"
+_KEPT, _LOSSES, _HAS_ARRIVED = "_studies", "_study_losses", "_studies_arrived"
 _RUNNING = ";running"  # ends the link's text while the latest study runs
 # Seconds on one core that a run spends on its weights and its rows, fitted to the bundled sets.
 _PER_RUN, _PER_VOTER = 0.2, 0.002
@@ -94,24 +93,30 @@ def keep(latest: Request, beside: bool = False) -> None:
             one.study.stop()  # as after a double click
     others, runs = studies if beside else studies[:-1], set(latest.study.runs)
     st.session_state[_KEPT] = [*(o for o in others if o.study.finished.keys() - runs), latest]
+    _name_in_link()
 
 
 def drop_earlier() -> None:
     st.session_state[_KEPT] = kept()[-1:]
 
 
+def _name_in_link() -> None:
+    """Studies are work and no mere setting, so the link follows them, and Back takes none away."""
+    studies = kept()
+    ending = _RUNNING if studies and studies[-1].study.running else ""
+    address.change(studies=";".join(one.order.to_text() for one in studies) + ending or None)
+
+
 def carry(is_study_page: bool) -> None:
     """Every page calls this, out of sight, to keep the studies in its link."""
-    studies = kept()
     if _KEPT in st.session_state:
-        ending = _RUNNING if studies and studies[-1].study.running else ""
-        st.session_state[_LINK] = ";".join(one.order.to_text() for one in studies) + ending
-    text = st.text_input("Kept studies", key=_LINK, **IN_URL)
+        _name_in_link()
+    text = address.word("studies")
     if text and not is_study_page and _HAS_ARRIVED not in st.session_state:
         with suppress(InputError):  # the Study page says what is wrong with the link
             _lead_back(text)
     st.session_state[_HAS_ARRIVED] = True
-    if any(one.order.is_private for one in studies):
+    if any(one.order.is_private for one in kept()):
         st.html(_ASK_BEFORE_LEAVING, unsafe_allow_javascript=True)
 
 
@@ -123,11 +128,12 @@ def _lead_back(text: str) -> None:
     """After a reload elsewhere, say what it cost, and set the study's controls as they were."""
     orders = [Order.from_text(entry) for entry in _entries(text)]
     for last in orders[-1:]:
-        st.session_state.update(
-            study="new",
-            study_data=last.names,
-            study_repeats=last.repeats,
-            study_cross_fit=last.cross_fit,
+        address.change(
+            "study",
+            study="A new study",
+            study_data=[LABELS[name] for name in last.names],
+            study_repeats=str(last.repeats),
+            study_cross_fit=str(last.cross_fit),
         )
     if any(order.is_private for order in orders):
         st.toast(_GONE, icon=":material/warning:", duration="long")
@@ -139,7 +145,7 @@ def restore() -> list[str]:
     """Take up the link's studies, once in a session. It gives what could not be brought back."""
     if _KEPT not in st.session_state:
         studies, losses = [], []
-        for entry in _entries(st.session_state[_LINK]):
+        for entry in _entries(address.word("studies")):
             try:
                 order = Order.from_text(entry)
                 if order.is_private:

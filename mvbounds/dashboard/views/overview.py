@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.running import jobs
+from mvbounds.dashboard.state import address
 from mvbounds.dashboard.state.results import View
 from mvbounds.dashboard.views import previews
 from mvbounds.dashboard.views.glossary import explain
@@ -24,7 +25,7 @@ from mvbounds.runs.result import Result
 from mvbounds.training.kinds import VOTER_KINDS
 
 _MOST_DRAWN = 100  # voters in the heatmap, which then has two pixels a cell
-_MIXED = {"kind": "mixed", "voters": 40}  # eight of each family
+_MIXED = {"kind": VOTER_KINDS["mixed"].label, "voters": "40"}  # eight of each family
 
 
 def draw(view: View, weighting: str) -> None:
@@ -60,8 +61,8 @@ def preview(result: Result) -> None:
     """The same three pictures, of the voters that have been trained so far."""
 
     def figures() -> Iterator[go.Figure]:
-        chosen = st.session_state.get("weighting")
-        weighting = chosen if chosen in result.weightings else "tnd"
+        named = {result.all_weightings[i].label: i for i in result.weightings}
+        weighting = named.get(address.word("weighting"), "tnd")
         yield _bounds(result, weighting).update_traces(text=None)
         yield _weights(result, weighting)
         if result.votes.n_voters > 1:
@@ -72,14 +73,14 @@ def preview(result: Result) -> None:
 
 def offer_mixed_learners(result: Result) -> None:
     """One click to voters of five families, if this table can train them."""
-    if not result.data or not result.settings or result.settings.kind == _MIXED["kind"]:
+    if not result.data or not result.settings or result.settings.kind == "mixed":
         return
     with suppress(InputError):
         VOTER_KINDS["mixed"].check_table(result.data)
         st.button(
             "Try mixed learners",
-            on_click=st.session_state.update,
-            args=(_MIXED,),
+            on_click=address.change,
+            kwargs=_MIXED,
             help=f"Trains {_MIXED['voters']} voters of five families. Each family tends to err "
             "together, which shows as blocks.",
             type="tertiary",

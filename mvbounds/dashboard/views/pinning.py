@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from mvbounds.dashboard import shell
+from mvbounds.dashboard.state import address
 from mvbounds.dashboard.state.choices import CONTROLS, Choices
 from mvbounds.dashboard.state.results import View
 from mvbounds.dashboard.views import safe_text
@@ -15,14 +16,16 @@ from mvbounds.reporting.statements.guarantees import promise
 from mvbounds.reporting.tables import describe
 from mvbounds.runs.certified_vote import CertifiedVote
 
+_LONGEST = 1000  # characters of a pin
+
 
 def button(now: Choices) -> None:
     """Pin the result on show, or let the pinned one go."""
-    is_pinned = bool(st.session_state["pin"])
+    is_pinned = bool(address.word("pin"))
     st.button(
         "Unpin" if is_pinned else "Pin to compare",
-        on_click=st.session_state.update,
-        args=({"pin": "" if is_pinned else now.to_text()},),
+        on_click=address.change,
+        kwargs={"pin": None if is_pinned else now.to_text()},
         icon=":material/keep_off:" if is_pinned else ":material/keep:",
         help=None if is_pinned else "Keeps this result on the page while you change the settings.",
     )
@@ -30,7 +33,7 @@ def button(now: Choices) -> None:
 
 def compare(now: Choices, view: View) -> None:
     """Draw both results, if there is a pin that differs. A bad pin spoils nothing else."""
-    if not (text := st.session_state["pin"]):
+    if not (text := address.word("pin")[:_LONGEST]):
         return
     try:
         then = Choices.from_text(text)

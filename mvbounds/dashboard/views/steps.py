@@ -10,6 +10,8 @@ from mvbounds.checks.finding import Finding, serious
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.forms import chosen_vote
 from mvbounds.dashboard.forms.chosen_vote import ChosenVote
+from mvbounds.dashboard.state import address
+from mvbounds.dashboard.state.sources import OWN_SOURCES
 from mvbounds.runs.methods.decisions import Defer
 from mvbounds.runs.methods.method import Method
 from mvbounds.text import counted
@@ -26,8 +28,7 @@ def after_data(source: str, findings: Sequence[Finding]) -> None:
     """Lead to the guarantee that is worth quoting, which Export then offers as well."""
 
     def choose() -> None:
-        st.session_state["data"] = source
-        st.session_state.pop("_method_chosen_for", None)
+        address.change(data=OWN_SOURCES[source], method=None)
 
     warnings = len(serious(findings))
     is_withheld = all(any(f.withholds(test_rows) for f in findings) for test_rows in (False, True))

@@ -9,8 +9,9 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mvbounds.dashboard.forms.sidebar import IN_URL
+from mvbounds.dashboard.forms import controls
 from mvbounds.dashboard.running import jobs
+from mvbounds.dashboard.state import address
 from mvbounds.dashboard.state.plugin import own_bounds
 from mvbounds.dashboard.state.results import View
 from mvbounds.dashboard.views.glossary import explain
@@ -62,7 +63,7 @@ def _clicks(key: str, on_point: Callable[[Any], None]) -> dict[str, Any]:
 
 def _config(name: str) -> dict[str, Any]:
     """Plotly's toolbar has one button, which saves the chart in the sidebar's format."""
-    image = {"format": st.session_state.get("image", "PNG").lower(), "filename": name, "scale": 2}
+    image = {"format": address.word("image").lower() or "png", "filename": name, "scale": 2}
     toolbar = {"modeBarButtons": [["toImage"]], "displayModeBar": True, "displaylogo": False}
     return toolbar | {"toImageButtonOptions": image, "responsive": True, "doubleClick": False}
 
@@ -86,21 +87,6 @@ def download_button(label: str, make: Callable[[], Any], file_name: str, **look:
     st.download_button(label, make, file_name, key=key, on_click="ignore", icon=icon, **look)
 
 
-def pick(label: str, options: dict[Any, str], key: str, default: Any = None, **more: Any) -> Any:
-    """One of a few options, kept in the URL."""
-    return st.segmented_control(
-        label,
-        options,
-        default=next(iter(options)) if default is None else default,
-        required=True,
-        format_func=options.__getitem__,
-        key=key,
-        wrap=True,
-        **IN_URL,
-        **more,
-    )
-
-
 def pick_weighting(weightings: Sequence[str], **more: Any) -> str:
     """The weighting, which every page shares."""
     known = weightings_with(own_bounds())
@@ -111,7 +97,7 @@ def pick_weighting(weightings: Sequence[str], **more: Any) -> str:
     summaries = "\n\n".join(
         f"**{options[w]}.** {escape_markdown(known[w].summary)}" for w in options
     )
-    return str(pick("Weights", options, "weighting", "tnd", help=summaries, **more))
+    return controls.pick("Weights", options, "weighting", "tnd", help=summaries, **more)
 
 
 def metric(term: str, value: str, label: str | None = None) -> None:
