@@ -14,6 +14,7 @@ from mvbounds.plots import bounds as plots
 from mvbounds.reporting import captions, frames
 from mvbounds.reporting.tables import (
     bounds_table,
+    describe,
     missing_reasons,
     unit_of,
     vacuous_reasons,
@@ -21,21 +22,22 @@ from mvbounds.reporting.tables import (
 )
 
 choices = shell.enter()
-st.title("What can be guaranteed")
-st.markdown(
-    "mvbounds trains an ensemble of classifiers, lets them vote, and proves how often that vote "
-    "can err on new data."
+with st.container(horizontal=True, vertical_alignment="bottom", gap="small", key="opening"):
+    words, weights = st.container(gap=None), st.container(width="content", gap="xsmall")
+words.title("What can be guaranteed")
+words.markdown(
+    "Many classifiers vote, and mvbounds proves how often that vote can err on new data. It uses "
+    "the first-order (FO), C- and tandem (TND) bounds from "
+    "[a paper by Masegosa et al. (2020)](https://arxiv.org/abs/2007.13532)."
 )
-view = shell.current_view(preview=overview.preview)
+view = shell.current_view(introduce=False, preview=overview.preview)
 result = view.result
-
-with st.container(border=True, horizontal=True, gap="medium", key="headline"):
-    top = st.container(gap="xsmall")
-    with st.container(width="content", gap="xsmall"):
-        method = chosen_vote.pick_weighted(view)
+words.caption(safe_text.escape_markdown(describe(result)))
+with weights:
+    method = chosen_vote.pick_weighted(view)
 weighting = method.id
 vote, certificate = result.certified(method), result.weighted(weighting)
-with top:
+with st.container(border=True, gap="xsmall"):
     chosen_vote.headline(view, vote)
     if choices.data in DATASETS and DATASETS[choices.data].group_column:
         fresh = results.on_new_groups(view, weighting, choices.synthetic["noise"])
@@ -45,7 +47,7 @@ advice.better_guarantee(view, vote)
 now = pinning.with_vote(choices, weighting, method.quote is not None)
 with st.container():  # one element, so that the pictures keep their places with or without a pin
     pinning.compare(now, view)
-overview.draw(view, weighting)
+overview.draw(view, vote)
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     chosen_vote.export_button(method)
     pinning.button(now)

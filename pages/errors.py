@@ -8,7 +8,7 @@ from mvbounds.dashboard.running.admission import can_write
 from mvbounds.dashboard.views import overview, previews, safe_text
 from mvbounds.dashboard.views.glossary import explain
 from mvbounds.dashboard.views.tables import show_table
-from mvbounds.dashboard.views.widgets import chart, pick_weighting
+from mvbounds.dashboard.views.widgets import chart, chosen_weighting, pick_weighting
 from mvbounds.plots.margins import margins_chart
 from mvbounds.plots.pairs import heatmap
 from mvbounds.reporting import pair_captions
@@ -88,15 +88,19 @@ with st.card("One pair, row by row", height="content"):
     st.table(counts, width="content")
 
 if view.result.has_whole_rows or view.result.test_votes:
-    margins = margins_frame(view.result, "uniform" if view.result.prior is None else "prior")
+    even = "uniform" if view.result.prior is None else "prior"
+    margins = margins_frame(view.result, even)
+    basis = "equal weights" if even == "uniform" else "the prior's weights"
+    if (on_bounds := chosen_weighting(view.weightings)) != even:
+        basis += (
+            f", not the {view.result.all_weightings[on_bounds].label} weights that Bounds shows"
+        )
     chart(
         "How far the right class leads",
         margins_chart(margins),
-        margins_caption(margins),
+        margins_caption(margins, f"With {basis}, the vote"),
         margins,
         ("Lead", "margin"),
     )
-    basis = "equal weights" if view.result.prior is None else "the prior's weights"
-    could = view.result.data and not view.result.has_whole_rows and not view.is_withheld()
-    more = " A validation share, in the sidebar, turns such leads into the margin bound."
-    st.caption(f"The vote has {basis}.{more if could else ''}")
+    if view.result.data and not view.result.has_whole_rows and not view.is_withheld():
+        st.caption("A validation share, in the sidebar, turns such leads into the margin bound.")

@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 
 from mvbounds.plots import palette
 from mvbounds.plots.canvas import (
+    COMPACT_HEIGHT,
     Spec,
     axis,
     escape_html,
@@ -17,12 +18,15 @@ from mvbounds.plots.canvas import (
 )
 from mvbounds.plots.palette import COLOURS, PARTS, bars, label, series
 from mvbounds.text import bound_words, percent
+from mvbounds.theory.bounds.catalog import BOUNDS
 from mvbounds.theory.bounds.multi_class_tandem import MTND
 
 _OUTSIDE = {"textposition": "outside", "cliponaxis": False, "constraintext": "none"}
 # A figure then shrinks to its bar's width, or is hidden. So figures never run together.
 _AS_WIDE_AS_THE_BAR = {"constraintext": "both", "textangle": 0}
-_BEYOND_THE_PAPER = '<br><span style="font-size: 11px">beyond the paper</span>'
+_OVER_THE_BAR = {"x": 0, "xanchor": "left", "yanchor": "bottom", "borderpad": 0, "showarrow": False}
+_GISTS = {i: bound.gist for i, bound in BOUNDS.items()}
+_GISTS |= {"holdout_bound": "counts test mistakes", "test_error": "is measured, not proved"}
 _PART_NAMES = {
     "empirical": "Empirical term",
     "finite_data": "Price of finite data",
@@ -48,24 +52,33 @@ def bounds_against_error(frame: pd.DataFrame) -> go.Figure:
 
 
 @palette.knows_own_bounds
-def bounds_of_one_vote(frame: pd.DataFrame) -> go.Figure:
-    """A named bar for the test error and for each bound, from one weighting's `bounds_frame`."""
-    first, traces = frame.iloc[0], []
+def bounds_of_one_vote(frame: pd.DataFrame, quoted: str = "") -> go.Figure:
+    """A bar for each bound and for the test error, under a few words on what it counts.
+
+    `frame` is one weighting's `bounds_frame`. The bound `quoted` is marked as the headline's.
+    """
     values = dict(zip(frame["bound"], frame["value"], strict=True))
-    if pd.notna(error := first["test_error"]):
-        values["holdout_bound"] = first["holdout_bound"]
-        look = {"orientation": "h", "text": [percent(error)], **_OUTSIDE}
-        traces.append(bars("test_error", [error], [label("test_error")], **look))
-    for bound, value in values.items():
-        name = label(bound) + (_BEYOND_THE_PAPER if bound == MTND.id else "")
-        bar = bars(bound, [value], [name], orientation="h", hoverinfo="x+y")
-        traces.append(bar | _values(bound, pd.Series([value])))
-    x = rate_axis("Error rate", range=[0, 1.1 * np.nanmax([*values.values(), error])])
-    x |= {"showticklabels": False, "showgrid": False}  # each bar has its figure
-    y = axis("", type="category", autorange="reversed")
-    return with_room_for_labels(
-        figure(traces, x, y, 60 + 32 * len(traces), showlegend=False, bargap=0.25)
-    )
+    if pd.notna((first := frame.iloc[0])["test_error"]):
+        values |= {"holdout_bound": first["holdout_bound"], "test_error": first["test_error"]}
+    traces, names = [], []
+    for row, (idea, value) in enumerate(values.items()):
+        look = _values(idea, pd.Series([value]))
+        if idea == "test_error":
+            look = {"text": [percent(value)], **_OUTSIDE}
+        if idea == quoted:
+            look["text"] = [f"{look['text'][0]}  <i>← headline</i>"]
+        bar = bars(idea, [value], [row], orientation="h", width=0.42, offset=0, hoverinfo="skip")
+        traces.append(bar | look | {"textfont": {"size": 13}})
+        name = f"<b>{label(idea)}</b> {_GISTS.get(idea, '')}"
+        names.append({"text": name, "y": row, "font": {"size": 13}, **_OVER_THE_BAR})
+    x = {
+        "range": [0, 2.1 * np.nanmax(list(values.values()))],
+        "visible": False,
+    }  # bars have figures
+    y = {"range": [len(values) - 0.5, -0.55], "visible": False}
+    margin = dict.fromkeys("lrtb", 0)
+    layout = {"barmode": "overlay", "showlegend": False, "annotations": names, "margin": margin}
+    return figure(traces, x, y, max(COMPACT_HEIGHT, 38 * len(values)), **layout)
 
 
 @palette.knows_own_bounds

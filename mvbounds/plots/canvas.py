@@ -13,6 +13,7 @@ Spec = dict[str, Any]
 
 NEUTRAL, WRONG, HEAT = "#8A919C", "#B5446E", "Viridis"
 ANSWERED, FLAGGED = "#2F9E8F", "#D0679D"
+COMPACT_HEIGHT = 230
 _FONT = 14
 
 
@@ -60,7 +61,7 @@ def compact(full: go.Figure) -> go.Figure:
     """The figure at the size of a third of a laptop's screen."""
     small = {"title": {"font": {"size": _FONT - 1}, "standoff": 14}, "ticks": ""}
     return full.update_layout(
-        height=240, margin={"l": 0, "t": 0, "b": 28}, xaxis=small, yaxis=small
+        height=COMPACT_HEIGHT, margin={"l": 0, "t": 0, "b": 28}, xaxis=small, yaxis=small
     )
 
 

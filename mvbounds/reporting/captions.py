@@ -11,8 +11,9 @@ from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.result import Result
 from mvbounds.text import at_most, bound_words, confidence, counted, percent
 from mvbounds.theory.bounds.bound import Bound
-from mvbounds.theory.bounds.catalog import BOUNDS
+from mvbounds.theory.bounds.catalog import BOUNDS, MAIN_BOUNDS
 from mvbounds.theory.bounds.holdout import HoldOut
+from mvbounds.theory.bounds.multi_class_tandem import MTND
 
 _CLEAR = 0.01
 
@@ -69,10 +70,21 @@ def bounds(result: Result, frame: pd.DataFrame) -> str:
     return f"{sentence} {effects(result)}"
 
 
-def use_of_test_rows(result: Result) -> str:
-    if result.test_votes:
-        return "Only the test error and the hold-out bound use the test rows."
-    return "These bounds need no test rows, and there are none to set against them."
+def why_this_bound(frame: pd.DataFrame, vote: CertifiedVote) -> str:
+    """Why the headline is not the lowest bar of this one weighting's `bounds_frame`."""
+    quoted = vote.certificate.guarantee
+    whose = "the paper's " if quoted.id in MAIN_BOUNDS else ""
+    sentences = [f"The headline is {whose}{name_in(frame, quoted.id)}, which needs no test rows."]
+    reasons = ["the hold-out bound does"] if frame["holdout_bound"].notna().any() else []
+    if MTND.id in set(frame["bound"]):
+        reasons.append("MTND goes beyond the paper")
+    if reasons:
+        said = ", and ".join(reasons)
+        sentences.append(f"{said[0].upper()}{said[1:]}.")
+    lower = set(frame.loc[frame["value"] < (quoted.value or 1), "bound"]) - {quoted.id, MTND.id}
+    if lower and vote.certificate.delta_parts == 1:
+        sentences.append("Picking a lower bar costs confidence.")
+    return " ".join(sentences)
 
 
 def cost_of_picking(vote: CertifiedVote) -> str:

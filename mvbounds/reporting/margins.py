@@ -34,12 +34,12 @@ def margins_frame(result: Result, weighting: str = "uniform") -> pd.DataFrame:
     return frame.assign(rows="scored" if result.has_whole_rows else "test")
 
 
-def margins_caption(frame: pd.DataFrame) -> str:
+def margins_caption(frame: pd.DataFrame, vote: str = "The vote") -> str:
     rows = counted(len(frame), f"{frame['rows'].iloc[0]} row")
     lead = frame["margin"].round(9)  # so that a tie is no lead
     rescued = ((frame["w"].round(9) >= 0.5) & (lead > 0)).mean()
     sentence = (
-        f"The vote errs on {percent(frame['wrong'].mean())} of the {rows}. The right class leads "
+        f"{vote} errs on {percent(frame['wrong'].mean())} of the {rows}. The right class leads "
         f"by over half of all weight on {percent((lead > _CLEAR_LEAD).mean())}."
     )
     if not rescued:

@@ -17,21 +17,25 @@ def overlap(a, b):
 
 
 def test_the_three_pictures_stand_above_the_fold_and_lead_to_their_pages(page, url):
-    page.set_viewport_size({"width": 1366, "height": 768})
     page.goto(url)
     expect(page.locator(f".st-key-overview {CHART}")).to_have_count(3)
     settle(page)
     sentence = page.locator(".st-key-statement").bounding_box()
     boxes = page.locator(PICTURES).evaluate_all(BOXES)
     assert len({box["top"] for box in boxes}) == 1
-    assert all(sentence["y"] < box["top"] and box["bottom"] <= 768 for box in boxes)
-    assert all(box["width"] >= 270 and box["height"] >= 230 for box in boxes)
+    assert all(sentence["y"] < box["top"] and box["bottom"] <= 720 for box in boxes)
+    assert all(box["width"] >= 250 and box["height"] >= 230 for box in boxes)
     expect(page.get_by_role("button", name="Try mixed learners").first).to_be_in_viewport(ratio=1)
     links = page.locator(".st-key-overview a").evaluate_all("links => links.map(a => a.pathname)")
     assert links == ["/tighten", "/weights", "/errors"]
+    for words in (
+        "first-order (FO)",
+        "Masegosa",
+        "counts pairs",
+        "The headline is the paper's TND",
+    ):
+        expect(page.get_by_text(words).first).to_be_in_viewport(ratio=1)
 
-    page.set_viewport_size({"width": 1280, "height": 720})
-    settle(page)
     chart = page.locator(".st-key-chart-bounds-against-test-error-0")
     labels = chart.locator(".bartext, .legend, .modebar-btn").evaluate_all(TEXT_BOXES)
     assert len(labels) > 10

@@ -98,7 +98,7 @@ def test_training_hides_old_numbers_and_is_cancelled_when_abandoned(page, server
     assert page.get_by_role("progressbar").evaluate(shown)
     old = main(page).get_by_text(re.compile("Letter · 2 voters|% confidence"))
     assert not old.evaluate_all(f"all => all.some({shown})")
-    expect_a_picture_with_nothing_to_quote(page, "voters so far")
+    expect_a_picture_with_nothing_to_quote(page, "only the first")
     type_size(page, 3)
     expect(main(page)).to_contain_text("Letter · 3 voters")
     wait_until(lambda: psutil.Process(process.pid).cpu_percent(0.3) < 5)

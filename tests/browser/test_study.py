@@ -1,9 +1,10 @@
 import re
 
-from playwright.sync_api import expect
+from playwright.sync_api import Page, expect
 
 from scripts.browser_harness import settle
 from tests.browser.test_app import main, open_page, wait_until
+from tests.browser.test_state import type_size
 
 NEW = "study?study=A+new+study&data=Moons&rows=300&voters=6&study_data=Moons"
 RUNS = 40  # enough for Stop to come well before the end
@@ -47,3 +48,23 @@ def test_a_study_stops_continues_ends_elsewhere_and_outlasts_reloads(page, url, 
         page.get_by_role("button", name="The means for LaTeX").click(timeout=60_000)
     expect(main(page)).to_contain_text(f"{RUNS} runs on 1 data set")
     assert re.search(r"Moons & Uniform & .* & TND & \d", saved.value.path().read_text(), re.S)
+
+
+def press(page, label):
+    page.get_by_role("button", name=label).click()
+    settle(page)
+
+
+def test_back_and_a_reload_keep_both_of_two_studies(page, url):
+    page.goto(f"{url}/{NEW}&study_repeats=1&seed=900")
+    press(page, "Run the study")
+    expect(main(page)).to_contain_text("1 run on 1 data set")
+    type_size(page, 4)
+    settle(page)
+    press(page, "Run the study")
+    press(page, "Set them side by side")
+    for move in (settle, Page.go_back, Page.go_back, Page.reload):
+        move(page)
+        settle(page)
+        expect(main(page).get_by_text(re.compile("For [46] voters: 1 run"))).to_have_count(2)
+        assert page.url.count("sets%3Dmoons") == 2

@@ -129,6 +129,24 @@ def test_full_and_half_bags_stand_side_by_side_and_outlast_a_reload_on_another_p
     assert "bag fraction 1" not in words(again)
 
 
+def test_a_reload_on_the_stored_study_leaves_an_unfinished_one_as_it_was(monkeypatch):
+    run = Plan.run
+    monkeypatch.setattr(Plan, "run", lambda p, d, r, *a: 1 / 0 if r > 4 else run(p, d, r, *a))
+    app = started(study_repeats="7", rows="200")
+    app.segmented_control("study").set_value("stored").run()
+    (again := reloaded(app, "study")).segmented_control("study").set_value("new").run()
+    assert "5 of 7 runs" in words(again)
+    again.number_input("study_repeats").set_value(5).run()  # which asks for the finished runs
+    assert "repeats=7" in again.query_params["studies"]
+
+
+@pytest.mark.parametrize(
+    ("data", "first"), [("SatImage", "satimage"), ("Example votes", "pendigits")]
+)
+def test_a_new_study_starts_on_the_sidebars_data(data, first):
+    assert visit("study", study="A new study", data=data).multiselect("study_data").value == [first]
+
+
 def test_studies_of_different_data_under_one_name_are_numbered():
     app = started(study_repeats="1")
     app.slider("noise").set_value(0.1).run()

@@ -5,10 +5,12 @@ import pandas as pd
 import pytest
 from scipy.stats import beta
 
-from mvbounds.plots.bounds import bounds_against_error, parts_of_bounds
+from mvbounds.plots.bounds import bounds_against_error, bounds_of_one_vote, parts_of_bounds
 from mvbounds.plots.curves import bounds_along
+from mvbounds.plots.palette import COLOURS
 from mvbounds.plots.weights import weight_against_loss, weight_bars
 from mvbounds.reporting.frames import bounds_frame, parts_frame, weights_frame
+from mvbounds.theory.bounds.catalog import BOUNDS
 
 
 def losses(votes):
@@ -25,6 +27,29 @@ def test_bars_show_the_bounds_and_the_counted_test_error(moons):
     assert bars["Test error"].error_y.array[0] == pytest.approx(high - wrong / test.n_rows)
     for bound in ("fo", "tnd"):
         assert list(bars[bound.upper()].y) == [moons.certificate("uniform").bounds[bound].value]
+
+
+def test_each_bar_of_one_vote_stands_under_its_own_words(moons):
+    figure = bounds_of_one_vote(bounds_frame(moons, ["tnd"], ["fo", "tnd"]), "tnd")
+    words = {name.y: name.text for name in figure.layout.annotations}
+    bars = {words[bar.y[0]].split("</b> ")[0]: bar for bar in figure.data}
+    assert bars["<b>FO"].x[0] == moons.certificate("tnd").bounds["fo"].value
+    assert bars["<b>Test error"].x[0] == moons.test_error("tnd")
+    assert [name for name, bar in bars.items() if "headline" in bar.text[0]] == ["<b>TND"]
+    assert all(bound.gist for bound in BOUNDS.values())
+
+
+def test_every_bound_shows_on_the_dark_theme_and_the_first_screens_differ():
+    def light(colour):  # the relative luminance of WCAG 2, plus its 0.05 of glare
+        linear = ((rgb(colour) + 0.055) / 1.055) ** 2.4
+        return linear @ [0.2126, 0.7152, 0.0722] + 0.05
+
+    def rgb(colour):
+        return np.array(list(bytes.fromhex(colour[1:]))) / 255
+
+    assert [i for i in BOUNDS if light(COLOURS[i]) < 3 * light("#171717")] == []
+    for other in ("tnd", "c2", "holdout_bound", "margin"):
+        assert np.linalg.norm(rgb(COLOURS["mtnd"]) - rgb(COLOURS[other])) > 0.5
 
 
 def test_the_parts_start_at_twice_the_mean_loss_and_add_up_to_the_bound(moons):

@@ -41,4 +41,5 @@ def test_a_link_opens_the_same_state(then):
     assert not app.exception
     assert not app.error
     assert dict(set(given) - {("groups", "true")}).keys() <= set(app.query_params)  # the default
-    assert {key: app.session_state[key] for key in then["state"]} == then["state"]
+    shown = {"pin": app.query_params.get("pin", ""), **app.session_state}  # a pin has no control
+    assert {key: shown[key] for key in then["state"]} == then["state"]

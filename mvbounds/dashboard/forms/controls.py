@@ -127,7 +127,11 @@ def _linked(
     except (KeyError, ValueError, OverflowError):
         value = default
     write(value)
-    if st.session_state.get(key, default) != value:  # and only then, or it would undo typing
+    # Setting a widget on every run would undo what a visitor is just typing or dragging.
+    is_set = key in st.session_state and st.session_state[key] == value
+    if not is_set:
         st.session_state[key] = value
-    widget(key=key, on_change=changed, **more)
+    if widget(key=key, on_change=changed, **more) != value and is_set:
+        del st.session_state[key]  # Streamlit began it afresh, as for a new page or new limits
+        st.rerun()
     return value

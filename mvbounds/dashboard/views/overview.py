@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -14,6 +15,7 @@ from mvbounds.dashboard.state.results import View
 from mvbounds.dashboard.views import previews
 from mvbounds.dashboard.views.glossary import explain
 from mvbounds.dashboard.views.safe_text import escape_markdown
+from mvbounds.dashboard.views.widgets import chosen_weighting
 from mvbounds.exceptions import InputError
 from mvbounds.plots.bounds import bounds_of_one_vote
 from mvbounds.plots.canvas import compact
@@ -21,6 +23,7 @@ from mvbounds.plots.pairs import small_heatmap
 from mvbounds.plots.weights import weight_bars
 from mvbounds.reporting import captions, frames, pair_captions
 from mvbounds.reporting.pair_frames import PairView
+from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.result import Result
 from mvbounds.training.kinds import VOTER_KINDS
 
@@ -28,13 +31,16 @@ _MOST_DRAWN = 100  # voters in the heatmap, which then has two pixels a cell
 _MIXED = {"kind": VOTER_KINDS["mixed"].label, "voters": "40"}  # eight of each family
 
 
-def draw(view: View, weighting: str) -> None:
+def draw(view: View, vote: CertifiedVote) -> None:
     """The cards come one by one, so that the bounds do not wait for the pairs."""
-    result = view.result
+    result, weighting = view.result, vote.method
     cards = st.container(key="overview").grid(2 if view.is_withheld() else 3, min_column_width=270)
     if not view.is_withheld():
         bounds = _card(cards, "The bounds", ("Bound", "Test error", "Hold-out bound"), "tighten")
-        _fill(bounds, "bounds", _bounds(result, weighting), captions.use_of_test_rows(result))
+        frame = _bounds(result, weighting, quoted := vote.certificate.guarantee.id)
+        # A bound that was picked has a part of δ, and so is higher than its bar.
+        bars = bounds_of_one_vote(frame, quoted if vote.certificate.delta_parts == 1 else "")
+        _fill(bounds, "bounds", bars, captions.why_this_bound(frame, vote))
 
     weights = _card(cards, "The weights ρ*", ("Weights ρ", "Effective voters"), "weights")
     _fill(weights, "weights", _weights(result, weighting), captions.spread(result, [weighting]))
@@ -61,9 +67,8 @@ def preview(result: Result) -> None:
     """The same three pictures, of the voters that have been trained so far."""
 
     def figures() -> Iterator[go.Figure]:
-        named = {result.all_weightings[i].label: i for i in result.weightings}
-        weighting = named.get(address.word("weighting"), "tnd")
-        yield _bounds(result, weighting).update_traces(text=None)
+        weighting = chosen_weighting(result.weightings)
+        yield bounds_of_one_vote(_bounds(result, weighting, "tnd")).update_traces(text=None)
         yield _weights(result, weighting)
         if result.votes.n_voters > 1:
             yield compact(small_heatmap(_pairs(result)[0], result.votes.n_voters))
@@ -102,9 +107,10 @@ def _fill(card: DeltaGenerator, name: str, figure: go.Figure, finding: str) -> N
     card.markdown(f":small[{escape_markdown(finding)}]")
 
 
-def _bounds(result: Result, weighting: str) -> go.Figure:
-    shown = dict.fromkeys([*result.usual_bounds, result.weighted(weighting).guarantee.id])
-    return compact(bounds_of_one_vote(frames.bounds_frame(result, [weighting], list(shown))))
+def _bounds(result: Result, weighting: str, quoted: str) -> pd.DataFrame:
+    return frames.bounds_frame(
+        result, [weighting], list(dict.fromkeys([*result.usual_bounds, quoted]))
+    )
 
 
 def _weights(result: Result, weighting: str) -> go.Figure:

@@ -61,7 +61,7 @@ def compare(now: Choices, view: View) -> None:
         frames.bounds_frame(side.result, [choices["weighting"]], side.bounds)
         for choices, side in ((then, pinned), (now, view))
     ]
-    top = 1.1 * pd.concat(both)[["value", "test_error", "holdout_bound"]].max(axis=None)
+    top = 1.3 * pd.concat(both)[["value", "test_error", "holdout_bound"]].max(axis=None)
     with st.grid(2, min_column_width=380):
         sides = zip(("Pinned", "Now"), (pinned, view), votes, both, strict=True)
         for title, side, vote, frame in sides:

@@ -45,4 +45,5 @@ def weights(result: Result) -> None:
 
 
 def first_voters(result: Result) -> str:
-    return f"{counted(result.votes.n_voters, 'voter')} so far."
+    """A preview stops growing once it would be slow to draw. The progress bar counts on."""
+    return f"This shows only the first {counted(result.votes.n_voters, 'voter')}."

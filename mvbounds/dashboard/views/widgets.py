@@ -89,15 +89,25 @@ def download_button(label: str, make: Callable[[], Any], file_name: str, **look:
 
 def pick_weighting(weightings: Sequence[str], **more: Any) -> str:
     """The weighting, which every page shares."""
-    known = weightings_with(own_bounds())
-    options = {
-        w: known[w].label if w in WEIGHTINGS else escape_markdown(known[w].label)
-        for w in weightings
-    }
+    known, options = weightings_with(own_bounds()), _labels(weightings)
     summaries = "\n\n".join(
         f"**{options[w]}.** {escape_markdown(known[w].summary)}" for w in options
     )
     return controls.pick("Weights", options, "weighting", "tnd", help=summaries, **more)
+
+
+def chosen_weighting(weightings: Sequence[str]) -> str:
+    """What that control would show, for a place that does not draw it."""
+    named = {label: w for w, label in _labels(weightings).items()}
+    return named.get(address.word("weighting"), "tnd")
+
+
+def _labels(weightings: Sequence[str]) -> dict[str, str]:
+    known = weightings_with(own_bounds())
+    return {
+        w: known[w].label if w in WEIGHTINGS else escape_markdown(known[w].label)
+        for w in weightings
+    }
 
 
 def metric(term: str, value: str, label: str | None = None) -> None:

@@ -53,6 +53,7 @@ CCTND = BoundRule(
     cctnd_bound,
     label="CCTND",
     summary="The tandem bound with its parabola shifted by the best μ.",
+    gist="blends single voters and pairs",
     colour="#CC79A7",
     marker="triangle-up",
     count="pair_rows",

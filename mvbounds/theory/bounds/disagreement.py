@@ -31,7 +31,8 @@ DIS = BoundRule(
     label="DIS",
     summary="The tandem bound through disagreement, which unlabelled rows can measure. "
     "Two classes.",
-    colour="#D55E00",
+    gist="uses how often voters disagree",
+    colour="#C2455B",
     marker="triangle-down",
     count="disagreement_rows",
     obstacle=lambda evidence: TWO_CLASSES_ONLY if evidence.disagreement is None else "",

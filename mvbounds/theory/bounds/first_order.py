@@ -31,6 +31,7 @@ FO = BoundRule(
     first_order_bound,
     label="FO",
     summary="The first-order bound: twice the Gibbs loss. It ignores how errors overlap.",
+    gist="counts the errors of single voters",
     colour="#E69F00",
     marker="square",
     objective=objective,

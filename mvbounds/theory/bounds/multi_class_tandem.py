@@ -26,7 +26,8 @@ MTND = BoundRule(
     label="MTND",
     summary="The multi-class tandem bound, which goes beyond the paper. Two wrong voters that name "
     "different classes count half. It is never above TND, and equals it with two classes.",
-    colour="#1B4F9C",
+    gist="also asks if they name one class",
+    colour="#D55E00",
     marker="circle-open",
     count="pair_rows",
     objective=objective,

@@ -84,6 +84,7 @@ class BoundRule:
     summary: str = ""
     colour: str = "#7A5C3E"
     marker: str = "circle"
+    gist: str = ""  # a few plain words that follow its label, over its bar
     # The count of the evidence that it divides by.
     count: Literal["rows", "pair_rows", "disagreement_rows", "whole_rows"] = "rows"
     obstacle: Callable[[Evidence], str] | None = None  # why it does not apply, or ""

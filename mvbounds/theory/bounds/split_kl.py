@@ -18,6 +18,7 @@ SKL: BoundRule = BoundRule(
     split_kl_bound,
     label="Split-kl",
     summary="The shifted tandem bound, from limits on “both err” and on “exactly one errs”.",
+    gist="counts pairs in two ways",
     colour="#9C4F7C",
     marker="triangle-left",
     count="pair_rows",

@@ -23,6 +23,7 @@ TND = BoundRule(
     tandem_bound,
     label="TND",
     summary="The tandem bound: four times the chance that two voters both err.",
+    gist="counts pairs that err together",
     colour="#2B83C6",
     marker="circle",
     count="pair_rows",
