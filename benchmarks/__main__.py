@@ -7,6 +7,7 @@ from benchmarks.measure import misses_a_target
 
 NAMES = (
     "engine",
+    "mixed",
     "importing",
     "reruns",
     "reading",

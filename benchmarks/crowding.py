@@ -14,7 +14,7 @@ from benchmarks.measure import Figure, peak_gb
 from scripts.browser_harness import chromium, serve, settle
 
 _ABANDONED = {
-    "refused": "data=Moons&rows=666666&voters=2&kind=Mixed+learners",
+    "refused": "data=Moons&rows=666666&voters=1000&kind=Mixed+learners",
     "admitted": "data=Moons&rows=666666&voters=100&kind=Bagged+trees",
 }
 

@@ -147,7 +147,8 @@ VOTER_KINDS: dict[str, VoterKind] = {
     "stumps": Stumps("Stumps", "Trees with a single split."),
     "mixed": Mixed(
         "Mixed learners",
-        "Logistic regression, nearest neighbours, naive Bayes, discriminant analysis and trees.",
+        "Logistic regression, nearest neighbours, naive Bayes, discriminant analysis and trees. "
+        "On a large table, nearest neighbours learn from a sample of their bag, to stay quick.",
         fold_bagging=Bagging(),
     ),
 }

@@ -4,6 +4,8 @@ import inspect
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import clone, is_regressor
 from sklearn.compose import ColumnTransformer
@@ -19,8 +21,11 @@ from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 from mvbounds import text
 from mvbounds.exceptions import InputError
+from mvbounds.theory.votes.codes import Codes
 from mvbounds.training.voter import HardBagError, Learner
-from mvbounds.training.workload import MOST_ONE_HOT, VoterCost, Workload
+from mvbounds.training.workload import MOST_ONE_HOT, VoterCost, Workload, most_searched_rows
+
+_ENOUGH_TO_WIN = 3  # of the five neighbours that decide an answer
 
 
 class MixedLearner(Learner):
@@ -39,7 +44,17 @@ class MixedLearner(Learner):
 
 
 class NeighboursLearner(MixedLearner):
-    """Nearest neighbours, whose time goes into answering and not into fitting."""
+    """Nearest neighbours. Each answer searches every row that they keep, so they keep few."""
+
+    def used_counts(self, codes: Codes, counts: NDArray[np.intp], seed: int) -> NDArray[np.intp]:
+        """Of a large bag, a sample without repeats, in which a rare class can still win."""
+        rows = np.flatnonzero(counts)
+        if counts.sum() <= (most := most_searched_rows(len(np.unique(codes[rows])))):
+            return counts
+        rows = np.random.default_rng(seed).permutation(rows)
+        place_in_class = pd.Series(rows).groupby(codes[rows]).cumcount().to_numpy()
+        first = np.argsort(np.minimum(place_in_class, _ENOUGH_TO_WIN), kind="stable")
+        return np.bincount(rows[first[:most]], minlength=len(counts))
 
     def cost(self, work: Workload) -> VoterCost:
         return work.neighbours()

@@ -138,6 +138,10 @@ class Learner:
             return work.tree(self.template.max_depth, getattr(self.template, "max_features", None))
         return work.linear()
 
+    def used_counts(self, codes: Codes, counts: NDArray[np.intp], seed: int) -> NDArray[np.intp]:
+        """The part of its bag that it learns from. No label outside the bag may change it."""
+        return counts
+
     def fit(
         self,
         features: Any,
@@ -154,6 +158,7 @@ class Learner:
         changed by such rows. With `classes`, the learner sees the labels themselves, as a
         dictionary of class weights needs.
         """
+        counts = self.used_counts(codes, counts, seed)
         rows = np.flatnonzero(counts)
         in_bag = np.bincount(codes[rows], counts[rows])
         present = np.flatnonzero(in_bag).astype(codes.dtype)

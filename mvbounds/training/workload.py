@@ -1,7 +1,7 @@
 """What one voter of a run must do, and roughly what that costs each family of learner."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 MOST_ONE_HOT = 20  # the columns that the mixed learners make of one category column
@@ -14,7 +14,7 @@ TRIED_UNITS = 4000  # enough rows or groups to choose its share of the blend
 _PER_SORTED_VALUE = 4e-8  # a tree sorts rows × tried features values at each level
 _CONTINUOUS = 2.5  # values that are all distinct take this much longer to sort and split
 _PER_SPLIT_CLASS = 4e-9  # and it scores each split over all classes
-_PER_DISTANCE = 1.5e-10  # nearest neighbours compare rows × rows × features values
+_PER_DISTANCE = 1.5e-10  # nearest neighbours compare kept × asked rows × features values
 _PER_LINEAR_VALUE = 6e-8  # a linear model passes over rows × features × classes values
 
 _NODE_BYTES = 64  # and a node holds a float for each class
@@ -28,6 +28,11 @@ def most_columns(classes: int, features: int) -> int:
 def most_regressed_rows(classes: int) -> int:
     """The rows that it learns from. Its fit cannot be paused, and more rows would gain little."""
     return max(5000, 400_000 // classes)
+
+
+def most_searched_rows(classes: int) -> int:
+    """The rows that a nearest-neighbours voter keeps. More classes need more to be told apart."""
+    return min(max(2000, 400 * classes), 10_000)
 
 
 class VoterCost(NamedTuple):
@@ -65,8 +70,9 @@ class Workload:
         return VoterCost(seconds, 8 * self.bag * self.one_hot_width, working)
 
     def neighbours(self) -> VoterCost:
-        seconds = _PER_DISTANCE * self.bag * self.asked * (self.features + 10)
-        return self.linear()._replace(seconds=seconds)
+        kept = min(self.bag, most_searched_rows(self.classes))
+        seconds = _PER_DISTANCE * kept * self.asked * (self.features + 10)
+        return replace(self, bag=kept).linear()._replace(seconds=seconds)
 
     def _tried(self, max_features: str | float | None) -> float:
         if isinstance(max_features, int):

@@ -26,7 +26,7 @@ def random_classes(rows, classes):
     return mvbounds.Dataset(rng.random((rows, 2)), rng.integers(classes, size=rows))
 
 
-HUGE = {"rows": "200000", "voters": "2", "kind": "Mixed learners"}
+HUGE = {"rows": "400000", "voters": "2", "kind": "Mixed learners"}
 STUDY = {"study": "A new study", "study_data": "Moons", "study_repeats": "1"}
 
 
@@ -38,8 +38,10 @@ STUDY = {"study": "A new study", "study_data": "Moons", "study_repeats": "1"}
         ("study", HUGE | STUDY, "MAX_VOTER_SECONDS"),
     ],
 )
-def test_work_past_a_limit_is_never_begun(hosted, trained, page, link, limit):  # noqa: F811
-    assert (f"MVBOUNDS_{limit}" in words(visit(page, **link)), trained) == (True, [])
+def test_work_past_a_limit_is_never_begun(hosted, trained, monkeypatch, page, link, limit):  # noqa: F811
+    monkeypatch.setenv("MVBOUNDS_MAX_VOTER_SECONDS", "1")
+    said = words(visit(page, **link))
+    assert (f"environment variable MVBOUNDS_{limit}" in said, trained) == (True, [])
 
 
 def test_a_small_file_that_would_need_gigabytes_is_refused(hosted):
