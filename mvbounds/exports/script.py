@@ -64,7 +64,7 @@ def rebuild_script(result: Result, method: MethodLike, origin: Origin) -> str:
         '"""Rebuilds a certified vote. Run it in the folder that holds any files that it names.',
         "",
         f"Made with {releases}.",
-        "Other releases may grow other trees, whose own bounds then hold.",
+        "Other releases may grow other voters, whose own bounds then hold.",
         '"""',
         "",
         *(["import hashlib", "from pathlib import Path", ""] if checks else []),
@@ -104,6 +104,10 @@ def _training(result: Result, origin: Origin) -> list[str]:
         arguments.append("unlabelled=unlabelled")
     elif origin.unlabelled:
         arguments.append(f"unlabelled={origin.unlabelled.source!r}")
+    after += [
+        f"if result.votes.digest != {result.votes.digest!r}:",
+        "    print('Warning: These voters differ from the exported ones, so the figures may too.')",
+    ]
     return [*lines, "", f"result = mvbounds.run({', '.join(arguments)})", *after]
 
 

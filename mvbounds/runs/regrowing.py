@@ -155,8 +155,9 @@ def _refuse_any(is_changed: NDArray[np.bool_]) -> None:
     if changed := np.count_nonzero(is_changed):
         raise InputError(
             f"Grown again, the voters changed {changed:,} of the answers that the certificate "
-            "counted, so it does not cover them. The learner has randomness that the seed does not "
-            "reach, such as a tree inside a search's grid. Give every such part a random_state and "
-            "run again, or use MajorityVoteClassifier or CrossFitClassifier, which keep the voters "
-            "that they score."
+            "counted, so it does not cover them. If the result was made with other releases, run "
+            "it again. Otherwise the learner has randomness that the seed does not reach, such as "
+            "a tree inside a search's grid. Give every such part a random_state and run again, or "
+            "use MajorityVoteClassifier or CrossFitClassifier, which keep the voters that they "
+            "score."
         )

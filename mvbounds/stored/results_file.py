@@ -54,6 +54,7 @@ COLUMNS |= {"n": "Int64", "m": "Int64", "effective_voters": "float64", **SETTING
 COLUMNS |= {"data_sha256": "str", "format_version": "int64", **_SINCE_2}
 _FIRST_WEIGHTINGS = ("uniform", "fo", "tnd", "cctnd", "dis", "best")
 _HEADER = rb'"?dataset"?,"?repeat"?,"?weighting"?,'
+EARLIER_MIXED = "mixed before 1.3"
 NOT_A_STUDY = "The file is not a results file of `mvbounds study`"
 
 
@@ -87,7 +88,14 @@ def results_in(path: PathOrFile) -> pd.DataFrame:
     text = {next((i for i in bounds if i.lower() == name), name): text[name] for name in text}
     kinds = dict.fromkeys(bounds, "float64") | COLUMNS
     table = pd.DataFrame({name: _parsed(text[name], kinds.get(name, "str")) for name in text})
-    return combine([table])
+    return _with_kinds_told_apart(combine([table]))
+
+
+def _with_kinds_told_apart(table: pd.DataFrame) -> pd.DataFrame:
+    """Nearest neighbours once kept their whole bag, so those runs are of another kind of voter."""
+    is_earlier = table["versions"].str.match(r"$|mvbounds==(0|1\.[012])\.")
+    table.loc[is_earlier & (table["kind"] == "mixed"), "kind"] = EARLIER_MIXED
+    return table
 
 
 def whole_runs(table: pd.DataFrame) -> set[tuple[str, int]]:

@@ -29,6 +29,7 @@ Task = tuple[Dataset, int]
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 20  # long enough for a worker to start, or to be restarted
 _ANSWER_SECONDS = 40  # on top of those, since a silent scheduler may only be busy
+_INSTALL = f"Install mvbounds {__version__} and the same libraries on every machine."
 _RESUME = "Then start the study again: a results file keeps the finished runs."
 _GONE = "The Dask scheduler at “{}” has gone or dropped the runs. See that it is up. " + _RESUME
 
@@ -116,10 +117,12 @@ def on_cluster(plan: Plan, tasks: Sequence[Task], scheduler: str) -> Generator[O
             except distributed.KilledWorker as error:
                 yield Outcome(*runs[future], None, _cause(error))
             except Exception as error:  # the run did not even begin
-                advice = f"Install mvbounds {__version__} and the same libraries on every machine."
-                yield Outcome(*runs[future], None, f"{advice} {_cause(error)}")
+                yield Outcome(*runs[future], None, f"{_INSTALL} {_cause(error)}")
             else:
-                if (message := _other_releases(theirs)) and message not in said:
+                if (release := theirs.get("mvbounds")) != __version__:
+                    cause = f"A worker has mvbounds {release}, which may grow other voters."
+                    outcome = Outcome(*runs[future], None, f"{cause} {_INSTALL}")
+                elif (message := _other_releases(theirs)) and message not in said:
                     said.add(message)
                     warnings.warn(message, stacklevel=4)
                 yield outcome

@@ -21,7 +21,7 @@ from mvbounds.theory.bounds.own import FORMULA_FAILED, checked_bounds
 from mvbounds.theory.bounds.rule import BoundRule
 from mvbounds.theory.weights.priors import check_prior
 from mvbounds.training.identity import fingerprint
-from mvbounds.version import versions
+from mvbounds.version import versions_line
 
 _GROWING = 0.8  # the share of a run's progress that its voters take
 
@@ -85,7 +85,7 @@ class Plan:
             "target": described["target"],
             "groups": described["groups"],
             "declared_independent": data.is_declared_independent,
-            "versions": " ".join(map("==".join, versions().items())),
+            "versions": versions_line(),
         }
         warnings = [*result.warnings, *_failures(result.certificate("uniform"), self.own)]
         shared["warnings"] = json.dumps(warnings, ensure_ascii=False)

@@ -4,7 +4,7 @@ import dataclasses
 import os
 import unicodedata
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
@@ -18,9 +18,10 @@ from mvbounds.exceptions import GuaranteeWarning, InputError, check_whole, own_e
 from mvbounds.progress import Progress, ignore_progress
 from mvbounds.runs.one_run import DataLike, as_dataset
 from mvbounds.runs.settings import Settings
-from mvbounds.stored.results_file import combine, whole_runs
+from mvbounds.stored.results_file import EARLIER_MIXED, combine, whole_runs
 from mvbounds.studies.executors import Outcome, Task, on_cluster, on_local_cores
 from mvbounds.studies.plan import Plan
+from mvbounds.studies.same_voters import refuse_other_voters
 from mvbounds.studies.saving import locked, results_path, save
 from mvbounds.studies.table import advice_on_kinds, read_results, study_warnings
 from mvbounds.text import quoted
@@ -129,17 +130,19 @@ def study(
         warnings.warn(message, GuaranteeWarning, stacklevel=3)
     table, tasks = _resume(path, plan, datasets, repeats)
     failures: list[Outcome] = []
+
+    def execute(tasks: Sequence[Task]) -> Generator[Outcome]:
+        if scheduler and tasks:
+            return on_cluster(plan, tasks, scheduler)
+        return on_local_cores(plan, tasks, n_jobs)
+
     with ExitStack() as held:
         if path and tasks:  # a finished study needs no right to write
             held.enter_context(locked(path))
             table, tasks = _resume(path, plan, datasets, repeats)  # another may just have ended
+            refuse_other_voters(table, datasets, execute, path)
             save(table, path)  # a path that cannot be written fails now, and not after a run
-        outcomes = (
-            on_cluster(plan, tasks, scheduler)
-            if scheduler and tasks
-            else on_local_cores(plan, tasks, n_jobs)
-        )
-        for finished, outcome in enumerate(held.enter_context(closing(outcomes)), start=1):
+        for finished, outcome in enumerate(held.enter_context(closing(execute(tasks))), start=1):
             if outcome.rows is None:
                 failures.append(outcome)
             else:
@@ -187,6 +190,12 @@ def _refuse_to_mix(table: pd.DataFrame, plan: Plan, datasets: Sequence[Dataset],
     if table.empty:
         return
     stored = table.iloc[:1].to_dict("records")[0]
+    if (stored["kind"], plan.settings.kind) == (EARLIER_MIXED, "mixed"):
+        raise InputError(
+            f"“{out}” holds the mixed learners of an earlier release, whose nearest neighbours "
+            "kept every row of a large bag. They now keep a sample, so the study cannot go on. "
+            "Write to another file. The old one still opens with read_study."
+        )
     differences = [
         f"{name} is {stored[name]} there and {value} here"
         for name, value in plan.columns().items()

@@ -12,7 +12,7 @@ from mvbounds.io.formats.content import PathOrFile
 from mvbounds.stored.results_file import KEY, NOT_A_STUDY, SETTINGS, listed, results_in
 from mvbounds.text import listing, quoted
 
-_ROUNDING = 1e-6  # by which a spreadsheet may have moved a figure
+ROUNDING = 1e-6  # by which a spreadsheet may have moved a figure
 
 
 @own_errors
@@ -94,7 +94,7 @@ def one_study(table: pd.DataFrame) -> pd.DataFrame:
             "or give each data set a name of its own."
         )
     copies = table.groupby(list(KEY))[["test_error", "guarantee"]]
-    if names := _varying(copies.max() - copies.min() > _ROUNDING):
+    if names := _varying(copies.max() - copies.min() > ROUNDING):
         raise InputError(
             f"The table holds a run on {listing(names)} twice, with different figures. Keep one."
         )

@@ -44,7 +44,11 @@ def test_the_script_rebuilds_the_very_model(people, run_script, capsys):
     rebuilt = run_script(script)
     assert rebuilt["result"].to_dict() == result.to_dict()
     assert (rebuilt["model"].predict(data.X) == result.model("dis").predict(data.X)).all()
-    assert f"Test error: {result.test_error('dis')}" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert f"Test error: {result.test_error('dis')}" in said
+    assert "These voters differ" not in said
+    run_script(script.replace("seed=4", "seed=5"))
+    assert "These voters differ" in capsys.readouterr().out
 
     people.rename(columns={"größe": CODE})[1:].to_csv(name)
     with pytest.raises(SystemExit, match="not the data"):

@@ -11,7 +11,7 @@ import pandas as pd
 import psutil
 import pytest
 
-from mvbounds import BoundRule, Dataset, InputError, load_dataset, read_study, study
+from mvbounds import BoundRule, Dataset, InputError, StudyWarning, load_dataset, read_study, study
 from mvbounds.cli.commands import main
 from mvbounds.studies import executors
 from scripts.browser_harness import free_port
@@ -152,3 +152,11 @@ def test_a_plugin_runs_on_a_worker_whose_other_releases_are_named(cluster, tmp_p
     assert capsys.readouterr().err.count("A Dask worker has scikit-learn 0.1 (") == 1
     table = read_study(tmp_path / "s.csv")
     assert table["mine"].tolist() == pytest.approx((2.5 * table["g"]).tolist())
+
+
+def test_the_runs_of_a_worker_with_another_mvbounds_are_not_kept(cluster, monkeypatch):
+    address, start_worker, _ = cluster
+    start_worker()
+    monkeypatch.setattr(executors, "__version__", "99.0")
+    with pytest.warns(StudyWarning, match="may grow other voters"):
+        assert study("moons", 1, n_voters=5, scheduler=address).empty
