@@ -39,6 +39,7 @@ from .runs.methods.decisions import Defer as Defer, Flag as Flag
 from .runs.one_run import run as run
 from .runs.one_sweep import sweep as sweep
 from .runs.result import Result as Result, result_from_votes as result_from_votes
+from .studies.from_results import study_from_results as study_from_results
 from .studies.running import StudyWarning as StudyWarning, study as study
 from .studies.table import read_study as read_study
 from .theory.bounds.bound import Bound as Bound

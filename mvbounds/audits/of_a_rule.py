@@ -21,7 +21,7 @@ from mvbounds.exceptions import GuaranteeWarning, choose, own_errors
 from mvbounds.text import counted
 from mvbounds.theory.bounds.catalog import BOUNDS
 from mvbounds.theory.bounds.evidence import Evidence
-from mvbounds.theory.bounds.own import FORMULA_FAILED, checked_bounds
+from mvbounds.theory.bounds.own import FORMULA_FAILED, OBSTACLE_FAILED, checked_bounds
 from mvbounds.theory.bounds.rule import BoundRule
 from mvbounds.theory.votes.pairs import Floats
 from mvbounds.theory.votes.table import Votes
@@ -30,7 +30,6 @@ from mvbounds.theory.votes.tally import check_weights
 Chooser = Callable[[Votes], Floats]
 
 _BOOSTING_ROUNDS = 60
-_OBSTACLE_FAILED = "Its obstacle raised"  # how the reason starts
 
 
 def _equal(votes: Votes) -> Floats:
@@ -118,7 +117,7 @@ def audit(
         weights = check_weights(choose_weights(votes), votes.n_voters)
         obstacle = bound.why_not(evidence := Evidence.of(votes, weights))
         value, cause = (1.0, obstacle) if obstacle else bound.capped(evidence, delta)
-        if cause.startswith((FORMULA_FAILED, _OBSTACLE_FAILED)):
+        if cause.startswith((FORMULA_FAILED, OBSTACLE_FAILED)):
             no_value[case].append(cause)
         elif obstacle:
             obstacles[case] = obstacle

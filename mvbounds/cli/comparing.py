@@ -34,7 +34,8 @@ def compare_command(args: argparse.Namespace) -> int:
     else:
         means = means_table(studies, **chosen)
         print(*descriptions(studies), "", means.to_frame().to_string(index=False), sep="\n")
-        print(*means.footnotes, *as_warnings(all_warnings(studies)), sep="\n")
+        warnings = [said for said in all_warnings(studies) if said not in means.footnotes]
+        print(*means.footnotes, *as_warnings(warnings), sep="\n")
     if args.plot:
         _write_figure(studies, args)
     return 0

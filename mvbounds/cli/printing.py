@@ -19,6 +19,7 @@ from mvbounds.reporting.statements.guarantees import statement_by
 from mvbounds.reporting.tables import (
     bounds_table,
     describe,
+    failure_reasons,
     measured_error,
     vacuous_reasons,
     what_holds,
@@ -60,6 +61,7 @@ def result_text(
     table = [
         bounds_table(result, weightings, bounds).to_string(index=False),
         "",
+        *failure_reasons(result, weightings, bounds),
         *vacuous_reasons(result, weightings, bounds),
         what_holds(result),
     ]

@@ -31,6 +31,7 @@ from mvbounds.runs.given_test import load_for_test, with_test
 from mvbounds.runs.methods.tightest import TIGHTEST
 from mvbounds.runs.one_run import DataLike, as_dataset, run
 from mvbounds.studies.running import StudyWarning, study
+from mvbounds.studies.table import OwnBoundWarning
 
 
 def run_command(args: argparse.Namespace) -> int:
@@ -112,7 +113,7 @@ def study_command(args: argparse.Namespace) -> int:
     def show(message: Warning | str, category: type[Warning], *_: object, **__: object) -> None:
         """Doubts go below the table. The rest is said at once, since a study may take hours."""
         categories.add(category)
-        if category is GuaranteeWarning:
+        if category in (GuaranteeWarning, OwnBoundWarning):
             held_back[str(message)] = None
         else:
             with tqdm.external_write_mode(sys.stderr):
@@ -121,6 +122,7 @@ def study_command(args: argparse.Namespace) -> int:
     with warnings.catch_warnings(), _progress_bar("Running") as progress:
         warnings.simplefilter("always", StudyWarning)
         warnings.simplefilter("always", GuaranteeWarning)
+        warnings.simplefilter("always", OwnBoundWarning)
         warnings.showwarning = show
         options = arguments.settings_of(args) | {"scheduler": args.scheduler}
         options |= {"prior": choosing.prior_of(args), "bounds": choosing.plugin_of(args)}
@@ -132,7 +134,8 @@ def study_command(args: argparse.Namespace) -> int:
         print(describe_study(table), end="\n\n")
         print(study_table(table).to_string(index=False))
         for caveat in caveats({"": table}, list(without_idle_votes(table)["weighting"])):
-            print(caveat)
+            if caveat not in held_back:
+                print(caveat)
     sys.stdout.writelines(f"Warning: {warning}\n" for warning in held_back)
     return int(StudyWarning in categories)
 

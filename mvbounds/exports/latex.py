@@ -1,80 +1,18 @@
 """Results and studies as booktabs tables."""
 
-import re
-import textwrap
-import unicodedata
-from collections.abc import Iterable
+from itertools import groupby
 from typing import Any
 
 from mvbounds import text
 from mvbounds.display import as_warnings
 from mvbounds.exceptions import own_errors
+from mvbounds.exports.latex_layout import Block, Row, fitted_table
 from mvbounds.reporting.captions import search_gap
 from mvbounds.reporting.names import BEYOND_THE_PAPER, chosen_bounds, chosen_methods
 from mvbounds.reporting.study_means import Cell, all_warnings, descriptions, doubts, means_table
-from mvbounds.reporting.tables import bounds_table, describe, what_is_withheld
+from mvbounds.reporting.tables import bounds_table, describe, failure_reasons, what_is_withheld
 from mvbounds.runs.result import Result
 from mvbounds.studies.several import StudiesLike, split_studies
-
-_ESCAPES = {c: f"\\{c}" for c in "&%$#_{}"} | {c: f"{{{c}}}" for c in "[]*"}
-_ESCAPES |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-_ESCAPES |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "±": r"$\pm$"}
-_ESCAPES |= {"δ": r"$\delta$", "·": r"$\cdot$", "“": "``", "”": "''", "–": "--", "…": r"\ldots{}"}
-_ESCAPES |= {'"': r"\texttt{\char34}", "`": r"\textasciigrave{}"}
-_FOOTNOTE_WIDTH = 90
-_SET_BY_LATEX = "ßæÆøØœŒłŁ"
-_ACCENTS = set("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327")
-
-
-def escape_latex(words: object) -> str:
-    """Text that pdfLaTeX sets as it reads. A sign that it lacks is written as its code point."""
-
-    def escaped(sign: str) -> str:
-        base, *marks = list(unicodedata.normalize("NFD", sign))
-        is_set = sign in _SET_BY_LATEX or (
-            base.isascii() and set(marks) <= _ACCENTS and sign < "\u0180"
-        )
-        return _ESCAPES.get(sign) or (
-            sign if is_set and sign.isprintable() else f"U+{ord(sign):04X}"
-        )
-
-    line = " ".join(unicodedata.normalize("NFC", str(words)).split())
-    parts = re.split("(?<=-)(?=-)", line)  # two hyphens would join to a dash
-    return "{}".join("".join(map(escaped, part)) for part in parts)
-
-
-def _cell(cell: Cell) -> str:
-    words = r"\emph{vacuous}" if cell.text == "vacuous" else escape_latex(cell.text)
-    return rf"\textbf{{{words}}}" if cell.is_best else words
-
-
-def _tabular(
-    columns: list[str],
-    blocks: list[list[list[Cell]]],
-    left: int,
-    notes: Iterable[str],
-    footnotes: Iterable[str] = (),
-) -> str:
-    """The notes are comments, on one line each, to build a caption from. Footnotes are printed."""
-
-    def row(cells: Iterable[Cell]) -> str:
-        return " & ".join(map(_cell, cells)) + r" \\"
-
-    lines = [
-        *(f"% {escape_latex(note)}" for note in notes),
-        rf"\begin{{tabular}}{{{'l' * left}{'r' * (len(columns) - left)}}}",
-        r"\toprule",
-        row(map(Cell, columns)),
-        *(line for block in blocks for line in (r"\midrule", *map(row, block))),
-        r"\bottomrule",
-        *(
-            rf"\multicolumn{{{len(columns)}}}{{l}}{{\footnotesize {escape_latex(line)}}} \\"
-            for note in footnotes
-            for line in textwrap.wrap(note, _FOOTNOTE_WIDTH)
-        ),
-        r"\end{tabular}",
-    ]
-    return "\n".join(lines) + "\n"
 
 
 def result_latex(result: Result, methods: Any, bounds: Any) -> str:
@@ -92,8 +30,9 @@ def result_latex(result: Result, methods: Any, bounds: Any) -> str:
         *as_warnings(result.warnings_with(*methods)),
     ]
     table = bounds_table(result, methods, bounds).replace("not applicable", "–")
-    rows = [[Cell(str(cell)) for cell in row] for row in table.to_numpy().tolist()]
-    return _tabular(list(table.columns), [rows], 1, notes)
+    rows = [Row(name, list(map(Cell, cells))) for name, *cells in table.to_numpy().tolist()]
+    failures = failure_reasons(result, weightings, bounds)
+    return fitted_table(list(table.columns), [Block("", rows)], notes, failures)
 
 
 @own_errors
@@ -103,13 +42,14 @@ def study_to_latex(
     """Set the means of one study, or of several side by side, as a booktabs table.
 
     A cell is a mean ± a standard deviation, in percent. Bounds are rounded up, and the lowest mean
-    of each column on each data set is bold.
+    of each column on each data set is bold. It fits an article's text width of 345 pt: columns or
+    rows that have no room go to a further table.
 
     Parameters
     ----------
     table : DataFrame, or a list or dict of them
-        From `study` or `read_study`. Runs with different settings get rows of their own, named by
-        those settings or by the dictionary's keys.
+        From `study`, `study_from_results` or `read_study`. Runs with different settings get rows of
+        their own, named by those settings or by the dictionary's keys.
     bounds : sequence of str, optional
         The ids of the bounds that get a column. By default the paper's, MTND with more than two
         classes, any that whole rows allow, and your own.
@@ -121,7 +61,7 @@ def study_to_latex(
     Returns
     -------
     str
-        A ``tabular``, with the settings and any warnings as comments above it.
+        One ``tabular*`` or several, with the settings and any warnings as comments above it.
 
     Examples
     --------
@@ -138,7 +78,21 @@ def study_to_latex(
         "The guarantee is the bound that belongs to the row's vote.",
         *as_warnings(all_warnings(studies)),
     ]
-    blocks = [[first, *([Cell(""), *row[1:]] for row in rest)] for first, *rest in means.blocks]
-    return _tabular(
-        means.columns, blocks, means.n_names, notes, [*means.footnotes, *doubts(studies)]
+    has_spread = any("±" in cell for cell in means.to_frame().iloc[:, means.n_names :].stack())
+    key = f"Figures are in percent{', as mean ± standard deviation' if has_spread else ''}."
+    return fitted_table(
+        ["Vote", *means.columns[means.n_names :]],
+        [_block(rows, means.n_names) for rows in means.blocks],
+        notes,
+        [key, *means.footnotes, *doubts(studies)],
     )
+
+
+def _block(rows: list[list[Cell]], n_names: int) -> Block:
+    """To save two columns, the data set is a title and studies are indented under their vote."""
+    if n_names == 2:
+        return Block(rows[0][0].text, [Row(row[1].text, row[2:]) for row in rows])
+    lines = []
+    for vote, studies in groupby(rows, lambda row: row[1].text):
+        lines += [Row(vote), *(Row(row[2].text, row[3:], is_indented=True) for row in studies)]
+    return Block(rows[0][0].text, lines)

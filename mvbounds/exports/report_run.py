@@ -16,7 +16,13 @@ from mvbounds.plots.pairs import heatmap
 from mvbounds.plots.weights import weight_bars
 from mvbounds.reporting import captions, frames, pair_captions
 from mvbounds.reporting.pair_frames import PairView
-from mvbounds.reporting.tables import bounds_table, describe, vacuous_reasons, what_holds
+from mvbounds.reporting.tables import (
+    bounds_table,
+    describe,
+    failure_reasons,
+    vacuous_reasons,
+    what_holds,
+)
 from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.methods.catalog import MethodLike
 from mvbounds.runs.result import Result
@@ -89,6 +95,7 @@ class ReportedRun:
             chart(bounds_against_error(compared)),
             table(bounds_table(result, weightings, bounds)),
             tag("p", what_holds(result), "note"),
+            bullets(failure_reasons(result, weightings, bounds)),
             bullets(vacuous_reasons(result, weightings, bounds)),
         )
         yield section(

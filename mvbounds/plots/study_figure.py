@@ -74,7 +74,8 @@ def plot_study(
     elif figure == "points":
         frame = views.side_by_side(studies, lambda one: views.points_frame(one, weighting, shown))
         drawn = plots.bound_points(frame)
-        drawn.update_layout(height=300 + 20 * len(drawn.data))  # room for a long legend
+        keys = sum(trace.showlegend is not False for trace in drawn.data)
+        drawn.update_layout(height=300 + 20 * keys)  # room for a long legend
         notes.insert(0, _key(frame, whole, weighting, frame["value"].max() >= 1))
     elif figure == "ratios":
         methods = [*MAIN_WEIGHTINGS, *METHODS]

@@ -11,6 +11,7 @@ from mvbounds.runs.methods.catalog import MethodLike
 from mvbounds.runs.result import Result
 from mvbounds.runs.settings import sizes_up_to
 from mvbounds.runs.sweeps import weights_row
+from mvbounds.theory.bounds.own import has_failed
 from mvbounds.theory.weights.weightings import keep_heaviest
 
 
@@ -31,7 +32,7 @@ def bounds_frame(
         tested = {name: np.nan if value is None else value for name, value in figures.items()}
         name = method.title if vote.certificate.is_on_a_curve else method.id
         for bound in method.bounds(result, bounds):
-            if bound.value is not None:
+            if bound.value is not None and not has_failed(bound):
                 row = {"weighting": name, "bound": bound.id, "value": bound.value}
                 rows.append(row | {"status": bound.status, "reason": bound.reason} | tested)
     return with_own_names(pd.DataFrame(rows), result)
@@ -45,6 +46,7 @@ def parts_frame(result: Result, weighting: str, bounds: Sequence[str]) -> pd.Dat
         | {"value": value}
         for i in bounds
         if (value := certificate.bounds[i].value) is not None
+        and not has_failed(certificate.bounds[i])
     ]
     return with_own_names(pd.DataFrame(rows), result)
 

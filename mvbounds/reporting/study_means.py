@@ -22,10 +22,10 @@ from mvbounds.reporting.study_names import (
 from mvbounds.reporting.study_tables import describe_study
 from mvbounds.studies.published import CREDIT, match_published
 from mvbounds.studies.several import Studies, about, mixed_data
-from mvbounds.studies.table import study_warnings
+from mvbounds.studies.table import bound_failures, study_warnings
 from mvbounds.text import counted, listing, quoted
 
-_FEWEST_DECIMALS, _MOST_DECIMALS = 2, 6
+_MOST_DECIMALS = 6
 _PUBLISHED, _PUBLISHED_DECIMALS = "Published", 3
 _ALIKE = ["dataset", "data_sha256", "delta"]  # only rows that share these compete for the best
 
@@ -53,7 +53,8 @@ class MeansTable:
 
     def to_frame(self) -> pd.DataFrame:
         rows = [[cell.text for cell in row] for block in self.blocks for row in block]
-        return pd.DataFrame(rows, columns=self.columns)
+        figures = [f"{label} (%)" for label in self.columns[self.n_names :]]
+        return pd.DataFrame(rows, columns=[*self.columns[: self.n_names], *figures])
 
 
 def means_table(
@@ -70,17 +71,14 @@ def means_table(
     has_names = published or any(studies)
     blocks = []
     for alike, block in table.groupby(_ALIKE):
-        decimals = _decimals(block.groupby(["in study", "weighting"])[figures].mean())
         rows = []
         for vote in votes:
             lines = [
-                (study or "Ours", [_cell(runs[i], decimals, i != "test_error") for i in figures])
+                (study or "Ours", [_cell(runs[i], i != "test_error") for i in figures])
                 for study, runs in block[block["weighting"] == vote].groupby("in study", sort=False)
             ]
             if lines and (found := theirs.get((*alike, vote))):
-                cells = [
-                    _published_cell(found.get(i), decimals, i != "test_error") for i in figures
-                ]
+                cells = [_published_cell(found.get(i), i != "test_error") for i in figures]
                 lines.append((_PUBLISHED, cells))
             for study, cells in lines:
                 whose = [label_of(str(alike[0])), names[vote]]
@@ -95,7 +93,7 @@ def means_table(
         notes.append(runs_note(table))
     if published:
         notes += [CREDIT, *published_remarks(studies)]
-    return MeansTable([*heads, *(f"{label} (%)" for label in labels)], len(heads), blocks, notes)
+    return MeansTable([*heads, *labels], len(heads), blocks, notes)
 
 
 def caveats(studies: Studies, shown: Sequence[str]) -> list[str]:
@@ -104,6 +102,7 @@ def caveats(studies: Studies, shown: Sequence[str]) -> list[str]:
     own = own_labels(table)
     notes = [BEYOND_THE_PAPER] if "mtnd" in shown else []
     for i in (i for i in own if i in shown):
+        notes += [failed for failed_id, failed in _failure_notes(studies) if failed_id == i]
         notes.append(f"{own[i]} is a user's bound, and is only as good as its proof.")
         if len(labels := stored_labels(table)[i]) > 1:
             notes.append(f"Its id stands for several bounds in these runs: {listing(labels)}.")
@@ -138,7 +137,17 @@ def descriptions(studies: Studies) -> list[str]:
 
 
 def all_warnings(studies: Studies) -> list[str]:
-    return [about(name, w) for name, table in studies.items() for w in study_warnings(table)]
+    of_runs = [about(name, w) for name, table in studies.items() for w in study_warnings(table)]
+    return [*of_runs, *(note for _, note in _failure_notes(studies))]
+
+
+def _failure_notes(studies: Studies) -> list[tuple[str, str]]:
+    """The id of each user's bound whose code failed, with a note that gives the cause."""
+    return [
+        (i, about(name, note))
+        for name, table in studies.items()
+        for i, note in bound_failures(table).items()
+    ]
 
 
 def published_remarks(studies: Studies) -> list[str]:
@@ -168,37 +177,38 @@ def _published(studies: Studies) -> dict[tuple[Any, ...], dict[str, tuple[float,
     return found
 
 
-def _decimals(means: pd.DataFrame) -> int:
-    """Enough for two significant digits of the smallest mean."""
-    smallest = min((mean for mean in means.to_numpy().ravel() if mean > 0), default=1.0)
-    return min(max(1 - _percent(smallest, 12).adjusted(), _FEWEST_DECIMALS), _MOST_DECIMALS)
+def _decimals(mean: float) -> int:
+    """As in 46.8, 3.59, 0.83 and 0.016: a small mean keeps two significant digits."""
+    magnitude = _percent(mean, 12).adjusted() if mean else 0
+    return 1 if magnitude > 0 else min(max(1 - magnitude, 2), _MOST_DECIMALS)
 
 
 def _percent(share: float, decimals: int, rounding: str = ROUND_HALF_EVEN) -> Decimal:
     return Decimal(repr(float(share))).scaleb(2).quantize(Decimal(1).scaleb(-decimals), rounding)
 
 
-def _cell(runs: pd.Series, decimals: int, is_bound: bool) -> Cell:
+def _cell(runs: pd.Series, is_bound: bool) -> Cell:
     values = runs.dropna()
     if values.empty:
         return _ABSENT
     if is_bound and values.min() >= 1:
         return _VACUOUS
     exact = min(values.mean(), values.max())  # a sum's rounding must not lift equal values
+    decimals = _decimals(exact)
     mean = _percent(exact, decimals, ROUND_CEILING if is_bound else ROUND_HALF_EVEN)
     text = f"{mean:f} ± {_percent(values.std(), decimals):f}" if len(values) > 1 else f"{mean:f}"
     if is_bound and values.max() >= 1:
         text += "*"
-    if len(values) < len(runs):  # as when an earlier release did the other runs
-        text += f" ({len(values)} of {len(runs)} runs)"
+    if len(values) < len(runs):  # an earlier release did the others, or a user's code failed
+        return Cell(f"{text} ({len(values)} of {len(runs)} runs)")  # no rival to a mean of all
     return Cell(text, mean)
 
 
-def _published_cell(figure: tuple[float, float] | None, decimals: int, is_bound: bool) -> Cell:
+def _published_cell(figure: tuple[float, float] | None, is_bound: bool) -> Cell:
     """Rounded as ours are, so that neither side gains from it."""
     if figure is None:
         return _ABSENT
-    decimals = min(decimals, _PUBLISHED_DECIMALS)
+    decimals = min(_decimals(figure[0]), _PUBLISHED_DECIMALS)
     mean = _percent(figure[0], decimals, ROUND_CEILING if is_bound else ROUND_HALF_EVEN)
     return _VACUOUS if mean >= 100 else Cell(f"{mean:f} ± {_percent(figure[1], decimals):f}", mean)
 

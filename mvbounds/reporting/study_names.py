@@ -9,6 +9,8 @@ import pandas as pd
 from mvbounds.exceptions import InputError
 from mvbounds.reporting.names import name_in, named_ids
 from mvbounds.runs.methods.catalog import METHODS
+from mvbounds.stored.results_file import is_ready_made
+from mvbounds.studies.table import bound_failures
 from mvbounds.theory.bounds.catalog import BOUNDS, MAIN_BOUNDS, WHOLE_ROW_BOUNDS
 from mvbounds.theory.weights.weightings import WEIGHTINGS
 
@@ -44,7 +46,10 @@ def with_stored_names(frame: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
 
 def study_bounds(table: pd.DataFrame, every: bool = False) -> list[str]:
     """The bounds to show of a study."""
-    whole = WHOLE_ROW_BOUNDS if table["validation_share"].any() else ()
+    has_whole_rows = (table["validation_share"] > 0) | (
+        is_ready_made(table) & table["margin"].notna()
+    )
+    whole = WHOLE_ROW_BOUNDS if has_whole_rows.any() else ()
     beyond = ("mtnd",) if many_class_sets(table) else ()
     built_in = BOUNDS if every else (*MAIN_BOUNDS, *beyond, *whole)
     return [*built_in, *(i for i in own_labels(table) if i in table and table[i].dtype == float)]
@@ -72,10 +77,11 @@ def chosen_study_bounds(table: pd.DataFrame, given: Any) -> list[str]:
     """The ids of the bounds that a user named, or else the default ones."""
     ids, held = named_ids(given, study_bounds(table, every=True), "bound"), held_bounds(table)
     if absent := [i for i in dict.fromkeys(ids) if i not in held]:
-        raise InputError(
+        cause = bound_failures(table).get(absent[0]) or (
             f"No run has a value of {', '.join(absent)}, which did not apply or was not yet "
-            f"computed. Choose from {', '.join(held)}."
+            "computed."
         )
+        raise InputError(f"{cause} Choose from {', '.join(held)}.")
     return list(dict.fromkeys(ids)) or study_bounds(table)
 
 

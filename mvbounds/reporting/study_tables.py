@@ -11,7 +11,7 @@ from mvbounds.reporting.study_names import many_class_sets, without_idle_votes
 from mvbounds.reporting.tables import kind_words
 from mvbounds.runs.methods.catalog import METHODS
 from mvbounds.runs.settings import Settings
-from mvbounds.stored.results_file import whole_runs
+from mvbounds.stored.results_file import READY_MADE, is_ready_made, whole_runs
 from mvbounds.studies.several import SETTING_WORDS
 from mvbounds.studies.table import one_study
 from mvbounds.text import counted
@@ -32,14 +32,16 @@ def describe_study(table: pd.DataFrame) -> str:
     """A study's runs and settings, and what to know of rows that other releases wrote."""
     table = one_study(table)
     first, runs = table.iloc[0], len(table.groupby(["dataset", "repeat"]))
-    if (kind := first["kind"]) in VOTER_KINDS:
+    kind, bags = first["kind"], f" · bag fraction {first['bag_fraction']:g}"
+    if is_ready_made(table).any():
+        kind, bags = READY_MADE, ""
+    elif kind in VOTER_KINDS:
         kind = kind_words(VOTER_KINDS[kind].label, first["n_voters"])
     line = (
         f"{counted(runs, 'run')} on {counted(table['dataset'].nunique(), 'data set')} · "
-        f"{counted(first['n_voters'], 'voter')} ({kind}) · "
-        f"bag fraction {first['bag_fraction']:g} · δ = {first['delta']:g}"
+        f"{counted(first['n_voters'], 'voter')} ({kind}){bags} · δ = {first['delta']:g}"
     )
-    if not first["replace"]:
+    if bags and not first["replace"]:
         line += " · drawn without replacement"
     for name in _TOLD_IF_CHANGED:
         if pd.notna(value := first[name]) and value not in ("", getattr(Settings(), name)):

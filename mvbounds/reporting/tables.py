@@ -14,6 +14,7 @@ from mvbounds.runs.methods.weighted import Weighted
 from mvbounds.runs.result import Result
 from mvbounds.text import bound_words, confidence, counted, percent
 from mvbounds.theory.bounds.bound import Bound
+from mvbounds.theory.bounds.own import failure_note, has_failed
 from mvbounds.training.kinds import voter_kind
 
 
@@ -89,6 +90,8 @@ def measured_error(vote: CertifiedVote, interval: str = "") -> str:
 
 def shown(bound: Bound) -> str:
     """A bound's value, rounded up, or its status."""
+    if has_failed(bound):
+        return "no value"
     return bound.status if bound.value is None else bound_words(bound.value)
 
 
@@ -124,16 +127,28 @@ def missing_reasons(result: Result, weightings: Sequence[str], bounds: Sequence[
     """Why bounds have no value at some or all of these weightings, with each reason given once."""
     labels = defaultdict(list)
     for i in bounds:
-        missing = [w for w in weightings if result.weighted(w).bounds[i].value is None]
+        missing = [w for w in weightings if shown(result.weighted(w).bounds[i]) == "not applicable"]
         if missing:
             names = ", ".join(result.all_weightings[w].label for w in missing)
             where = "" if len(missing) == len(weightings) else f" at {names} weights"
             bound = result.weighted(missing[0]).bounds[i]
             labels[where, bound.reason].append(bound.label)
-    return [
+    return failure_reasons(result, weightings, bounds) + [
         f"Not applicable{where}: {', '.join(names)}. {reason}"
         for (where, reason), names in labels.items()
     ]
+
+
+def failure_reasons(result: Result, weightings: Sequence[str], bounds: Sequence[str]) -> list[str]:
+    """Why the code of users' bounds gave no value at some or all of these weightings."""
+    reasons = []
+    for i in bounds:
+        if failed := [w for w in weightings if has_failed(result.weighted(w).bounds[i])]:
+            names = ", ".join(result.all_weightings[w].label for w in failed)
+            where = "" if len(failed) == len(weightings) else f" at {names} weights"
+            bound = result.weighted(failed[0]).bounds[i]
+            reasons.append(failure_note(bound.label, where, bound.reason))
+    return reasons
 
 
 def vacuous_reasons(result: Result, weightings: Sequence[str], bounds: Sequence[str]) -> list[str]:
@@ -141,7 +156,7 @@ def vacuous_reasons(result: Result, weightings: Sequence[str], bounds: Sequence[
     cases: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for weighting in weightings:
         for bound in (result.weighted(weighting).bounds[i] for i in bounds):
-            if bound.status == "vacuous" and not result.weighted(weighting).scope.withheld:
+            if shown(bound) == "vacuous" and not result.weighted(weighting).scope.withheld:
                 cases[bound.reason][bound.label].append(result.all_weightings[weighting].label)
     return [
         "Vacuous: "

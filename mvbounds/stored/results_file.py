@@ -28,22 +28,29 @@ SETTINGS = {
     "n_voters": "int64",
     "kind": "str",
     "bag_fraction": "float64",
-    "replace": "bool",
+    "replace": "boolean",
     "max_depth": "Int64",
     "max_features": "str",
     "test_share": "float64",
     "labelled_share": "float64",
-    "seed": "int64",
+    "seed": "Int64",
     "delta": "float64",
     "cross_fit": "bool",
     "validation_share": "float64",
     "prior": "str",
     "own_bounds": "str",
 }
+# The kind of ready-made votes starts so. Their runs leave the settings of a training empty.
+READY_MADE = "ready-made votes"
+TRAINING_SETTINGS = (
+    *("kind", "bag_fraction", "replace", "max_depth", "max_features"),
+    *("test_share", "labelled_share", "seed", "validation_share"),
+)
 KEY = {"dataset": "str", "repeat": "int64", "weighting": "str"}
 _FIGURES = ["test_error", "holdout_bound", "guarantee", *BOUNDS, "g", "t", "s", "kl"]
 _LATER_SETTINGS = {"validation_share": 0.0, "prior": "", "own_bounds": ""}  # as older runs had them
-_TEXTS = ["target", "groups", "warnings", "weighting_label", "bound_labels", "versions"]
+_TEXTS = ["target", "groups", "warnings", "weighting_label", "bound_labels"]
+_TEXTS += ["bound_failures", "versions"]
 _SINCE_2 = {"data_rows": "Int64", "noise": "float64", "baseline_error": "float64"}
 # These are empty in runs that did not record them.
 _LATER_FACTS = {"declared_independent": "boolean", "data_classes": "Int64", "train_rows": "Int64"}
@@ -53,6 +60,7 @@ COLUMNS = KEY | dict.fromkeys(_FIGURES, "float64")
 COLUMNS |= {"n": "Int64", "m": "Int64", "effective_voters": "float64", **SETTINGS}
 COLUMNS |= {"data_sha256": "str", "format_version": "int64", **_SINCE_2}
 _FIRST_WEIGHTINGS = ("uniform", "fo", "tnd", "cctnd", "dis", "best")
+_OLD_FAILURE = " counts as vacuous. Its formula"
 _HEADER = rb'"?dataset"?,"?repeat"?,"?weighting"?,'
 NOT_A_STUDY = "The file is not a results file of `mvbounds study`"
 
@@ -61,7 +69,13 @@ def combine(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
     """One typed table, in an order that does not depend on which run ended first."""
     table = pd.concat([pd.DataFrame(columns=list(COLUMNS)), *parts]).astype(COLUMNS)
     table = table.fillna(dict.fromkeys(table.select_dtypes("str"), "") | _LATER_SETTINGS)
+    table["validation_share"] = table["validation_share"].mask(is_ready_made(table))
     return table.sort_values(["dataset", "repeat"], kind="stable", ignore_index=True)
+
+
+def is_ready_made(table: pd.DataFrame) -> pd.Series:
+    """For each row, whether it comes from votes alone, with no record of their training."""
+    return table["kind"].str.startswith(READY_MADE)
 
 
 def results_in(path: PathOrFile) -> pd.DataFrame:
@@ -78,7 +92,7 @@ def results_in(path: PathOrFile) -> pd.DataFrame:
             f"The file has the format version {listing(sorted(later))}, but this release reads "
             f"up to {FORMAT_VERSION}. Upgrade mvbounds, or use the file as it was written."
         )
-    optional = {*BOUNDS, *_LATER_SETTINGS, *_LATER_FACTS}
+    optional = {*BOUNDS, *_LATER_SETTINGS, *_LATER_FACTS, "bound_failures"}
     optional.update(() if "2" in stated else _SINCE_2)
     if absent := [name for name in COLUMNS if name not in text and name not in optional]:
         raise InputError(f"{NOT_A_STUDY}: it lacks the columns {listing(absent)}.")
@@ -87,7 +101,36 @@ def results_in(path: PathOrFile) -> pd.DataFrame:
     text = {next((i for i in bounds if i.lower() == name), name): text[name] for name in text}
     kinds = dict.fromkeys(bounds, "float64") | COLUMNS
     table = pd.DataFrame({name: _parsed(text[name], kinds.get(name, "str")) for name in text})
-    return combine([table])
+    table = _with_failures_apart(combine([table]))
+    for cell in table["bound_failures"].unique():
+        failures_in(cell)
+    if (table[["replace", "seed"]].isna().any(axis=1) & ~is_ready_made(table)).any():
+        raise InputError(f"{NOT_A_STUDY}: its column “replace” or “seed” is damaged.")
+    return table
+
+
+def failures_in(cell: str) -> dict[str, str]:
+    """By id, why users' bounds have no value in a row."""
+    try:
+        return {i: str(cause) for i, cause in json.loads(cell or "{}").items()}
+    except (ValueError, AttributeError) as error:
+        raise InputError(f"{NOT_A_STUDY}: its column “bound_failures” is damaged.") from error
+
+
+def _with_failures_apart(table: pd.DataFrame) -> pd.DataFrame:
+    """Up to release 1.2, the failure of a user's bound stood among the warnings about the run."""
+    for row in table.index[table["warnings"].str.contains(_OLD_FAILURE, regex=False)]:
+        said, failures = listed([str(table.at[row, "warnings"])], "warnings"), {}
+        labels = json.loads(str(table.at[row, "bound_labels"]) or "{}")
+        ids = {str(label): i for i, label in labels.items()} if isinstance(labels, dict) else {}
+        for warning in said:
+            label, found, cause = warning.partition(_OLD_FAILURE)
+            if found and label in ids:
+                failures[ids[label]] = f"Its formula{cause}"
+        kept = [warning for warning in said if _OLD_FAILURE not in warning]
+        table.at[row, "warnings"] = json.dumps(kept, ensure_ascii=False)
+        table.at[row, "bound_failures"] = json.dumps(failures, ensure_ascii=False)
+    return table
 
 
 def whole_runs(table: pd.DataFrame) -> set[tuple[str, int]]:

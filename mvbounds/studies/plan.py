@@ -1,7 +1,7 @@
 """A study's settings, and the rows that one of its runs adds to the table."""
 
 import json
-from collections.abc import Sequence
+import math
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -12,12 +12,14 @@ from mvbounds.datasets.dataset import Dataset
 from mvbounds.exceptions import InputError, check_delta
 from mvbounds.progress import Progress, ignore_progress, part_of
 from mvbounds.runs.certified_vote import CertifiedVote
+from mvbounds.runs.methods.cross_fit import CROSS_FIT
 from mvbounds.runs.one_run import run_checked
+from mvbounds.runs.result import Result
 from mvbounds.runs.settings import Settings
 from mvbounds.stored.results_file import COLUMNS, FORMAT_VERSION, SETTINGS, combine
 from mvbounds.studies.table import has_address
 from mvbounds.text import listing
-from mvbounds.theory.bounds.own import FORMULA_FAILED, checked_bounds
+from mvbounds.theory.bounds.own import checked_bounds, has_failed
 from mvbounds.theory.bounds.rule import BoundRule
 from mvbounds.theory.weights.priors import check_prior
 from mvbounds.training.identity import fingerprint
@@ -72,12 +74,17 @@ class Plan:
         growing = part_of(progress, 0, _GROWING)
         result = run_checked(data, settings, self.delta, self.cross_fit, None, n_jobs, growing)
         result = replace(result, prior=self.prior, own=self.own)
+        return self.rows(result, data, repeat, progress)
+
+    def rows(
+        self, result: Result, data: Dataset, repeat: int, progress: Progress = ignore_progress
+    ) -> pd.DataFrame:
+        """The rows of a run that has followed this plan."""
         described = data.to_dict()
         shared = self.columns() | {
             "dataset": data.name,
             "repeat": repeat,
             "data_sha256": data.digest,
-            "format_version": FORMAT_VERSION,
             "data_rows": described["rows"],
             "data_classes": len(described["classes"]),
             "train_rows": len(result.votes.labels),
@@ -85,11 +92,21 @@ class Plan:
             "target": described["target"],
             "groups": described["groups"],
             "declared_independent": data.is_declared_independent,
-            "versions": " ".join(map("==".join, versions().items())),
         }
-        warnings = [*result.warnings, *_failures(result.certificate("uniform"), self.own)]
-        shared["warnings"] = json.dumps(warnings, ensure_ascii=False)
-        methods = [*result.weightings, *result.trained]
+        return self.tabulate(result, shared, progress)
+
+    def tabulate(
+        self, result: Result, facts: dict[str, Any], progress: Progress = ignore_progress
+    ) -> pd.DataFrame:
+        """A result's figures, beside these facts. A bound that fails has no weights of its own."""
+        shared = facts | {
+            "format_version": FORMAT_VERSION,
+            "versions": " ".join(map("==".join, versions().items())),
+            "warnings": json.dumps(result.warnings, ensure_ascii=False),
+        }
+        failed = _failures(result.certificate("uniform"))
+        methods = [i for i in result.weightings if i not in failed]
+        methods += [CROSS_FIT.id] if self.cross_fit else []
         rows: list[dict[str, Any]] = []
         for method in methods:  # each report lets a caller stop between two searches for weights
             progress(_GROWING + (1 - _GROWING) * len(rows) / len(methods))
@@ -97,20 +114,20 @@ class Plan:
         return combine([pd.DataFrame(rows)])
 
 
-def _failures(certificate: Certificate, own: Sequence[BoundRule]) -> list[str]:
-    """A user's bound that failed is stored as vacuous, so the cause goes among the warnings."""
-    bounds = (certificate.bounds[formula.id] for formula in own)
-    return [
-        f"{b.label} counts as vacuous. {b.reason}" for b in bounds if FORMULA_FAILED in b.reason
-    ]
+def _failures(certificate: Certificate) -> dict[str, str]:
+    """By id, why the code of a user's bound gave no value."""
+    return {i: bound.reason for i, bound in certificate.bounds.items() if has_failed(bound)}
 
 
 def _figures(vote: CertifiedVote) -> dict[str, Any]:
     certificate = vote.certificate
     # The cross-fit bound is its row's guarantee alone, since a setting has its name.
     bounds = {i: bound for i, bound in certificate.bounds.items() if i not in SETTINGS}
+    failures = _failures(certificate)
     return {
         **vote.figures(),
+        **dict.fromkeys(failures, math.nan),
+        "bound_failures": json.dumps(failures, ensure_ascii=False) if failures else "",
         "baseline_error": certificate.scope.baseline_error,
         "weighting_label": vote.label.removesuffix(" weights"),
         "bound_labels": json.dumps({i: b.label for i, b in bounds.items()}, ensure_ascii=False),

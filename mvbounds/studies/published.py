@@ -13,6 +13,7 @@ import pandas as pd
 
 from mvbounds.datasets.catalog import DATASETS, label_of, load_dataset
 from mvbounds.runs.settings import Settings
+from mvbounds.stored.results_file import is_ready_made
 from mvbounds.studies.plan import Plan
 from mvbounds.studies.several import SETTING_WORDS
 
@@ -42,6 +43,8 @@ def match_published(table: pd.DataFrame) -> tuple[list[str], list[str]]:
     )
     if named.empty:
         return [], ["No data set here has the name of one of the paper's 17."]
+    if is_ready_made(named).any():
+        return [], ["The published means are for the paper's forests, not for ready-made votes."]
     paper = Plan(Settings()).columns()
     del paper["seed"], paper["cross_fit"], paper["own_bounds"]
     runs = named.replace({"max_features": {"sqrt": ""}}).to_dict("records")

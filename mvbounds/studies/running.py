@@ -22,7 +22,13 @@ from mvbounds.stored.results_file import combine, whole_runs
 from mvbounds.studies.executors import Outcome, Task, on_cluster, on_local_cores
 from mvbounds.studies.plan import Plan
 from mvbounds.studies.saving import locked, results_path, save
-from mvbounds.studies.table import advice_on_kinds, read_results, study_warnings
+from mvbounds.studies.table import (
+    OwnBoundWarning,
+    advice_on_kinds,
+    bound_failures,
+    read_results,
+    study_warnings,
+)
 from mvbounds.text import quoted
 from mvbounds.theory.bounds.own import checked_bounds
 from mvbounds.theory.bounds.rule import BoundRule
@@ -154,6 +160,8 @@ def study(
     for message in study_warnings(table):
         if message not in foreseen:
             warnings.warn(message, GuaranteeWarning, stacklevel=3)
+    for message in bound_failures(table).values():
+        warnings.warn(message, OwnBoundWarning, stacklevel=3)
     return table
 
 

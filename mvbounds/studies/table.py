@@ -9,10 +9,15 @@ import pandas as pd
 
 from mvbounds.exceptions import GuaranteeWarning, InputError, own_errors
 from mvbounds.io.formats.content import PathOrFile
-from mvbounds.stored.results_file import KEY, NOT_A_STUDY, SETTINGS, listed, results_in
-from mvbounds.text import listing, quoted
+from mvbounds.stored.results_file import KEY, NOT_A_STUDY, SETTINGS, failures_in, listed, results_in
+from mvbounds.text import counted, listing, quoted
+from mvbounds.theory.bounds.own import failure_note
 
 _ROUNDING = 1e-6  # by which a spreadsheet may have moved a figure
+
+
+class OwnBoundWarning(UserWarning):
+    """The code of a user's bound failed. The runs and their other bounds are as good as ever."""
 
 
 @own_errors
@@ -61,6 +66,23 @@ def study_warnings(table: pd.DataFrame) -> list[str]:
     }
     every = (f"{quoted(name)}: {warning}" for name in found for warning in found[name])
     return list(dict.fromkeys(every))
+
+
+def bound_failures(table: pd.DataFrame) -> dict[str, str]:
+    """By id, a note on each user's bound whose code failed. It casts no doubt on the runs."""
+    runs: dict[str, set[tuple[str, int]]] = {}
+    firsts = {}
+    for row in table[table["bound_failures"] != ""].to_dict("records"):
+        for i, cause in failures_in(row["bound_failures"]).items():
+            runs.setdefault(i, set()).add((row["dataset"], row["repeat"]))
+            firsts.setdefault(i, (json.loads(row["bound_labels"] or "{}").get(i, i), cause))
+    total = counted(len(table.groupby(["dataset", "repeat"])), "run")
+    notes = {}
+    for i, (label, cause) in firsts.items():
+        rows = table[pd.MultiIndex.from_frame(table[["dataset", "repeat"]]).isin(runs[i])]
+        where = " at some weights" if i in rows and (rows[i] < 1).any() else ""
+        notes[i] = failure_note(label, f"{where} in {len(runs[i]):,} of {total}", cause)
+    return notes
 
 
 def differing_settings(table: pd.DataFrame) -> list[str]:

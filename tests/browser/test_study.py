@@ -46,4 +46,4 @@ def test_a_study_stops_continues_ends_elsewhere_and_outlasts_reloads(page, url, 
     with page.expect_download(timeout=60_000) as saved:
         page.get_by_role("button", name="The means for LaTeX").click(timeout=60_000)
     expect(main(page)).to_contain_text(f"{RUNS} runs on 1 data set")
-    assert re.search(r"Moons & Uniform & .* & TND & \d", saved.value.path().read_text(), re.S)
+    assert re.search(r"\{Moons\}.*\nUniform & \S.*\nTND & \S", saved.value.path().read_text(), re.S)

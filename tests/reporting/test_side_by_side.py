@@ -35,7 +35,7 @@ def test_each_study_has_its_own_mean_rounded_up(bags):
     for row, table, drawn in zip(rows, bags, plot_study(bags, bounds="fo").data[1].y, strict=True):
         values = list(100 * table.query("weighting == 'tnd'")["fo"])
         mean = statistics.mean(values)
-        assert row[-1].text == f"{math.ceil(mean * 100) / 100:.2f} ± {statistics.stdev(values):.2f}"
+        assert row[-1].text == f"{math.ceil(mean * 10) / 10:.1f} ± {statistics.stdev(values):.1f}"
         assert 100 * drawn == pytest.approx(mean)
     assert study_to_latex(bags) == study_to_latex(pd.concat(bags))
 
@@ -45,9 +45,9 @@ def test_tiny_figures_stay_readable_and_ties_are_all_bold(bags):
         t.assign(test_error=0.00015, fo=fo) for t, fo in zip(bags, (0.003791, 0.5), strict=True)
     ]
     latex = study_to_latex(tiny, bounds=["fo"], weightings=["tnd"])
-    assert latex.count(r"\textbf{0.015 $\pm$ 0.000}") == 2
-    assert r"\textbf{0.380 $" in latex
-    assert "& 50.000 $" in latex
+    assert latex.count(r"\textbf{0.015}$\pm$0.000") == 2
+    assert r"\textbf{0.38}$" in latex
+    assert "& 50.0$" in latex
 
 
 def test_other_data_under_one_name_needs_named_studies(bags):
@@ -85,7 +85,7 @@ def test_the_command_compares_files(bags, tmp_path, capsys):
 def test_a_table_is_the_papers_by_name_rows_and_classes(bags):
     like = bags[0].assign(dataset="cod_rna.txt", n_voters=100, train_rows=47628)
     assert comparison_frame(like)["published"].iloc[0] == 0.04018
-    assert r"4.02 $\pm$ 0.15" in study_to_latex(like, published=True)
+    assert r"4.02$\pm$0.15" in study_to_latex(like, published=True)
     for change in ({"train_rows": 47000}, {"data_classes": 3}):
         names, (remark,) = match_published(like.assign(**change))
         assert not names
@@ -100,7 +100,7 @@ def test_ours_is_not_bold_where_the_published_mean_is_lower_or_absent(bags):
     ours = cod_rna(bags[0], test_error=0.03, tnd=0.2)  # the paper has 0.03963 and 0.16612
     (rows,) = means_table(split_studies(ours), ["c2", "tnd"], ["tnd"], published=True).blocks
     bold = [[cell.text for cell in row if cell.is_best] for row in rows]
-    assert bold == [["3.00 ± 0.00"], ["16.62 ± 0.18"]]
+    assert bold == [["3.00 ± 0.00"], ["16.7 ± 0.2"]]
     with pytest.raises(InputError, match="another name"):
         study_to_latex({"Published": ours}, published=True)
 

@@ -1,5 +1,6 @@
 """Tables that never hide a column without a sign."""
 
+import re
 from html import escape
 
 import pandas as pd
@@ -9,11 +10,12 @@ from mvbounds.text import shortened
 
 _MOST_CELLS, _MOST_COLUMNS = 10_000, 100
 _PADDING = 2  # in characters, as style.css gives each cell
+_FIGURE = re.compile(r"[\d.]{1,12} ± .{1,30}")  # a cell that stays on one line
 
 # A container query takes no variable, so each table brings this rule with its own width.
 _AS_CARDS = """
   thead { display: none; }
-  tr { display: grid; grid-template-columns: repeat(auto-fill, minmax(6rem, 1fr)); }
+  tr { display: grid; grid-template-columns: repeat(auto-fill, minmax(var(--card), 1fr)); }
   tr > * { border: none; padding-block: 0.15rem; text-align: start; overflow-wrap: anywhere; }
   tr { border-bottom: var(--line); padding-block: 0.4rem; align-items: end; }
   th { grid-column: 1 / -1; }
@@ -28,10 +30,13 @@ def show_table(frame: pd.DataFrame) -> None:
     rows = [[str(cell) for cell in row] for row in frame.itertuples(index=False)]
     needed = sum(_longest_word(column) + _PADDING for column in zip(headings, *rows, strict=True))
     cards = f"@container (max-width: {needed}ch) {{ .mv-table .needs-{needed} {{{_AS_CARDS}}} }}"
+    figures = [cell for row in rows for cell in row if _FIGURE.fullmatch(cell)]
+    card = f"--card: max(6rem, {max(map(len, figures), default=0) + _PADDING}ch)"
     head = "".join(f'<th scope="col">{escape(heading)}</th>' for heading in headings)
     body = "".join(_row(headings, row) for row in rows)
     st.html(
-        f'<div class="mv-table" tabindex="0"><style>{cards}</style><table class="needs-{needed}">'
+        f'<div class="mv-table" tabindex="0"><style>{cards}</style>'
+        f'<table class="needs-{needed}" style="{card}">'
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
     )
 
@@ -54,12 +59,15 @@ def show_rows(frame: pd.DataFrame) -> None:
 
 
 def _longest_word(texts: tuple[str, ...]) -> int:
-    return max((len(word) for text in texts for word in text.split()), default=0)
+    """A figure counts as one word."""
+    words = (w for text in texts for w in ([text] if _FIGURE.fullmatch(text) else text.split()))
+    return max(map(len, words), default=0)
 
 
 def _row(headings: list[str], cells: list[str]) -> str:
     rest = "".join(
-        f'<td data-heading="{escape(heading)}">{escape(cell)}</td>'
+        f'<td data-heading="{escape(heading)}"{" data-figure" if _FIGURE.fullmatch(cell) else ""}>'
+        f"{escape(cell)}</td>"
         for heading, cell in zip(headings[1:], cells[1:], strict=True)
     )
     return (

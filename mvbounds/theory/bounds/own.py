@@ -7,11 +7,12 @@ from typing import Any
 
 from mvbounds import text
 from mvbounds.exceptions import InputError
+from mvbounds.theory.bounds.bound import Bound
 from mvbounds.theory.bounds.catalog import BOUNDS
 from mvbounds.theory.bounds.evidence import Evidence
 from mvbounds.theory.bounds.rule import BoundRule, FailedCondition, require
 
-FORMULA_FAILED = "Its formula"  # how the reason starts
+FORMULA_FAILED, OBSTACLE_FAILED = "Its formula", "Its obstacle raised"  # how the reasons start
 _MARK = " (your own)"
 _RESERVED = {
     *("uniform", "best", "prior", "custom", "cross_fit", "holdout", "tightest", "guarantee"),
@@ -59,7 +60,17 @@ class GuardedObstacle:
         try:
             return str(self.obstacle(evidence) or "")
         except (Exception, SystemExit) as error:
-            return f"Its obstacle raised {type(error).__name__}: {text.quoted(error)}."
+            return f"{OBSTACLE_FAILED} {type(error).__name__}: {text.quoted(error)}."
+
+
+def has_failed(bound: Bound) -> bool:
+    """Whether a user's code gave no value. As a guarantee that is vacuous, but it is no figure."""
+    return bound.reason.startswith((FORMULA_FAILED, OBSTACLE_FAILED))
+
+
+def failure_note(label: str, where: str, cause: str) -> str:
+    """What every page and table says of such a bound."""
+    return f"{label} could not be computed{where}. {cause} No other bound is affected."
 
 
 def _as_own(bound: BoundRule) -> BoundRule:
