@@ -191,7 +191,7 @@ class Result(TrainedRun, Described):
         Returns
         -------
         str
-            A ``tabular``, with the settings and any warnings as comments above it.
+            One ``tabular*`` or several, with the settings and any warnings as comments above it.
         """
         from mvbounds.exports.latex import result_latex
 

@@ -71,7 +71,7 @@ def study_warnings(table: pd.DataFrame) -> list[str]:
 def bound_failures(table: pd.DataFrame) -> dict[str, str]:
     """By id, a note on each user's bound whose code failed. It casts no doubt on the runs."""
     runs: dict[str, set[tuple[str, int]]] = {}
-    firsts = {}
+    firsts: dict[str, tuple[str, str]] = {}
     for row in table[table["bound_failures"] != ""].to_dict("records"):
         for i, cause in failures_in(row["bound_failures"]).items():
             runs.setdefault(i, set()).add((row["dataset"], row["repeat"]))

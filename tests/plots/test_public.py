@@ -1,6 +1,5 @@
 """The public figures, tables and reprs hold the result's numbers, and users' text stays text."""
 
-
 import numpy as np
 import pytest
 
