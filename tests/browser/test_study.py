@@ -66,5 +66,5 @@ def test_back_and_a_reload_keep_both_of_two_studies(page, url):
     for move in (settle, Page.go_back, Page.go_back, Page.reload):
         move(page)
         settle(page)
-        expect(main(page).get_by_text(re.compile("For [46] voters: 1 run"))).to_have_count(2)
+        expect(main(page).get_by_text(re.compile("For voters [46]: 1 run"))).to_have_count(2)
         assert page.url.count("sets%3Dmoons") == 2
