@@ -108,7 +108,7 @@ def against_uniform(studies: Studies, methods: list[str]) -> None:
         st.info(safe_text.escape_markdown(words))
         return
     title = "Test error against uniform weights"
-    chart(title, plots.ratio_boxes(ratios), words, ratios, ("Test error",))
+    chart(title, plots.ratio_boxes(ratios), words, ratios, ("Test error",), picture_first=True)
 
 
 def bounds_at(studies: Studies, weighting: str, bounds: list[str], delta: float) -> None:

@@ -54,3 +54,8 @@ def test_on_a_phone_no_label_is_clipped_and_no_column_hidden(page, url, stem):
     assert bool(cells) == (stem != "weights")
     assert all(cell["width"] and cell["left"] >= 0 and cell["right"] <= 390 for cell in cells)
     assert len({box["left"] for box in page.locator(PICTURES).evaluate_all(BOXES)}) <= 1
+
+
+def test_the_stored_studys_first_figure_stands_above_the_fold(page, url):
+    page.goto(f"{url}/study")
+    expect(page.locator(".js-plotly-plot").first).to_be_in_viewport(ratio=1)
