@@ -3,26 +3,18 @@
 import streamlit as st
 
 from mvbounds.dashboard import shell
-from mvbounds.dashboard.forms import controls
-from mvbounds.dashboard.lesson import STEPS, neighbours
-from mvbounds.dashboard.lesson.layout import STYLE, go_to, scroll_to_title
+from mvbounds.dashboard.lesson import STEPS, navigation
+from mvbounds.dashboard.lesson.layout import STYLE
 
 shell.enter()
 st.html(STYLE)
 with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
     heading = st.container(horizontal=True, width="content", gap=None)
-    name = controls.pick(
-        "Step", {name: name for name in STEPS}, "step", label_visibility="collapsed"
-    )
-title, draw = STEPS[name]
+    name = navigation.pick_step()
+step, picture = STEPS[name], navigation.pick_picture(name)
 with heading:
-    st.title(f"{name}. {title}" if name.isdigit() else title, anchor=False, width="content")
-    scroll_to_title(name)
-draw()
-
-previous, following = neighbours(name)
-with st.container(horizontal=True):
-    if previous:
-        go_to(previous, "Back")
-    if following:
-        go_to(following, f"Next: {STEPS[following][0]}", type="primary")
+    title = f"{name}. {step.title}" if name.isdigit() else step.title
+    st.title(title, anchor=False, width="content")
+    navigation.scroll_to_title(name, picture)
+step.pictures[picture]()
+navigation.back_and_next(name, picture)

@@ -13,7 +13,7 @@ WIDTH = 1366
 SHOTS: dict[str, tuple[str, int, Literal["light", "dark"]]] = {
     "bounds": ("/", 768, "light"),
     "errors": ("/errors?data=SatImage&kind=Mixed+learners&voters=40", 990, "dark"),
-    "learn": ("/learn?step=5&path=70", 1110, "light"),
+    "learn": ("/learn?step=5&path=70", 720, "light"),
 }
 
 

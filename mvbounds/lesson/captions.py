@@ -1,4 +1,4 @@
-"""The line above each picture of the lesson, true also where the paper's effect is absent."""
+"""The line beside each picture of the lesson, true also where the paper's effect is absent."""
 
 from collections.abc import Callable
 
@@ -155,7 +155,7 @@ def bags(result: Result, scored: pd.DataFrame) -> str:
     )
 
 
-def price(result: Result, frame: pd.DataFrame, rows: int, unit: str) -> str:
+def price(frame: pd.DataFrame, rows: int, unit: str) -> str:
     at = frame.loc[rows]
     told = (
         f"{bound_name(i)} is {bound_words(at[i])} (oracle {oracle_words(at[f'oracle_{i}'])})"
@@ -166,8 +166,8 @@ def price(result: Result, frame: pd.DataFrame, rows: int, unit: str) -> str:
     is_hopeless = min(at["oracle_fo"], at["oracle_tnd"]) >= 1
     bounds = "FO and TND are vacuous even as oracles" if is_hopeless else " and ".join(told)
     return (
-        f"{scoring(result)} With {rows:,} {unit}s, that makes n = {at['n']:,.0f} and "
-        f"m = {at['m']:,.0f}. Then {bounds}."
+        f"Of {rows:,} training {unit}s, at least n = {at['n']:,.0f} score each voter, and "
+        f"m = {at['m']:,.0f} each pair. Then {bounds}."
     )
 
 
@@ -178,18 +178,14 @@ def best_lambda(frame: pd.DataFrame) -> str:
         if best["lambda_form"] < 1
         else "Here FO is vacuous at every λ."
     )
-    return (
-        "One formula for FO's allowance has a dial, λ. A small λ charges more for having few "
-        f"rows, and a large λ inflates the estimate g. {found} The app reports the dashed line, "
-        f"from a sharper formula that needs no dial. It is {bound_words(best['kl_form'])}."
-    )
+    return f"{found} With no dial, it is {bound_words(best['kl_form'])}."
 
 
-def regions(result: Result, guess: str | None) -> str:
+def regions(result: Result, guess: str) -> str:
     """What the weights do to the test error, after a word on the student's prediction."""
     before, after = (result.test_error(weighting) or 0 for weighting in ("uniform", "fo"))
     outcome = "stay" if before == after else "rise" if after > before else "fall"
-    verdict = "You were right. " if guess == outcome else "Not so. " if guess else ""
+    verdict = "You were right. " if guess == outcome else "Not so. "
     return f"{verdict}{effects(result)} {concentration(result)}"
 
 

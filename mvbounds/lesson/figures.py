@@ -78,9 +78,8 @@ def curves_over_step(histogram: pd.DataFrame, curves: pd.DataFrame) -> go.Figure
     names = {"fo": "Line, FO", "tnd": "Parabola, TND", "c2": "Shifted"}
     lines = [series(i, curves["w"], curves[i], "lines", name=name) for i, name in names.items()]
     x = axis("W, the share of wrong voters", range=[-0.04, 1.04])
-    return figure(
-        [shares, step, *lines], x, axis("Height of the curve", range=[0, 2.05]), _HEIGHT + 20
-    )
+    y = axis("Height of the curve", range=[0, 2.05])
+    return figure([shares, step, *lines], x, y, _HEIGHT - 30)
 
 
 def ceilings(frame: pd.DataFrame) -> go.Figure:
@@ -161,7 +160,7 @@ def winner_map(frame: pd.DataFrame, points: pd.DataFrame, chosen: str, *, gain: 
         traces,
         rate_axis("Gibbs loss g", range=x_range, showgrid=False, nticks=5),
         rate_axis("Tandem loss t", range=y_range, showgrid=False),
-        _HEIGHT + 10 * len(points),
+        _HEIGHT - 30 + 10 * len(points),
         annotations=[note | {"xref": "paper", "yref": "paper", "x": 0.01, "y": 1}],
     )
 
@@ -186,7 +185,7 @@ def price_of_data(frame: pd.DataFrame, rows: int, unit: str = "row") -> go.Figur
         traces.append(series(i, frame.index, frame[i], "lines"))
         traces.append(guide(frame.index, frame[f"oracle_{i}"], f"Oracle {label(i)}", COLOURS[i]))
     x = log_axis(f"Training {unit}s", [100, 10_000, 1_000_000], range=[1.9, 6.4])
-    return figure(traces, x, rate_axis("Bound"), _HEIGHT - 30, shapes=[dotted_line(x=rows)])
+    return figure(traces, x, rate_axis("Bound"), _HEIGHT, shapes=[dotted_line(x=rows)])
 
 
 def lambda_curve(frame: pd.DataFrame) -> go.Figure:
@@ -197,7 +196,7 @@ def lambda_curve(frame: pd.DataFrame) -> go.Figure:
         guide(frame["lambda"], frame["kl_form"], "With no dial"),
     ]
     y = rate_axis("FO", range=[0, 3 * best["lambda_form"]])
-    return figure(traces, log_axis("λ", [0.001, 0.01, 0.1, 1]), y, _HEIGHT - 40)
+    return figure(traces, log_axis("λ", [0.001, 0.01, 0.1, 1]), y, _HEIGHT)
 
 
 def weight_path(frame: pd.DataFrame, position: int, start: str) -> go.Figure:
@@ -223,7 +222,7 @@ def weight_path(frame: pd.DataFrame, position: int, start: str) -> go.Figure:
     names = [f"{label(start)}<br>weights", "FO<br>weights", "Best<br>voter"]
     x = axis("", range=[-6, 108], tickvals=[0, FO_OPTIMUM, 100], ticktext=names, tickangle=0)
     return figure(
-        traces, x, panels.pop("yaxis1"), _HEIGHT + 30, shapes=shapes, showlegend=False, **panels
+        traces, x, panels.pop("yaxis1"), _HEIGHT - 10, shapes=shapes, showlegend=False, **panels
     )
 
 

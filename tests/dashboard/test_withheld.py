@@ -65,8 +65,7 @@ def test_a_page_gives_the_reason_once_and_claims_nothing():
 @pytest.mark.parametrize("step", ["2", "3", "4", "5", EXTRA])
 def test_the_lesson_draws_no_bound_of_such_a_table(step):
     app = follow(withheld(), "learn", step=step, source="Your ensemble", path="50")
-    of_moons = 3 if step == "5" else 0
-    assert (charts(app), len(app.info), reasons(app)) == (of_moons, 1, 1)
+    assert (charts(app), len(app.info), reasons(app)) == (0, 1, 1)
     assert any(button.label.startswith("Next") for button in app.button)
 
 

@@ -12,7 +12,7 @@ from mvbounds.lesson import answers, captions, figures, frames
 from mvbounds.theory.weights.weightings import MAIN_WEIGHTINGS
 
 
-def first_order_weights() -> None:
+def on_moons() -> None:
     st.markdown(
         "The bounds hold for all weights at once, so we may pick the weights that make one "
         "smallest. Does a smaller bound mean a better vote? The **test error** will tell: the "
@@ -27,42 +27,35 @@ def first_order_weights() -> None:
         guess = controls.pick(
             "Your prediction", captions.GUESSES, "guess", None, label_visibility="collapsed"
         )
-    if address.word("path"):  # a link to the path asks for the outcome too
-        address.change(outcome="true")
-    revealed = bool(guess or address.word("outcome"))
-    _regions(guess, revealed=revealed)
-    if revealed:
-        _path()
-
-
-def _regions(guess: str | None, *, revealed: bool) -> None:
+        _hide_button(disabled=not guess)
     regions = jobs.compute(jobs.PUBLIC, "regions", frames.decision_regions, "Training on Moons")
     chart(
         "Decision regions on Moons",
         [
-            figures.decision_regions(regions, w, hidden=not revealed and w != "uniform")
+            figures.decision_regions(regions, w, hidden=not guess and w != "uniform")
             for w in MAIN_WEIGHTINGS
         ],
         captions.regions(regions.result, guess)
-        if revealed
-        else "Make your prediction to see the other two votes, and the rest of this step.",
-        regions.grid if revealed else regions.grid[["x1", "x2", "uniform"]],
+        if guess
+        else "Make your prediction to see the other two votes.",
+        regions.grid if guess else regions.grid[["x1", "x2", "uniform"]],
         terms=("Weights ρ", "Test error"),
     )
 
 
-def _path() -> None:
-    st.subheader("The same choice, on your ensemble", anchor=False)
+def on_the_path() -> None:
     left, picture = step(
-        "FO sees only each voter's own error, L. Its weights **ρ** start from the prior π, and a "
-        "dial, **λ**, sets how hard they favour a low L. At zero, nothing moves. The larger λ and "
-        "n are, the more the weight gathers on the voters that scored best.",
+        "FO sees only each voter's own error, L. Its weights **ρ** start from the **prior** π, the "
+        "weights that we fixed beforehand (uniform, by default).",
+        "The dial λ sets how hard they favour a low L. At zero, nothing moves. The larger λ and n "
+        "are, the more the weight gathers on the voters that scored best.",
         f"The slider turns λ up, and reaches the FO weights at {frames.FO_OPTIMUM}. Past that, the "
         "best voter takes over.",
         formula=r"\rho_i \propto \pi_i \exp(-\lambda\, n\, L_i)",
     )
     with left:
         position = controls.slider("How far the weights have moved", "path", 0, 100, 0, step=5)
+        _hide_button()
     with picture:
         if not has_bounds(view := shell.current_view(introduce=False)):
             return
@@ -81,3 +74,13 @@ def _path() -> None:
         "sidebar.",
         answers.warning_sign(view.result, frame),
     )
+
+
+def hide_outcome() -> None:
+    """Go back to before the prediction."""
+    address.change(guess=None, path=None, picture=None)
+
+
+def _hide_button(*, disabled: bool = False) -> None:
+    icon = ":material/visibility_off:"
+    st.button("Hide the outcome", on_click=hide_outcome, icon=icon, disabled=disabled)

@@ -1,11 +1,11 @@
 """The shape that the steps share: words and controls on the left, the picture on the right.
 
-On a phone they stack, and a control must still share the screen with the picture that it moves.
+All of them fit a projector's 1280×720. On a phone they stack, and a control must still share the
+screen with the picture that it moves. So none goes in a popover, which would cover the picture.
 """
 
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -23,7 +23,7 @@ STYLE = Path(__file__).with_name("style.css")
 picture_card = partial(chart, picture_first=True)
 
 
-def step(*paragraphs: str, formula: str) -> tuple[DeltaGenerator, DeltaGenerator]:
+def step(*paragraphs: str, formula: str = "") -> tuple[DeltaGenerator, DeltaGenerator]:
     """Write the words and the formula, and return the places for controls and the picture.
 
     A term is in bold where it is explained, which is where it is first used.
@@ -31,7 +31,8 @@ def step(*paragraphs: str, formula: str) -> tuple[DeltaGenerator, DeltaGenerator
     left, right = st.columns([5, 6], gap="medium")
     words = left.container(gap="xsmall")
     words.markdown("\n\n".join(paragraphs))
-    words.latex(formula)
+    if formula:
+        words.latex(formula)
     return left.container(gap="xsmall"), right
 
 
@@ -53,17 +54,3 @@ def question(ask: str, answer: str) -> None:
         st.expander("Show the answer", type="compact", key=key).markdown(
             "\n\n".join(map(escape_markdown, answer.split("\n\n")))
         )
-
-
-def go_to(name: str, label: str, **look: Any) -> None:
-    """A button that opens another step."""
-    st.button(label, on_click=address.change, kwargs={"step": name}, **look)
-
-
-def scroll_to_title(name: str) -> None:
-    """Streamlit keeps the scroll position. The script runs again only when its text changes."""
-    st.html(
-        f"<script>/* step {name} */ document.querySelector('.stMain').scrollTo(0, 0)</script>",
-        unsafe_allow_javascript=True,
-        width="content",
-    )

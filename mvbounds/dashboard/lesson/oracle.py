@@ -8,13 +8,13 @@ from mvbounds.dashboard.forms import controls
 from mvbounds.dashboard.lesson.layout import (
     EXTRA,
     NO_PAIRS,
-    go_to,
     has_bounds,
     picture_card,
     question,
     step,
 )
 from mvbounds.dashboard.lesson.many_classes import real_vote
+from mvbounds.dashboard.state import address
 from mvbounds.dashboard.views.glossary import explain
 from mvbounds.dashboard.views.widgets import pick_weighting
 from mvbounds.lesson import answers, captions, figures, frames
@@ -62,9 +62,9 @@ def three_curves() -> None:
         "**vacuous**: true, but useless.",
         "The bars show how often each W occurs. The vote can err only where the red step is 1. "
         "So take any curve above the step: its average over the bars, **E**, is a bound. The line "
-        "gives the first-order bound, **FO**, and the parabola the tandem bound, **TND**. Shift "
-        "the parabola to the best μ, and it gives the **C-bound**.",
-        "These are **oracle** bounds: they suppose that we know the bars exactly.",
+        "gives the first-order bound, **FO**, and the parabola the tandem bound, **TND**. Shifted "
+        "to the best μ, it gives the **C-bound**. These are **oracle** bounds: they need the "
+        "exact bars.",
         formula=r"\begin{gathered} \text{FO} = 2\,E[W] \qquad \text{TND} = 4\,E[W^2] \\"
         r"\text{C} = \min_\mu E[(W-\mu)^2] \,/\, (\tfrac12-\mu)^2 \end{gathered}",
     )
@@ -73,18 +73,16 @@ def three_curves() -> None:
             "μ, where the shifted parabola touches zero", "mu", -0.5, 0.45, -0.25
         )
     with picture:
-        with st.container(horizontal=True, horizontal_alignment="distribute"):
-            source = controls.pick(
-                "W comes from",
-                {"toy": "Toy model", "forest": "Your ensemble"},
-                "source",
-                label_visibility="collapsed",
-            )
-            # Step 1's controls are drawn here too, which keeps them in the link.
-            with st.popover("Step 1's voters", disabled=source != "toy"):
-                toy = _toy(_overlap())
+        source = controls.pick(
+            "W comes from",
+            {"toy": "Toy model", "forest": "Your ensemble"},
+            "source",
+            label_visibility="collapsed",
+        )
+    with left:
         real = None if source == "toy" else real_vote()
-        wrong = real.wrong if real else toy.wrong_weight() if source == "toy" else None
+        wrong = real.wrong if real else _toy(_overlap()).wrong_weight() if source == "toy" else None
+    with picture:
         if wrong:
             histogram = frames.histogram_frame(wrong)
             picture_card(
@@ -96,13 +94,14 @@ def three_curves() -> None:
                 terms=("W", "Oracle bound"),
             )
     question(
-        "What must the bars look like for TND to be tighter than FO? Change step 1's voters, or "
+        "What must the bars look like for TND to be tighter than FO? Change the toy voters, or "
         "switch to your ensemble: real voters, trained on the sidebar's data set (» opens it).",
         answers.line_or_parabola(wrong),
     )
-    go_to(
-        EXTRA,
+    st.button(
         "Optional: a tighter bound for many classes",
+        on_click=address.change,
+        kwargs={"step": EXTRA},
         type="tertiary",
         icon=":material/alt_route:",
     )
@@ -155,16 +154,16 @@ def _overlap() -> str:
 
 
 def _toy(preset: str) -> ToyVoters:
-    with st.grid(2, min_column_width=120, gap="medium"):
+    with st.grid(3, min_column_width=90, gap="small"):
         count = controls.slider("Voters", "jury", 1, 51, 15, step=2)
-        error = controls.slider("Each voter's error", "error", 0.01, 0.6, 0.25)
-    correlation = controls.slider(
-        "Correlation: 0 is independent, 1 identical",
-        "correlation",
-        0.0,
-        1.0,
-        0.15,
-        help=explain("Error correlation"),
-        disabled=preset in _PRESETS,
-    )
+        error = controls.slider("Each one's error", "error", 0.01, 0.6, 0.25)
+        correlation = controls.slider(
+            "Correlation",
+            "correlation",
+            0.0,
+            1.0,
+            0.15,
+            help=explain("Error correlation"),
+            disabled=preset in _PRESETS,
+        )
     return ToyVoters(count, error, _PRESETS.get(preset, correlation))
