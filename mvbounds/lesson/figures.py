@@ -85,8 +85,7 @@ def curves_over_step(histogram: pd.DataFrame, curves: pd.DataFrame) -> go.Figure
 def ceilings(frame: pd.DataFrame) -> go.Figure:
     """A bar for the vote's error, and one for each upper limit on it."""
     names = {"test_error": "Vote's error", "step": "P(W ≥ ½)", "mtnd": "MTND", "tnd": "TND"}
-    # MTND is hatched in TND's colour, as a part of it. Its own dark blue is lost on a dark page.
-    colours = {"test_error": NEUTRAL, "step": WRONG, "mtnd": COLOURS["tnd"], "tnd": COLOURS["tnd"]}
+    colours = COLOURS | {"step": WRONG}
     values = frame["value"].clip(upper=1)
     bars = {
         "type": "bar",
@@ -99,13 +98,7 @@ def ceilings(frame: pd.DataFrame) -> go.Figure:
         "textposition": "outside",
         "cliponaxis": False,
         "hoverinfo": "skip",
-        "marker": {
-            "color": [colours[i] for i in frame.index],
-            "pattern": {
-                "shape": ["/" if i == "mtnd" else "" for i in frame.index],
-                "solidity": 0.7,
-            },
-        },
+        "marker": {"color": [colours[i] for i in frame.index]},
     }
     x = rate_axis("Share of examples", range=[0, max(1.35 * values.max(), 0.01)], nticks=5)
     y = axis("", type="category", autorange="reversed", showgrid=False)
