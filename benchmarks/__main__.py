@@ -25,6 +25,7 @@ NAMES = (
     "uploads",
     "mishaps",
     "validity",
+    "advice",
 )
 
 

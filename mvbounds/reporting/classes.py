@@ -4,7 +4,7 @@ import pandas as pd
 
 from mvbounds import text
 from mvbounds.reporting.statements.guarantees import measured_on
-from mvbounds.reporting.statements.rules import outlook, table_for
+from mvbounds.reporting.statements.outlook import counted_unit, outlook
 from mvbounds.text import at_most, bound_words, counted, percent, quoted
 from mvbounds.theory.proofs.base import Proof
 from mvbounds.theory.proofs.decision import DecisionProof
@@ -51,32 +51,11 @@ def per_class_caption(proof: Proof) -> str:
 def rows_advice(proof: Proof, target: float) -> str:
     """What it would take to guarantee the target."""
     if proof.scope.withheld:
-        return "No number of such rows would do, while the guarantee is withheld."
-    needed, unit = proof.rows_needed(target), proof.scope.unit
-    aim, now = percent(target), proof.n_rows
-    scored = f"test {unit}" if proof.scope.rows_given_apart else f"scored {unit}"
+        return "Settle the warning first, since it withholds the guarantee on a table of any size."
+    aim = percent(target)
     if (proof.guarantee.value or 0) <= target:
-        return f"The guarantee already meets {aim}, on {counted(now, scored)}."
+        rows = counted(proof.n_rows, counted_unit(proof))
+        return f"The guarantee already meets {aim}, on {rows}."
     if isinstance(proof, DecisionProof) and proof.limits.min() <= target:
-        return f"Another threshold already meets {aim}. Set that as the rule's target."
-    if isinstance(proof, DecisionProof) and proof.tried.any():
-        return f"{aim} is out of reach on {counted(now, scored)}. {outlook(proof, target)}"
-    if needed is not None:
-        return (
-            f"{aim} would take about {counted(needed, scored)}, {needed / now:,.1f} "
-            f"times the {now:,} now{table_for(proof, needed)}. That is a projection from the "
-            "measured rates, not a guarantee."
-        )
-    if proof.floor >= target:
-        other = (
-            ""
-            if proof.counts_own_mistakes
-            else ", or the hold-out bound, whose floor is the vote's own error"
-        )
-        return (
-            f"No number of {scored}s would reach {aim} at the measured rates: the floor is "
-            f"{percent(proof.floor)}. It takes a vote that errs less{other}."
-        )
-    return (
-        f"These {unit}s cannot tell whether any number would reach {aim}: the rates may be chance."
-    )
+        return f"Set {aim} as the rule's target. Another threshold already meets it."
+    return outlook(proof, target)

@@ -124,7 +124,7 @@ def summary(result: Result) -> tuple[list[str], pd.DataFrame]:
 
 
 def missing_reasons(result: Result, weightings: Sequence[str], bounds: Sequence[str]) -> list[str]:
-    """Why bounds have no value at some or all of these weightings, with each reason given once."""
+    """Which bounds have no value at some or all of these weightings, and how to get one."""
     labels = defaultdict(list)
     for i in bounds:
         missing = [w for w in weightings if shown(result.weighted(w).bounds[i]) == "not applicable"]
@@ -132,11 +132,28 @@ def missing_reasons(result: Result, weightings: Sequence[str], bounds: Sequence[
             names = ", ".join(result.all_weightings[w].label for w in missing)
             where = "" if len(missing) == len(weightings) else f" at {names} weights"
             bound = result.weighted(missing[0]).bounds[i]
-            labels[where, bound.reason].append(bound.label)
+            labels[where, _way_to(bound, result)].append(bound.label)
     return failure_reasons(result, weightings, bounds) + [
         f"Not applicable{where}: {', '.join(names)}. {reason}"
         for (where, reason), names in labels.items()
     ]
+
+
+def _way_to(bound: Bound, result: Result) -> str:
+    """The bound's reason, or one that names what the dashboard offers for this run."""
+    formula = result.formulas[bound.id]
+    if formula.is_own or formula.count != "whole_rows":
+        return bound.reason
+    if result.uniform_evidence.whole_rows:
+        fixed = result.all_weightings["uniform" if result.prior is None else "prior"].label
+        return f"Read it at {fixed} weights, since it holds only for weights that no row chose."
+    needs = "Such a bound needs rows on which every voter is scored"
+    if result.settings is None:
+        return f"Give every voter's prediction on the same rows. {needs}, and this file has none."
+    return (
+        f"Set “Validation share” to about 0.3, under “More settings”. {needs}, and here each row "
+        "has trained some voter."
+    )
 
 
 def failure_reasons(result: Result, weightings: Sequence[str], bounds: Sequence[str]) -> list[str]:

@@ -82,7 +82,7 @@ class Stumps(Trees):
 
     has_depth = False
     depth_note = (
-        "A stump is a tree of depth 1, so there is no depth to vary. Choose another kind of voter."
+        "Choose another kind of voter. A stump is a tree of depth 1, so there is no depth to vary."
     )
 
     def learners(self, shape: Shape) -> list["Learner"]:

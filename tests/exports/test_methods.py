@@ -62,4 +62,4 @@ def test_a_lucky_coin_is_not_told_to_collect_rows():
     lucky = counted([[4, 2], [2, 4]])  # a fair coin errs on at most 4 of 12 one time in five
     assert lucky.rows_needed(0.45) is None
     assert lucky.rows_needed(0.7) <= 12
-    assert counted([[40, 20], [20, 40]]).rows_needed(0.35) > 120
+    assert counted([[40, 20], [20, 40]]).rows_needed(0.4) > 120

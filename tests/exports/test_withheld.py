@@ -30,7 +30,7 @@ LIMITS = {*BOUNDS, OWN.id, "guarantee", "holdout_bound", "bound", "limit", "valu
 LIMITS |= {"false_flags_limit", "test_interval"}
 CLAIMS = re.compile(
     r"at most [\d.]+%|\bholds? (on|at|for)|% confidence|true limit|[Mm]ore (scored |training )?rows"
-    r"|would take about|times the scored|would reach|err too much|new cases, an estimated"
+    r"|Gather |times as many|would (probably )?reach|err too much|new cases, an estimated"
 )
 every_method = pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
 

@@ -76,10 +76,12 @@ def test_the_first_sentence_stays_even_with_a_flag():
 @pytest.mark.parametrize(
     ("certificate", "target", "words"),
     [
-        (counted(), 0.1, "the floor is 20.8%. It takes a vote that errs less."),
-        (counted(), 0.22, "would take about"),
+        (counted(), 0.1, "Train on more rows, or try a stronger learner"),
+        (counted(), 0.2, "too few to tell"),  # below the measured 20.8%, but not clearly
+        (counted(), 0.22, "too few to tell"),
+        (counted(), 0.27, "Gather about"),
         (counted(), 0.5, "already meets"),
-        (counted([[4, 2], [2, 4]]), 0.45, "may be chance"),  # as a fair coin does one time in five
+        (counted([[4, 2], [2, 4]]), 0.45, "too few to tell"),  # as a coin does one time in five
     ],
 )
 def test_advice_on_more_rows(certificate, target, words):
@@ -88,7 +90,7 @@ def test_advice_on_more_rows(certificate, target, words):
 
 def test_the_advice_offers_a_tighter_bound_where_there_is_one(moons):
     for method in ("tnd", "cross_fit"):
-        assert "or the hold-out bound" in rows_advice(moons.certificate(method), 0.001)
+        assert "Try the hold-out bound" in rows_advice(moons.certificate(method), 0.001)
 
 
 def test_the_caption_spells_a_numbered_class_as_the_table_does():

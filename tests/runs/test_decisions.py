@@ -195,7 +195,7 @@ def test_tiny_samples_get_one_honest_point(rule, blocks, threshold, guarantee):
 def test_no_row_of_the_class_or_of_another_leaves_false_alarms_nearly_unlimited():
     without = of_counts(Flag(1, 0.1), (50, 0.25, 0))
     assert without.false_flags_limit == 1
-    assert "No held-out example is of the class" in without.statement
+    assert "no held-out example is of the class" in without.statement
     p = (0.05 / 3) ** (1 / 50)
     caught = p * level(50, 0.05 / 3) ** (1 / 50)
     alone = of_counts(Flag(1, 0.2), (50, 0.25, 1))
@@ -306,16 +306,16 @@ def test_a_class_that_only_the_test_file_has_cannot_be_flagged():
 def test_a_target_is_called_hopeless_only_if_the_counts_show_it():
     few = of_counts(Defer(0.2), (2, 0.9, 1), (1, 0.9, 0))
     many = of_counts(Defer(0.2), (200, 0.9, 1), (100, 0.9, 0))
-    assert "1 mistake in 3, is not below the target either, but" in few.statement
+    assert "too few to tell" in few.statement
     assert "errs less" not in few.statement + rows_advice(few, 0.2)
-    assert "takes a model that errs less" in many.statement
+    assert "to get a model that errs less" in many.statement
 
 
 def test_a_projection_says_what_it_rests_on_and_what_it_would_answer():
-    certificate = of_counts(Defer(0.01), (10, 1.0, 1), (380, 0.8, 1), (10, 0.8, 0))
-    assert certificate.share == 1
-    assert "then answer about 2.5% of the cases" in certificate.statement
-    assert "from 0 mistakes in 10," in certificate.statement
+    lucky = of_counts(Defer(0.01), (10, 1.0, 1), (380, 0.8, 1), (10, 0.8, 0))
+    assert "too few to tell" in lucky.statement  # from 0 mistakes in 10
+    certificate = of_counts(Defer(0.01), (400, 1.0, 1), (1100, 0.8, 1), (100, 0.8, 0))
+    assert "0 mistakes in 400, at a threshold that answers about 25% of" in certificate.statement
 
 
 def test_deferring_that_gains_nothing_on_the_commonest_class_says_so():
@@ -337,7 +337,8 @@ def test_a_target_out_of_reach_gets_the_least_limit_and_the_rows_that_would_do(r
     assert not certificate.meets_target
     assert certificate.guarantee.value == certificate.curve()["limit"].min()
     of_class = round(certificate.rows_needed(0.005) / 2000 * certificate.class_rows)
-    assert band_limit(0, of_class, 0.05) == pytest.approx(0.005, rel=0.03)
+    spare = 1 + 0.84 / certificate.class_rows**0.5  # the class's share may be lower than it seems
+    assert band_limit(0, of_class, 0.05) == pytest.approx(0.005 / spare, rel=0.03)
     assert "out of reach" in certificate.statement
     assert "in place of 5,000" in certificate.statement
 
@@ -418,5 +419,5 @@ def test_another_threshold_is_offered_exactly_where_one_meets_the_target(rows):
     certificate = of_scores(Flag(1, 0.9), np.c_[1 - scores, scores], np.arange(rows).clip(max=1))
     least = certificate.limits.min()
     assert "Another threshold" in rows_advice(certificate, 1.001 * least)
-    assert "out of reach" in rows_advice(certificate, 0.999 * least)
+    assert "Gather about" in rows_advice(certificate, 0.999 * least)
     assert certificate.rows_needed(0.999 * least) > rows

@@ -103,8 +103,9 @@ def test_the_empirical_terms_are_the_oracle_bounds():
     ("change", "reason"),
     [
         ({"pair_rows": 0}, "shares no scored row"),
-        ({"tandem": 0.3}, "would not help"),
-        ({"pair_rows": 20}, "times the scored rows"),
+        ({"gibbs": 0.45, "tandem": 0.3}, "would not help"),
+        ({"gibbs": 0.45, "tandem": 0.26}, "too few to tell"),
+        ({"pair_rows": 20}, "times as many rows"),
         ({"pair_rows": 130, "kl": 9}, "nearer to uniform"),
     ],
 )

@@ -90,18 +90,14 @@ def test_a_class_that_is_mostly_missed_is_named(method):
 
 
 @pytest.mark.parametrize("weighting", ["fo", "tnd"])
-def test_rows_needed_is_where_repeating_the_votes_reaches_the_target(weighting):
+def test_rows_needed_is_more_than_repeating_the_votes_would_take(weighting):
     predictions, labels, _, _ = random_votes(rows=500, errors=(0.05, 0.05, 0.05))
     small = certify(Votes(predictions, labels), "uniform").quoting([weighting])
     large = certify(Votes(np.tile(predictions, (7, 1)), np.tile(labels, 7)), "uniform")
-    assert small.rows_needed(large.bounds[weighting].value) == pytest.approx(3500, abs=1)
+    assert small.floor_range[0] < small.floor < large.bounds[weighting].value
+    assert small.rows_needed(large.bounds[weighting].value) > 3500  # the rates may be luck
     assert small.rows_needed(small.floor) is None
     assert small.rows_needed(0.9) < 500
-
-
-def test_rows_needed_without_mistakes_has_a_closed_form():
-    certificate = mvbounds.HoldOutCertificate(np.diag([50, 50]), np.array([0, 1]), 0.05)
-    assert certificate.rows_needed(0.01) == np.ceil(np.log(0.05) / np.log(0.99))
 
 
 @pytest.mark.slow
@@ -110,12 +106,12 @@ def test_pure_noise_is_never_told_to_collect_more_rows(seed):
     result = run(load_dataset("twonorm", rows=600, noise=0.5), 30, seed=seed)
     for certificate in map(result.certificate, result.weightings):
         assert certificate.rows_needed(0.999) is None
-        assert not [b for b in certificate.bounds.values() if "would bring" in b.reason]
+        assert not [b for b in certificate.bounds.values() if "probably bring" in b.reason]
 
 
 def test_few_good_rows_are_told_how_many_more_would_do():
     predictions, labels, _, _ = random_votes(rows=20, errors=(0.03,) * 3)
     reason = certify(Votes(predictions, labels), "uniform").guarantee.reason
-    times = int(np.ceil(float(reason.split("About ")[1].split()[0])))
+    times = int(reason.split("on about ")[1].split()[0])
     more = Votes(np.tile(predictions, (times, 1)), np.tile(labels, times))
     assert certify(more, "uniform").guarantee.status == "ok"

@@ -5,20 +5,39 @@ import streamlit as st
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.state.choices import CONTROLS, Choices
 from mvbounds.dashboard.state.results import View
+from mvbounds.dashboard.views.safe_text import escape_markdown
 from mvbounds.runs.certified_vote import CertifiedVote
+from mvbounds.text import percent
+from mvbounds.theory.proofs.cross_fit import CrossFitProof
+from mvbounds.theory.proofs.weighted import WeightedProof
 
 _FAR_LOOSER = 1.5  # times the hold-out bound
+_MOSTLY = (
+    0.7  # of a guarantee. If its floor is that much, then the voters hold it up, not the count
+)
+_MORE = "under **More settings**"
 
 
 def ways_out(view: View, vote: CertifiedVote) -> None:
-    """If the guarantee is vacuous or no better than the baseline, name the settings to change."""
-    if not view.result.data or not _is_useless(vote):
-        return
-    if view.result.data.text_names and not vote.certificate.scope.is_blend:  # Tighten is the remedy
-        return
-    choices = shell.enter()
-    if changes := [*_changes(choices), *(_changes_to_the_table(vote) if choices.is_own else ())]:
+    """Name the settings to change, if they starve the voters or leave the guarantee of no use."""
+    if changes := _things_to_try(view, vote):
         st.markdown(f"**Things to try.** {' '.join(changes)}")
+
+
+def without_headline(view: View, vote: CertifiedVote) -> None:
+    """For a page that draws a bound and does not state it: the remedy, and then the cause."""
+    certificate, bound = vote.certificate, vote.certificate.guarantee
+    said = _things_to_try(view, vote)
+    if bound.status == "vacuous" and not said:
+        said = [escape_markdown(bound.reason)]
+    if _is_useless(vote):
+        state = "vacuous" if bound.status == "vacuous" else "no better than the baseline"
+        said.append(f"As it stands, {escape_markdown(bound.label)} is {state}.")
+        if isinstance(certificate, WeightedProof) and certificate.moments.rows:
+            errs = percent(certificate.moments.gibbs)
+            said.append(f"A typical voter errs on {errs} of the {certificate.scope.unit}s.")
+    if said:
+        st.markdown(f"**Things to try.** {' '.join(said)}")
 
 
 def better_guarantee(view: View, vote: CertifiedVote) -> None:
@@ -27,10 +46,12 @@ def better_guarantee(view: View, vote: CertifiedVote) -> None:
     if view.is_withheld(test_rows=True):
         return
     if view.is_withheld():
-        _to_tighten("The test rows passed the checks, so Tighten gets a guarantee from them.")
+        _to_tighten("Tighten gets a guarantee from the test rows, which passed the checks.")
         return
     if view.result.data and view.result.data.text_names:
-        _to_tighten("These voters read no free text. Tighten tries the blended vote, which does.")
+        _to_tighten(
+            "Tighten tries the blended vote, which reads free text. These voters read none."
+        )
         return
     if not is_own and not _is_useless(vote):
         return
@@ -43,7 +64,7 @@ def better_guarantee(view: View, vote: CertifiedVote) -> None:
         is_loose = view.result.data is not None
         better = "Tighten also tries the cross-fit vote, whose bound is often far lower."
     if is_loose:
-        _to_tighten(f"This bound is loose, because it judges the vote by its voters. {better}")
+        _to_tighten(f"{better} This bound is loose, because it judges the vote by its voters.")
 
 
 def _to_tighten(why: str) -> None:
@@ -60,9 +81,45 @@ def _is_useless(vote: CertifiedVote) -> bool:
     return bound.status == "vacuous" or certificate.scope.is_beaten(bound)
 
 
+def _things_to_try(view: View, vote: CertifiedVote) -> list[str]:
+    certificate, data = vote.certificate, view.result.data
+    if not data or certificate.is_on_a_curve or certificate.scope.withheld:
+        return []
+    choices = shell.enter()
+    changes = _changes_to_the_split(view, vote, choices)
+    # With free text that the vote does not read, Tighten is the remedy.
+    if _is_useless(vote) and (not data.text_names or certificate.scope.is_blend):
+        changes += _changes(choices) + (_changes_to_the_table(vote) if choices.is_own else [])
+    return changes
+
+
+def _changes_to_the_split(view: View, vote: CertifiedVote, choices: Choices) -> list[str]:
+    """Training and scoring share the rows. Say so where one of the two gets almost none."""
+    certificate, held_back, bag = vote.certificate, choices["validation"], choices["bag"]
+    if certificate.scope.is_blend or isinstance(certificate, CrossFitProof):  # they split anew
+        return []
+    rows, units = view.result.training_rows, f"{certificate.scope.unit}s"
+    scored = certificate.scored_rows
+    errs_much = scored > 0 and certificate.floor >= _MOSTLY * (certificate.guarantee.value or 1)
+    counts_few = isinstance(certificate, WeightedProof) and _is_useless(vote)
+    usually = "They usually err less with more."
+    changes = {
+        f"Lower **Validation share** to 0.5, {_MORE}, since the voters now train on only "
+        f"{rows - view.result.votes.n_rows:,} of the {rows:,} training {units}. {usually}": (
+            errs_much and held_back > 0.75
+        ),
+        f"Raise **Bag fraction** to 0.5, {_MORE}, since the voters now train on only "
+        f"{percent(bag)} of the {units} each. {usually}": errs_much and bag < 0.25,
+        f"Raise **Validation share** to 0.3, {_MORE}, since the bound now counts only "
+        f"{scored:,} of the {units}.": counts_few and not errs_much and 0 < held_back < 0.2,
+        f"Lower **Bag fraction** to 0.5, {_MORE}, since few {units} are now left to score the "
+        "voters.": counts_few and not held_back and not choices["replace"] and bag > 0.75,
+    }
+    return [change for change, applies in changes.items() if applies]
+
+
 def _changes(choices: Choices) -> list[str]:
     """One sentence for each control whose value holds the voters back."""
-    more = "under **More settings**"
     changes = {
         "Raise **Rows**, since a bound pays for having few.": (
             choices.applies("rows") and choices["rows"] < CONTROLS["rows"][1]
@@ -73,10 +130,10 @@ def _changes(choices: Choices) -> list[str]:
         "Set **Kind of voter** to Random-forest trees, since a stump makes only one split.": (
             choices["kind"] == "stumps"
         ),
-        f"Clear **Tree depth**, {more}, or compare depths on Sweeps.": (
+        f"Clear **Tree depth**, {_MORE}, or compare depths on Sweeps.": (
             choices["kind"] != "stumps" and choices["depth"] is not None
         ),
-        f"Raise **Labelled share**, {more}, since voters that train on more rows err less.": (
+        f"Raise **Labelled share**, {_MORE}, since voters that train on more rows err less.": (
             choices["labelled"] < 1
         ),
         "Raise **Ensemble size**, since nobody outvotes a lone voter's mistakes.": (

@@ -1,15 +1,10 @@
 """What a statement says of `Defer` and `Flag`."""
 
-import math
 from decimal import Decimal
 
-import numpy as np
-
-from mvbounds.text import at_most, confidence, counted, percent, quoted, roughly
-from mvbounds.theory.bounds.held_out_share import held_out_share, size_holding_out
-from mvbounds.theory.proofs.base import Proof
+from mvbounds.reporting.statements.outlook import outlook
+from mvbounds.text import at_most, confidence, counted, percent, quoted
 from mvbounds.theory.proofs.decision import DecisionProof
-from mvbounds.theory.proofs.defer import DeferProof
 from mvbounds.theory.proofs.flag import FlagProof
 
 
@@ -92,50 +87,3 @@ def shortfall(proof: DecisionProof) -> str:
         f"{start} on {held_out}, and this is the least limit that they give. "
         f"{outlook(proof, proof.target)}"
     )
-
-
-def outlook(proof: DecisionProof, target: float) -> str:
-    """Whether more rows would reach a target that these do not, and what that rests on."""
-    units = f"{proof.scope.unit}s"
-    needed = proof.rows_needed(target)
-    if not isinstance(proof, DeferProof):
-        if needed is None:
-            return f"No number of {units} that one could gather would reach it."
-        return (
-            f"The limit rests on {counted(proof.scored_rows, proof.scope.unit)} of that class. "
-            f"About {roughly(needed)} held-out {units} would reach it{table_for(proof, needed)}. "
-            "The rule would then probably flag more cases."
-        )
-    if needed is not None:
-        best = proof.best_point_with(needed)
-        return (
-            f"At the measured rates, about {roughly(needed)} held-out {units} would reach "
-            f"it{table_for(proof, needed)}. The rule would then answer about "
-            f"{percent(proof.curve()['share'][best])} of the cases. That is a rough projection "
-            f"from {_count_at(proof, best)}, and it may take many more {units}."
-        )
-    if proof.rules_out(target):
-        return (
-            f"At the measured rates no number of {units} would reach it: it takes a "
-            f"{proof.scope.predictor} that errs less."
-        )
-    best = int(np.nanargmin(proof.curve()["measured"]))
-    return (
-        f"The least measured rate, {_count_at(proof, best)}, is not below the target either, but "
-        f"these {units} are too few to tell whether more would reach it."
-    )
-
-
-def table_for(proof: Proof, scored_rows: int) -> str:
-    """A clause on the size of table that would give so many scored rows, if that is known."""
-    if (size := proof.scope.table_size) is None:
-        return ""
-    table = scored_rows / proof.n_rows * size
-    if proof.scope.is_blend and proof.n_rows <= math.ceil(held_out_share(size) * size):
-        table = size_holding_out(scored_rows)
-    needed = roughly(math.ceil(table))
-    return f", which means a table of about {needed} {proof.scope.unit}s in place of {size:,}"
-
-
-def _count_at(proof: DecisionProof, point: int) -> str:
-    return f"{counted(proof.mistakes[point], 'mistake')} in {proof.tried[point]:,}"

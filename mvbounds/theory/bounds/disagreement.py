@@ -6,7 +6,10 @@ from mvbounds.theory.bounds.ranges import gibbs_range, pair_range
 from mvbounds.theory.bounds.rule import BoundRule
 from mvbounds.theory.votes.pairs import Floats
 
-TWO_CLASSES_ONLY = "DIS needs exactly two classes: only then is disagreeing the same as one erring."
+TWO_CLASSES_ONLY = (
+    "Use TND, which limits the same quantity. DIS needs exactly two classes: only then is "
+    "disagreeing the same as one erring."
+)
 
 
 def disagreement_bound(evidence: Evidence, delta: float) -> float:

@@ -7,13 +7,15 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from mvbounds.theory.bounds.kl import kl_divergence, kl_upper
+from mvbounds.theory.bounds.kl import kl_divergence
+from mvbounds.theory.bounds.projection import shifted
 from mvbounds.theory.votes.pairs import Floats, times
 from mvbounds.theory.votes.table import Votes
 from mvbounds.theory.votes.tally import check_weights
 
 T = TypeVar("T")
 COUNTS = ("rows", "pair_rows", "disagreement_rows", "whole_rows")
+WHOLE_ROW_RATES, MARGIN_RATES = "whole rows", "margin"  # what the built-in bounds `measure`
 _ABSENT: Any = None
 
 
@@ -104,17 +106,26 @@ class Evidence:
         counts = {name: count * factor for name in COUNTS if (count := getattr(self, name))}
         return replace(self, **counts)
 
-    def at_worst(self, delta: float) -> "Evidence":
-        """The rates at the upper ends of their own intervals, allowing for the weights' choice."""
-        gibbs = kl_upper(self.gibbs, (self.kl - math.log(delta)) / self.rows)
-        budget = (2 * self.kl - math.log(delta)) / max(self.pair_rows, 1)
-        tandem = min(max(kl_upper(self.tandem, budget), gibbs**2), gibbs)
+    def shifted(self, shift: float, gibbs_shift: float) -> "Evidence":
+        """The rates so many standard errors higher, or lower, allowing for the weights' choice."""
+        gibbs = shifted(self.gibbs, self.rows, gibbs_shift, self.kl)
+        both, same = (
+            shifted(rate, self.pair_rows, shift, 2 * self.kl)
+            for rate in (self.tandem, self.same_wrong)
+        )
+        tandem = min(max(both, gibbs**2), gibbs)
         split = 2 * (gibbs - tandem)
-        pooled = None if self.disagreement is None else split
-        same = self.same_wrong
-        same = tandem if same == self.tandem else min(kl_upper(same, budget), tandem)
+        measured = dict(self.measured or {})
+        for name in measured.keys() & {WHOLE_ROW_RATES, MARGIN_RATES}:
+            measured[name] = [shifted(r, self.whole_rows, shift, self.kl) for r in measured[name]]
         return replace(
-            self, gibbs=gibbs, tandem=tandem, split=split, disagreement=pooled, same_wrong=same
+            self,
+            gibbs=gibbs,
+            tandem=tandem,
+            split=split,
+            disagreement=None if self.disagreement is None else split,
+            same_wrong=tandem if same == both else min(same, tandem),
+            measured=measured,
         )
 
     def __getstate__(self) -> dict[str, Any]:

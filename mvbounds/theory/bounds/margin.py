@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import ndtr
 
-from mvbounds.theory.bounds.evidence import Evidence
+from mvbounds.theory.bounds.evidence import MARGIN_RATES, Evidence
 from mvbounds.theory.bounds.kl import complexity, kl_upper
 from mvbounds.theory.bounds.rule import BoundRule
 from mvbounds.theory.bounds.whole_rows import class_masses, needs_whole_rows
@@ -35,7 +35,7 @@ def margin_bound(evidence: Evidence, delta: float) -> float:
         kl_upper(
             loss, complexity(chi_squared / (2 * s**2), evidence.whole_rows, delta, len(_SPREADS))
         )
-        for s, loss in zip(_SPREADS, evidence.measure("margin", _losses), strict=True)
+        for s, loss in zip(_SPREADS, evidence.measure(MARGIN_RATES, _losses), strict=True)
     )
     return float(min(limits) / ndtr(_LEAD))
 

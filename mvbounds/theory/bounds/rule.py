@@ -4,13 +4,14 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, replace
+from functools import partial
 from typing import Literal
 
 from mvbounds.exceptions import InputError
 from mvbounds.theory.bounds.bound import Bound
 from mvbounds.theory.bounds.evidence import COUNTS, Evidence
 from mvbounds.theory.bounds.objectives import Problem, Term
-from mvbounds.theory.bounds.projection import growth_needed
+from mvbounds.theory.bounds.projection import Projection, floor_range, growth_needed
 from mvbounds.theory.votes.pairs import Floats
 
 WEAK_VOTERS = "A voter drawn by weight may be wrong half of the time or more."
@@ -20,11 +21,8 @@ _MARKERS = (
     "circle|square|diamond|diamond-tall|diamond-wide|cross|x|triangle-up|triangle-down|"
     "triangle-left|triangle-right|pentagon|hexagon|octagon|star|hexagram|hourglass|bowtie"
 )
-_BETTER_VOTERS = "More training rows, or a stronger learner, may give better voters."
-MAY_BE_CHANCE = f"These voters may err too much, however many rows score them. {_BETTER_VOTERS}"
-_TOO_WEAK = (
-    f"More scored rows would not help: these voters err too much, or too alike. {_BETTER_VOTERS}"
-)
+_BETTER_VOTERS = "Try a stronger learner, or more training rows."
+_MOST_TIMES = 100  # more rows than that, merely to get below 100%, are no advice
 
 
 class FailedCondition(Exception):
@@ -120,7 +118,7 @@ class BoundRule:
         if not cause:
             return Bound(self.id, self.label, value, "ok")
         return Bound(
-            self.id, self.label, 1.0, "vacuous", f"{cause} {self._remedy(evidence, delta)}".strip()
+            self.id, self.label, 1.0, "vacuous", f"{self._remedy(evidence, delta)} {cause}".strip()
         )
 
     def value(self, evidence: Evidence, delta: float) -> float | None:
@@ -155,33 +153,59 @@ class BoundRule:
         )
         return 0.0 if cause == IMPOSSIBLE else value
 
-    def may_be_chance(self, evidence: Evidence, delta: float) -> bool:
-        """Whether the true rates may well be ones at which no number of rows would do."""
-        if evidence.rows == 0:
-            return True
-        if self.count == "whole_rows":  # its rates are not among the moments
-            return evidence.at_worst(delta).gibbs >= 0.5 and self.capped(evidence, delta)[0] == 1
-        return self.oracle(evidence.at_worst(delta)) == 1
+    def projected(self, evidence: Evidence, delta: float, growth: float, shift: float) -> float:
+        """The value with `growth` times the rows, and rates that are `shift` standard errors worse.
+
+        A C-bound falls as the Gibbs loss alone rises, so that loss is tried on either side.
+        """
+
+        def value(rates: Evidence) -> float:
+            if math.isinf(growth):
+                return self.oracle(rates)
+            if getattr(rates, self.count) * growth < 1:
+                return 1.0
+            return self.capped(rates.scaled(growth), delta)[0]
+
+        if shift < 0 and not getattr(evidence, self.count):  # nothing is known
+            return 0.0
+        values = [value(evidence)]  # first, since it measures what is then shifted
+        values += [value(evidence.shifted(shift, side)) for side in (shift, -shift) if shift]
+        return max(values) if shift > 0 else min(values)
 
     def _remedy(self, evidence: Evidence, delta: float) -> str:
         if evidence.withheld:
             return ""
         if evidence.rows == 0 or getattr(evidence, self.count) == 0:
-            return "More rows, smaller bags or fewer voters would help."
+            return "Use more rows or fewer voters, or leave more rows out of each voter's training."
         if self.is_own:
             return ""
         if evidence.kl == math.inf:
             return "Give such voters no weight."
-        if self.oracle(evidence) == 1:
-            return _TOO_WEAK
-        growth = growth_needed(lambda f: self.capped(evidence.scaled(f), delta)[0], 1, 0.25)
-        if growth is None or self.may_be_chance(evidence, delta):
-            return MAY_BE_CHANCE
-        rows = f"About {growth:,.2f}".rstrip("0").rstrip(".") + " times the scored rows"
-        if not self.capped(replace(evidence, kl=0.0), delta)[1]:
-            return f"{rows}, or weights nearer to uniform, would bring it below 100%."
-        is_out_of_bag = evidence.pair_rows < evidence.rows
-        return f"{rows} would bring it below 100%: more data{', or smaller bags' * is_out_of_bag}."
+        way = way_below_100(partial(self.projected, evidence, delta))
+        if self.capped(replace(evidence, kl=0.0), delta)[1]:
+            return way
+        return f"Try weights nearer to uniform, which pay less for their choice. {way}"
+
+
+def way_below_100(projected: Projection) -> str:
+    """What would help a vacuous bound: more scored rows, or else better voters."""
+    growth = growth_needed(projected, 1, 0.25)
+    if growth and growth <= _MOST_TIMES:
+        return (
+            f"Score the voters on about {max(2, math.ceil(growth))} times as many rows, which "
+            "would probably bring it below 100%."
+        )
+    if growth:
+        return f"{_BETTER_VOTERS} These voters may need over {_MOST_TIMES} times the scored rows."
+    if floor_range(projected)[0] < 1:
+        return (
+            "Try a stronger learner, or more rows. These rows are too few to tell whether "
+            "more would be enough."
+        )
+    return (
+        f"{_BETTER_VOTERS} More scored rows alone would not help, since these voters err too "
+        "much, or too alike."
+    )
 
 
 def picked(bound: Bound, among: int) -> Bound:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import bdtrc
 
-from mvbounds.theory.bounds.evidence import Evidence
+from mvbounds.theory.bounds.evidence import WHOLE_ROW_RATES, Evidence
 from mvbounds.theory.bounds.holdout import upper_limit
 from mvbounds.theory.bounds.kl import complexity, kl_upper
 from mvbounds.theory.bounds.rule import BoundRule
@@ -24,8 +24,8 @@ def needs_whole_rows(evidence: Evidence) -> str:
     if evidence.whole_rows:
         return ""
     return (
-        "It needs rows on which every voter is scored, such as a validation set. Out-of-bag "
-        "scoring seldom leaves any."
+        "Score the voters on a validation set, which none of them trained on. Such a bound needs "
+        "rows on which every voter is scored, and here there are none."
     )
 
 
@@ -57,7 +57,7 @@ def _rates(evidence: Evidence) -> tuple[float, float]:
 
 def direct_bound(evidence: Evidence, delta: float) -> float:
     """The Clopper–Pearson limit on the vote's own mistakes."""
-    error, rows = evidence.measure("whole rows", _rates)[0], evidence.whole_rows
+    error, rows = evidence.measure(WHOLE_ROW_RATES, _rates)[0], evidence.whole_rows
     return error if math.isinf(rows) else upper_limit(error * rows, rows, delta)
 
 
@@ -66,13 +66,16 @@ def _needs_the_prior(evidence: Evidence) -> str:
         return reason
     if np.allclose(evidence.weights, evidence.prior, rtol=1e-13, atol=0):
         return ""
-    return "It holds only for the prior's own weights, by default uniform, which no row chose."
+    return (
+        "Choose uniform weights, or the prior's own if you gave a prior. This bound holds only for "
+        "weights that no row chose."
+    )
 
 
 def binomial_bound(evidence: Evidence, delta: float) -> float:
     """Where the vote errs, a majority of T voters drawn by weight errs at least half the time."""
     budget = complexity(_DRAWN_VOTERS * evidence.kl, evidence.whole_rows, delta)
-    return 2 * kl_upper(evidence.measure("whole rows", _rates)[1], budget)
+    return 2 * kl_upper(evidence.measure(WHOLE_ROW_RATES, _rates)[1], budget)
 
 
 DIRECT: BoundRule = BoundRule(

@@ -4,7 +4,6 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -14,8 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 from mvbounds.caching import cached_property
 from mvbounds.exceptions import InputError, as_list, check_share, choose
 from mvbounds.text import at_most
+from mvbounds.theory.bounds import projection
 from mvbounds.theory.bounds.bound import Bound
-from mvbounds.theory.bounds.projection import growth_needed
 from mvbounds.theory.bounds.rule import picked
 from mvbounds.theory.votes.codes import encode_predictions
 from mvbounds.theory.votes.decision_rule import MAJORITY, Ballots, DecisionRule
@@ -44,8 +43,8 @@ class Proof(ABC):
         """The guarantee at this δ."""
 
     @abstractmethod
-    def _projected(self, growth: float, delta: float) -> float:
-        """Its value with `growth` times every count. Infinity gives its floor."""
+    def _projected(self, growth: float, shift: float = 0) -> float:
+        """Its value with `growth` times every count, and rates `shift` standard errors worse."""
 
     @abstractmethod
     def _limits_by_class(self, delta: float) -> list[float]:
@@ -76,7 +75,16 @@ class Proof(ABC):
     @property
     def floor(self) -> float:
         """What the guarantee would tend to with ever more scored rows, at the measured rates."""
-        return 1.0 if self.scope.withheld else self._projected(math.inf, self.delta)
+        return 1.0 if self.scope.withheld else self._projected(math.inf)
+
+    @property
+    def floor_range(self) -> tuple[float, float]:
+        """A 95% interval for the floor at the true rates. No target below it is in reach."""
+        return (1.0, 1.0) if self.scope.withheld else projection.floor_range(self._projected)
+
+    def probable_with(self, growth: float) -> float:
+        """What the guarantee would probably be at most, with `growth` times the scored rows."""
+        return 1.0 if self.scope.withheld else projection.probable(self._projected, growth)
 
     @property
     def rule(self) -> DecisionRule:
@@ -91,11 +99,6 @@ class Proof(ABC):
     @property
     def counts_own_mistakes(self) -> bool:
         """Whether the guarantee is the exact limit on the vote's mistakes, which nothing beats."""
-        return False
-
-    @property
-    def may_be_chance(self) -> bool:
-        """Whether the true rates may well be ones at which the bound is vacuous on any rows."""
         return False
 
     @property
@@ -179,9 +182,10 @@ class Proof(ABC):
         return pd.DataFrame(self.class_counts, true, predicted)
 
     def rows_needed(self, target: float) -> int | None:
-        """Project how many scored rows would bring the guarantee down to a target.
+        """Project how many scored rows would probably bring the guarantee down to a target.
 
-        The measured rates stay fixed, so it is no guarantee. More rows often improve the voters.
+        It allows for chance in the measured rates, but is no guarantee. It is about this same vote,
+        and more training rows often give a better one.
 
         Parameters
         ----------
@@ -191,8 +195,8 @@ class Proof(ABC):
         Returns
         -------
         int or None
-            The rows in all, or groups if there are groups. None if no number would do: the target
-            is not above `floor`, or the rates may be chance.
+            The rows in all, or groups if there are groups. None if no size can be named: this vote
+            errs too much, or its rows are too few to tell.
 
         Examples
         --------
@@ -201,11 +205,11 @@ class Proof(ABC):
         True
         """
         target = check_share(target, "The target error")
-        is_met = (self.guarantee.value or 0) <= target
-        if self.floor >= target or (self.may_be_chance and not is_met):
+        if self.scope.withheld:
             return None
-        limit = partial(self._projected, delta=self.delta / self.delta_parts)
-        growth = growth_needed(limit, target, 0.1 / self.n_rows)
+        growth = projection.growth_needed(self._projected, target, 0.1 / self.n_rows)
+        if (self.guarantee.value or 0) <= target:
+            growth = min(growth or 1, 1)
         return None if growth is None else math.ceil(growth * self.n_rows)
 
     def predict(self, predictions: ArrayLike) -> NDArray[Any]:

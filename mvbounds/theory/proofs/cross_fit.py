@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from mvbounds.exceptions import InputError, check_whole
 from mvbounds.theory.bounds.bound import Bound
 from mvbounds.theory.bounds.holdout import upper_limit
-from mvbounds.theory.bounds.rule import MAY_BE_CHANCE
+from mvbounds.theory.bounds.projection import shifted
+from mvbounds.theory.bounds.rule import way_below_100
 from mvbounds.theory.proofs.base import Proof
 from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.votes.confusion import confusion_of
@@ -80,28 +81,21 @@ class CrossFitProof(Proof):
         return sum(self.fold_rows)
 
     def _bound(self, delta: float) -> Bound:
-        if (value := self._projected(1, delta)) < 1:
-            return Bound("cross_fit", "Cross-fit", value, "ok")
-        remedy = (
-            "More rows would help." if self.floor < 1 and not self.may_be_chance else MAY_BE_CHANCE
-        )
-        return Bound(
-            "cross_fit", "Cross-fit", 1.0, "vacuous", f"The formula gives 100% or more. {remedy}"
-        )
-
-    @property
-    def may_be_chance(self) -> bool:
-        """Whether the folds' error may be a coin's, or one at which the floor is 100%."""
-        worst = upper_limit(
-            float(np.dot(self.fold_errors, self.fold_rows)), self.n_rows, self.delta
-        )
-        return worst >= 0.5 and self._projected(1, self.delta) == 1
-
-    def _projected(self, growth: float, delta: float) -> float:
-        if math.isinf(growth):
-            return min(1.0, sum(self.fold_errors) / math.ceil(len(self.fold_rows) / 2))
         rows = np.array(self.fold_rows)
-        return _limit(np.round(rows * self.fold_errors) * growth, rows * growth, delta)
+        if (value := _limit(np.round(rows * self.fold_errors), rows, delta)) < 1:
+            return Bound("cross_fit", "Cross-fit", value, "ok")
+        reason = f"{way_below_100(self._projected)} The formula gives 100% or more."
+        return Bound("cross_fit", "Cross-fit", 1.0, "vacuous", reason)
+
+    def _projected(self, growth: float, shift: float = 0) -> float:
+        """Every fold's error moves as far as that of all their rows together."""
+        rows = np.array(self.fold_rows)
+        pooled = min(1.0, float(rows @ self.fold_errors) / self.n_rows)
+        moved = shifted(pooled, self.n_rows, shift) - pooled
+        errors = np.add(self.fold_errors, moved).clip(0, 1)
+        if math.isinf(growth):
+            return min(1.0, float(errors.sum()) / math.ceil(len(rows) / 2))
+        return _limit(errors * rows * growth, rows * growth, self.delta / self.delta_parts)
 
     def _limits_by_class(self, delta: float) -> list[float]:
         pairs = zip(self.class_misses.T, self.class_rows.T, strict=True)

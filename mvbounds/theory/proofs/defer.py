@@ -1,20 +1,24 @@
 """The proof of a vote that answers only where it is sure. docs/decisions.md has the proof."""
 
 import math
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from mvbounds.theory.bounds.bound import Bound
-from mvbounds.theory.bounds.holdout import HoldOut, upper_limit
+from mvbounds.theory.bounds.holdout import upper_limit
+from mvbounds.theory.bounds.projection import probable, shifted
 from mvbounds.theory.proofs.decision import Decide, DecisionProof
+from mvbounds.theory.proofs.holdout import NONE_RIGHT
 from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.votes.pairs import Floats
 from mvbounds.theory.votes.threshold_rules import DeferRule
 
 # Of the counted rows, so many percent lie above a threshold, or fewer where their scores tie.
 PERCENTS = (5, 10, 20, 30, 40, 50, 55, 60, 65, 70, 75, 80, 85, 90, 93, 95, 97, 98, 99, 100)
+_PICKING = 0.15  # found by simulation, with scores that tell nothing and so differ only by chance
 
 
 class DeferProof(DecisionProof):
@@ -43,33 +47,32 @@ class DeferProof(DecisionProof):
     def curve(self) -> pd.DataFrame:
         return self._curve()
 
-    def _limits(self, delta: float, growth: float = 1) -> Floats:
+    def _limits(self, delta: float) -> Floats:
         """Each percentage pays its part of δ, even if it shares its threshold with another."""
-        counts = zip(self.mistakes * growth, self.tried * growth, strict=True)
+        counts = zip(self.mistakes, self.tried, strict=True)
         return np.array([upper_limit(k, n, delta / len(PERCENTS)) for k, n in counts])
 
-    def _projected(self, growth: float, delta: float) -> float:
+    def _projected(self, growth: float, shift: float = 0) -> float:
         """The least limit of any threshold."""
+        return min(self._projected_at(point, growth, shift) for point in range(len(self.tried)))
+
+    def _projected_at(self, point: int, growth: float, shift: float) -> float:
+        if not (tried := int(self.tried[point])):
+            return float(shift >= 0)
+        # The threshold that looks best was picked among several, which flatters it as weights do.
+        picking = _PICKING * math.log(len(self.tried)) * (shift > 0)
+        error, rows = shifted(self.mistakes[point] / tried, tried, shift, picking), tried * growth
         if math.isinf(growth):
-            return min(count.error for count in self._counts)
-        return float(self._limits(delta, growth).min())
+            return float(error)
+        return upper_limit(error * rows, rows, self.delta / self.delta_parts / len(PERCENTS))
 
     def best_point_with(self, rows: int) -> int:
-        """The place that would have the least limit on so many rows, at the measured rates."""
-        return int(self._limits(self.delta / self.delta_parts, rows / self.n_held_out).argmin())
-
-    def rules_out(self, target: float) -> bool:
-        """Whether the true rate is above the target at every threshold, for all that rows tell."""
-        return all(count.interval(self.delta)[0] >= target for count in self._counts)
-
-    @property
-    def _counts(self) -> list[HoldOut]:
-        return [HoldOut(k, n) for k, n in zip(self.mistakes, self.tried, strict=True) if n]
+        """The place that would probably have the least limit on so many rows."""
+        growth, points = rows / self.n_held_out, range(len(self.tried))
+        return min(points, key=lambda point: probable(partial(self._projected_at, point), growth))
 
     def _limits_by_class(self, delta: float) -> list[float]:
         return self._binomial_by_class(delta / len(PERCENTS))
 
     def _bound(self, delta: float) -> Bound:
-        return self._limit_as_bound(
-            "defer", "Limit among answers", "Too few held-out rows are right."
-        )
+        return self._limit_as_bound("defer", "Limit among answers", NONE_RIGHT)

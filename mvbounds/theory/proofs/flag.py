@@ -13,6 +13,7 @@ from mvbounds.caching import cached_property
 from mvbounds.theory.bounds import band
 from mvbounds.theory.bounds.bound import Bound
 from mvbounds.theory.bounds.holdout import lower_limit, upper_limit
+from mvbounds.theory.bounds.projection import shifted
 from mvbounds.theory.proofs.decision import Decide, DecisionProof
 from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.votes.pairs import Floats
@@ -107,20 +108,19 @@ class FlagProof(DecisionProof):
         limits[self.code] = float(self._limits(delta)[self.point])
         return limits
 
-    def _projected(self, growth: float, delta: float) -> float:
-        """The least limit is that of the threshold that misses no counted row."""
-        if math.isinf(growth) or not self.class_rows:
-            return float(not self.class_rows)
-        rows = self.class_rows * growth
+    def _projected(self, growth: float, shift: float = 0) -> float:
+        """The least limit misses no counted row, so only the class's share is left to chance."""
+        if math.isinf(growth):
+            return float(not self.class_rows and shift >= 0)
+        share = shifted(self.class_rows / self.n_held_out, self.n_held_out, -shift)
+        rows = share * self.n_held_out * growth
         # The level falls as the rows grow. Few sizes are tried, since each takes a recursion.
         about = 2 ** math.ceil(math.log2(max(1, min(rows, max(_SETTLED, 2 * self.class_rows)))))
-        return upper_limit(0, rows, band.level(about, delta))
+        return upper_limit(0, rows, band.level(about, self.delta / self.delta_parts))
 
     def _bound(self, delta: float) -> Bound:
         name = text.quoted(self.flagged_class)
-        reason = (
-            f"No threshold flags any held-out example of {name}: choose a class that it can find."
-        )
+        reason = f"Choose another class, since no threshold flags any held-out example of {name}."
         if not self.class_rows:
-            reason = f"No held-out example is of the class {name}: hold out more rows."
+            reason = f"Hold out more rows, since no held-out example is of the class {name}."
         return self._limit_as_bound("flag", "Limit on misses", reason)

@@ -9,10 +9,13 @@ from numpy.typing import NDArray
 
 from mvbounds.theory.bounds.bound import Bound
 from mvbounds.theory.bounds.holdout import upper_limit
+from mvbounds.theory.bounds.projection import shifted
 from mvbounds.theory.proofs.base import Proof
 from mvbounds.theory.votes.pairs import Floats
 from mvbounds.theory.votes.scope import Scope
 from mvbounds.theory.votes.tally import check_weights
+
+NONE_RIGHT = "Hold out more rows, or try a stronger learner. Too few held-out rows are right."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,11 +43,6 @@ class HoldOutProof(Proof):
         return self.mistakes / self.n_rows
 
     @property
-    def may_be_chance(self) -> bool:
-        """Whether the true error may be that of guessing among the classes."""
-        return self._projected(1, self.delta) >= 1 - 1 / max(len(self.classes), 2)
-
-    @property
     def counts_whole_vote(self) -> bool:
         return True
 
@@ -57,14 +55,15 @@ class HoldOutProof(Proof):
         return self.n_rows - int(self.counts.trace())
 
     def _bound(self, delta: float) -> Bound:
-        if (value := self._projected(1, delta)) < 1:
+        if (value := upper_limit(self.mistakes, self.n_rows, delta)) < 1:
             return Bound("holdout", "Hold-out", value, "ok")
-        return Bound("holdout", "Hold-out", 1.0, "vacuous", "Too few held-out rows are right.")
+        return Bound("holdout", "Hold-out", 1.0, "vacuous", NONE_RIGHT)
 
-    def _projected(self, growth: float, delta: float) -> float:
+    def _projected(self, growth: float, shift: float = 0) -> float:
+        error, rows = shifted(self.error, self.n_rows, shift), self.n_rows * growth
         if math.isinf(growth):
-            return self.error
-        return upper_limit(self.mistakes * growth, self.n_rows * growth, delta)
+            return error
+        return upper_limit(error * rows, rows, self.delta / self.delta_parts)
 
     def _limits_by_class(self, delta: float) -> list[float]:
         pairs = zip(self.counts.sum(axis=1), self.counts.diagonal(), strict=True)

@@ -61,10 +61,6 @@ class WeightedProof(Proof):
         return self.all_rows
 
     @property
-    def may_be_chance(self) -> bool:
-        return self.quoted_formula.may_be_chance(self.moments, self.delta)
-
-    @property
     def counts_whole_vote(self) -> bool:
         return self.moments.whole_rows >= self.n_rows
 
@@ -115,12 +111,9 @@ class WeightedProof(Proof):
     def _bound(self, delta: float) -> Bound:
         return self.quoted_formula.evaluate(self.moments, delta)
 
-    def _projected(self, growth: float, delta: float) -> float:
-        if math.isinf(growth):
-            return self.quoted_formula.oracle(self.moments)
-        if self.scored_rows * growth < 1:
-            return 1.0
-        return self.quoted_formula.capped(self.moments.scaled(growth), delta)[0]
+    def _projected(self, growth: float, shift: float = 0) -> float:
+        delta = self.delta / self.delta_parts
+        return self.quoted_formula.projected(self.moments, delta, growth, shift)
 
     def _confusion(self) -> NDArray[np.int64]:
         votes = self.moments.votes
