@@ -8,7 +8,7 @@ from mvbounds.dashboard import shell
 from mvbounds.dashboard.forms import controls
 from mvbounds.dashboard.state import results
 from mvbounds.dashboard.views import advice, previews, safe_text
-from mvbounds.dashboard.views.widgets import chart, pick_weighting, trains
+from mvbounds.dashboard.views.widgets import chart, pick_weighting
 from mvbounds.plots.curves import bounds_along
 from mvbounds.reporting import captions
 from mvbounds.reporting.tables import unit_of
@@ -38,7 +38,9 @@ with st.container(horizontal=True, gap="medium"):
         disabled=result.data is None,
         width=260,
     )
-if sweep.retrains and not trains(view):
+advice.without_headline(view, result.certified(weighting))
+if sweep.retrains and not result.data:
+    st.info("Vary Ensemble size or δ. This needs a table to train on, and votes have none.")
     st.stop()
 if name == "depth" and result.settings:
     kind = result.settings.voter_kind
@@ -52,7 +54,7 @@ bounds = view.bounds
 if name == "labelled" and "dis" in result.weightings:
     bounds = tuple(dict.fromkeys([*bounds, "dis"]))
 elif name == "labelled":
-    st.caption("With more than two classes no bound can use unlabelled rows. Try MAGIC to see DIS.")
+    st.caption("Try MAGIC to see DIS. With more than two classes no bound can use unlabelled rows.")
 
 
 setting = sweep.label.lower().replace("rows", f"{unit_of(result)}s")

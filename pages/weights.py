@@ -19,6 +19,7 @@ searched = [
     weighting for weighting in view.weightings if weighting not in ("uniform", "best", "prior")
 ]
 
+advice.without_headline(view, result.certified())
 has_one_axis = controls.toggle("One axis for all weightings", "axis", True)
 weights = frames.weights_frame(result, view.weightings)
 chart(

@@ -219,6 +219,8 @@ def pruning(frame: pd.DataFrame, kept: int, bound: str) -> str:
     if kept == whole["kept"]:
         return f"With every voter kept, {name} is {words[0]}."
     sentence = f"From all voters down to the heaviest {_voters(kept)}, {name} {_goes(*words)}"
+    if whole[bound] < 1 <= pruned[bound]:
+        sentence = f"Keep more voters to get a bound. {sentence}"
     if np.isnan(whole["test_error"]):
         return f"{sentence}."
     errors = _goes(percent(whole["test_error"]), percent(pruned["test_error"]))

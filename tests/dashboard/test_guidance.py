@@ -40,6 +40,10 @@ def test_one_click_tries_mixed_learners():
         ({"data": "Digits", "depth": "2"}, "Tree depth"),
         ({"data": "Digits", "labelled": "0.1"}, "Labelled share"),
         ({"data": "Digits", "voters": "1"}, "Ensemble size"),
+        ({"data": "Digits", "validation": "0.9"}, "Validation share"),
+        ({"data": "Digits", "validation": "0.01"}, "Validation share"),
+        ({"data": "Digits", "bag": "0.05"}, "Bag fraction"),
+        ({"data": "Digits", "bag": "0.95", "replace": "false"}, "Bag fraction"),
         ({"noise": "0.5", "rows": "5000"}, "Label noise"),
         ({"noise": "0.0", "rows": "60"}, "Rows"),
     ],
@@ -50,6 +54,29 @@ def test_a_dead_end_names_the_control_that_leads_out(link, control):
     assert set(re.findall(r"\*\*(.+?)\*\*", advice)) - {"Things to try.", "More settings"} == {
         control
     }
+
+
+@pytest.mark.parametrize("page", ["weights", "sweeps"])
+def test_pages_without_a_headline_give_the_remedy_and_then_the_cause(page):
+    said = words(visit(page, data="Digits", kind="Stumps", voters="4"))
+    assert said.index("Set **Kind of voter**") < said.index("TND is vacuous")
+    assert "Things to try" not in words(visit(page, data="Pendigits", voters="20"))
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ({"validation_share": 0.9}, {"validation_share": 0.5}),
+        ({"validation_share": 0.01}, {"validation_share": 0.3}),
+        ({"bag_fraction": 0.05}, {"bag_fraction": 0.5}),
+        ({"bag_fraction": 0.95, "replace": False}, {"bag_fraction": 0.5, "replace": False}),
+        ({"kind": "stumps"}, {"kind": "forest"}),
+    ],
+    ids=str,
+)
+def test_following_the_advice_lowers_the_guarantee(before, after):
+    old, new = (mvbounds.run("digits", 20, **s).certificate().guarantee for s in (before, after))
+    assert new.value < 0.8 * old.value
 
 
 def test_the_headline_says_what_splitting_delta_cost(moons):

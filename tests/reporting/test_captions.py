@@ -170,7 +170,15 @@ def test_a_change_gives_both_guarantees_and_warns_of_another_confidence(moons):
 def test_a_bound_is_called_not_applicable_only_where_it_is():
     result = result_from_votes(make_votes(scored=1))
     [reason] = missing_reasons(result, ["uniform", "fo", "tnd"], ["fo", "direct"])
-    assert reason.startswith("Not applicable at FO, TND weights: Direct.")
+    assert reason.startswith("Not applicable at FO, TND weights: Direct. Read it at Uniform")
+
+
+def test_a_missing_direct_bound_names_only_a_control_that_the_data_has(moons):
+    [trained] = missing_reasons(moons, ["uniform"], ["direct"])
+    assert "Set “Validation share”" in trained
+    votes = Votes([[0, 0], [1, 1]], [0, 1], mask=np.eye(2, dtype=bool))
+    [given] = missing_reasons(result_from_votes(votes), ["uniform"], ["direct"])
+    assert ("every voter's prediction" in given, "Validation" in given) == (True, False)
 
 
 def test_picking_is_said_to_cost_only_where_delta_was_split(moons):

@@ -28,16 +28,17 @@ def without_headline(view: View, vote: CertifiedVote) -> None:
     """For a page that draws a bound and does not state it: the remedy, and then the cause."""
     certificate, bound = vote.certificate, vote.certificate.guarantee
     said = _things_to_try(view, vote)
-    if bound.status == "vacuous" and not said:
+    if not said and bound.status == "vacuous" and not certificate.scope.withheld:
         said = [escape_markdown(bound.reason)]
+    if not said:
+        return
     if _is_useless(vote):
         state = "vacuous" if bound.status == "vacuous" else "no better than the baseline"
         said.append(f"As it stands, {escape_markdown(bound.label)} is {state}.")
         if isinstance(certificate, WeightedProof) and certificate.moments.rows:
             errs = percent(certificate.moments.gibbs)
             said.append(f"A typical voter errs on {errs} of the {certificate.scope.unit}s.")
-    if said:
-        st.markdown(f"**Things to try.** {' '.join(said)}")
+    st.markdown(f"**Things to try.** {' '.join(said)}")
 
 
 def better_guarantee(view: View, vote: CertifiedVote) -> None:
@@ -50,7 +51,7 @@ def better_guarantee(view: View, vote: CertifiedVote) -> None:
         return
     if view.result.data and view.result.data.text_names:
         _to_tighten(
-            "Tighten tries the blended vote, which reads free text. These voters read none."
+            "Tighten tries the blended vote, which also reads words. These voters read no free text."
         )
         return
     if not is_own and not _is_useless(vote):
