@@ -51,7 +51,7 @@ def better_guarantee(view: View, vote: CertifiedVote) -> None:
         return
     if view.result.data and view.result.data.text_names:
         _to_tighten(
-            "Tighten tries the blended vote, which also reads words. These voters read no free text."
+            "Tighten tries the blended vote, which reads words. These voters read no free text."
         )
         return
     if not is_own and not _is_useless(vote):
