@@ -17,8 +17,9 @@ LOOSE = "This bound is loose"
 
 def test_the_first_picture_shows_the_chosen_weightings_figures(moons):
     app = visit(weighting="FO")
-    bars = json.loads(app.get("plotly_chart")[0].proto.spec)["data"]
-    shown = {bar["y"][0]: bar["text"][0] for bar in bars}
+    figure = json.loads(app.get("plotly_chart")[0].proto.spec)
+    names = {a["y"]: a["text"].split("</b>")[0][3:] for a in figure["layout"]["annotations"]}
+    shown = {names[bar["y"][0]]: bar["text"][0].split()[0] for bar in figure["data"]}
     bounds = moons.certificate("fo").bounds
     assert shown["Test error"] == percent(moons.test_error("fo"))
     assert (shown["FO"], shown["TND"]) == (

@@ -346,7 +346,8 @@ def test_a_target_out_of_reach_gets_the_least_limit_and_the_rows_that_would_do(r
 def test_no_plain_limit_is_stated_of_rows_that_chose_the_rule(result):
     frame = result.to_frame([Defer(0.08), "holdout"])
     assert frame["holdout_bound"].isna().tolist() == [True, False]
-    assert "among answers" in result.to_latex([Defer(0.08), "tnd"])
+    names = [line.split(" &")[0] for line in result.to_latex([Defer(0.08), "tnd"]).splitlines()]
+    assert "among answers" in " ".join(names)  # a long name wraps
 
 
 def test_check_tests_the_rules_own_limits(result):

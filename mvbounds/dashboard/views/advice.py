@@ -12,9 +12,7 @@ from mvbounds.theory.proofs.cross_fit import CrossFitProof
 from mvbounds.theory.proofs.weighted import WeightedProof
 
 _FAR_LOOSER = 1.5  # times the hold-out bound
-_MOSTLY = (
-    0.7  # of a guarantee. If its floor is that much, then the voters hold it up, not the count
-)
+_MOSTLY = 0.7  # of a guarantee. A floor that high is due to the voters, and not to the count.
 _MORE = "under **More settings**"
 
 
