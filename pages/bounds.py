@@ -6,7 +6,7 @@ from mvbounds import text
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.forms import chosen_vote
 from mvbounds.dashboard.state import results
-from mvbounds.dashboard.views import advice, overview, pinning, safe_text
+from mvbounds.dashboard.views import advice, headline, overview, pinning, safe_text
 from mvbounds.dashboard.views.tables import show_table
 from mvbounds.dashboard.views.widgets import chart, metric
 from mvbounds.datasets.catalog import DATASETS
@@ -37,8 +37,7 @@ with weights:
     method = chosen_vote.pick_weighted(view)
 weighting = method.id
 vote, certificate = result.certified(method), result.weighted(weighting)
-with st.container(border=True, gap="xsmall"):
-    chosen_vote.headline(view, vote)
+with headline.with_proof(view, vote):
     if choices.data in DATASETS and DATASETS[choices.data].group_column:
         fresh = results.on_new_groups(view, weighting, choices.synthetic["noise"])
         st.markdown(f"**{captions.new_patients(fresh, vote.certificate.guarantee, result.delta)}**")
@@ -49,7 +48,7 @@ with st.container():  # one element, so that the pictures keep their places with
     pinning.compare(now, view)
 overview.draw(view, vote)
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-    chosen_vote.export_button(method)
+    headline.export_button(method)
     pinning.button(now)
     shell.link("learn", "Learn the ideas in twenty minutes")
 if view.is_withheld():  # the headline has said so

@@ -11,10 +11,13 @@ from mvbounds.dashboard.state import address
 from mvbounds.dashboard.state.sources import OWN_SOURCES, TABLE, VOTES
 
 choices = shell.enter()
-st.title("Bring your own data")
-st.caption("A file stays in the server's memory, for your session alone. No link carries it.")
+with st.container(horizontal=True, vertical_alignment="center", key="opening"):
+    words, switch = st.container(gap=None), st.container(width="content")
+words.title("Bring your own data")
+words.caption("A file stays in the server's memory, for your session alone. No link carries it.")
 kinds = {TABLE: "A table", VOTES: "Predictions"}
-have = controls.pick("I have", kinds, "have", VOTES if choices.data == VOTES else TABLE)
+with switch:
+    have = controls.pick("I have", kinds, "have", VOTES if choices.data == VOTES else TABLE)
 if uploads.kept(have) and choices.data != have:
     use = partial(address.change, data=OWN_SOURCES[have], have=None)
     if choices.is_own:  # the other pages use the file that this one shows

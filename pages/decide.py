@@ -6,7 +6,7 @@ import streamlit as st
 
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.forms import chosen_rule, chosen_vote
-from mvbounds.dashboard.views import column_use, safe_text, steps
+from mvbounds.dashboard.views import column_use, headline, safe_text, steps
 from mvbounds.dashboard.views.tables import show_table
 from mvbounds.dashboard.views.widgets import chart
 from mvbounds.plots.decisions import thousand_cases, trade_off
@@ -35,10 +35,12 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     method = chosen_rule.pick_rule(view)
 vote = (chosen := chosen_vote.of(view, method)).vote
 certificate = chosen_rule.certificate_of(vote)
-with st.container(border=True, gap="xsmall"):
-    chosen_vote.headline(view, vote, None if choices.is_own else method)
+buttons = headline.plainly(view, vote)
 if choices.is_own:
     steps.to_export("decide", method, primary=True)
+else:
+    with buttons:
+        headline.export_button(method, primary=True)
 about_a_column = st.container()  # filled last, since it waits for a job
 
 with st.grid(2, min_column_width=380):

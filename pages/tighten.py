@@ -5,7 +5,7 @@ import streamlit as st
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.forms import chosen_vote, controls
 from mvbounds.dashboard.state import results
-from mvbounds.dashboard.views import by_class, previews, safe_text, steps
+from mvbounds.dashboard.views import by_class, headline, previews, safe_text, steps
 from mvbounds.dashboard.views.tables import show_table
 from mvbounds.dashboard.views.widgets import chart
 from mvbounds.plots.bounds import guarantees_against_error
@@ -26,10 +26,12 @@ chosen = chosen_vote.of(view, TIGHTEST)
 view, certificate = chosen.view, chosen.vote.certificate
 result, unit = view.result, unit_of(view.result)
 
-with st.container(border=True, gap="xsmall"):
-    chosen_vote.headline(view, chosen.vote, None if choices.is_own else chosen.method)
+buttons = headline.plainly(view, chosen.vote)
 if choices.is_own:
     steps.after_tighten(chosen)
+else:
+    with buttons:
+        headline.export_button(chosen.method, primary=True)
 
 if not result.data and not result.test_votes and not result.has_whole_rows:
     st.info(

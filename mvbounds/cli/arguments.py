@@ -69,7 +69,7 @@ def naming(file: str, flag: str) -> Iterator[None]:
 
 def table_options_of(args: argparse.Namespace) -> dict[str, Any]:
     """The keyword arguments of `read_table` that were given, beyond those of every reader."""
-    return _given(args, ["features", "groups", "missing_labels", "drop_equal_rows"])
+    return _given(args, ["features", "leave_out", "groups", "missing_labels", "drop_equal_rows"])
 
 
 def flag_of(name: str) -> str:

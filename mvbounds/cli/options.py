@@ -146,6 +146,7 @@ def _add_file(parser: ArgumentParser, labelled: bool = True) -> Any:
 def _add_table(parser: ArgumentParser) -> None:
     add = _add_file(parser)
     add("--features", metavar="COL", nargs="+", help="the feature columns")
+    add("--leave-out", metavar="COL", nargs="+", help="columns not to learn from")
     either = parser.add_argument_group("dependent rows").add_mutually_exclusive_group().add_argument
     either("--groups", metavar="COL", help="the column that says whose row it is (measured)")
     either(

@@ -147,7 +147,8 @@ def _file(name: str) -> str | None:
 def _load(name: str, args: argparse.Namespace, reading: dict[str, Any], groups: Any) -> Dataset:
     source: str | Dataset = name
     chosen = arguments.table_options_of(args) | {"groups": groups}
-    if name in DATASETS and (idle := [k for k in ("features", "missing_labels") if k in chosen]):
+    of_files = ("features", "leave_out", "missing_labels")
+    if name in DATASETS and (idle := [option for option in of_files if option in chosen]):
         flag = arguments.flag_of(idle[0])
         raise InputError(f"{flag} is for reading a file, and {name} is a bundled set.")
     if args.rows is not None or args.noise is not None:

@@ -23,7 +23,7 @@ from mvbounds.theory.votes.decision_rule import Answers, DecisionRule
 
 @dataclass(frozen=True)
 class PredictionsFile:
-    """A file to hand over. `preview` has the rows that got a prediction, the new columns last."""
+    """A file to hand over. `preview` has the rows that got a prediction, the new columns first."""
 
     content: bytes
     suffix: str
@@ -72,7 +72,7 @@ def predictions_file(
     return PredictionsFile(
         extended,
         suffix,
-        pd.DataFrame(sheet.columns).join(added),
+        pd.DataFrame(sheet.columns).join(added)[[*added, *sheet.columns]],
         int(answers.is_deferred.sum()),
         notes,
     )

@@ -14,8 +14,8 @@ from mvbounds.plots.decisions import trade_off
 from mvbounds.reporting.classes import per_class_table
 from mvbounds.reporting.decisions import estimates_per_thousand
 from mvbounds.reporting.statements import columns
-from mvbounds.reporting.statements.guarantees import context, promise
-from mvbounds.reporting.statements.rules import shortfall
+from mvbounds.reporting.statements.guarantees import background, promise, terms
+from mvbounds.reporting.statements.rules import in_words, shortfall
 from mvbounds.theory.proofs.base import Proof
 from mvbounds.theory.proofs.decision import DecisionProof
 
@@ -31,15 +31,16 @@ def summary(proof: Proof, run: RunFacts) -> Iterator[str]:
     why = "The warning below" if proof.scope.withheld else "The appendix"
     nothing = f"These data guarantee nothing about this {predictor}. {why} says why."
     yield tag("p", promise(proof) if is_guaranteed else nothing, "promise")
-    short = shortfall(proof) if isinstance(proof, DecisionProof) else ""
-    yield tag("p", short)
+    yield tag("p", terms(proof))
+    if isinstance(proof, DecisionProof):
+        yield tag("p", shortfall(proof))
     if findings := serious(run.findings):
         title = tag("h2", "Warnings: read these before relying on it")
         yield box("section", [title, bullets(f.facts for f in findings)], "warnings")
     if run.column_use and (warning := columns.giveaway(run.column_use)):
         yield box("section", [tag("p", warning)], "warnings")
-    about = context(proof).removeprefix(short).strip()
-    yield section("What it is about", tag("p", _subject(proof, run)), tag("p", about))
+    about = (_subject(proof, run), background(proof))
+    yield section("What it is about", *(tag("p", words) for words in about))
     if isinstance(proof, DecisionProof):
         yield _rule(proof)
     else:
@@ -77,7 +78,7 @@ def _rule(proof: DecisionProof) -> str:
         else "The more cases it flags, the fewer it misses."
     )
     words = [
-        tag("p", estimates_per_thousand(proof)),
+        tag("p", f"{in_words(proof)} {estimates_per_thousand(proof)}"),
         tag(
             "p", f"Each point is a rule that could be chosen, and the ring marks this one. {trade}"
         ),

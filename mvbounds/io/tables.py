@@ -13,7 +13,7 @@ from mvbounds.checks.identifiers import identifiers_among
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.datasets.equal_rows import kept_note
 from mvbounds.datasets.features import gap_notes
-from mvbounds.exceptions import InputError, own_errors
+from mvbounds.exceptions import InputError, as_list, own_errors
 from mvbounds.io.column_layout import ColumnLayout, identifiers, with_forms
 from mvbounds.io.formats.content import PathOrFile, name_of
 from mvbounds.io.formats.detection import read_sheet
@@ -34,6 +34,7 @@ def read_table(
     target: str | None = None,
     *,
     features: Sequence[str] | None = None,
+    leave_out: Collection[str] | None = None,
     missing_labels: Collection[str] | None = None,
     drop_equal_rows: bool = False,
     groups: str | Literal[False] | None = None,
@@ -55,6 +56,8 @@ def read_table(
         clearly named like a label.
     features : list of str, optional
         The columns to learn from. By default the rest, less empty and identifier-like ones.
+    leave_out : list of str, optional
+        Columns not to learn from, such as those that are only known once the outcome is.
     missing_labels : list of str, optional
         The spellings that mean "no label". Such rows are left out.
     drop_equal_rows : bool, default False
@@ -88,7 +91,8 @@ def read_table(
     """
     options = ReadOptions(sheet, separator, encoding, header, decimal, day_first)
     table = read_sheet(path, options.knowing(target), strict=True)
-    data = to_dataset(table, name_of(path), options, target, features, missing_labels, groups)
+    chosen = (target, features, leave_out, missing_labels)
+    data = to_dataset(table, name_of(path), options, *chosen, groups=groups)
     data = settle_equal_rows(data, drop_equal_rows)
     if data.notation and (forms := data.notation.get("written_as")):
         with_forms(data.X, forms)
@@ -101,17 +105,20 @@ def to_dataset(
     options: ReadOptions,
     target: str | None = None,
     features: Sequence[str] | None = None,
+    leave_out: Collection[str] | None = None,
     missing_labels: Collection[str] | None = None,
     groups: str | Literal[False] | None = None,
 ) -> Dataset:
     if groups is False:
-        return to_dataset(sheet, name, options, target, features, missing_labels).with_groups(False)
+        data = to_dataset(sheet, name, options, target, features, leave_out, missing_labels)
+        return data.with_groups(False)
     if len(sheet.columns) + len(sheet.sparse_names) < 2:
         raise InputError(
             f"Found only the column {listing(sheet.columns)}, but a table needs features and a "
             "label. Check the separator."
         )
-    for what, given in (("features", features), ("missing_labels", missing_labels)):
+    lists = {"features": features, "leave_out": leave_out, "missing_labels": missing_labels}
+    for what, given in lists.items():
         if not isinstance(given, Iterable | None):
             raise InputError(f"“{what}” must be a list of names, not {given!r}.")
     if isinstance(features, str):
@@ -140,8 +147,13 @@ def to_dataset(
         )
     labels = read_labels(_label_column(sheet, target, missing_labels, notes), missing_labels, notes)
     row_groups = identifiers(sheet.columns[groups]).loc[labels.index] if groups else None
+    unwanted = [
+        n if n in sheet.sparse_names else find_column(sheet, n)
+        for n in ([] if leave_out is None else as_list(leave_out))
+    ]
     if sheet.sparse is not None:
         names = _sparse_features(sheet, features, target, groups, notes)
+        names = [n for n in names if n not in unwanted]
         matrix = sparse_rows(replace(sheet, absent_is_zero=False), names, name)[labels.index]
         return Dataset(
             matrix,
@@ -155,12 +167,12 @@ def to_dataset(
         )
     reader = ColumnReader(sheet, options)
     if features is None:
-        others = reader.read(n for n in sheet.columns if n not in (target, groups))
-        table, findings = _useful(others, labels.index, notes)
+        others = reader.read(n for n in sheet.columns if n not in (target, groups, *unwanted))
+        table, findings = _useful(others, labels.index, notes, is_all=not unwanted)
     else:
         findings = ()
         chosen = (find_column(sheet, feature) for feature in features)
-        table = reader.read(n for n in chosen if n != groups)
+        table = reader.read(n for n in chosen if n not in (groups, *unwanted))
     columns = set(table.columns.tolist())
     if target in columns:
         raise InputError(f"The target {quoted(target)} cannot be a feature too.")
@@ -332,15 +344,15 @@ def find_column(sheet: Sheet, wanted: str) -> str:
 
 
 def _useful(
-    table: pd.DataFrame, labelled: pd.Index, notes: list[str]
+    table: pd.DataFrame, labelled: pd.Index, notes: list[str], is_all: bool
 ) -> tuple[pd.DataFrame, tuple[Finding, ...]]:
     """A row without a label, such as a total, must not hide that a column is an identifier."""
     empty = [name for name, column in table.items() if is_empty(column)]
     parts = [table, table.take(labelled)] if len(labelled) < len(table) else [table]
     found = {name for part in parts for name in identifiers_among(part)}
     ids = [name for name in table if name in found and not is_free_text(name, parts[-1][name])]
-    if len({*empty, *ids}) == table.shape[1]:  # then a running number is all there is to learn from
-        ids = []
+    if is_all and len({*empty, *ids}) == table.shape[1]:
+        ids = []  # a running number is all that the file has to learn from
     if empty:
         notes.append(f"Left out empty columns: {listing(empty)}.")
     findings = (Finding("identifier", "note", names=tuple(ids)),) if ids else ()

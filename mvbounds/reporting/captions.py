@@ -87,18 +87,6 @@ def why_this_bound(frame: pd.DataFrame, vote: CertifiedVote) -> str:
     return " ".join(sentences)
 
 
-def cost_of_picking(vote: CertifiedVote) -> str:
-    """A sentence if splitting δ has made the guarantee visibly larger."""
-    parts, value = vote.certificate.delta_parts, vote.certificate.guarantee.value
-    alone = vote.recertified(delta_parts=1).certificate.guarantee
-    if alone.value is None or value is None or bound_words(alone.value) == bound_words(value):
-        return ""
-    return (
-        f"Picking the lowest of {parts} splits δ {parts} ways, which raises the guarantee from "
-        f"{bound_words(alone.value)} to {bound_words(value)}."
-    )
-
-
 def search_gap(result: Result, weightings: Sequence[str], bounds: Sequence[str]) -> str:
     """A sentence if a bound is lower at other weights than at those that were searched for it."""
     beaten = [

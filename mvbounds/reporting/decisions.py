@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from mvbounds.reporting.statements.guarantees import quantity
-from mvbounds.reporting.statements.rules import false_alarms, threshold_words
-from mvbounds.text import bound_words, confidence, counted, percent, quoted
+from mvbounds.reporting.statements.rules import false_alarms, flagged, threshold_words
+from mvbounds.text import bound_words, confidence, counted, percent
 from mvbounds.theory.proofs.base import Proof
 from mvbounds.theory.proofs.decision import DecisionProof
 from mvbounds.theory.proofs.flag import FlagProof
@@ -88,8 +88,8 @@ def outcomes(proof: DecisionProof) -> dict[str, int]:
     counts = {"Answered rightly": tried - mistakes, "Answered wrongly": mistakes}
     rest = "Left to a person"
     if isinstance(proof, FlagProof):
-        caught, flagged = tried - mistakes, int(proof.flagged[proof.point])
-        counts = {"Caught": caught, "False alarms": flagged - caught, "Missed": mistakes}
+        caught, flags = tried - mistakes, int(proof.flagged[proof.point])
+        counts = {"Caught": caught, "False alarms": flags - caught, "Missed": mistakes}
         rest = "Rightly not flagged"
     counts[rest] = proof.n_held_out - sum(counts.values())
     edges = (pd.Series(counts).cumsum() * CASES / proof.n_held_out).round()
@@ -121,12 +121,12 @@ def estimates_per_thousand(proof: DecisionProof) -> str:
 
 
 def _misses(proof: FlagProof, caught: int, missed: int) -> str:
-    name = quoted(proof.flagged_class)
+    which = flagged(proof)
     if missed:
-        return f"Of the {caught + missed:,} that are {name}, it misses about {missed:,}."
+        return f"Of the {caught + missed:,} {which}, it misses about {missed:,}."
     if not proof.scored_rows:
-        return f"No held-out case is {name}, so its misses cannot be estimated."
-    return _seldom(proof, "missed", f"of {name}", "miss")
+        return f"There is no held-out case {which}, so its misses cannot be estimated."
+    return _seldom(proof, "missed", which, "miss")
 
 
 def _seldom(proof: DecisionProof, did: str, which: str, do: str) -> str:
@@ -155,4 +155,4 @@ def limits_per_thousand(proof: DecisionProof) -> str:
     )
     if not isinstance(proof, FlagProof):
         return f"{start} answers are wrong."
-    return f"{start} cases of {quoted(proof.flagged_class)} are missed. {false_alarms(proof)}"
+    return f"{start} cases {flagged(proof)} are missed. {false_alarms(proof)}"

@@ -14,6 +14,7 @@ from mvbounds.dashboard.state import address, results, sources
 from mvbounds.dashboard.state.results import View
 from mvbounds.dashboard.views import safe_text
 from mvbounds.reporting.decisions import class_to_catch, suggested_target, target_at
+from mvbounds.reporting.statements.rules import of_class
 from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.methods.catalog import METHODS
 from mvbounds.runs.methods.decisions import DECISIONS, DecisionMethod, Defer, Flag
@@ -53,8 +54,10 @@ def with_controls(view: View, rule: str) -> DecisionMethod:
     if rule == Flag.id:
         classes = {name: text.shortened(name) for name in result.votes.classes.tolist()}
         first = class_to_catch(result.certificate())
-        look: dict[str, Any] = {"placeholder": f"{text.shortened(first)} (suggested)", "width": 200}
-        name = controls.select("Class", classes, "class", None, on_change=choose, **look)
+        look: dict[str, Any] = {"placeholder": f"{text.shortened(first)} (suggested)", "width": 240}
+        cases = f"Catch cases where {text.quoted(result.votes.scope.target or 'label')} is"
+        cases = safe_text.escape_markdown(cases)
+        name = controls.select(cases, classes, "class", None, on_change=choose, **look)
         with_target = partial(Flag, first if name is None else name)
     untargeted = with_target(_ANY_TARGET)
     suggested = result.remember(
@@ -92,7 +95,8 @@ def offer(view: View, certificate: Certificate) -> None:
     """One click to Decide, set up for the class that is mostly missed, or else for deferring."""
     known = view.result.votes.classes.tolist()  # test rows may have others, which no rule catches
     if missed := [name for name in certificate.mostly_missed if name in known]:
-        label = f"Catch more of {safe_text.escape_markdown(text.quoted(missed[0]))}"
+        which = of_class(certificate.scope.target, missed[0])
+        label = safe_text.escape_markdown(f"Catch more cases {which}")
         decide_button(label, Flag.id, {"class": text.shortened(missed[0])})
     elif not certificate.rule.may_defer:
         decide_button(RULES[Defer.id], Defer.id, {})

@@ -6,7 +6,6 @@ from typing import Any
 
 import streamlit as st
 
-from mvbounds import text
 from mvbounds.checks.finding import in_order
 from mvbounds.dashboard import shell
 from mvbounds.dashboard.forms import chosen_rule, controls
@@ -14,16 +13,13 @@ from mvbounds.dashboard.forms.chosen_rule import WEIGHTED
 from mvbounds.dashboard.state import address, results
 from mvbounds.dashboard.state.choices import CONTROLS
 from mvbounds.dashboard.state.results import View
-from mvbounds.dashboard.views import advice, safe_text
 from mvbounds.dashboard.views.glossary import explain
 from mvbounds.dashboard.views.widgets import pick_weighting
-from mvbounds.reporting.captions import cost_of_picking
-from mvbounds.reporting.statements.guarantees import context, promise, quantity
-from mvbounds.reporting.tables import measured_error
 from mvbounds.runs.certified_vote import CertifiedVote
 from mvbounds.runs.methods.catalog import METHODS
 from mvbounds.runs.methods.decisions import DECISIONS
 from mvbounds.runs.methods.method import Method
+from mvbounds.runs.methods.tightest import TIGHTEST
 from mvbounds.runs.methods.weighted import Weighted
 
 
@@ -68,61 +64,17 @@ def pick_any(view: View) -> ChosenVote:
     options = {
         i: word for i, word in chosen_rule.method_words().items() if i in (WEIGHTED, *labels)
     }
-    usual = chosen_rule.usual_method()
+    shown = {TIGHTEST.id: "Answer every case (Tightest)", **chosen_rule.RULES}
+    options = {i: options[i] for i in (*shown, *options) if i in options}
+    look: dict[str, Any] = {"shown": shown, "help": explain(*labels.values()), "width": 280}
     with (row := st.container(horizontal=True, vertical_alignment="bottom", gap="medium")):
-        chosen = controls.pick("Method", options, "method", usual, help=explain(*labels.values()))
+        chosen = controls.select("Method", options, "method", chosen_rule.usual_method(), **look)
     if chosen in DECISIONS:
         view = chosen_rule.ready(view)
     method: Method
     with row:
         if chosen in DECISIONS:
             method = chosen_rule.with_controls(view, chosen)
-            chosen_rule.decide_button("See the trade-off", chosen, {})
         else:
             method = pick_weighted(view) if chosen == WEIGHTED else METHODS[chosen]
     return of(view, method)
-
-
-def headline(view: View, vote: CertifiedVote, to_export: Method | None = None) -> None:
-    """The sentence to quote, the rest of the statement, what it rests on, and where to go next."""
-    certificate = vote.certificate
-    sentence = promise(certificate).removesuffix(reason := certificate.guarantee.reason or " ")
-    st.container(key="statement").markdown(safe_text.escape_markdown(sentence))
-    rest = f"{reason if sentence != promise(certificate) else ''} {context(certificate)}"
-    if certificate.scope.withheld:  # the reason stands above, among the findings
-        rest = f"The warning above says why, and what you can do. {context(certificate)}"
-    st.markdown(safe_text.escape_markdown(rest), help=explain("Baseline"))
-    basis = f"{vote.label}. Bound: {certificate.guarantee.label}."
-    if vote.test_error is not None:
-        interval = ""
-        if vote.test_interval:
-            low, high = map(text.percent, vote.test_interval)
-            interval = f" ({low} to {high})"
-        basis += f" {quantity(certificate)}: {measured_error(vote, interval)}."
-        if view.is_withheld(test_rows=True):
-            basis += " The test rows failed a check, so it may be far too low."
-    if certificate.delta_parts > 1 and not certificate.scope.withheld:
-        basis += f" {cost_of_picking(vote)}"
-    st.caption(safe_text.escape_markdown(basis), help=explain("Bound", "True error", "Test error"))
-    advice.ways_out(view, vote)
-    defers_and_misses = certificate.rule.may_defer and certificate.mostly_missed
-    has_remedy = certificate.calls_for_a_rule or defers_and_misses
-    if to_export or has_remedy:
-        with st.container(horizontal=True):
-            if to_export:
-                export_button(to_export, primary=True)
-            if has_remedy:
-                chosen_rule.offer(view, certificate)
-
-
-def export_button(method: Method, *, primary: bool = False) -> None:
-    """One click to the Export page, with this method chosen."""
-    is_listed = method.id in METHODS or method.id in DECISIONS
-    if st.button(
-        "Take this rule away" if method.id in DECISIONS else "Take this vote away",
-        on_click=chosen_rule.choose_method,
-        args=(method.id if is_listed else WEIGHTED,),
-        type="primary" if primary else "secondary",
-        icon=":material/arrow_forward:",
-    ):
-        shell.go_to("export")

@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mvbounds.dashboard.forms import readings
 from mvbounds.dashboard.internals import uploads
@@ -75,11 +76,15 @@ class FileForm:
         def changed() -> None:
             value = st.session_state[key]
             value = (tuple(value) or None) if isinstance(value, list) else value
-            store(value) if store else self._choose(**{name: value})
+            store(value) if store else self.choose(**{name: value})
 
         return {"key": key, "on_change": changed}
 
-    def sheet(self, read: Callable[[Upload, ReadOptions], Sheet] | None = None) -> Sheet:
+    def sheet(
+        self,
+        read: Callable[[Upload, ReadOptions], Sheet] | None = None,
+        options_in: DeltaGenerator | None = None,
+    ) -> Sheet:
         """Offer the reading options and a workbook's sheets, and read the file."""
         read = read or partial(
             readings.sheet_of, usual_encoding=readings.usual_encoding(self._slot)
@@ -92,12 +97,13 @@ class FileForm:
         if any(getattr(options, name) is not None for name in idle):  # set for another format
             unset: dict[str, Any] = dict.fromkeys(idle)
             options = replace(options, **unset)
-            self._choose(options=options)
+            self.choose(options=options)
             self.reading = replace(self.reading, options=options)
         chosen = sum(getattr(options, name) is not None for name in _OPTIONS)
         title = "How to read the file" + (f": {counted(chosen, 'option')} set" if chosen else "")
         if usable := [name for name in _OPTIONS if name not in idle]:
-            with st.expander(title, bool(chosen), icon=":material/tune:"), st.grid(3):
+            box = (options_in or st).expander(title, bool(chosen), icon=":material/tune:")
+            with box, st.grid(3):
                 for name in usable:
                     label, values = _OPTIONS[name]
                     self._option(name, label, {_AUTOMATIC: None} | values)
@@ -105,7 +111,8 @@ class FileForm:
             if sample := read(self.upload, replace(options, sheet=None, encoding=None)).unsure_text:
                 self._ask_for_encoding(sample)
         is_second = self._slot not in (sources.TABLE, sources.VOTES)
-        with sources.naming(self.upload, "above") if is_second else nullcontext():
+        where = "below" if self._slot == "predict" else "above"
+        with sources.naming(self.upload, where) if is_second else nullcontext():
             if len(names) > 1 or options.sheet:
                 sheets = {name: name for name in (*names, options.sheet) if name}
                 self._option("sheet", "Sheet", {"The first that holds a table": None} | sheets)
@@ -137,11 +144,11 @@ class FileForm:
     def _setter(self, name: str, values: dict[str, Any]) -> Callable[[str], None]:
         def store(shown: str) -> None:
             options = readings.reading_of(self.upload, self._slot).options
-            self._choose(options=replace(options, **{name: values[shown]}))
+            self.choose(options=replace(options, **{name: values[shown]}))
 
         return store
 
-    def _choose(self, **choices: Any) -> None:
+    def choose(self, **choices: Any) -> None:
         reading = readings.reading_of(self.upload, self._slot)
         readings.remember(self.upload, self._slot, replace(reading, **choices))
 
@@ -160,5 +167,6 @@ def preview(sheet: Sheet) -> None:
 
 def show_notes(notes: Sequence[str]) -> None:
     if notes:
-        st.markdown("**What was assumed**")
-        safe_text.bullets(notes)
+        with st.container(gap="xxsmall"):
+            st.markdown("**What was repaired or assumed**")
+            safe_text.bullets(notes)

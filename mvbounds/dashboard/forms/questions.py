@@ -1,7 +1,11 @@
-"""What the checks did about an uploaded table, and the clicks by which a visitor overrules them."""
+"""What the checks did about an uploaded table, as questions that a visitor answers Yes or No.
 
-from collections.abc import Iterable
+Yes agrees with the check, whose repair is already in force. No overrules it.
+"""
+
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -15,24 +19,52 @@ from mvbounds.dashboard.views import safe_text, steps
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.text import quoted
 
-_IF_SAME_VALUES = "If new cases will have these same values"
-_IF_INDEPENDENT = {
-    "copies": "If these are separate cases that happen to be equal",
-    "order": "If new cases will lie among these rows and not after them",
-    "near copies": "If the test rows are new cases all the same",
-    "related test rows": "If new cases will lie among the training rows too",
+# By a finding's kind: the question, and what Yes and No say.
+_QUESTIONS = {
+    "copies": ("Are equal rows copies of one case?", "they are copies", "they are separate cases"),
+    "order": (
+        "Will new cases come from another time or place than these rows?",
+        "new cases come later or from elsewhere",
+        "they lie among these rows",
+    ),
+    "near copies": (
+        "Were the test rows made from training rows?",
+        "they are changed copies",
+        "they are new cases",
+    ),
+    "related test rows": (
+        "Will new cases come from other people or periods than the training rows?",
+        "new cases are unrelated to them",
+        "they lie among the training rows",
+    ),
 }
+_OF_A_KEY = (
+    "Will new cases be other people, or things, than those in {column}?",
+    "new cases are other people",
+    "they are these same people",
+)
 
 
-def ask(data: Dataset, findings: Iterable[Finding]) -> None:
-    """Show the findings, each with the answers that it can take."""
-    if shown := serious(findings):
+def ask(data: Dataset, findings: Iterable[Finding]) -> list[Finding]:
+    """Show the findings with their questions, and give those that still call for attention."""
+    shown, answers = serious(findings), _answers()
+    asked = [f for f in shown if f.kind in DEPENDENCE and f.consequence != "overruled"]
+    if data.groups is not None and not data.grouping:  # the visitor has named the groups
+        asked = []
+    pressing = [f for f in shown if not (answers.get(f) and f.consequence == "repaired")]
+    if pressing:
         steps.before_going_on()
     for place, finding in enumerate(shown):
-        with st.container(border=finding.kind in DEPENDENCE):
-            safe_text.warning(finding.facts)
-            if finding.kind in DEPENDENCE and finding.consequence != "overruled":
-                _answers(finding, data, f"answer-{place}")
+        with st.container(gap="xsmall"):
+            if finding in pressing:
+                safe_text.warning(finding.facts)
+            else:
+                st.info(safe_text.escape_markdown(finding.facts), icon=":material/build:")
+            if finding in asked:
+                _question(finding, asked, data, f"answer-{place}")
+            if finding.kind == "order":
+                st.markdown("If the table has such a column, choose it under **Groups**, below.")
+    return pressing
 
 
 def show_answers(reading: Reading) -> None:
@@ -41,34 +73,57 @@ def show_answers(reading: Reading) -> None:
     if reading.groups:
         said["groups"] = f"Rows that share {quoted(reading.groups)} are one group."
     elif reading.groups is False:
-        said["groups"] = "You said that the rows are independent. The guarantee rests on that."
+        said["groups"] = "Your No says that the rows are independent. The guarantee rests on that."
     if reading.drop_equal_rows:
         said["drop_equal_rows"] = "Copies of a row are dropped."
     for choice, sentence in said.items():
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f":material/check: {safe_text.escape_markdown(sentence)}", width="content")
-            _button("Undo", "undo", choice, None if choice == "groups" else False)
+        _said(sentence, f"undo-{choice}", partial(_choose, **{choice: _UNSAID[choice]}))
 
 
-def _answers(finding: Finding, data: Dataset, key: str) -> None:
-    if finding.kind == "order":
-        st.markdown("If the table has such a column, choose it under **Groups** above.")
-    if data.groups is not None and not data.grouping:  # the visitor has named the groups
+_UNSAID = {"groups": None, "drop_equal_rows": False}
+
+
+def _question(finding: Finding, asked: list[Finding], data: Dataset, key: str) -> None:
+    question, yes, no = _QUESTIONS.get(finding.kind, _OF_A_KEY)
+    if (answer := _answers().get(finding)) is not None:
+        waits = " That takes effect only if every question gets a No." * (not answer)
+        undo = partial(_answers().pop, finding, None)
+        _said(f"You said that {yes if answer else no}.{waits}", f"{key}-undo", undo)
         return
-    case = _IF_INDEPENDENT.get(finding.kind, _IF_SAME_VALUES)
-    st.caption(f"{case}, you can overrule the check. The guarantee then rests on your word.")
-    with st.container(horizontal=True):
-        _button("The rows are independent", f"{key}-none", "groups", False)
-        if finding.kind == "copies" and data.equal_rows and not data.test:
-            _button("Drop the copies", key, "drop_equal_rows", True)
+    agree: Callable[[], Any] = partial(_answer, finding, True, asked)
+    if finding.kind == "copies" and data.equal_rows and not data.test:
+        yes, agree = "drop the copies", partial(_choose, drop_equal_rows=True)
+    st.markdown(f"**{safe_text.escape_markdown(question.format(column=quoted(finding.column)))}**")
+    # Neither answer is the primary one: only the visitor knows which is true.
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(f"Yes: {yes}", key=f"{key}-yes", on_click=agree)
+        st.button(f"No: {no}", key=f"{key}-no", on_click=_answer, args=(finding, False, asked))
+        st.caption("After a No, the guarantee rests on your word.", width="content")
 
 
-def _button(label: str, key: str, choice: str, value: Any) -> None:
-    """No answer is the primary one: only the visitor knows which is true."""
+def _answers() -> dict[Finding, bool]:
+    """They belong to the very files that were asked about."""
+    files = [upload and upload.digest for upload in map(uploads.kept, (TABLE, "test_rows"))]
+    if st.session_state.get("_answers", (None,))[0] != files:
+        st.session_state["_answers"] = (files, {})
+    answers: dict[Finding, bool] = st.session_state["_answers"][1]
+    return answers
 
-    def choose() -> None:
-        if upload := uploads.kept(TABLE):
-            reading = readings.reading_of(upload, TABLE)
-            readings.remember(upload, TABLE, replace(reading, **{choice: value}))
 
-    st.button(safe_text.escape_markdown(label), key=f"{key}-{choice}", on_click=choose)
+def _answer(finding: Finding, is_yes: bool, asked: list[Finding]) -> None:
+    """Overruling turns off every check of dependence, so it takes a No to each of them."""
+    (answers := _answers())[finding] = is_yes
+    if all(answers.get(each) is False for each in asked):
+        answers.clear()
+        _choose(groups=False)
+
+
+def _choose(**choices: Any) -> None:
+    if upload := uploads.kept(TABLE):
+        readings.remember(upload, TABLE, replace(readings.reading_of(upload, TABLE), **choices))
+
+
+def _said(sentence: str, key: str, undo: Callable[[], Any]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f":material/check: {safe_text.escape_markdown(sentence)}", width="content")
+        st.button("Undo", key=key, on_click=undo)

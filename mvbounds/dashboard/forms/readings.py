@@ -29,6 +29,7 @@ class Reading:
     options: ReadOptions
     target: str | None = None
     features: tuple[str, ...] | None = None
+    leave_out: tuple[str, ...] | None = None
     missing_labels: tuple[str, ...] | None = None
     drop_equal_rows: bool = False
     groups: str | Literal[False] | None = None  # False: the rows are said to be independent
@@ -48,6 +49,7 @@ class Reading:
             "groups": self.groups and f"the groups {quoted(self.groups)}",
             "independent": self.groups is False and "your word that the rows are independent",
             "features": self.features and f"the features {listing(self.features)}",
+            "leave out": self.leave_out and f"the choice to leave out {listing(self.leave_out)}",
             "missing": self.missing_labels and f"{listing(self.missing_labels)} as no label",
             "copies": self.drop_equal_rows and "the choice to drop equal rows",
             "encoding": self.options.encoding and f"the encoding {self.options.encoding}",
@@ -57,7 +59,7 @@ class Reading:
 
     def lacking_in(self, sheet: Sheet) -> list[str]:
         """The chosen columns that this sheet does not have."""
-        named = (self.target, self.groups, *(self.features or ()))
+        named = (self.target, self.groups, *(self.features or ()), *(self.leave_out or ()))
         return [name for name in named if name and name not in sheet.columns]
 
     def within(self, sheet: Sheet) -> "Reading":
@@ -65,12 +67,18 @@ class Reading:
         target = self.target if self.target in sheet.columns else sheet.label
         is_lost = self.groups and (self.groups not in sheet.columns or self.groups == target)
         groups = None if is_lost else self.groups
-        features = [
-            n for n in self.features or () if n in sheet.columns and n not in (target, groups)
-        ]
-        missing = self.missing_labels if target == self.target else None
-        return Reading(
-            self.options, target, tuple(features) or None, missing, self.drop_equal_rows, groups
+
+        def usable(names: tuple[str, ...] | None) -> tuple[str, ...] | None:
+            kept = (n for n in names or () if n in sheet.columns and n not in (target, groups))
+            return tuple(kept) or None
+
+        return replace(
+            self,
+            target=target,
+            features=usable(self.features),
+            leave_out=usable(self.leave_out),
+            missing_labels=self.missing_labels if target == self.target else None,
+            groups=groups,
         )
 
 

@@ -1,16 +1,14 @@
-"""The Data page for a table: its label and features, what was read, and the files beside it."""
+"""The Data page for a table: what was made of it, what was assumed, and the files beside it."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
-from typing import TypeVar
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mvbounds.checks.finding import Finding
 from mvbounds.dashboard import shell
-from mvbounds.dashboard.forms import questions, readings
+from mvbounds.dashboard.forms import column_form, questions, readings
 from mvbounds.dashboard.forms.file_form import FileForm, preview, show_notes
 from mvbounds.dashboard.forms.readings import Reading
 from mvbounds.dashboard.internals import uploads
@@ -25,16 +23,10 @@ from mvbounds.datasets.catalog import load_dataset
 from mvbounds.datasets.dataset import Dataset
 from mvbounds.exceptions import InputError
 from mvbounds.io.formats.sheet import Sheet
-from mvbounds.io.inference.cells import Cells
-from mvbounds.io.inference.labels import as_text
-from mvbounds.io.label_choice import guess_target, likelier_targets
 from mvbounds.io.writing import to_csv
-from mvbounds.text import counted, listing, quoted, shortened
-
-T = TypeVar("T")
+from mvbounds.text import counted, listing
 
 _SAMPLE, _SAMPLE_ROWS = "adult-sample.csv", 3000
-_MOST_LABELS = 200
 
 
 def draw() -> None:
@@ -43,19 +35,41 @@ def draw() -> None:
         "A table with one row per example: CSV, TSV, Excel, Parquet, Stata, ARFF or LIBSVM",
         help="It may be in a zip, gzip or bzip2 file.",
         selects=OWN_SOURCES[TABLE],
+        is_compact=uploads.kept(TABLE) is not None,
     )
     if upload is None:
         _offer_sample()
         return
     form = FileForm(upload, TABLE)
-    sheet = form.sheet()
-    preview(sheet)
-    reading = _columns(form, sheet)
-    if not readings.is_settled(TABLE, form.reading, sheet):
-        _ask_to_confirm(form, sheet, reading)
-        return
-    table = sources.table_of(upload, reading)
-    data = sources.alone(table).data
+    top, rows, options, bottom = (st.container() for _ in range(4))
+    with top, safe_text.errors_in_place():
+        sheet = form.sheet(options_in=options)
+        with (beside_label := st.container(horizontal=True, vertical_alignment="bottom")):
+            reading = column_form.label(form, sheet)
+        with rows:
+            with st.expander("Groups, and other choices of columns", icon=":material/group_work:"):
+                column_form.more(form, sheet, reading)
+            preview(sheet)
+        if readings.is_settled(TABLE, form.reading, sheet):
+            _what_was_read(form, sheet, reading, beside_label, bottom)
+        else:
+            column_form.ask_to_confirm(form, sheet, reading)
+
+
+def _what_was_read(
+    form: FileForm,
+    sheet: Sheet,
+    reading: Reading,
+    beside_label: DeltaGenerator,
+    bottom: DeltaGenerator,
+) -> None:
+    try:
+        table = sources.table_of(form.upload, reading)
+        data = sources.alone(table).data
+    except InputError:
+        column_form.in_use(form, sheet, reading, None)
+        questions.show_answers(reading)
+        raise
     assert data
     summary, *tables = jobs.compute(
         table.owner,
@@ -63,23 +77,24 @@ def draw() -> None:
         lambda _: (_summary(data), _roles(data, sheet), _class_counts(data)),
         "Reading the columns",
     )
-    st.success(safe_text.escape_markdown(summary))
-    st.markdown(safe_text.escape_markdown(f"Features in use: {listing(data.feature_names, 15)}."))
+    beside_label.container(key="summary").markdown(safe_text.escape_markdown(summary))
+    column_form.in_use(form, sheet, reading, data)
     questions.show_answers(reading)
-    asking = st.container()  # filled last, so that the page is there while the voters train
+    asking = st.container(gap="xsmall")  # filled last, so that the page is there during training
     show_notes(data.all_notes)
-    with st.expander("Every column and class"), st.grid(2, min_column_width=300):
-        for rows in tables:
-            show_rows(rows)
-    _test_rows(table)
-    if len(data.classes) == 2:
-        _unlabelled_rows(sources.alone(table))
+    with bottom:
+        with st.expander("Every column and class"), st.grid(2, min_column_width=300):
+            for rows in tables:
+                show_rows(rows)
+        _test_rows(table)
+        if len(data.classes) == 2:
+            _unlabelled_rows(sources.alone(table))
     with asking:
         findings = _ask(table)
     steps.after_data(TABLE, findings)
 
 
-def _ask(given: ChosenData) -> tuple[Finding, ...]:
+def _ask(given: ChosenData) -> list[Finding]:
     """Train as the other pages would, since that can be refused, and the votes are checked too."""
     table = sources.alone(given)
     with suppress(InputError):  # a second file's error stands beside that file
@@ -90,8 +105,7 @@ def _ask(given: ChosenData) -> tuple[Finding, ...]:
         prior = choices.prior(choices.settings.n_voters)
         result = results.result_of(table, choices.settings, choices.delta, prior)
     assert table.data
-    questions.ask(table.data, findings := tuple((result or table.data).findings))
-    return findings
+    return questions.ask(table.data, (result or table.data).findings)
 
 
 def _sample() -> bytes:
@@ -110,104 +124,6 @@ def _offer_sample() -> None:
         f"The sample is {_SAMPLE_ROWS:,} rows of Adult, which Barry Becker and Ronny Kohavi drew "
         "from the 1994 US census."
     )
-
-
-def _columns(form: FileForm, sheet: Sheet) -> Reading:
-    """The controls for each column's role, and the reading that they show."""
-    reading, names = form.reading.within(sheet), list(sheet.columns)
-    if not reading.target:
-        guess = _about(form, guess_target, sheet, reading.groups or None)
-        reading = replace(form.reading, target=guess).within(sheet)
-    target = str(reading.target)
-    others = [name for name in names if name != target]
-    labels, _ = _about(form, _values, sheet, target)
-
-    def choose_target(chosen: str) -> None:
-        _confirm(form, replace(form.reading, target=chosen, missing_labels=None))
-
-    with st.grid(4):
-        st.selectbox(
-            "Target",
-            names,
-            names.index(target),
-            shortened,
-            help="The label: the column that the vote predicts.",
-            **form.control("target", choose_target, (target, *names)),
-        )
-        st.selectbox(
-            "Groups",
-            others,
-            others.index(reading.groups) if reading.groups else None,
-            shortened,
-            placeholder="Automatic",
-            help=explain("Groups"),
-            **form.control("groups", shown=(reading.groups, *others)),
-        )
-        st.multiselect(
-            "Features",
-            usable := [name for name in others if name != reading.groups],
-            reading.features,
-            shortened,
-            placeholder="All that are usable",
-            disabled=sheet.sparse is not None,
-            **form.control("features", shown=usable),
-        )
-        st.multiselect(
-            "Labels that mean “no label”",
-            dict.fromkeys([*labels, *(reading.missing_labels or ())]),
-            reading.missing_labels,
-            shortened,
-            placeholder="Automatic",
-            **form.control("missing_labels", shown=(target,)),
-        )
-    st.toggle(
-        "Drop equal rows",
-        reading.drop_equal_rows,
-        help="Right if equal rows are copies, as after oversampling or a join. Harmful if they "
-        "repeat naturally, as with a few coarse features: dropping them changes the distribution, "
-        "and the bounds are then false for the real one.",
-        **form.control("drop_equal_rows", shown=(reading.drop_equal_rows,)),
-    )
-    return reading
-
-
-def _about(form: FileForm, work: Callable[..., T], sheet: Sheet, column: str | None) -> T:
-    """Whatever reads a whole column is a job, and is not done again at the next click."""
-    name = (work, form.upload.identity, form.reading.options, column)
-    return jobs.compute(jobs.visitor(), name, lambda _: work(sheet, column), "Reading the columns")
-
-
-def _values(sheet: Sheet, name: str) -> tuple[list[str], str]:
-    """The column's first values as labels would be spelled, and its values in words."""
-    column = sheet.columns[name]
-    labels = Cells(as_text(column)).values.unique()[:_MOST_LABELS]
-    return [label for label in labels if label], listing(column.dropna().unique())
-
-
-def _confirm(form: FileForm, reading: Reading) -> None:
-    sheet = readings.sheet_of(form.upload, reading.options)
-    readings.remember(form.upload, TABLE, reading.within(sheet))
-    readings.confirm(TABLE, sheet)
-
-
-def _ask_to_confirm(form: FileForm, sheet: Sheet, reading: Reading) -> None:
-    target = str(reading.target)
-    if lost := form.reading.lacking_in(sheet):
-        safe_text.warning(f"You chose {listing(lost)}, which this table does not have.")
-    sheet.check_saved(target)
-    is_guess = target != form.reading.target
-    if is_guess and (likelier := likelier_targets(sheet, target)):
-        safe_text.warning(
-            f"{quoted(target)} is only a guess at the label, and {listing(likelier)} may be "
-            "likelier. Pick the right column as the target."
-        )
-    with steps.bar("data"):
-        _, values = _about(form, _values, sheet, target)
-        question = f"Is {quoted(target)} the column to predict? It holds {values}."
-        st.markdown(
-            f"{safe_text.escape_markdown(question)} If not, change **Target**.", width="content"
-        )
-        st.button("Yes, this is the label", type="primary", on_click=_confirm, args=(form, reading))
 
 
 def _summary(data: Dataset) -> str:

@@ -103,15 +103,24 @@ def drop_companions(slot: str) -> None:
 
 
 def uploader(
-    slot: str, label: str, *, help: str | None = None, selects: str | None = None
+    slot: str,
+    label: str,
+    *,
+    help: str | None = None,
+    selects: str | None = None,
+    is_compact: bool = False,
 ) -> Upload | None:
-    """A file picker, and the file that it last got."""
+    """A file picker, and the file that it last got. A compact one is a button in a line."""
 
     def take(file: UploadedFile) -> None:
         keep(slot, file.name, file.getvalue(), selects)
 
-    _picker(slot, label, take, help=help)
-    return _shown(slot)
+    if not is_compact:
+        _picker(slot, label, take, help=help)
+        return _shown(slot)
+    with st.container(horizontal=True, vertical_alignment="center", key=f"compact-{slot}"):
+        _picker(slot, label, take, label_visibility="collapsed", width=180)
+        return _shown(slot)
 
 
 def uploader_of_several(slot: str, label: str) -> list[Upload]:
@@ -146,7 +155,7 @@ def _shown(slot: str) -> Upload | None:
     if refusal := st.session_state.pop(f"_refused_{slot}", None):
         safe_text.error(refusal)
     if upload := kept(slot):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", width="content"):
             st.markdown(f"Using {safe_text.escape_markdown(upload.name)}", width="content")
             st.button("Remove", key=f"remove_{slot}", on_click=_remove, args=(slot,), size="medium")
     else:

@@ -92,7 +92,7 @@ def table_of(upload: Upload, reading: Reading) -> ChosenData:
     sheet = sheet_of(upload, reading.options)
 
     def build(progress: Progress) -> Dataset:
-        chosen = (reading.target, reading.features, reading.missing_labels)
+        chosen = (reading.target, reading.features, reading.leave_out, reading.missing_labels)
         data = to_dataset(sheet, upload.name, reading.options, *chosen, groups=reading.groups)
         return settle_equal_rows(data, reading.drop_equal_rows)
 

@@ -150,7 +150,7 @@ def _changes_to_the_table(vote: CertifiedVote) -> list[str]:
     if vote.certificate.scope.withheld_on(test_rows=True):  # then their count tells nothing
         return []
     if vote.test_error >= baseline:
-        return ["Check **Target** and **Features** on the Data page: the baseline errs no more."]
+        return ["Check the label and the columns on the Data page: the baseline errs no more."]
     is_close = vote.certificate.counts_own_mistakes or vote.holdout_bound >= baseline
     units = f"{vote.certificate.scope.unit}s"
     return [f"Bring more {units}: these are too few to prove the vote's lead."] if is_close else []

@@ -8,10 +8,10 @@ import streamlit as st
 
 from mvbounds.checks.finding import Finding, serious
 from mvbounds.dashboard import shell
-from mvbounds.dashboard.forms import chosen_vote
 from mvbounds.dashboard.forms.chosen_vote import ChosenVote
 from mvbounds.dashboard.state import address
 from mvbounds.dashboard.state.sources import OWN_SOURCES
+from mvbounds.dashboard.views.headline import export_button
 from mvbounds.runs.methods.decisions import Defer
 from mvbounds.runs.methods.method import Method
 from mvbounds.text import counted
@@ -21,7 +21,7 @@ _STEPS = shell.MENU["Your model"]
 
 def before_going_on() -> None:
     """The heading of the Data page's warnings, to which the bar points."""
-    st.subheader("Before you go on", anchor="warnings")
+    st.container(key="warnings").subheader("Before you go on", anchor="warnings")
 
 
 def after_data(source: str, findings: Sequence[Finding]) -> None:
@@ -46,7 +46,7 @@ def after_tighten(chosen: ChosenVote) -> None:
         to_export("tighten", chosen.method, primary=True)
         return
     with bar("tighten"):
-        chosen_vote.export_button(chosen.method)
+        export_button(chosen.method)
         if _next("Next: decide"):
             shell.go_to("decide")
 
@@ -54,7 +54,7 @@ def after_tighten(chosen: ChosenVote) -> None:
 def to_export(page: str, method: Method, *, primary: bool) -> None:
     """A last step. Without a guarantee the vote still predicts, but that step is not `primary`."""
     with bar(page):
-        chosen_vote.export_button(method, primary=primary)
+        export_button(method, primary=primary)
 
 
 @contextmanager

@@ -43,8 +43,7 @@ def show_table(frame: pd.DataFrame) -> None:
 
 def show_rows(frame: pd.DataFrame) -> None:
     """Draw a user's own rows, which may be of any width and length, in a grid that scrolls."""
-    kept = sorted({0, *range(frame.shape[1])[1 - _MOST_COLUMNS :]})  # an id, and any predictions
-    top = frame.iloc[:, kept].rename(columns=shortened)
+    top = frame.iloc[:, :_MOST_COLUMNS].rename(columns=shortened)
     top = top.head(_MOST_CELLS // max(1, len(top.columns)))
     for name in top.select_dtypes(["object", "str", "category"]):
         top[name] = top[name].astype(object).map(shortened, "ignore")
@@ -53,7 +52,7 @@ def show_rows(frame: pd.DataFrame) -> None:
         if len(top) < len(frame):
             st.caption(f"These are the first {len(top):,} of {len(frame):,} rows.")
         if len(frame.columns) > _MOST_COLUMNS:
-            st.caption(f"These are the first column and the last {_MOST_COLUMNS - 1}.")
+            st.caption(f"These are the first {_MOST_COLUMNS} of {len(frame.columns):,} columns.")
         elif len(frame.columns) > 2:
             st.caption(f"Scroll sideways if you do not see all {len(frame.columns):,} columns.")
 

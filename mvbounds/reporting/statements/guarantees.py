@@ -21,17 +21,32 @@ def statement(proof: Proof) -> str:
 def promise(proof: Proof) -> str:
     """The statement's first sentence."""
     if isinstance(proof, DecisionProof) and proof.guarantee.status == "ok":
-        return rules.promise(proof, _examples(proof.scope))
+        return rules.promise(proof)
     return _promise_of(proof.guarantee, proof)
 
 
 def context(proof: Proof) -> str:
-    """The rest of the statement: any rule, the label, the baseline, and mostly missed classes."""
-    opening, scope = [], proof.scope
+    """The rest of the statement."""
+    of_rule = []
     if isinstance(proof, DecisionProof):
-        opening = [rules.shortfall(proof), rules.price(proof), rules.in_words(proof)]
+        of_rule = [terms(proof), rules.shortfall(proof), rules.in_words(proof)]
+    return " ".join(filter(None, [*of_rule, background(proof)]))
+
+
+def terms(proof: Proof) -> str:
+    """The confidence and the scope, which a rule's short promise leaves to a second sentence."""
+    if isinstance(proof, DecisionProof) and proof.guarantee.status == "ok":
+        return rules.terms(proof, _examples(proof.scope))
+    return ""
+
+
+def background(proof: Proof) -> str:
+    """Any false alarms, the label, the baseline, and mostly missed classes."""
+    opening, scope = [], proof.scope
     if isinstance(proof, FlagProof):  # a share of one class is no rival to the baseline
-        scope = replace(scope, baseline_error=None)
+        opening = [rules.price(proof)]
+        is_named = proof.guarantee.status == "ok"  # the promise has the label's column
+        scope = replace(scope, baseline_error=None, target=None if is_named else scope.target)
     if isinstance(proof, WeightedProof) and not proof.is_proved:
         label = text.quoted(proof.quoted_formula.label)
         opening = [f"It rests on {label}, which mvbounds has not proved."]
@@ -47,7 +62,7 @@ def statement_by(bound: Bound, proof: Proof) -> str:
 def quantity(proof: Proof) -> str:
     """What the guarantee limits and the test error measures."""
     if isinstance(proof, FlagProof):
-        return f"Share of {text.quoted(proof.flagged_class)} missed"
+        return f"Missed share {rules.flagged(proof)}"
     return "Error among answers" if proof.rule.may_defer else "Test error"
 
 

@@ -8,25 +8,45 @@ from mvbounds.theory.proofs.decision import DecisionProof
 from mvbounds.theory.proofs.flag import FlagProof
 
 
-def promise(proof: DecisionProof, examples: str) -> str:
-    """The first sentence, for a rule whose limit is below 100%."""
-    start = f"With {confidence(proof.delta)} confidence, this {proof.scope.predictor}"
-    limit, share = at_most(proof.limits[proof.point]), percent(proof.share)
+def promise(proof: DecisionProof) -> str:
+    """The first sentence, for a rule whose limit is below 100%. `terms` must follow it."""
+    start, limit = f"This {proof.scope.predictor}", proof.limits[proof.point]
+    share = percent(round(proof.share, 2) if 0.1 <= proof.share <= 0.99 else proof.share)
     if isinstance(proof, FlagProof):
-        missed, rows = proof.mistakes[proof.point], proof.tried[0]
+        caught = f"{100 - Decimal(at_most(limit).removesuffix('%'))}%"
         return (
-            f"{start} misses at most {limit} of the class {quoted(proof.flagged_class)} among "
-            f"{examples}, and flags an estimated {share} of all cases to do so; in the held-out "
+            f"{start} catches at least {caught} of the cases {flagged(proof)}, by flagging about "
+            f"{share} of all cases."
+        )
+    if not proof.threshold:
+        return f"{start} decides every case alone, and gets at most {at_most(limit)} wrong."
+    return (
+        f"{start} decides about {share} of cases alone, and gets at most {at_most(limit)} of "
+        "those wrong."
+    )
+
+
+def terms(proof: DecisionProof, examples: str) -> str:
+    """The confidence and the cases that the promise is for, and what the rule gains."""
+    holds = f"That limit holds with {confidence(proof.delta)} confidence, for {examples}."
+    if isinstance(proof, FlagProof):
+        missed, rows = proof.mistakes[proof.point], proof.class_rows
+        return (
+            f"So it misses at most {at_most(proof.limits[proof.point])}. {holds} In the held-out "
             f"{proof.scope.unit}s it missed {percent(missed / rows)}, against "
             f"{percent(proof.plain_misses / rows)} without the rule."
         )
-    if not proof.threshold:
-        return f"{start} errs on at most {limit} of {examples}, and defers none."
-    return (
-        f"{start} errs on at most {limit} of the cases that it answers, which are an estimated "
-        f"{share} of all {examples}; answering every one, it would err on at most "
-        f"{at_most(proof.limits[0])}."
-    )
+    without = f" Deciding every case, it would get at most {at_most(proof.limits[0])} wrong."
+    return holds + without * bool(proof.threshold)
+
+
+def flagged(proof: FlagProof) -> str:
+    return of_class(proof.scope.target, proof.flagged_class)
+
+
+def of_class(target: str | None, name: object) -> str:
+    """What follows "the cases". A class such as “Yes” or “1” means little without its column."""
+    return f"where {quoted(target)} is {quoted(name)}" if target else f"of the class {quoted(name)}"
 
 
 def in_words(proof: DecisionProof) -> str:
@@ -53,9 +73,9 @@ def threshold_words(threshold: float) -> str:
     return f"{100 - Decimal(percent(1 - threshold).removesuffix('%'))}%"
 
 
-def price(proof: DecisionProof) -> str:
+def price(proof: FlagProof) -> str:
     """A flag's second limit, and what chance alone would catch."""
-    if not isinstance(proof, FlagProof) or proof.guarantee.status != "ok":
+    if proof.guarantee.status != "ok":
         return ""
     by_chance = 1 - proof.share
     is_beaten = bool(proof.limits[proof.point] >= by_chance)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from mvbounds.reporting.statements.rules import flagged
 from mvbounds.text import at_most, counted, listing, percent, quoted
 from mvbounds.theory.proofs.base import Proof, is_mostly_missed
 from mvbounds.theory.proofs.defer import DeferProof
@@ -49,7 +50,7 @@ def _cause(proof: Proof) -> str:
 def _on_claims(recount: Recount, unit: str) -> Iterator[str]:
     proof, first, last = recount.proof, recount.claims[0], recount.claims[-1]
     if isinstance(proof, FlagProof):
-        missed = f"The model misses {_share(first, unit)} of class {quoted(proof.flagged_class)}"
+        missed = f"The model misses {_share(first, unit)} {flagged(proof)}"
         yield _on_claim(missed, "the guarantee", first, proof.delta)
         false = f"It raises false alarms on {_share(last, f'flagged {unit}')}"
         yield _on_claim(false, "the limit on false alarms", last, proof.delta)
