@@ -27,7 +27,7 @@ with report:
     st.markdown("One file to print. Its first page is for a committee.")
     column_use.download_report(chosen)
 predicted = st.container()
-with st.expander("The certificate, the script and other files"):
+with st.expander(f"The {'certificate, the ' * has_table}script and other files"):
     export_cards.other_files(chosen)
 with model:  # these two may wait for a job, so they are filled last
     export_cards.model(chosen)

@@ -9,6 +9,7 @@ import pytest
 
 import mvbounds
 from tests.dashboard.test_pages import (
+    LABEL,
     charts,
     confirm,
     counts,
@@ -32,7 +33,7 @@ def dropped(app):
 
 
 def target(app):
-    return widget(app.selectbox, "Target").value
+    return widget(app.selectbox, LABEL).value
 
 
 def test_no_guarantee_shows_for_a_guessed_label():
@@ -40,7 +41,7 @@ def test_no_guarantee_shows_for_a_guessed_label():
     assert "“Survived”" in words(app)
     for page in ("bounds", "tighten", "export", "errors"):
         assert ("% confidence" in words(go(app, page)), charts(app)) == (False, 0)
-    widget(go(app, "data").selectbox, "Target").select("Survived").run()
+    widget(go(app, "data").selectbox, LABEL).select("Survived").run()
     assert "“Survived”" in words(go(app, "bounds"))
 
 
@@ -51,8 +52,8 @@ def test_a_label_that_the_format_declares_needs_no_click():
 
 def test_choices_survive_a_corrected_upload_another_sheet_and_another_date_order(people):
     app = upload(visit("data"), workbook(a=people, b=people[:400], c=people.iloc[:, :2]), "t.xlsx")
-    widget(app.selectbox, "Target").select("town").run()
-    widget(app.multiselect, "Features").select("height").select("größe").run()
+    widget(app.selectbox, LABEL).select("town").run()
+    widget(app.multiselect, "Use only these columns").select("height").select("größe").run()
     widget(app.selectbox, "Date order").select("Day first").run()
     assert (size(app), target(app)) == ([600, 2], "town")
     widget(app.selectbox, "Sheet").select("c").run()
@@ -67,7 +68,7 @@ def test_choices_survive_a_corrected_upload_another_sheet_and_another_date_order
 
 def test_groups_that_a_corrected_file_lacks_are_not_dropped_in_silence(people):
     app = upload(visit("data"), csv(people.assign(who=people.index // 3).iloc[:, ::-1]))
-    widget(app.selectbox, "Target").select("größe").run()
+    widget(app.selectbox, LABEL).select("größe").run()
     widget(app.selectbox, "Groups").select("who").run()
     upload(app, csv(people), confirms=False)
     assert "“who”" in words(app)
@@ -132,7 +133,7 @@ def test_rows_to_predict_go_with_their_table(people):
 def test_a_corrected_table_keeps_its_test_file_label_and_groups(people):
     table = people.assign(who=people.index // 2).iloc[:, ::-1]
     app = upload(visit("data", voters="3"), csv(table[:400]), confirms=False)
-    widget(app.selectbox, "Target").select("größe").run()
+    widget(app.selectbox, LABEL).select("größe").run()
     widget(app.selectbox, "Groups").select("who").run()
     upload(app, csv(table[400:]), "test.csv", position=1)
     upload(app, csv(table[:380]), "mine (1).csv", confirms=False)
@@ -189,7 +190,7 @@ def test_networks_outputs_and_their_labels_can_be_uploaded():
 def test_options_for_another_format_go_and_the_other_choices_stay(people):
     app = upload(visit("data"), workbook(a=people, b=people[:400]), "t.xlsx")
     assert "Separator" not in [box.label for box in app.selectbox]
-    widget(app.selectbox, "Target").select("town").run()
+    widget(app.selectbox, LABEL).select("town").run()
     widget(app.selectbox, "Sheet").select("b").run()
     upload(app, csv(people[:300]), "t.csv", confirms=False)
     assert ("300 rows" in words(app), target(app)) == (True, "town")

@@ -25,6 +25,7 @@ from tests.helpers import count_of, file, hostile_votes_csv, sentence
 
 pytestmark = pytest.mark.slow
 
+LABEL = "Label: the column to predict"
 SMALL = {"data": "Moons", "rows": "3000", "noise": "0.02", "voters": "15"}
 
 

@@ -14,7 +14,7 @@ from validity.tables import copies, named_visits, visits_in_the_test_rows
 
 pytestmark = pytest.mark.slow
 
-INDEPENDENT = "The rows are independent"
+INDEPENDENT = "No: they are these same people"
 
 
 def csv(X, y):
@@ -84,7 +84,7 @@ def test_independence_is_asked_again_after_an_upload_and_reaches_the_script(tmp_
 
 
 def test_copies_are_dropped_in_one_click():
-    app = click(uploaded(copies)[0], "Drop the copies")
+    app = click(uploaded(copies)[0], "Yes: drop the copies")
     assert ("800 rows" in words(app), len(app.warning)) == (True, 0)
     assert widget(app.toggle, "Drop equal rows").value
 

@@ -23,7 +23,7 @@ from mvbounds.text import listing, quoted, shortened
 T = TypeVar("T")
 
 _MOST_LABELS = 200
-_MOST_PILL_LETTERS = 500  # about four lines of them
+_MOST_PILL_LETTERS = 750  # about six lines of them
 
 
 def label(form: FileForm, sheet: Sheet) -> Reading:

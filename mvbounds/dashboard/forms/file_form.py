@@ -111,8 +111,7 @@ class FileForm:
             if sample := read(self.upload, replace(options, sheet=None, encoding=None)).unsure_text:
                 self._ask_for_encoding(sample)
         is_second = self._slot not in (sources.TABLE, sources.VOTES)
-        where = "below" if self._slot == "predict" else "above"
-        with sources.naming(self.upload, where) if is_second else nullcontext():
+        with sources.naming(self.upload, "above") if is_second else nullcontext():
             if len(names) > 1 or options.sheet:
                 sheets = {name: name for name in (*names, options.sheet) if name}
                 self._option("sheet", "Sheet", {"The first that holds a table": None} | sheets)

@@ -60,10 +60,10 @@ def ask(data: Dataset, findings: Iterable[Finding]) -> list[Finding]:
                 safe_text.warning(finding.facts)
             else:
                 st.info(safe_text.escape_markdown(finding.facts), icon=":material/build:")
-            if finding in asked:
-                _question(finding, asked, data, f"answer-{place}")
             if finding.kind == "order":
                 st.markdown("If the table has such a column, choose it under **Groups**, below.")
+            if finding in asked:
+                _question(finding, asked, data, f"answer-{place}")
     return pressing
 
 
@@ -77,10 +77,8 @@ def show_answers(reading: Reading) -> None:
     if reading.drop_equal_rows:
         said["drop_equal_rows"] = "Copies of a row are dropped."
     for choice, sentence in said.items():
-        _said(sentence, f"undo-{choice}", partial(_choose, **{choice: _UNSAID[choice]}))
-
-
-_UNSAID = {"groups": None, "drop_equal_rows": False}
+        unsaid = {choice: None if choice == "groups" else False}
+        _said(sentence, f"undo-{choice}", partial(_choose, **unsaid))
 
 
 def _question(finding: Finding, asked: list[Finding], data: Dataset, key: str) -> None:

@@ -28,7 +28,8 @@ def model(chosen: ChosenVote) -> None:
     """Growing a model is heavy, so it waits for a click, and another vote needs another click."""
     data, certificate = chosen.view.result.data, chosen.vote.certificate
     if not data:
-        st.markdown("Your voters are the model. The certificate, below, says how to combine them.")
+        st.markdown("Your own voters are the model. The certificate says how to combine them.")
+        _download_certificate(chosen)
         return
     st.markdown("The vote and its guarantee, for `mvbounds.load_model`.")
     if certificate.scope.is_blend and data.text_names:
@@ -57,7 +58,7 @@ def predictions(chosen: ChosenVote, below: DeltaGenerator) -> None:
     rows, form = below.container(), FileForm(upload, "predict")
     with below:
         form.sheet()
-    with sources.naming(upload, "below"):
+    with sources.naming(upload, "above"):
         predicted, findings = takeaways.predictions(chosen, upload, form.reading.options)
     safe_text.findings(findings)
     name = f"predictions{predicted.suffix}"
@@ -77,8 +78,9 @@ def other_files(chosen: ChosenVote) -> None:
     view, method, vote = chosen.view, chosen.method, chosen.vote
     result = view.result
     script = rebuild_script(result, method, view.source.origin)
-    with _row("Bounds, weights, settings, the data's hash and the versions."):
-        download("certificate.json", partial(certificate_json, result, method), "certificate.json")
+    if result.data:
+        with _row("Bounds, weights, settings, the data's hash and the versions."):
+            _download_certificate(chosen)
     if not vote.certificate.scope.is_blend:
         apart = " The certificate has the rule's threshold." if method.id in DECISIONS else ""
         with _row(f"Each voter's share of this vote.{apart}"):
@@ -94,6 +96,11 @@ def other_files(chosen: ChosenVote) -> None:
     st.code(script, "python", wrap_lines=True)
     if method is TIGHTEST and not view.is_withheld():
         st.caption(methods.papers_bounds(result))
+
+
+def _download_certificate(chosen: ChosenVote) -> None:
+    content = partial(certificate_json, chosen.view.result, chosen.method)
+    download("certificate.json", content, "certificate.json")
 
 
 def _row(words: str) -> DeltaGenerator:
