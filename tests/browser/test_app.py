@@ -57,6 +57,10 @@ def confirm(page):
 
 
 def download(page, name, folder):
+    settle(page)
+    is_shown = page.get_by_role("button", name=name).count()
+    if not is_shown and (rest := page.get_by_text("script and other files")).count():
+        rest.click()
     with page.expect_download() as started:
         page.get_by_role("button", name=name).first.click()
     started.value.save_as(folder / name)
@@ -110,7 +114,7 @@ def test_a_european_file_gets_the_clean_files_bounds_and_its_script_runs(
         assert exported["bounds"] == certificate.to_dict()["bounds"]
 
     exports(clean.certificate("tightest"))  # the default on a visitor's own table
-    page.get_by_text("Weighted vote", exact=True).click()
+    choose(page, "Method", "Weighted vote")
     exports(clean.certificate())
     again = mvbounds.certify(mvbounds.read_votes(download(page, "votes.csv", tmp_path))).to_dict()
     # A votes file calls its target "label", whatever the table called it.
@@ -157,7 +161,7 @@ def test_names_of_sheets_and_columns_stay_text(page, url):
     expect(main(page)).to_contain_text("Read the sheet “$a$ <i>_b_”")
     for name in sorted(marks)[:10]:
         expect(page.get_by_test_id("stAlert").first).to_contain_text(name)
-    choose(page, "Target", HOSTILE[1])
+    choose(page, "Label: the column to predict", HOSTILE[1])
     expect(main(page)).to_contain_text("Read as categories: “kind”")
     assert (
         main(page).locator("img, .katex, del, em, a[href^=http]:not([href*='127.0.0.1'])").count()

@@ -65,14 +65,14 @@ def test_from_a_workbook_with_a_rare_class_to_a_model_that_catches_it(page, url,
     confirm(page)
     expect(main(page)).to_contain_text("1,200 rows")
     open_page(page, "Bounds")
-    page.get_by_role("button", name="Catch more of “fraud”").click()
+    page.get_by_role("button", name="Catch more cases where “outcome” is “fraud”").click()
     expect(page).to_have_title("Decide · mvbounds")
     suggested = promise(page)
     page.get_by_role("spinbutton", name="Target").fill("50")
     page.keyboard.press("Enter")
     expect(main(page)).not_to_contain_text(suggested)
     sentence = promise(page)
-    assert "of the class “fraud”" in sentence
+    assert "where “outcome” is “fraud”" in sentence
     assert sentence != suggested
 
     page.get_by_text("Every threshold").scroll_into_view_if_needed()
@@ -96,7 +96,8 @@ def test_from_a_workbook_with_a_rare_class_to_a_model_that_catches_it(page, url,
     command = [sys.executable, "-c", FRESH, model, tmp_path / "new.xlsx"]
     statement, predicted = json.loads(subprocess.check_output(command))
     assert statement.startswith(sentence)
-    expect(main(page)).to_contain_text(statement.removeprefix(sentence).strip())
+    page.get_by_role("button", name="How this was proved").click()
+    expect(page.get_by_test_id("stPopoverBody")).to_contain_text(statement)
     assert returned["prediction"].tolist() == predicted
     assert returned.query("prediction == 'fraud'")["vote_share"].min() < 0.5  # no majority's answer
 
@@ -107,7 +108,7 @@ def test_the_link_and_back_hold_the_choice(page, url):
     typed = guarantees.promise(result.certificate(mvbounds.Defer(0.1)))
     assert promise(page) == typed
     clicked = click_point(page, -1)
-    assert "defers none" in clicked
+    assert "decides every case alone" in clicked
     page.go_back()
     expect(main(page)).to_contain_text(typed)
     page.go_forward()
@@ -131,7 +132,7 @@ def test_the_link_and_the_page_agree_when_the_suggested_class_moves(page, url):
 def test_a_typed_rule_reaches_export_through_the_menu(page, url):
     expected = guarantees.promise(mvbounds.run("moons", 9).certificate(mvbounds.Flag(1, 0.3)))
     page.goto(f"{url}/decide?data=Moons&voters=9&rule=Catch+one+class")
-    choose(page, "Class", "1")
+    choose(page, "Catch cases where", "1")
     settle(page)
     page.get_by_role("spinbutton", name="Target").fill("30")
     page.keyboard.press("Enter")

@@ -56,6 +56,13 @@ def test_on_a_phone_no_label_is_clipped_and_no_column_hidden(page, url, stem):
     assert len({box["left"] for box in page.locator(PICTURES).evaluate_all(BOXES)}) <= 1
 
 
+def test_the_guides_links_about_patients_show_their_point_on_a_projector(page, url):
+    page.goto(f"{url}/?data=Patients&groups=false")
+    expect(page.get_by_text("is broken.")).to_be_in_viewport(ratio=1)
+    page.goto(f"{url}/tighten?data=Patients")
+    expect(page.locator(CHART).first).to_be_in_viewport(ratio=1)
+
+
 def test_the_stored_studys_first_figure_stands_above_the_fold(page, url):
     page.goto(f"{url}/study")
     expect(page.locator(".js-plotly-plot").first).to_be_in_viewport(ratio=1)

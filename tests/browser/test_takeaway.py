@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 import mvbounds
 from mvbounds.reporting.statements import guarantees
 from scripts.browser_harness import settle
-from tests.browser.test_app import main, open_page
+from tests.browser.test_app import choose, main, open_page
 
 
 def promise(page):
@@ -63,7 +63,7 @@ def test_a_choice_replaces_an_earlier_one_by_any_route(page, url):
         open_page(page, "Data")
         open_page(page, "Export")
         assert promise(page) == expected
-        page.get_by_text("Cross-fit", exact=True).click()
+        choose(page, "Method", "Cross-fit")
         expect(main(page)).to_contain_text(guarantees.promise(result.certificate("cross_fit")))
         open_page(page, "Bounds")
         assert promise(page) == expected

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from mvbounds.dashboard.state import sources
-from mvbounds.dashboard.views.safe_text import escape_markdown
 from mvbounds.exceptions import GuaranteeWarning
 from tests.dashboard.test_pages import counts, go, upload, visit, widget, words
 from validity.tables import copies, named_visits, visits_in_the_test_rows
@@ -28,7 +27,7 @@ def uploaded(table):
 
 
 def click(app, label):
-    widget(app.button, escape_markdown(label)).click().run()
+    widget(app.button, label).click().run()
     assert not app.exception
     return app
 
@@ -106,3 +105,10 @@ def test_named_groups_do_not_carry_over_to_another_table_of_that_name():
     other = sample.X.drop(columns="Name").add_prefix("other ").assign(Name=sample.X["Name"])
     upload(app, csv(other, sample.y))
     assert widget(app.selectbox, "Groups").value is None
+
+
+def test_a_yes_keeps_the_groups_and_settles_the_warning():
+    app = click(uploaded(named_visits)[0], "Yes: new cases are other people")
+    assert (counts(app, "groups"), len(app.warning)) == ([500], 0)
+    assert "“Name”" in words(go(app, "tighten"))
+    assert len(click(go(app, "data"), "Undo").warning) == 1

@@ -1,11 +1,12 @@
 """The words of a statement, a finding and a piece of advice. Other tests hold no copy of them."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from mvbounds import Finding, HoldOutCertificate, Votes, certify
+from mvbounds import Defer, Finding, Flag, HoldOutCertificate, Votes, certify, certify_model
 from mvbounds.reporting.classes import per_class_caption, rows_advice
 from mvbounds.reporting.plain_warnings import without_flags
 from mvbounds.theory.votes.scope import Scope
@@ -106,3 +107,33 @@ def test_misses_of_a_part_of_the_vote_are_not_put_down_to_the_whole():
     scored[35:, :2] = False
     part = certify(Votes(said, labels, scored), "uniform").statement
     assert "Judged by the voters" in part and "they find 5 of the 30" in part
+
+
+def scored(method):
+    class Scores:
+        def predict_proba(self, rows):
+            return rows
+
+        def predict(self, rows):
+            return rows.argmax(axis=1)
+
+    chance = (rng := np.random.default_rng(0)).random(3000)
+    labels = (rng.random(3000) < chance).astype(int)
+    found = certify_model(Scores(), np.c_[1 - chance, chance], labels, groups=False, method=method)
+    return replace(found, scope=replace(found.scope, target="ill"))
+
+
+@pytest.mark.parametrize("target", [0.07, 0.1, 0.123, 0.2])
+def test_a_rules_first_sentence_is_short_and_rounded_the_safe_way(target):
+    defer, flag = scored(Defer(target)), scored(Flag(1, target))
+    wrong = re.match(
+        r"This model decides about [\d.]+% of cases alone, and gets at most ([\d.]+)% of those "
+        r"wrong\. That limit holds with 95% confidence",
+        defer.statement,
+    )
+    caught = re.match(
+        r"This model catches at least ([\d.]+)% of the cases where “ill” is “1”, by flagging",
+        flag.statement,
+    )
+    assert 0 <= float(wrong[1]) - 100 * defer.guarantee.value < 0.1
+    assert 0 <= 100 * (1 - flag.guarantee.value) - float(caught[1]) < 0.1
