@@ -87,6 +87,7 @@ st.caption(
     )
     + ("" if weighting in ("uniform", "prior") else "The weights are chosen anew at each point. ")
     + ("The line is the repeats' mean, and the band their range. " if repeats > 1 else "")
+    + (f"{captions.FAILED_AS_VACUOUS} " if result.own else "")
     + ("Each built-in bound" if result.own else "Each bound")
     + " holds on its own: picking the best point costs confidence."
 )

@@ -67,4 +67,6 @@ if voters > 1:
         pruned,
         terms=("Pruning", "KL"),
     )
+    if result.own:
+        st.caption(captions.FAILED_AS_VACUOUS)
     advice.better_guarantee(view, result.certified(weighting))

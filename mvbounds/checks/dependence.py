@@ -91,8 +91,10 @@ def shared_keys(rows: Rows, groups: Integers | None = None, with_copies: bool = 
     found = Dependence(groups)
     if rows.features.empty:
         return found
-    if with_copies and (copies := find_copies(rows, groups)):
-        found = found.having(copies.codes, Finding("copies", "repaired", names=copies.apart_from))
+    if with_copies:
+        found = _with_copies(rows, found)
+    if with_copies and rows.left_out:  # chance may explain equal features, but not equal rows
+        found = _with_copies(rows.including(rows.left_out), found, rows.left_out)
     keys = keys_of(rows)
     for key in sorted(keys, key=lambda key: key.codes.max()):
         if key.is_identifier and agrees_beyond_chance(key.codes, rows.labels, found.groups):
@@ -124,10 +126,11 @@ def regrouped(rows: Rows, findings: Iterable[Finding]) -> Integers | None:
     """Further rows in the groups that these findings made, or None if they lack a key's column."""
     groups = None
     for finding in (finding for finding in findings if finding.is_grouping):
-        if finding.column is None:
-            columns = [j for j, name in enumerate(rows.features) if name not in finding.names]
-            codes = equal_rows(rows.matrix, columns)
-        elif finding.column in (*rows.names, *rows.beside):
+        if finding.column is None and set(finding.left_out) <= set(rows.beside):
+            whole = rows.including(finding.left_out) if finding.left_out else rows
+            columns = [j for j, name in enumerate(whole.features) if name not in finding.names]
+            codes = equal_rows(whole.matrix, columns)
+        elif finding.column and finding.column in (*rows.names, *rows.beside):
             column = rows.column(finding.column)
             plain = text_codes if is_free_text(finding.column, column) else value_codes
             codes = stems(column, *finding.parts) if finding.parts else plain(column)
@@ -149,6 +152,14 @@ def naming_keys(rows: Rows, findings: Iterable[Finding]) -> list[str]:
         ):
             names.append(name)
     return names if len(names) < len(rows.names) else []
+
+
+def _with_copies(rows: Rows, found: Dependence, left_out: tuple[str, ...] = ()) -> Dependence:
+    if not (copies := find_copies(rows, found.groups)):
+        return found
+    equal_in = tuple(name for name in left_out if name not in copies.apart_from)
+    finding = Finding("copies", "repaired", names=copies.apart_from, left_out=equal_in)
+    return found.having(copies.codes, finding)
 
 
 def _leaking(

@@ -93,6 +93,7 @@ class Finding:
     rows: int | None = None
     names: tuple[str, ...] = ()  # further columns, voters or values
     parts: tuple[int, ...] = ()  # for a stem: where it starts and stops among an id's parts
+    left_out: tuple[str, ...] = ()  # for copies: the columns beside the features that show them
     detail: str = ""  # words from elsewhere, such as a learner's error
 
     @property
@@ -129,7 +130,7 @@ class Finding:
         dict
             Its attributes, ready for JSON.
         """
-        return asdict(self) | {"names": list(self.names), "parts": list(self.parts)}
+        return {k: list(v) if isinstance(v, tuple) else v for k, v in asdict(self).items()}
 
 
 def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:

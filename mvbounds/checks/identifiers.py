@@ -1,6 +1,7 @@
 """Spot columns that name rows and do not describe them. This never looks at a label."""
 
 import re
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -106,6 +107,14 @@ def is_identifier(name: str, column: pd.Series) -> bool:
         return True
     is_serial = is_serial_number(column) or _counts_the_rows(values)
     return (is_serial and not is_date(column)) or _is_running_number(values)
+
+
+def describes(name: str, column: pd.Series) -> bool:
+    """Whether a column, whose numbers may still be text, is neither empty nor an identifier."""
+    if is_text(column):
+        with suppress(ValueError, TypeError):
+            column = pd.to_numeric(column)
+    return bool(column.notna().any()) and not is_identifier(name, column)
 
 
 def is_text(column: pd.Series) -> bool:

@@ -39,6 +39,7 @@ class Rows:
     beside: dict[str, pd.Series]
     numbering: NDArray[Any] | None = None  # a plain index, which recalls the order before a shuffle
     sums: int = 0  # the last features stand for many sparse columns each, and have no names
+    left_out: tuple[str, ...] = ()  # those of `beside` that describe a case, as features do
 
     @classmethod
     def of(
@@ -137,6 +138,12 @@ class Rows:
             return self
         beside = self.beside | {name: self.column(name) for name in names}
         return replace(self, features=self.features.drop(columns=list(names)), beside=beside)
+
+    def including(self, names: Sequence[str]) -> "Rows":
+        """The same rows, where these columns are features."""
+        added = pd.DataFrame({name: self.beside[name] for name in names})
+        beside = {name: column for name, column in self.beside.items() if name not in names}
+        return replace(self, features=added.join(self.features), beside=beside, left_out=())
 
     def with_groups(self, groups: pd.Series) -> "Rows":
         """With the user's groups as a column beside the features, since it may have a stem."""

@@ -11,6 +11,8 @@ from mvbounds.runs.settings import NAMED_FEATURES
 from mvbounds.theory.weights.weightings import WEIGHTINGS
 from mvbounds.training.kinds import VOTER_KINDS
 
+_SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}  # a repeated flag adds to the list
+
 
 def add_options(
     app: ArgumentParser,
@@ -51,7 +53,12 @@ def add_options(
     add = _add_model(check, "rows with the model's feature columns, and labels")
     add("--target", metavar="COL", help="the label column (as in training)")
     add("--groups", metavar="COL", help="the column that says whose row it is (as in training)")
-    add("--missing-labels", metavar="TEXT", nargs="*", help="the labels that mean “no label”")
+    add(
+        "--missing-labels",
+        metavar="TEXT",
+        **_SEVERAL | {"nargs": "*"},
+        help="the labels that mean “no label”",
+    )
     for add in (run.add_argument, certify.add_argument, study.add_argument):
         add("--delta", metavar="D", type=float, default=0.05, help="chance a bound fails (0.05)")
         add("--prior", metavar="SHARES", help="one share a voter, such as 2,1,1, or a weights.csv")
@@ -67,9 +74,9 @@ def add_options(
 def _add_comparing(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("files", metavar="FILE", nargs="+", help="results files of `mvbounds study`")
-    add("--names", metavar="NAME", nargs="+", help="one a file (the settings that differ)")
-    add("--bounds", metavar="ID", nargs="+", help="the bounds to show, such as dis tnd")
-    add("--weightings", metavar="ID", nargs="+", help="the votes that get a row (all)")
+    add("--names", metavar="NAME", **_SEVERAL, help="one a file (the settings that differ)")
+    add("--bounds", metavar="ID", **_SEVERAL, help="the bounds to show, such as dis tnd")
+    add("--weightings", metavar="ID", **_SEVERAL, help="the votes that get a row (all)")
     add("--published", action="store_true", help="add the paper's published means")
     add("--latex", action="store_true", help="print the table for LaTeX, with booktabs")
     add("--plot", metavar="FILE", help="write a figure here, as .pdf, .svg or .png")
@@ -145,8 +152,8 @@ def _add_file(parser: ArgumentParser, labelled: bool = True) -> Any:
 
 def _add_table(parser: ArgumentParser) -> None:
     add = _add_file(parser)
-    add("--features", metavar="COL", nargs="+", help="the feature columns")
-    add("--leave-out", metavar="COL", nargs="+", help="columns not to learn from")
+    add("--features", metavar="COL", **_SEVERAL, help="the feature columns")
+    add("--leave-out", metavar="COL", **_SEVERAL, help="columns not to learn from")
     either = parser.add_argument_group("dependent rows").add_mutually_exclusive_group().add_argument
     either("--groups", metavar="COL", help="the column that says whose row it is (measured)")
     either(
@@ -156,7 +163,12 @@ def _add_table(parser: ArgumentParser) -> None:
         const=False,
         help="you have checked that the rows are independent; the certificate records it",
     )
-    add("--missing-labels", metavar="TEXT", nargs="*", help="the labels that mean “no label”")
+    add(
+        "--missing-labels",
+        metavar="TEXT",
+        **_SEVERAL | {"nargs": "*"},
+        help="the labels that mean “no label”",
+    )
     add(
         "--drop-equal-rows",
         action="store_true",

@@ -83,7 +83,8 @@ def check_command(args: argparse.Namespace) -> int:
     if args.missing_labels is not None:
         layout = replace(layout, missing_labels=tuple(args.missing_labels))
     rows, labels, groups, notes = labelled_rows(sheet, options, name, layout, model.classes)
-    for key in (finding.column for finding in grouping if is_by_key and not layout.is_sparse):
+    keys = (key for finding in grouping for key in (finding.column, *finding.left_out))
+    for key in keys if is_by_key and not layout.is_sparse else ():
         if key and key not in layout.features:
             rows[key] = identifiers(sheet.columns[column(None, key, "groups", "--groups")])
     with _printed_warnings(model):

@@ -152,7 +152,7 @@ def _stacked(data: Dataset, test: GivenTest, columns: dict[str, pd.Series]) -> R
         X = X.assign(**{name: column(name) for name in texts if name in columns})
     beside = {name: column(name) for name in sides[0] | sides[1] if name not in data.feature_names}
     labels = test.classes[np.append(data.label_codes, test.label_codes)]
-    rows = Rows.of(X, labels, beside, data.sparse_names)
+    rows = replace(Rows.of(X, labels, beside, data.sparse_names), left_out=data.left_out)
     if data.row_index.dtype.kind in "iu":
         rows = replace(rows, numbering=np.append(data.row_index, np.arange(sizes[1])))
     return rows.without(data.rows().identifiers)

@@ -14,6 +14,7 @@ from mvbounds import limits, text
 from mvbounds.caching import cached_property
 from mvbounds.checks.finding import DEPENDENCE, Finding, in_order, notes_of, warnings_of
 from mvbounds.checks.free_text import free_text_among
+from mvbounds.checks.identifiers import describes
 from mvbounds.checks.rows import Rows, named_groups
 from mvbounds.datasets.equal_rows import kept_note, repeats
 from mvbounds.datasets.features import Encoder, as_pandas, gap_notes, text_note, unnamed_among
@@ -240,7 +241,7 @@ class Dataset(Described):
             if not repeated.any():
                 return repeated
         columns = [row_keys(self.X)] if self.sparse_names else [self.X[name] for name in self.X]
-        return repeats([*columns, self.label_codes])
+        return repeats([*columns, *(self.beside[n] for n in self.left_out), self.label_codes])
 
     @property
     def equal_rows(self) -> int:
@@ -259,7 +260,14 @@ class Dataset(Described):
 
     def rows(self) -> Rows:
         """The table as the checks read it."""
-        return Rows.of(self._indexed, self.y, self.beside, self.sparse_names)
+        rows = Rows.of(self._indexed, self.y, self.beside, self.sparse_names)
+        return replace(rows, left_out=self.left_out)
+
+    @cached_property
+    def left_out(self) -> tuple[str, ...]:
+        """The unused columns that describe a case. Rows that differ in one are not equal."""
+        unused = (name for name in self.unused_columns if name in self.beside)
+        return tuple(name for name in unused if describes(name, self.beside[name]))
 
     @property
     def beside(self) -> dict[str, pd.Series]:

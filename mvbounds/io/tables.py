@@ -151,6 +151,8 @@ def to_dataset(
         n if n in sheet.sparse_names else find_column(sheet, n)
         for n in ([] if leave_out is None else as_list(leave_out))
     ]
+    if unwanted:
+        notes.append(f"Left out by your choice: {listing(unwanted, 20)}.")
     if sheet.sparse is not None:
         names = _sparse_features(sheet, features, target, groups, notes)
         names = [n for n in names if n not in unwanted]

@@ -27,6 +27,7 @@ from mvbounds.io.later_frames import typed_labels, typed_rows
 from mvbounds.io.saving import write_atomically
 from mvbounds.models.fitted_parts import seen_rows
 from mvbounds.models.labelled_rows import Check, check_against, class_positions
+from mvbounds.text import listing
 from mvbounds.theory.votes.decision_rule import MAJORITY, Answers, Ballots
 from mvbounds.theory.votes.pairs import Floats
 from mvbounds.theory.votes.tally import class_weights
@@ -166,9 +167,10 @@ class CertifiedModel(Described):
         else:
             groups = scope.groups if scope.groups in getattr(X, "columns", ()) else None
         if groups is None:
+            columns = listing(name for f in scope.grouping for name in f.left_out)
             raise InputError(
-                "The guarantee is about new groups, so each row needs its group: keep the group "
-                "column in the table, or pass groups."
+                "The guarantee is about new groups, so each row needs its group: keep "
+                f"{columns or 'the group column'} in the table, or pass groups."
             )
         return groups
 

@@ -29,7 +29,7 @@ def basis(vote: CertifiedVote) -> str:
 def _bound(vote: CertifiedVote) -> str:
     proof: Proof = vote.certificate
     if isinstance(proof, WeightedProof):
-        return _weighted(proof)
+        return _weighted(proof, vote.label)
     if isinstance(proof, CrossFitProof):
         return "The cross-fit bound, which scores each voter on the rows that it never saw."
     whose = "blended vote's" if proof.scope.is_blend else "weighted vote's"
@@ -37,7 +37,7 @@ def _bound(vote: CertifiedVote) -> str:
     return f"A count of the {whose} mistakes{under} on rows that it never saw."
 
 
-def _weighted(proof: WeightedProof) -> str:
+def _weighted(proof: WeightedProof, vote: str) -> str:
     bound, weighting = proof.quoted_formula, proof.weighting
     if bound.is_own:
         name = f"The added bound {quoted(bound.label)}"
@@ -46,7 +46,7 @@ def _weighted(proof: WeightedProof) -> str:
         whose = "The paper's" if bound.id in MAIN_BOUNDS else "The"
         name = f"{whose} {_SPELLED_OUT.get(bound.id, label)}"
     if weighting not in proof.formulas:
-        return f"{name}, {_FIXED_WEIGHTS.get(weighting, 'at the given weights')}."
+        return f"{name}, {_FIXED_WEIGHTS.get(weighting, f'for {quoted(vote)}')}."
     minimised = "it" if weighting == bound.id else proof.formulas[weighting].label
     return f"{name}, at the weights that minimise {minimised}."
 

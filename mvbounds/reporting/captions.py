@@ -15,6 +15,7 @@ from mvbounds.theory.bounds.catalog import BOUNDS, MAIN_BOUNDS
 from mvbounds.theory.bounds.holdout import HoldOut
 from mvbounds.theory.bounds.multi_class_tandem import MTND
 
+FAILED_AS_VACUOUS = "Where the code of an added bound fails, that bound is drawn as vacuous."
 _CLEAR = 0.01
 
 
@@ -53,12 +54,12 @@ def effects(result: Result, start: str = "uniform") -> str:
 
 
 def bounds(result: Result, frame: pd.DataFrame) -> str:
-    """The lowest built-in PAC-Bayes bound, and the hold-out bound, which is of another kind."""
+    """The lowest built-in bound, and the hold-out bound, which is of another kind."""
     informative = frame[(frame["status"] == "ok") & frame["bound"].isin(list(BOUNDS))]
-    kind = "built-in PAC-Bayes bound" if result.own else "PAC-Bayes bound"
+    kind = f"{'built-in ' * bool(result.own)}bound that needs no test rows"
     if informative.empty:
         state = "withheld" if result.certificate("uniform").scope.withheld else "vacuous"
-        sentence = f"Every {kind} shown is {state}."
+        sentence = f"Here every {kind} is {state}."
     else:
         best = informative.loc[informative["value"].idxmin()]
         sentence = (
@@ -76,13 +77,15 @@ def why_this_bound(frame: pd.DataFrame, vote: CertifiedVote) -> str:
     whose = "the paper's " if quoted.id in MAIN_BOUNDS else ""
     sentences = [f"The headline is {whose}{name_in(frame, quoted.id)}, which needs no test rows."]
     reasons = ["the hold-out bound does"] if frame["holdout_bound"].notna().any() else []
-    if MTND.id in set(frame["bound"]):
+    if MTND.id in set(frame["bound"]) - {quoted.id}:
         reasons.append("MTND goes beyond the paper")
     if reasons:
         said = ", and ".join(reasons)
         sentences.append(f"{said[0].upper()}{said[1:]}.")
     lower = set(frame.loc[frame["value"] < (quoted.value or 1), "bound"]) - {quoted.id, MTND.id}
-    if lower and vote.certificate.delta_parts == 1:
+    if vote.certificate.delta_parts > 1:
+        sentences.append("The headline pays for picking the lowest bar.")
+    elif lower:
         sentences.append("Picking a lower bar costs confidence.")
     return " ".join(sentences)
 

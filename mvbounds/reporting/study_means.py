@@ -71,10 +71,10 @@ def means_table(
     has_names = published or any(studies)
     blocks = []
     for alike, block in table.groupby(_ALIKE):
-        rows = []
+        rows, done = [], block.groupby("in study")["repeat"].nunique()
         for vote in votes:
             lines = [
-                (study or "Ours", [_cell(runs[i], i != "test_error") for i in figures])
+                (study or "Ours", [_cell(runs[i], done[study], i != "test_error") for i in figures])
                 for study, runs in block[block["weighting"] == vote].groupby("in study", sort=False)
             ]
             if lines and (found := theirs.get((*alike, vote))):
@@ -187,7 +187,7 @@ def _percent(share: float, decimals: int, rounding: str = ROUND_HALF_EVEN) -> De
     return Decimal(repr(float(share))).scaleb(2).quantize(Decimal(1).scaleb(-decimals), rounding)
 
 
-def _cell(runs: pd.Series, is_bound: bool) -> Cell:
+def _cell(runs: pd.Series, n_runs: int, is_bound: bool) -> Cell:
     values = runs.dropna()
     if values.empty:
         return _ABSENT
@@ -199,8 +199,8 @@ def _cell(runs: pd.Series, is_bound: bool) -> Cell:
     text = f"{mean:f} ± {_percent(values.std(), decimals):f}" if len(values) > 1 else f"{mean:f}"
     if is_bound and values.max() >= 1:
         text += "*"
-    if len(values) < len(runs):  # an earlier release did the others, or a user's code failed
-        return Cell(f"{text} ({len(values)} of {len(runs)} runs)")  # no rival to a mean of all
+    if len(values) < n_runs:  # an earlier release did the others, or a user's code failed
+        return Cell(f"{text} ({len(values)} of {n_runs} runs)")  # no rival to a mean of all
     return Cell(text, mean)
 
 

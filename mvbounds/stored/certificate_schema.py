@@ -222,7 +222,9 @@ CERTIFICATE_RECORDS = {
             "rows": maybe(COUNT),
             "names": TEXTS,
             "parts": many(is_a(Integral)),
+            "left_out": TEXTS,
             "detail": TEXT,
         },
+        if_absent={"left_out": ()},
     ),
 }

@@ -1,4 +1,4 @@
-"""On a laptop, each of an analyst's pages shows what to read and what to click without scrolling."""
+"""On a laptop, an analyst's pages show what to read and what to click without scrolling."""
 
 import numpy as np
 from playwright.sync_api import expect

@@ -201,3 +201,12 @@ def test_a_label_of_unsaved_formulas_is_refused_and_not_offered_for_confirmation
     app = upload(visit("data"), workbook(a=people.assign(flag="=A2>1")), "t.xlsx", confirms=False)
     assert "formulas" in words(app)
     assert "likelier" not in words(app)
+
+
+def test_a_left_out_column_stays_out_after_a_turn_as_the_label(people):
+    app = upload(visit("data", voters="3"), csv(people))
+    [columns] = [group for group in app.button_group if group.label.startswith("Columns in use")]
+    columns.set_value(["height", "income"]).run()
+    for label in ("town", "größe"):
+        widget(app.selectbox, LABEL).select(label).run()
+    assert (size(app), "by your choice: “town”" in words(app)) == ([600, 2], True)

@@ -99,7 +99,7 @@ def test_it_says_what_the_vote_looks_at_and_what_the_saved_model_holds():
     assert "It takes 3 columns" in words(go(app, "decide"))
     assert "“closed” alone nearly gives the label away" in app.warning[0].value
     assert "holds a vocabulary" in words(
-        go(app, "export").button_group("method").set_value("blend").run()
+        go(app, "export").selectbox("method").set_value("blend").run()
     )
     shown = upload(app, csv(messages(20, 1).assign(closed=True))).dataframe[0].value
     assert shown["prediction"].notna().sum() == 20
@@ -111,7 +111,7 @@ def test_a_mostly_missed_class_is_pointed_out_and_leads_to_catching_it():
     app = upload(visit("data", voters="5"), csv(table))
     assert ["rare", "usual"] in [shown.iloc[:, 0].tolist() for shown in tables(go(app, "tighten"))]
     for page in ("tighten", "export", "decide", "bounds"):
-        catch = widget(go(app, page).button, "Catch more of “rare”")
+        catch = widget(go(app, page).button, "Catch more cases where “kind” is “rare”")
     go(catch.click().run(), "decide")
     assert (app.button_group("rule").value, app.selectbox("class").value) == ("flag", "rare")
 

@@ -61,6 +61,10 @@ def test_a_dead_end_names_the_control_that_leads_out(link, control):
 def test_pages_without_a_headline_give_the_remedy_and_then_the_cause(page):
     said = words(visit(page, data="Digits", kind="Stumps", voters="4"))
     assert said.index("Set **Kind of voter**") < said.index("TND is vacuous")
+    average = mvbounds.run("digits", 4, kind="stumps").votes.losses.mean()
+    assert f"The average voter errs on {average:.1%}" in said
+    stumps = visit(page, data="Digits", kind="Stumps", voters="4", validation="0.9")
+    assert "Lower **Validation share**" not in words(stumps)
     assert "Things to try" not in words(visit(page, data="Pendigits", voters="20"))
 
 
@@ -94,9 +98,9 @@ def test_an_upload_leads_to_the_guarantee_worth_quoting():
     app = upload(visit("data", voters="5"), content)
     for page in ("bounds", "sweeps"):
         assert LOOSE in words(go(app, page))
-    assert go(app, "export").button_group("method").value == "tightest"
+    assert go(app, "export").selectbox("method").value == "tightest"
     assert "The paper's bounds" in words(app)
-    assert LOOSE in words(app.button_group("method").set_value("weighted").run())
+    assert LOOSE in words(app.selectbox("method").set_value("weighted").run())
     assert LOOSE in words(go(go(app, "bounds"), "export"))
     widget(go(app, "data").button, "Next: see its guarantee").click().run()
     best = app.markdown[0].value
@@ -106,8 +110,8 @@ def test_an_upload_leads_to_the_guarantee_worth_quoting():
 def test_a_bundled_set_goes_back_to_the_papers_vote():
     data = mvbounds.load_dataset("moons", rows=300)
     app = upload(visit("data", voters="5"), data.X.join(data.y).to_csv(index=False).encode())
-    assert go(app, "export").button_group("method").value == "tightest"
-    assert app.selectbox("data").set_value("moons").run().button_group("method").value == "weighted"
+    assert go(app, "export").selectbox("method").value == "tightest"
+    assert app.selectbox("data").set_value("moons").run().selectbox("method").value == "weighted"
 
 
 def test_a_warning_names_the_sidebars_control_and_no_keyword():
@@ -121,6 +125,6 @@ def test_the_bar_points_to_a_warning_and_a_useless_vote_to_its_label():
     table = mvbounds.load_dataset("moons", rows=300).X.assign(kind=["a", "a", "b"] * 100)
     app = upload(visit("data", voters="5"), table.to_csv(index=False).encode())
     assert "First read" not in words(app)
-    assert "Check **Target** and **Features**" in words(go(app, "tighten"))
+    assert "Check the label and the columns" in words(go(app, "tighten"))
     upload(go(app, "data"), pd.concat([table] * 3).to_csv(index=False).encode())
     assert f"First read the {len(app.warning)} warning" in words(app)

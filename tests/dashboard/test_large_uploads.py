@@ -14,7 +14,7 @@ from sklearn.ensemble import RandomForestClassifier
 
 import mvbounds
 from benchmarks.large_uploads import bare_rows, csv, labelled, long_names, results, votes
-from mvbounds.dashboard.forms import table_form
+from mvbounds.dashboard.forms import column_form, table_form
 from mvbounds.dashboard.running import turns
 from mvbounds.dashboard.running.pool import JobPool
 from mvbounds.dashboard.running.weighing import parts_of
@@ -120,7 +120,7 @@ def test_a_download_that_would_repeat_a_long_class_in_every_row_is_refused(monke
     monkeypatch.setenv("MVBOUNDS_MAX_JOB_MIB", "50")
     for length, is_refused in ((2, False), (20_000, True)):
         app = upload(visit("data", voters="9"), csv(labelled(400, 2, length)))
-        go(app, "export").button_group("method").set_value("weighted").run()
+        go(app, "export").selectbox("method").set_value("weighted").run()
         assert ("Writing this file" in words(app)) == is_refused  # the votes
         upload(app, bare_rows(1000))
         assert [e.value.count("Writing this file") for e in app.error] == [1] * is_refused
@@ -186,7 +186,8 @@ def test_a_change_of_target_goes_through_the_rows_once(monkeypatch):
 @pytest.mark.parametrize("confirms", [False, True])
 def test_a_click_on_the_data_page_reads_no_column_again(confirms, monkeypatch):
     app = upload(visit("data"), csv(TABLE), confirms=confirms)
-    for name in ("Cells", "_roles", "_class_counts"):
+    monkeypatch.setattr(column_form, "Cells", None)
+    for name in ("_roles", "_class_counts"):
         monkeypatch.setattr(table_form, name, None)
     assert not app.run().exception
 
@@ -204,7 +205,7 @@ def test_only_a_corner_of_many_predicted_rows_is_sent():
     rows = labelled(300, seed=1).join(pd.DataFrame(np.ones((300, 150))).add_prefix("c"))
     app = upload(visit("export"), csv(rows.rename(columns={"x": "x1", "c0": "x2"})))
     shown = app.dataframe[0].value
-    assert (shown.shape, shown.columns[-1]) == ((100, 100), "vote_share")
+    assert (shown.shape, shown.columns[0]) == ((100, 100), "prediction")
     assert "the first 100 of 300 rows" in words(app)
 
 

@@ -112,3 +112,11 @@ def test_a_yes_keeps_the_groups_and_settles_the_warning():
     assert (counts(app, "groups"), len(app.warning)) == ([500], 0)
     assert "“Name”" in words(go(app, "tighten"))
     assert len(click(go(app, "data"), "Undo").warning) == 1
+
+
+def test_one_no_of_two_overrules_nothing():
+    test = csv(*visits_in_the_test_rows(np.random.default_rng(0)).test)
+    app = upload(uploaded(copies)[0], test, "test.csv", position=1)
+    assert counts(click(app, INDEPENDENT), "given") == [40]
+    assert "only if every question gets a No" in words(app)
+    assert counts(click(app, "No: they are separate cases"), "given") == [1000]

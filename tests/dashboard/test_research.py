@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import mvbounds
@@ -50,3 +52,7 @@ def test_the_operators_bounds_break_nothing_and_are_never_quoted_unasked(tmp_pat
     app = visit(tightest="true", voters="5")
     assert any("**Tiny**" in name and "own" in name for name in columns(app))
     assert "ZeroDivisionError" in words(app)
+    app = visit("weights", voters="5", all="true", weighting="**Tiny** (your own)")
+    assert app.button_group("weighting").value == "tiny"
+    assert not re.search("100000%|broken \\(your own\\) weights", words(app))
+    assert "drawn as vacuous" in words(visit("sweeps", voters="5"))

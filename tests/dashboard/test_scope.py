@@ -74,5 +74,5 @@ def test_a_headline_names_the_label_as_text_and_gives_the_baseline():
     table = load_dataset("moons", rows=500).X.assign(**{HOSTILE[0]: ["a", "a", "a", "b"] * 125})
     app = upload(visit("data", test="0.0", voters="5"), table.to_csv(index=False).encode())
     for page in ("bounds", "tighten", "export"):
-        (context,) = [e.value for e in go(app, page).markdown if r"\*\*bold\*\*" in e.value]
+        context = next(e.value for e in go(app, page).markdown if r"\*\*bold\*\*" in e.value)
         assert "25%" in context

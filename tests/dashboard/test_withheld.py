@@ -8,10 +8,11 @@ import pandas as pd
 import pytest
 
 import mvbounds
+from mvbounds.dashboard.forms.chosen_rule import RULES
 from mvbounds.dashboard.lesson import EXTRA
 from mvbounds.datasets.checked import checked
 from tests.dashboard.test_pages import charts, follow, go, tables, upload, visit, widget, words
-from tests.dashboard.test_questions import INDEPENDENT, click, csv, uploaded
+from tests.dashboard.test_questions import click, csv, uploaded
 from tests.helpers import file
 from validity.dependent_tables import log_split_at_random
 from validity.tables import markers
@@ -71,7 +72,7 @@ def test_the_lesson_draws_no_bound_of_such_a_table(step):
 
 def test_export_offers_the_vote_but_no_rule_and_no_votes():
     app = go(withheld(method="Defer"), "export")
-    assert {"Defer", "Flag"}.isdisjoint(app.button_group("method").options)
+    assert set(RULES.values()).isdisjoint(app.selectbox("method").options)
     assert "votes.csv" not in [button.label for button in app.get("download_button")]
     assert "may be far too low" in words(app)
     assert not click(app, "Make the model file").error
@@ -86,7 +87,7 @@ def test_a_pin_beside_it_gets_no_chart_and_no_promise():
 def test_copied_test_rows_cost_only_the_bounds_that_count_them():
     app, _, sample = uploaded(markers)
     upload(app, csv(sample.X[:300].round(3), sample.y[:300]), "test.csv", position=1)
-    assert not click(app, INDEPENDENT).warning
+    assert not click(app, "No: they are new cases").warning
     assert len(click(app, "Undo").warning) == 1
     assert "Bring more" not in words(go(app, "bounds"))
     bounds = tables(go(app, "tighten"))[0].set_index("Method")["Bound"]

@@ -75,7 +75,7 @@ def test_no_measured_miss_is_not_a_promise_of_none():
     labels = np.arange(200) % 2
     perfect = mvbounds.result_from_votes(mvbounds.Votes(np.c_[labels, labels], labels))
     words = estimates_per_thousand(perfect.certificate(mvbounds.Flag(1, 0.2)))
-    assert "missed none of the 100 held-out cases of “1”, but may miss" in words
+    assert "missed none of the 100 held-out cases of the class “1”, but may miss" in words
     words = estimates_per_thousand(perfect.certificate(mvbounds.Defer(0.2)))
     assert "erred on none of the 200 held-out cases that it answered, but may err" in words
 
@@ -87,7 +87,7 @@ def test_a_long_class_name_stays_off_the_axis():
         mvbounds.plot_decisions(result.certificate(mvbounds.Flag(c, 0.2))) for c in labels[:2]
     ]
     titles = [figure.layout.yaxis.title.text for figure in figures]
-    assert titles == ["Share of “no” missed", "Share of the class missed"]
+    assert titles == ["Missed share of the class “no”", "Share of the class missed"]
 
 
 def test_another_certificate_is_refused(result):

@@ -11,6 +11,7 @@ from mvbounds.lesson import captions as of_lesson, frames as lesson
 from mvbounds.lesson.oracle import WrongWeight
 from mvbounds.progress import ignore_progress
 from mvbounds.reporting import captions as of_runs, frames, pair_captions
+from mvbounds.reporting.basis import basis
 from mvbounds.reporting.margins import margins_caption, margins_frame
 from mvbounds.reporting.pair_frames import PairView, error_table, voter_order
 from mvbounds.reporting.study_tables import describe_study
@@ -182,5 +183,5 @@ def test_a_missing_direct_bound_names_only_a_control_that_the_data_has(moons):
 
 
 def test_picking_is_said_to_cost_only_where_delta_was_split(moons):
-    assert "splits δ 2 ways" in of_runs.cost_of_picking(moons.certified("tightest"))
-    assert of_runs.cost_of_picking(moons.certified("tnd")) == ""
+    assert "splits δ 2 ways" in basis(moons.certified("tightest"))
+    assert "δ" not in basis(moons.certified("tnd"))

@@ -37,7 +37,7 @@ def counted(counts=((90, 10), (15, 5)), **scope):
         ({"dropped_equal_rows": 3}, "about data without repeats"),
         ({"rows_given_apart": True}, "drawn as the given test rows were"),
         ({"has_given_test": True}, "drawn as the training rows were"),
-        ({"commonest_class": 0, "baseline_error": 0.4}, "class, “0”, errs on 40%."),
+        ({"commonest_class": 0, "baseline_error": 0.4}, "class, “0”, errs on an estimated 40%."),
         ({"commonest_class": 0, "baseline_error": 0.1}, "10%, so the guarantee is no better"),
     ],
 )

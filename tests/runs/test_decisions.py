@@ -14,7 +14,6 @@ import mvbounds
 from mvbounds import Defer, Flag, InputError
 from mvbounds.cli.commands import main
 from mvbounds.reporting.classes import rows_advice
-from mvbounds.reporting.statements.guarantees import promise
 from mvbounds.runs.training import split_of
 from mvbounds.theory.bounds.band import level
 from tests.runs.rules import assert_curve, band_limit, limit, with_target, within_reach
@@ -329,7 +328,7 @@ def test_with_groups_one_row_of_each_counts():
     result = mvbounds.run((X, y), 5, groups=np.arange(3000) // 3)
     certificate = result.certificate(Defer(0.2))
     assert certificate.curve()["rows"][0] == 400
-    assert "new groups" in promise(certificate)
+    assert "new groups" in certificate.statement
 
 
 def test_a_target_out_of_reach_gets_the_least_limit_and_the_rows_that_would_do(result):

@@ -231,7 +231,7 @@ def test_smaller_bags_are_advised_only_where_they_add_scored_rows():
     data = load_dataset("moons", rows=150, noise=0)
     for share, is_advised in ((0, True), (0.25, False)):
         bound = run(data, 20, validation_share=share).certificate("uniform").bounds["ctd"]
-        assert ("more data" in bound.reason, "bags" in bound.reason) == (True, is_advised)
+        assert ("times" in bound.reason, "bags" in bound.reason) == (True, is_advised)
 
 
 def test_a_sweep_takes_the_names_of_run():

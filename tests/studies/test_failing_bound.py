@@ -58,6 +58,13 @@ def test_a_mean_that_lacks_runs_is_never_the_best():
     assert (rows[0][-1].text, rows[0][-1].is_best) == ("20.0 (1 of 2 runs)", False)
 
 
+def test_a_vote_that_some_runs_lack_says_so_in_every_cell():
+    table, _ = studied(mvbounds.BoundRule("mine", lambda e, _: 0.5))
+    table = table.query("weighting != 'mine' or repeat == 0")
+    [rows] = means_table(split_studies(table), ["fo"], ["mine", "tnd"]).blocks
+    assert {(c.text.endswith("(1 of 2 runs)"), c.is_best) for c in rows[0][2:]} == {(True, False)}
+
+
 def test_a_file_that_has_the_failure_among_its_warnings_loses_the_doubt(tmp_path):
     table, _ = studied(mvbounds.BoundRule("broken", lambda e, _: 1))
     old = json.dumps([f"broken (your own) counts as vacuous. {CAUSE}"])

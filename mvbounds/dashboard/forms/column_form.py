@@ -158,5 +158,7 @@ def _values(sheet: Sheet, name: str) -> tuple[list[str], str]:
 
 def _confirm(form: FileForm, reading: Reading) -> None:
     sheet = readings.sheet_of(form.upload, reading.options)
-    readings.remember(form.upload, TABLE, reading.within(sheet))
+    # A left-out column that is the label for a while must not come back as a feature.
+    left = tuple(name for name in form.reading.leave_out or () if name in sheet.columns)
+    readings.remember(form.upload, TABLE, replace(reading.within(sheet), leave_out=left or None))
     readings.confirm(TABLE, sheet)

@@ -73,7 +73,10 @@ def show_answers(reading: Reading) -> None:
     if reading.groups:
         said["groups"] = f"Rows that share {quoted(reading.groups)} are one group."
     elif reading.groups is False:
-        said["groups"] = "Your No says that the rows are independent. The guarantee rests on that."
+        said["groups"] = (
+            "After your No, the rows count as independent. If they come from a few people or one "
+            "period, the guarantee does not cover others."
+        )
     if reading.drop_equal_rows:
         said["drop_equal_rows"] = "Copies of a row are dropped."
     for choice, sentence in said.items():

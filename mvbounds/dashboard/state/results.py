@@ -31,6 +31,7 @@ from mvbounds.runs.vote_record import VoteRecord
 from mvbounds.text import counted
 from mvbounds.theory.bounds.catalog import BOUNDS
 from mvbounds.theory.bounds.holdout import HoldOut
+from mvbounds.theory.bounds.own import has_failed
 from mvbounds.theory.votes.codes import Codes
 from mvbounds.theory.weights.priors import check_prior
 
@@ -49,9 +50,15 @@ class View:
 
     @property
     def weightings(self) -> tuple[str, ...]:
-        if not self.show_all:
-            return default_weightings(self.result)
-        return tuple(i for i in self.result.weightings if i not in self.result.repeats_tnd)
+        """Without those of a user's bound that fails where the search for weights starts."""
+        result = self.result
+        every = (i for i in result.weightings if i not in result.repeats_tnd)
+        start = result.weighted("uniform").bounds if result.own else {}
+        return tuple(
+            i
+            for i in (every if self.show_all else default_weightings(result))
+            if i not in start or not has_failed(start[i])
+        )
 
     @property
     def bounds(self) -> tuple[str, ...]:

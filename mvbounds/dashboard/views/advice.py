@@ -34,8 +34,8 @@ def without_headline(view: View, vote: CertifiedVote) -> None:
         state = "vacuous" if bound.status == "vacuous" else "no better than the baseline"
         said.append(f"As it stands, {escape_markdown(bound.label)} is {state}.")
         if isinstance(certificate, WeightedProof) and certificate.moments.rows:
-            errs = percent(certificate.moments.gibbs)
-            said.append(f"A typical voter errs on {errs} of the {certificate.scope.unit}s.")
+            errs = percent(view.result.votes.losses.mean())
+            said.append(f"The average voter errs on {errs} of the {certificate.scope.unit}s.")
     st.markdown(f"**Things to try.** {' '.join(said)}")
 
 
@@ -101,14 +101,15 @@ def _changes_to_the_split(view: View, vote: CertifiedVote, choices: Choices) -> 
     scored = certificate.scored_rows
     errs_much = scored > 0 and certificate.floor >= _MOSTLY * (certificate.guarantee.value or 1)
     counts_few = isinstance(certificate, WeightedProof) and _is_useless(vote)
-    usually = "They usually err less with more."
+    usually = "They usually err less with more, though the bound then counts fewer."
+    can_learn = choices["kind"] != "stumps"  # a stump is no better for more rows
     changes = {
         f"Lower **Validation share** to 0.5, {_MORE}, since the voters now train on only "
         f"{rows - view.result.votes.n_rows:,} of the {rows:,} training {units}. {usually}": (
-            errs_much and held_back > 0.75
+            can_learn and (errs_much or counts_few) and held_back > 0.75
         ),
         f"Raise **Bag fraction** to 0.5, {_MORE}, since the voters now train on only "
-        f"{percent(bag)} of the {units} each. {usually}": errs_much and bag < 0.25,
+        f"{percent(bag)} of the {units} each. {usually}": can_learn and errs_much and bag < 0.25,
         f"Raise **Validation share** to 0.3, {_MORE}, since the bound now counts only "
         f"{scored:,} of the {units}.": counts_few and not errs_much and 0 < held_back < 0.2,
         f"Lower **Bag fraction** to 0.5, {_MORE}, since few {units} are now left to score the "

@@ -37,11 +37,12 @@ def plainly(view: View, vote: CertifiedVote) -> DeltaGenerator:
     certificate = vote.certificate
     with st.container(border=True, gap="xsmall", key="plain-headline"):
         _sentences(certificate)
+        if certificate.scope.withheld:  # nothing was proved, but something was measured
+            st.caption(escape_markdown(basis(vote)))
         advice.ways_out(view, vote)
         with (row := st.container(horizontal=True, vertical_alignment="center")):
-            with st.popover("How this was proved", type="tertiary"):
-                st.markdown(escape_markdown(basis(vote)), help=explain(*_TERMS))
-                st.markdown(f"**The whole statement.** {escape_markdown(statement(certificate))}")
+            if not certificate.scope.withheld:
+                _proof(vote)
             st.space("stretch")
             if _has_remedy(certificate):
                 chosen_rule.offer(view, certificate)
@@ -59,6 +60,12 @@ def export_button(method: Method, *, primary: bool = False) -> None:
         icon=":material/arrow_forward:",
     ):
         shell.go_to("export")
+
+
+def _proof(vote: CertifiedVote) -> None:
+    with st.popover("How this was proved", type="tertiary"):
+        st.markdown(escape_markdown(basis(vote)), help=explain(*_TERMS))
+        st.markdown(f"**The whole statement.** {escape_markdown(statement(vote.certificate))}")
 
 
 def _sentences(certificate: Certificate) -> None:

@@ -90,10 +90,13 @@ def download_button(label: str, make: Callable[[], Any], file_name: str, **look:
 def pick_weighting(weightings: Sequence[str], **more: Any) -> str:
     """The weighting, which every page shares."""
     known, options = weightings_with(own_bounds()), _labels(weightings)
-    summaries = "\n\n".join(
-        f"**{options[w]}.** {escape_markdown(known[w].summary)}" for w in options
+    shown = {
+        w: label if w in WEIGHTINGS else escape_markdown(label) for w, label in options.items()
+    }
+    summaries = "\n\n".join(f"**{shown[w]}.** {escape_markdown(known[w].summary)}" for w in shown)
+    return controls.pick(
+        "Weights", options, "weighting", "tnd", shown=shown, help=summaries, **more
     )
-    return controls.pick("Weights", options, "weighting", "tnd", help=summaries, **more)
 
 
 def chosen_weighting(weightings: Sequence[str]) -> str:
@@ -104,10 +107,7 @@ def chosen_weighting(weightings: Sequence[str]) -> str:
 
 def _labels(weightings: Sequence[str]) -> dict[str, str]:
     known = weightings_with(own_bounds())
-    return {
-        w: known[w].label if w in WEIGHTINGS else escape_markdown(known[w].label)
-        for w in weightings
-    }
+    return {w: known[w].label for w in weightings}
 
 
 def metric(term: str, value: str, label: str | None = None) -> None:

@@ -50,7 +50,11 @@ def background(proof: Proof) -> str:
     if isinstance(proof, WeightedProof) and not proof.is_proved:
         label = text.quoted(proof.quoted_formula.label)
         opening = [f"It rests on {label}, which mvbounds has not proved."]
-    parts = (*opening, *_about(scope, proof.guarantee), _missed_classes(proof))
+    parts = (
+        *opening,
+        *_about(scope, proof.guarantee, proof.rule.may_defer),
+        _missed_classes(proof),
+    )
     return " ".join(filter(None, parts))
 
 
@@ -96,7 +100,7 @@ def _examples(scope: Scope) -> str:
     return f"{examples} drawn as the training rows were" if scope.has_given_test else examples
 
 
-def _about(scope: Scope, bound: Bound) -> list[str]:
+def _about(scope: Scope, bound: Bound, may_defer: bool = False) -> list[str]:
     """What is predicted, and how the bound compares with not looking at the features."""
     sentences = list(dict.fromkeys(filter(None, map(findings.in_statement, scope.bearing))))
     if scope.target:
@@ -104,14 +108,17 @@ def _about(scope: Scope, bound: Bound) -> list[str]:
     if scope.groups is not None:
         sentences.append("Each group counts equally.")
     if scope.declared_independent:
-        sentences.append("The rows were declared independent.")
+        sentences.append(
+            "The rows were declared independent. If several come from one person, place or "
+            "period, other such people, places or periods are not covered."
+        )
     if scope.dropped_equal_rows:
         sentences.append("Equal rows were dropped, so this is about data without repeats.")
     if scope.baseline_error is not None:
         is_beaten = bound.status == "ok" and scope.is_beaten(bound)
         sentences.append(
             f"Always answering the commonest class, {text.quoted(scope.commonest_class)}, errs "
-            f"on {text.percent(scope.baseline_error)}"
+            f"on an estimated {text.percent(scope.baseline_error)}{' of all cases' * may_defer}"
             + (", so the guarantee is no better than that." if is_beaten else ".")
         )
     return sentences

@@ -35,7 +35,7 @@ def _size(proof: Proof, aim: str, needed: int) -> str:
     if table := _table_giving(proof, needed):
         size = f"a table of about {roughly(table)} {unit}s in place of {proof.scope.table_size:,}"
         size += f", which gives {rows}" * (table != needed)
-    advice = f"Gather {size}. That would probably reach {aim}, though it is only a projection."
+    advice = f"Gather {size}. That would probably reach {aim}, and fewer may. It is a projection."
     if isinstance(proof, FlagProof):
         return (
             f"{advice} The limit now rests on {counted(proof.scored_rows, unit)} of that class, "

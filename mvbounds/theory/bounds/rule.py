@@ -181,22 +181,27 @@ class BoundRule:
             return ""
         if evidence.kl == math.inf:
             return "Give such voters no weight."
-        way = way_below_100(partial(self.projected, evidence, delta))
+        is_out_of_bag = evidence.pair_rows < evidence.rows
+        way = way_below_100(partial(self.projected, evidence, delta), is_out_of_bag)
         if self.capped(replace(evidence, kl=0.0), delta)[1]:
             return way
         return f"Try weights nearer to uniform, which pay less for their choice. {way}"
 
 
-def way_below_100(projected: Projection) -> str:
+def way_below_100(projected: Projection, is_out_of_bag: bool = False) -> str:
     """What would help a vacuous bound: more scored rows, or else better voters."""
     growth = growth_needed(projected, 1, 0.25)
+    bags = " Smaller bags leave more rows to score." * is_out_of_bag
     if growth and growth <= _MOST_TIMES:
         return (
             f"Score the voters on about {max(2, math.ceil(growth))} times as many rows, which "
-            "would probably bring it below 100%."
+            f"would probably bring it below 100%.{bags}"
         )
     if growth:
-        return f"{_BETTER_VOTERS} These voters may need over {_MOST_TIMES} times the scored rows."
+        return (
+            f"{_BETTER_VOTERS} These voters may need over {_MOST_TIMES} times the scored rows."
+            f"{bags}"
+        )
     if floor_range(projected)[0] < 1:
         return (
             "Try a stronger learner, or more rows. These rows are too few to tell whether "
