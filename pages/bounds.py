@@ -32,7 +32,7 @@ words.markdown(
 )
 view = shell.current_view(introduce=False, preview=overview.preview)
 result = view.result
-words.caption(safe_text.escape_markdown(describe(result)))
+words.container(key="described").caption(safe_text.escape_markdown(describe(result)))
 with weights:
     method = chosen_vote.pick_weighted(view)
 weighting = method.id

@@ -31,15 +31,15 @@ def summary(proof: Proof, run: RunFacts) -> Iterator[str]:
     why = "The warning below" if proof.scope.withheld else "The appendix"
     nothing = f"These data guarantee nothing about this {predictor}. {why} says why."
     yield tag("p", promise(proof) if is_guaranteed else nothing, "promise")
-    yield tag("p", terms(proof))
     if isinstance(proof, DecisionProof):
-        yield tag("p", shortfall(proof))
+        yield tag("p", f"{terms(proof)} {shortfall(proof)}".strip())
     if findings := serious(run.findings):
         title = tag("h2", "Warnings: read these before relying on it")
         yield box("section", [title, bullets(f.facts for f in findings)], "warnings")
     if run.column_use and (warning := columns.giveaway(run.column_use)):
         yield box("section", [tag("p", warning)], "warnings")
-    about = (_subject(proof, run), background(proof))
+    rule = in_words(proof) if isinstance(proof, DecisionProof) else ""
+    about = (_subject(proof, run), f"{rule} {background(proof)}".strip())
     yield section("What it is about", *(tag("p", words) for words in about))
     if isinstance(proof, DecisionProof):
         yield _rule(proof)
@@ -72,13 +72,15 @@ def _rule(proof: DecisionProof) -> str:
     figure = trade_off(proof).update_layout(height=215, font_size=11, legend_font_size=11)
     small = {"title_font_size": 11, "tickfont_size": 10, "title_standoff": 6}
     figure.update_xaxes(**small).update_yaxes(**small)
+    if not proof.rule.may_defer:  # so low a chart has no room for the class's name
+        figure.update_yaxes(title_text="Share of the class missed")
     trade = (
         "The more cases it answers, the more of its answers may be wrong."
         if proof.rule.may_defer
         else "The more cases it flags, the fewer it misses."
     )
     words = [
-        tag("p", f"{in_words(proof)} {estimates_per_thousand(proof)}"),
+        tag("p", estimates_per_thousand(proof)),
         tag(
             "p", f"Each point is a rule that could be chosen, and the ring marks this one. {trade}"
         ),

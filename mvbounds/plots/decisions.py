@@ -35,7 +35,7 @@ _OUTCOME_COLOURS = {
 }
 _SQUARES_DOWN = 25
 _MANY_POINTS = 30  # beyond which large markers would run together
-_LONGEST_TITLE = 36  # characters that fit along the report's low axis
+_LONGEST_TITLE = 36  # characters that fit along the axis
 
 
 def trade_off(proof: DecisionProof) -> go.Figure:

@@ -48,4 +48,4 @@ def test_from_a_table_of_twenty_columns_to_its_predictions(page, url, people, tm
     assert "leave_out=('income',)" in download(page, "rebuild.py", tmp_path).read_text()
 
     upload(page, table.drop(columns=["income", "größe"]).to_csv(index=False).encode(), "new.csv")
-    expect(page.get_by_role("columnheader").first).to_have_text("prediction")
+    in_sight(page, page.get_by_role("button", name="predictions.csv"))

@@ -57,7 +57,10 @@ def test_a_choice_replaces_an_earlier_one_by_any_route(page, url):
     page.get_by_text("Uniform", exact=True).first.click()
     settle(page)
     for quote in (None, ["fo", "c2", "tnd"]):
-        page.get_by_text("Quote the lowest bound").click()
+        around = ["All bounds and weightings"] if quote else []  # once off, the toggle is gone
+        for toggle in (*around, "Quote the lowest bound", *around):
+            page.get_by_text(toggle).click()
+            settle(page)
         expected = guarantees.promise(result.certificate("uniform", quote=quote))
         expect(main(page)).to_contain_text(expected)
         open_page(page, "Data")
