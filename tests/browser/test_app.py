@@ -160,7 +160,9 @@ def test_names_of_sheets_and_columns_stay_text(page, url):
     confirm(page)
     expect(main(page)).to_contain_text("Read the sheet “$a$ <i>_b_”")
     for name in sorted(marks)[:10]:
-        expect(main(page).get_by_role("paragraph").filter(has_text="12 classes")).to_contain_text(name)
+        expect(main(page).get_by_role("paragraph").filter(has_text="12 classes")).to_contain_text(
+            name
+        )
     choose(page, "Label: the column to predict", HOSTILE[1])
     expect(main(page)).to_contain_text("Read as categories: “kind”")
     assert (
