@@ -320,7 +320,7 @@ def test_a_projection_says_what_it_rests_on_and_what_it_would_answer():
 def test_deferring_that_gains_nothing_on_the_commonest_class_says_so():
     certificate = of_counts(Defer(0.09), (190, 0.0, 0), (4, 0.0, 1), (5, 0.4, 0), (5, 0.4, 1))
     assert certificate.threshold > 0
-    assert "errs on 4.41%, so the guarantee is no better than that" in certificate.statement
+    assert "4.41% of all cases, so the guarantee is no better than that" in certificate.statement
 
 
 def test_with_groups_one_row_of_each_counts():
