@@ -193,10 +193,9 @@ def figures(studies: Studies) -> None:
     labels = study_weightings(table, choices.show_all)
     methods = [*labels, *METHODS]
     against_uniform(studies, methods)
-    options = {i: safe_text.escape_markdown(label) for i, label in labels.items()}
-    weighting = controls.pick(
-        "Weights", options, "weighting", "tnd" if "tnd" in options else controls.FIRST
-    )
+    escaped = {i: safe_text.escape_markdown(label) for i, label in labels.items()}
+    default = "tnd" if "tnd" in labels else controls.FIRST
+    weighting = controls.pick("Weights", labels, "weighting", default, shown=escaped)
     held = labels_in(table, held_bounds(table))
     usual = [i for i in study_bounds(table, choices.show_all) if i in held]
     bounds = several("Bounds", "study_bounds", held, usual)

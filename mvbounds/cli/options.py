@@ -53,12 +53,7 @@ def add_options(
     add = _add_model(check, "rows with the model's feature columns, and labels")
     add("--target", metavar="COL", help="the label column (as in training)")
     add("--groups", metavar="COL", help="the column that says whose row it is (as in training)")
-    add(
-        "--missing-labels",
-        metavar="TEXT",
-        **_SEVERAL | {"nargs": "*"},
-        help="the labels that mean “no label”",
-    )
+    _add_missing_labels(add)
     for add in (run.add_argument, certify.add_argument, study.add_argument):
         add("--delta", metavar="D", type=float, default=0.05, help="chance a bound fails (0.05)")
         add("--prior", metavar="SHARES", help="one share a voter, such as 2,1,1, or a weights.csv")
@@ -150,6 +145,11 @@ def _add_file(parser: ArgumentParser, labelled: bool = True) -> Any:
     return add
 
 
+def _add_missing_labels(add: Any) -> None:
+    words = "the labels that mean “no label”"
+    add("--missing-labels", metavar="TEXT", nargs="*", action="extend", help=words)
+
+
 def _add_table(parser: ArgumentParser) -> None:
     add = _add_file(parser)
     add("--features", metavar="COL", **_SEVERAL, help="the feature columns")
@@ -163,12 +163,7 @@ def _add_table(parser: ArgumentParser) -> None:
         const=False,
         help="you have checked that the rows are independent; the certificate records it",
     )
-    add(
-        "--missing-labels",
-        metavar="TEXT",
-        **_SEVERAL | {"nargs": "*"},
-        help="the labels that mean “no label”",
-    )
+    _add_missing_labels(add)
     add(
         "--drop-equal-rows",
         action="store_true",

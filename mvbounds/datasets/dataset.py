@@ -241,7 +241,8 @@ class Dataset(Described):
             if not repeated.any():
                 return repeated
         columns = [row_keys(self.X)] if self.sparse_names else [self.X[name] for name in self.X]
-        return repeats([*columns, *(self.beside[n] for n in self.left_out), self.label_codes])
+        columns += [self.unused_columns[name] for name in self.left_out]
+        return repeats([*columns, self.label_codes])
 
     @property
     def equal_rows(self) -> int:
@@ -266,8 +267,11 @@ class Dataset(Described):
     @cached_property
     def left_out(self) -> tuple[str, ...]:
         """The unused columns that describe a case. Rows that differ in one are not equal."""
-        unused = (name for name in self.unused_columns if name in self.beside)
-        return tuple(name for name in unused if describes(name, self.beside[name]))
+        return tuple(
+            name
+            for name, column in self.beside.items()
+            if name in self.unused_columns and describes(name, column)
+        )
 
     @property
     def beside(self) -> dict[str, pd.Series]:

@@ -71,10 +71,7 @@ def bounds_of_one_vote(frame: pd.DataFrame, quoted: str = "") -> go.Figure:
         traces.append(bar | look | {"textfont": {"size": 13}})
         name = f"<b>{label(idea)}</b> {_GISTS.get(idea, '')}"
         names.append({"text": name, "y": row, "font": {"size": 13}, **_OVER_THE_BAR})
-    x = {
-        "range": [0, 2.1 * np.nanmax(list(values.values()))],
-        "visible": False,
-    }  # bars have figures
+    x = {"range": [0, 2.1 * np.nanmax(list(values.values()))], "visible": False}
     y = {"range": [len(values) - 0.5, -0.55], "visible": False}
     margin = dict.fromkeys("lrtb", 0)
     layout = {"barmode": "overlay", "showlegend": False, "annotations": names, "margin": margin}

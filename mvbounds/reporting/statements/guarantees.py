@@ -15,7 +15,10 @@ from mvbounds.theory.votes.scope import Scope
 
 def statement(proof: Proof) -> str:
     """The words to quote."""
-    return f"{promise(proof)} {context(proof)}".strip()
+    of_rule = []
+    if isinstance(proof, DecisionProof):
+        of_rule = [terms(proof), rules.shortfall(proof), rules.in_words(proof)]
+    return " ".join(filter(None, [promise(proof), *of_rule, background(proof)]))
 
 
 def promise(proof: Proof) -> str:
@@ -23,14 +26,6 @@ def promise(proof: Proof) -> str:
     if isinstance(proof, DecisionProof) and proof.guarantee.status == "ok":
         return rules.promise(proof)
     return _promise_of(proof.guarantee, proof)
-
-
-def context(proof: Proof) -> str:
-    """The rest of the statement."""
-    of_rule = []
-    if isinstance(proof, DecisionProof):
-        of_rule = [terms(proof), rules.shortfall(proof), rules.in_words(proof)]
-    return " ".join(filter(None, [*of_rule, background(proof)]))
 
 
 def terms(proof: Proof) -> str:
