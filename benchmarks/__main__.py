@@ -35,8 +35,13 @@ def main() -> int:
     names = parser.parse_args().names or NAMES
     if unknown := set(names) - set(NAMES):
         parser.error(f"no benchmark {', '.join(unknown)}: choose from {', '.join(NAMES)}")
-    missed = [misses_a_target(f"benchmarks.{name}") for name in names]
-    return int(any(missed))
+    missed = []
+    for name in names:
+        print(f"\n{name}", flush=True)
+        if misses_a_target(f"benchmarks.{name}"):
+            missed.append(name)
+    print(f"\nMissed a target: {', '.join(missed)}" if missed else "\nEvery target was met.")
+    return int(bool(missed))
 
 
 if __name__ == "__main__":

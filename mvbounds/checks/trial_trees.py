@@ -68,7 +68,7 @@ def find_leak(
             seen[held] += (is_wrong & (third[held] != left_out)) / (_THIRDS - 1)
         rows = is_shared & (quarter <= done)
         clearness, leak = judged(seen[rows], new[rows], labels[rows], key[rows])
-        if clearness > _DECISIVE or clearness < bar * (np.sqrt((done + 1) / _QUARTERS) - _LEEWAY):
+        if not np.sqrt((done + 1) / _QUARTERS) - _LEEWAY <= clearness / bar <= _DECISIVE:
             break
     return leak if clearness > bar else None
 
