@@ -6,6 +6,7 @@ import runpy
 import shlex
 import warnings
 from contextlib import nullcontext
+from typing import get_args
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -13,9 +14,13 @@ from streamlit.testing.v1 import AppTest
 
 import mvbounds
 from mvbounds import limits
+from mvbounds.checks.finding import Kind
 from mvbounds.cli.commands import main
+from mvbounds.dashboard.state.address import SHARED
 from mvbounds.datasets.catalog import DATASETS
 from mvbounds.exports.certificate_file import certificate_json
+from mvbounds.runs.methods.catalog import METHODS
+from mvbounds.runs.methods.decisions import DECISIONS
 from mvbounds.theory.bounds.catalog import BOUNDS
 from mvbounds.theory.weights.weightings import WEIGHTINGS
 from mvbounds.training.kinds import VOTER_KINDS
@@ -29,6 +34,7 @@ PAGES = [
 ]
 TEXT = {page: page.read_text(encoding="utf-8") for page in PAGES}
 EXAMPLE = re.compile(r"```(python|sh)\n(.*?)```", re.S)
+FLAG = r"(?<![\w-])--[a-z][a-z-]+(?![\w.-])"  # those with a dot are Streamlit's
 PITFALLS = ROOT / "docs" / "pitfalls.md"
 APP_LINKS = sorted(
     {link for text in TEXT.values() for link in re.findall(r"\((http://localhost\S+?)\)", text)}
@@ -37,6 +43,10 @@ APP_LINKS = sorted(
 
 def doc(name):
     return TEXT[ROOT / "docs" / f"{name}.md"]
+
+
+def section(name, heading):
+    return doc(name).partition(f"# {heading}\n")[2].partition("\n#")[0]
 
 
 @pytest.mark.slow
@@ -52,15 +62,17 @@ def test_examples_run(page, tmp_path, monkeypatch, capsys):
                 exec(code, names)
         else:
             assert all(main(shlex.split(line)[1:]) == 0 for line in code.splitlines())
-        assert capsys.readouterr().out
+    assert capsys.readouterr().out
 
 
 @pytest.mark.slow
 def test_each_pitfall_breaks_the_guarantee_and_its_remedy_keeps_it(capsys):
     opening, *sections = TEXT[PITFALLS].split("\n## ")
     exec(EXAMPLE.search(opening)[2], names := {})
-    for section in sections:
-        wrong, right = (code for _, code in EXAMPLE.findall(section))
+    examples = EXAMPLE.findall("".join(sections))
+    assert len(examples) == 5
+    for _, example in examples:
+        wrong, right = example.split("# Right")
         for code in (wrong, right):
             with warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always", mvbounds.GuaranteeWarning)
@@ -104,7 +116,7 @@ def test_every_json_key_is_documented():
     methods = ["tnd", "holdout", "cross_fit", mvbounds.Defer(0.3), mvbounds.Flag(1, 0.3)]
     keys = keys_in([result.to_dict(), *(json.loads(certificate_json(result, m)) for m in methods)])
     ids = {*BOUNDS, *WEIGHTINGS, "holdout"}
-    assert [key for key in keys - ids if f"`{key}`" not in doc("exports")] == []
+    assert [key for key in keys - ids if f"`{key}`" not in doc("models")] == []
 
 
 @pytest.mark.slow
@@ -122,11 +134,29 @@ def test_links_into_the_app_open_the_state_that_they_name(link):
 
 def test_every_row_of_the_codes_tables_is_documented():
     assert all(f"| `{i}` | {kind.label} |" in doc("formulas") for i, kind in BOUNDS.items())
-    assert all(f"| `{i}` |" in doc("bounds").partition("## Weightings")[2] for i in WEIGHTINGS)
+    assert [i for i in WEIGHTINGS if f"`{i}`" not in section("bounds", "Weightings")] == []
+    assert [i for i in METHODS if f"| `{i}` |" not in section("bounds", "Methods")] == []
+    assert [k for k in get_args(Kind) if f"`{k}`" not in section("checks", "Findings")] == []
+    assert [k for k in SHARED if f"`{k}`" not in section("dashboard", "Links")] == []
     assert [n for n in [*mvbounds.__all__, *DATASETS, *VOTER_KINDS] if n not in doc("api")] == []
     for limit in (value for value in vars(limits).values() if isinstance(value, limits.Limit)):
         values = f"{limit.local:,} | {limit.hosted:,}".replace("inf", "none")
         assert re.search(rf"`{limit.variable}` .* {re.escape(values)} ", doc("hosting"))
+
+
+def test_the_validity_table_has_every_bound_method_and_rule():
+    names = [*BOUNDS, *METHODS, *(rule.__name__ for rule in DECISIONS.values())]
+    rows = re.findall(r"^\|.*?\|", section("performance", "Known true errors"), re.M)
+    assert [name for name in names if f"`{name}`" not in "".join(rows)] == []
+
+
+def test_every_flag_in_the_manual_is_one_of_the_command(capsys):
+    for command in ("app", "run", "certify", "study", "compare", "predict", "check"):
+        with pytest.raises(SystemExit):
+            main([command, "--help"])
+    flags = set(re.findall(FLAG, "".join(TEXT.values())))
+    of_dask = {"--host", "--nworkers", "--nthreads"}
+    assert flags - set(re.findall(FLAG, capsys.readouterr().out)) == of_dask
 
 
 def test_the_reproduction_is_the_stored_study():

@@ -1,6 +1,5 @@
 """The figures that the README and the quick start state come from their sources."""
 
-import math
 import re
 
 import pytest
@@ -15,21 +14,13 @@ from tests.helpers import file
 
 
 def percentages(name):
-    return re.findall(r"[\d.]+%", (ROOT / name).read_text("utf-8"))
+    return [p for p in re.findall(r"[\d.]+%", (ROOT / name).read_text("utf-8")) if p != "95%"]
 
 
 @pytest.fixture(scope="module")
 def means():
     study = mvbounds.read_study(STORED_STUDY)
     return study.groupby(["dataset", "weighting"])[["test_error", "guarantee"]].mean()
-
-
-def test_the_readmes_percentages_are_the_stored_studys(means):
-    expected = ["95%"]
-    for vote in ("uniform", "fo", "tnd", "mtnd", "cross_fit"):
-        error, bound = means.loc["letter", vote]
-        expected += [f"{error:.1%}", f"{math.ceil(1000 * bound) / 10}%"]
-    assert percentages("README.md") == expected
 
 
 def test_the_multi_class_bound_is_as_tight_as_promised_and_keeps_the_test_error(means):
@@ -41,14 +32,31 @@ def test_the_multi_class_bound_is_as_tight_as_promised_and_keeps_the_test_error(
     )
 
 
-@pytest.mark.slow
-def test_the_quick_starts_percentages_are_the_samples():
+@pytest.fixture(scope="module")
+def sample():
+    """The figures of the quick start's table, as the manual words them."""
     result = mvbounds.run(mvbounds.read_table(file(_sample()), "income"))
-    best, rule = result.certificate("tightest"), result.certificate(mvbounds.Defer(0.1))
-    answered = rule.curve().set_index("threshold")["share"][rule.threshold]
-    assert [p for p in percentages("docs/quick-start.md") if p != "95%"] == [
-        at_most(best.guarantee.value),
-        percent(best.scope.baseline_error),
-        f"{answered:.0%}",
-        at_most(rule.guarantee.value),
-    ]
+    best, model = result.certificate("tightest"), result.model(mvbounds.Defer(0.1))
+    adult = mvbounds.load_dataset("adult")
+    answers = zip(model.predict(adult.X[3000:]), adult.y[3000:], strict=True)
+    mistakes = [answer != label for answer, label in answers if answer is not None]
+    return {
+        "all": at_most(best.guarantee.value),
+        "baseline": percent(best.scope.baseline_error),
+        "rule": [f"{model.certificate.share:.0%}", at_most(model.certificate.guarantee.value)],
+        "later": percent(sum(mistakes) / len(mistakes)),
+    }
+
+
+@pytest.mark.slow
+def test_the_quick_starts_percentages_are_the_samples(sample):
+    expected = [sample["all"], sample["baseline"], *sample["rule"], sample["later"]]
+    assert percentages("docs/quick-start.md") == expected
+
+
+@pytest.mark.slow
+def test_the_readmes_percentages_are_the_first_screens_the_samples_and_the_studys(sample, means):
+    first = at_most(mvbounds.run("pendigits").certificate("tnd").guarantee.value)
+    error, bound = means.loc["letter", "tnd"]
+    expected = [first, *sample["rule"], sample["all"], f"{error:.1%}", at_most(bound)]
+    assert percentages("README.md") == expected

@@ -114,7 +114,7 @@ class Certificate(Described, Proof):
         Returns
         -------
         dict
-            Ready for JSON. docs/exports.md lists the keys.
+            Ready for JSON. docs/models.md lists the keys.
         """
         return plain_values(self)
 

@@ -1,4 +1,4 @@
-"""A certificate's keys in JSON. docs/exports.md lists them, and keys are only ever added."""
+"""A certificate's keys in JSON. docs/models.md lists them, and keys are only ever added."""
 
 import math
 from typing import Any

@@ -222,7 +222,7 @@ class Result(TrainedRun, Described):
         Returns
         -------
         dict
-            What ``mvbounds run --json`` prints. docs/exports.md lists the keys.
+            What ``mvbounds run --json`` prints. docs/models.md lists the keys.
         """
         weightings = {name: self.certified(name).to_dict() for name in self.weightings}
         trained = {name: self.certified(name).to_dict() for name in self.trained}

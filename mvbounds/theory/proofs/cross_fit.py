@@ -1,4 +1,4 @@
-"""The bound on the cross-fit vote. docs/cross-fit.md has the proof."""
+"""The bound on the cross-fit vote. docs/bounds.md has the proof."""
 
 import math
 from collections.abc import Sequence

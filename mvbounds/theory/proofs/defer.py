@@ -1,4 +1,4 @@
-"""The proof of a vote that answers only where it is sure. docs/decisions.md has the proof."""
+"""The proof of a vote that answers only where it is sure. docs/formulas.md has the proof."""
 
 import math
 from functools import partial

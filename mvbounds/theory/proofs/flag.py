@@ -1,4 +1,4 @@
-"""The proof of a vote that flags one class early. docs/decisions.md has the proof."""
+"""The proof of a vote that flags one class early. docs/formulas.md has the proof."""
 
 import math
 from dataclasses import dataclass, replace
