@@ -13,7 +13,7 @@ from mvbounds.checks.free_text import is_free_text
 from mvbounds.checks.keys import Key, keys_of, stems
 from mvbounds.checks.order import find_order
 from mvbounds.checks.rows import Integers, Rows, group_keys, joined, value_codes
-from mvbounds.checks.shared_keys import agrees_beyond_chance, leak_by, suspects
+from mvbounds.checks.shared_keys import leak_by, needs_no_trees, suspects
 from mvbounds.checks.similar_texts import text_codes
 from mvbounds.checks.trial_trees import Leak
 
@@ -30,10 +30,15 @@ class Dependence:
     findings: tuple[Finding, ...] = ()
 
     def having(self, codes: Integers, finding: Finding) -> "Dependence":
-        """With one more key. If its groups hold the earlier ones whole, it alone is named."""
+        """With one more key. If its groups hold the earlier ones whole, it replaces their keys.
+
+        Copies stay named, or a user who overrules the key would never learn of them.
+        """
         groups = joined(self.groups, codes)
         touched = int(np.count_nonzero(np.bincount(codes)[codes] > 1))
-        earlier = () if groups.max() + 1 == len(np.unique(codes)) else self.findings
+        earlier = self.findings
+        if groups.max() + 1 == len(np.unique(codes)):
+            earlier = tuple(f for f in earlier if f.kind == "copies" != finding.kind)
         return Dependence(groups, (*earlier, replace(finding, rows=touched)))
 
     def ungrouped(self) -> "Dependence":
@@ -97,7 +102,7 @@ def shared_keys(rows: Rows, groups: Integers | None = None, with_copies: bool = 
         found = _with_copies(rows.including(rows.left_out), found, rows.left_out)
     keys = keys_of(rows)
     for key in sorted(keys, key=lambda key: key.codes.max()):
-        if key.is_identifier and agrees_beyond_chance(key.codes, rows.labels, found.groups):
+        if needs_no_trees(key, rows.labels, found.groups):
             found = found.having(key.codes, _of_key(key))
     for _ in range(_MOST_TRIALS):
         if not (leaking := next(_leaking(keys, rows, found.groups), None)):

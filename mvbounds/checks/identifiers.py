@@ -22,8 +22,8 @@ _UNIT = (
     "|employee|household|account|speaker|author|device|session|u?subj|cust"
 )
 _TAG = "id|uuid|guid|identifier|key|no|nr|num|number|#"
-_UNIT_NAME = re.compile(rf"(.* )?({_UNIT}) ?({_TAG}|code|name|ref|hash)|{_UNIT}")
-_TAG_NAME = re.compile(rf"(.* )?({_TAG}|e ?mail( address)?)|id .*|[ps]id|mrn|full name")
+_TAGGED_UNIT = re.compile(rf"(.* )?({_UNIT}) ?({_TAG}|code|name|ref|hash)|mrn|full name")
+_TAG_NAME = re.compile(rf"(.* )?({_TAG}|e ?mail( address)?)|id .*|[ps]id|{_UNIT}")
 _DISGUISE = re.compile(r" ?\(.*\)|(?<=id) ?(#|hash(ed)?|anon\w*|masked)$")
 _CODE_NAME = re.compile(r"\b(class|label|category|type|status|level|kind)\b")
 _LEAST_UNITS = 10
@@ -36,19 +36,24 @@ def _words(name: str) -> str:
 def is_named_like_id(name: str) -> bool:
     """Such as `id`, `patientId`, `Customer number` or `subject`, but not `class_id`."""
     words = _words(name)
-    is_named = _UNIT_NAME.fullmatch(words) or _TAG_NAME.fullmatch(words)
+    is_named = _TAGGED_UNIT.fullmatch(words) or _TAG_NAME.fullmatch(words)
     return bool(is_named) and not _CODE_NAME.search(words)
 
 
-def names_units(name: str, column: pd.Series) -> bool:
-    """A column that is named like an id, and has too many values for a code."""
+def may_name_units(name: str, column: pd.Series) -> bool:
+    """A column that is named like an id, and holds no measurement."""
     if not is_named_like_id(name):
         return False
-    present = column.dropna()
-    if pd.api.types.is_float_dtype(present) and (present % 1 != 0).any():
+    return not (pd.api.types.is_float_dtype(column) and (column.dropna() % 1 != 0).any())
+
+
+def names_units(name: str, column: pd.Series) -> bool:
+    """Such a column with too many values for a code, or with a name such as `patient_id`."""
+    if not may_name_units(name, column):
         return False
-    least = _LEAST_UNITS if _UNIT_NAME.fullmatch(_words(name)) else 2 * _LEAST_UNITS
-    return bool(_distinct(present) >= least)
+    if _TAGGED_UNIT.fullmatch(words := _words(name)):
+        return True
+    return _distinct(column.dropna()) >= _LEAST_UNITS * (1 if re.fullmatch(_UNIT, words) else 2)
 
 
 def is_row_index(name: str, column: pd.Series) -> bool:

@@ -8,12 +8,18 @@ import numpy as np
 import pandas as pd
 
 from mvbounds.checks.free_text import is_free_text
-from mvbounds.checks.identifiers import is_identifier, is_named_like_id, is_text, names_units
+from mvbounds.checks.identifiers import (
+    is_identifier,
+    is_named_like_id,
+    is_text,
+    may_name_units,
+    names_units,
+)
 from mvbounds.checks.rows import Integers, Rows, group_keys, value_codes
 from mvbounds.checks.similar_texts import text_codes
 
-FEW_VALUES = 20  # a column that is no identifier must repeat more values than this
-_FEW_IDS, _MOSTLY_DISTINCT = 8, 0.9
+FEW_VALUES = 20  # a column that is not named like an identifier must repeat more values than this
+_FEW_NAMED, _FEW_IDS, _MOSTLY_DISTINCT = 2, 8, 0.9
 _LONG = 2**24  # a number above this may be a key, as a phone number is
 _WORD, _RUN = re.compile(r"[^\W_]+"), re.compile(r"\d+|[^\W\d_]+")
 _MOST_PARTS = 10
@@ -31,12 +37,14 @@ class Key:
     is_identifier: bool  # or the start of one. Its values then say nothing but whose row it is.
     is_text: bool
     parts: tuple[int, ...] = ()
+    is_named: bool = False  # like an identifier, though it may be a code with few values
 
     @property
     def repeats_enough(self) -> bool:
         sizes = np.bincount(self.codes)
         names_rows = self.is_identifier or len(sizes) > _MOSTLY_DISTINCT * len(self.codes)
-        return bool(np.count_nonzero(sizes > 1) > (_FEW_IDS if names_rows else FEW_VALUES))
+        few = _FEW_NAMED if self.is_named else _FEW_IDS if names_rows else FEW_VALUES
+        return bool(np.count_nonzero(sizes > 1) > few)
 
 
 def keys_of(rows: Rows) -> list[Key]:
@@ -69,7 +77,7 @@ def _keys_in(name: str, rows: Rows) -> Iterator[Key]:
         return
     is_words = is_text(column)
     is_id = names_units(name, column) or is_identifier(name, column)
-    yield Key(name, value_codes(column), is_id, is_words)
+    yield Key(name, value_codes(column), is_id, is_words, is_named=may_name_units(name, column))
     if column.dtype.kind == "f" and is_named_like_id(name) and not is_id:  # 247.3 may be a visit
         yield Key(name, value_codes(column // 1), False, False, (0, 1))
     top = column.dropna().head(FEW_VALUES).astype(str)

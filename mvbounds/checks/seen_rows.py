@@ -12,6 +12,7 @@ from mvbounds.checks.finding import Finding
 
 _TELLING_LEAVES = 100
 _TELLING_MATCHES = 10
+_SUMS = 4
 _LONE_LEAF_ACCURACY = 2 / 3
 _LONE_LEAF_SHARE = 0.01  # with fewer, they can be rare but exact rules
 
@@ -108,11 +109,19 @@ def _right_in_lone_leaves(trees: list[Any]) -> bool:
 def _stores(model: Any, X: Any) -> bool:
     """Whether the model keeps more of these rows than their own repeats would explain."""
     kept: Any = getattr(model, "support_vectors_", getattr(model, "_fit_X", None))
-    if kept is None or sparse.issparse(kept) or sparse.issparse(X) or not len(kept):
+    if kept is None or not kept.shape[0]:
         return False
+    if sparse.issparse(kept) or sparse.issparse(X):
+        X, kept = _sums(X), _sums(kept)
     ours, theirs = (
         pd.util.hash_pandas_object(pd.DataFrame(np.asarray(rows, np.float32)), index=False)
         for rows in (X, kept)
     )
     natural = 2 * (ours.duplicated().sum() + 1) * max(1, len(theirs) / len(ours))
     return bool(ours.drop_duplicates().isin(theirs).sum() >= _TELLING_MATCHES + 3 * natural)
+
+
+def _sums(rows: Any) -> NDArray[np.float64]:
+    """A few randomly weighted sums of each row, which only equal rows share."""
+    rows = sparse.csr_array(rows, dtype=np.float32).sorted_indices()
+    return np.asarray(rows @ np.random.default_rng(0).normal(size=(rows.shape[1], _SUMS)))

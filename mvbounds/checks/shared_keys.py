@@ -16,16 +16,26 @@ _SAMPLED_ROWS = 2400
 _LEAST_ROWS_A_VALUE = 6
 
 
-def agrees_beyond_chance(key: Integers, outcomes: Integers, groups: Integers | None) -> bool:
+def needs_no_trees(key: Key, labels: Integers, groups: Integers | None) -> bool:
+    """An identifier leaks if its rows agree in their labels, and a code only if it decides them."""
+    if key.is_identifier:
+        return agrees_beyond_chance(key.codes, labels, groups)
+    return key.is_named and agrees_beyond_chance(key.codes, labels, groups, _ONE_LABEL_A_VALUE)
+
+
+def agrees_beyond_chance(
+    key: Integers, outcomes: Integers, groups: Integers | None, least: float = _LEAST_AGREEMENT
+) -> bool:
     """Whether the rows of one value have one outcome far more often than independent rows do."""
+    enough = min(_LEAST_VALUES, len(np.unique(key))) - 0.5  # a few people, or many repeated ids
     rows = one_row_each(key, groups)
     key, outcomes = key[rows], outcomes[rows]
     size, shares = np.bincount(key)[key], np.bincount(outcomes) / len(outcomes)
     key, outcomes, size = key[size > 1], outcomes[size > 1], size[size > 1]
-    if (values := (1 / size).sum()) < _LEAST_VALUES - 0.5 or (chance := shares @ shares) > 1 - 1e-9:
+    if (values := (1 / size).sum()) < enough or (chance := shares @ shares) > 1 - 1e-9:
         return False
     excess = _mates(key, outcomes) / (size - 1) - 2 * shares[outcomes] + chance
-    if (excess / size).sum() / values <= _LEAST_AGREEMENT * (1 - chance):  # all values weigh alike
+    if (excess / size).sum() / values <= least * (1 - chance):  # all values weigh alike
         return False
     # The odds of Pólya's urn, where each row makes its own outcome likelier, against independence.
     table = pd.DataFrame({"key": key, "outcome": outcomes})

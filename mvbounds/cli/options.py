@@ -12,6 +12,10 @@ from mvbounds.theory.weights.weightings import WEIGHTINGS
 from mvbounds.training.kinds import VOTER_KINDS
 
 _SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}  # a repeated flag adds to the list
+_PRIOR = (
+    "one share a voter, such as 2,1,1, or a CSV file of weights. They must be fixed before these "
+    "rows were seen: weights that were chosen on them make the bounds false"
+)
 
 
 def add_options(
@@ -56,7 +60,7 @@ def add_options(
     _add_missing_labels(add)
     for add in (run.add_argument, certify.add_argument, study.add_argument):
         add("--delta", metavar="D", type=float, default=0.05, help="chance a bound fails (0.05)")
-        add("--prior", metavar="SHARES", help="one share a voter, such as 2,1,1, or a weights.csv")
+        add("--prior", metavar="SHARES", help=_PRIOR)
     for each in (app, run, certify, study):
         each.add_argument("--plugin", metavar="FILE", help="a Python file with your own bounds")
     for each in (run, certify, study):

@@ -23,6 +23,10 @@ SYNTHETIC_ROWS = 5000
 SYNTHETIC_NOISE = 0.05
 _VISITS = 6
 _NEW_GROUPS = 5000
+_ONE_IMAGE = (
+    "The rows are overlapping windows of one Landsat image, so they are not independent, and the "
+    "bounds say nothing of another image."
+)
 
 
 @dataclass(frozen=True)
@@ -35,15 +39,14 @@ class Entry:
     load: str | None = None  # the name of scikit-learn's loader
     rows: int = SYNTHETIC_ROWS
     group_column: str | None = None  # then what `generate` draws is groups, of several rows each
+    notes: tuple[str, ...] = ()
 
 
 DATASETS = {
     "pendigits": Entry("Pendigits", "Digits written with a stylus, as eight pen positions."),
     "letter": Entry("Letter", "Capital letters in distorted fonts, as 16 shape statistics."),
     "satimage": Entry(
-        "SatImage",
-        "Land cover, from 3×3 patches. They are overlapping windows of one Landsat image, so the "
-        "rows are not independent, and the bounds say nothing of another image.",
+        "SatImage", f"Land cover, from 3×3 patches. {_ONE_IMAGE}", notes=(_ONE_IMAGE,)
     ),
     "shuttle": Entry("Shuttle", "Radiator states of the space shuttle, from nine sensors."),
     "adult": Entry("Adult", "Income above $50K, from the 1994 US census. Categories and gaps."),
@@ -106,7 +109,7 @@ def load_dataset(
         return Dataset(*_generate(entry, rows, noise, _VISITS, seed), name, recipe=recipe)
     if rows is not None or noise is not None or seed is not None:
         raise InputError(f"Only synthetic sets take a size, noise and a seed, and {name} is real.")
-    return Dataset(*_stored(name), name)
+    return Dataset(*_stored(name), name, list(entry.notes))
 
 
 def is_bundled(data: Dataset) -> bool:

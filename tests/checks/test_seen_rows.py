@@ -5,7 +5,7 @@ from sklearn import config_context, get_config
 from sklearn.ensemble import BaggingClassifier, ExtraTreesClassifier, RandomForestClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
@@ -55,6 +55,14 @@ def test_some_training_rows_draw_a_warning_that_reaches_the_certificate(name):
         assert [(f.kind, f.consequence) for f in certificate.findings] == [
             ("seen rows", "withheld")
         ]
+
+
+@pytest.mark.parametrize("learner", [SVC(), KNeighborsClassifier(1)], ids=type)
+def test_stored_rows_are_recognised_when_they_are_sparse(learner):
+    codes = (4 * X).round()
+    model = make_pipeline(OneHotEncoder(handle_unknown="ignore"), learner).fit(codes[OLD], y[OLD])
+    assert [f.consequence for f in seen_rows([model], codes[MIX], y[MIX])] == ["withheld"]
+    assert not seen_rows([model], codes[NEW], y[NEW])
 
 
 def test_rare_but_exact_rules_draw_no_warning():

@@ -33,6 +33,37 @@ def test_an_identifier_needs_no_trees_in_a_small_table(name):
     assert (finding.column, finding.new_error) == (name, None)
 
 
+@pytest.mark.parametrize("as_text", [False, True])
+@pytest.mark.parametrize(
+    ("name", "people", "consequence"),
+    [
+        ("patient_id", 6, "withheld"),
+        ("MouseID", 6, "withheld"),
+        ("subject", 9, "repaired"),
+        ("id", 15, "repaired"),
+        ("mrn", 19, "repaired"),
+    ],
+)
+def test_a_few_named_people_are_found(name, people, consequence, as_text):
+    table, _, person = visits(people, 60)
+    table[name] = [f"m{i}" for i in person] if as_text else person
+    [finding] = examined(table, person % 2).findings
+    assert (finding.kind, finding.column, finding.consequence) == ("key", name, consequence)
+
+
+def test_a_few_people_count_if_they_only_sway_the_label_and_a_few_codes_do_not():
+    table, _ = noisy(2000)
+    code = (rng := np.random.default_rng(0)).integers(4, size=2000)
+    labels = rng.random(2000) < np.array([0.1, 0.2, 0.8, 0.9])[code]
+    assert found(table.assign(plan_id=code), labels) == []
+    assert found(table.assign(patient_id=code), labels) == [("key", "patient_id")]
+
+
+def test_a_key_does_not_hide_the_copies_inside_its_groups():
+    table = pd.concat([X.assign(product=PERSON)] * 2, ignore_index=True)
+    assert found(table, np.r_[Y, Y]) == [("copies", None), ("key", "product")]
+
+
 def test_nor_if_only_three_of_the_people_have_the_rarer_class():
     rng, person = np.random.default_rng(0), np.arange(120) % 20
     assert found(pd.DataFrame({"x": rng.random(120), "subject": person}), person < 3)

@@ -40,6 +40,7 @@ SAVED_AS = {
     "thousands points": lambda t: csv(grouped(t, ".", ","), sep=";"),
     "thousands spaces": lambda t: csv(grouped(t, "\u202f", ","), sep=";"),
     "thousands apostrophes": lambda t: csv(grouped(t, "'", ".")),
+    "rupees": lambda t: csv(t.assign(income=t["income"].map("₹{:,}".format, na_action="ignore"))),
     "currency": lambda t: csv(t.assign(income=t["income"].map("${:,}".format, na_action="ignore"))),
     "byte-order mark": lambda t: csv(t).encode("utf-8-sig"),
     "utf-16": lambda t: csv(t, sep="\t").encode("utf-16"),

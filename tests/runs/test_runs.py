@@ -246,3 +246,8 @@ def test_a_frame_of_unlabelled_rows_is_typed_as_the_table_was(tmp_path):
     assert len(run(path, 3, unlabelled=table[300:]).votes.unlabelled_codes) == 100
     with pytest.raises(mvbounds.InputError, match="as percentages"):
         run(path, 3, unlabelled=pd.DataFrame({"share": shares[300:]}))
+
+
+def test_a_result_on_satimage_says_that_its_rows_are_of_one_image():
+    [note] = mvbounds.run("satimage", 3).to_dict()["data"]["notes"]
+    assert "nothing of another image" in note

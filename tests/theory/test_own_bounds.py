@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from mvbounds import BoundRule, Evidence, InputError, certify, kl_upper, load_model, run
+from mvbounds.runs.methods.catalog import METHODS
 from tests.helpers import make_votes
 
 VOTES = make_votes(errors=(0.1, 0.12, 0.2, 0.3), scored=1)
@@ -60,7 +61,7 @@ def test_a_failing_rule_is_shown_and_breaks_nothing(formula, shown):
     assert json.loads(json.dumps(certificate.to_dict(), allow_nan=False))["bounds"]["mine"] == 1
 
 
-@pytest.mark.parametrize("ids", [["tnd"], ["test_error"], ["a", "a"]])
+@pytest.mark.parametrize("ids", [["tnd"], ["test_error"], ["a", "a"], *([i] for i in METHODS)])
 def test_an_id_that_is_taken_is_refused(ids):
     with pytest.raises(InputError, match="is taken"):
         certify(VOTES, bounds=[BoundRule(i, lambda evidence, delta: 0.5) for i in ids])

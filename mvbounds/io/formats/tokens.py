@@ -21,7 +21,7 @@ LABEL_NAMES = frozenset(
     | {"y", "y_true", "truth", "ground_truth", "true_label"}
 )
 
-UNIT = r"[$€£¥%]"
+UNIT = "[$£¥฿₠-₿%]"  # the range is Unicode's block of currency signs, with € and ₹
 _NUMERIC = re.compile(
     rf"[-+−]?\s?{UNIT}?\s?[-+−]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s?{UNIT}?|[-+]?inf(inity)?"
     r"|\d[\d.,]*[.,]\d+-",

@@ -15,19 +15,9 @@ from mvbounds.theory.bounds.rule import BoundRule, FailedCondition, require
 FORMULA_FAILED, OBSTACLE_FAILED = "Its formula", "Its obstacle raised"  # how the reasons start
 _MARK = " (your own)"
 _RESERVED = {
-    *("uniform", "best", "prior", "custom", "cross_fit", "holdout", "tightest", "guarantee"),
-    *(
-        "weighting",
-        "test_error",
-        "holdout_bound",
-        "g",
-        "t",
-        "s",
-        "kl",
-        "n",
-        "m",
-        "effective_voters",
-    ),
+    *("uniform", "best", "prior", "custom", "cross_fit", "holdout", "blend", "tightest"),
+    *("guarantee", "weighting", "test_error", "holdout_bound"),
+    *("g", "t", "s", "kl", "n", "m", "effective_voters"),
     *("dataset", "repeat", "value", "kept", "seed", "delta", "kind", "vary"),
 }
 

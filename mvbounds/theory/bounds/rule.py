@@ -64,6 +64,8 @@ class BoundRule:
         One sentence for tooltips.
     colour, marker : str, optional
         Its look in figures: a colour such as "#7A5C3E", and a Plotly symbol such as "square".
+    obstacle : callable, optional
+        ``obstacle(evidence)`` says why the bound does not apply, or gives "" if it does.
 
     Examples
     --------
