@@ -19,7 +19,7 @@ from mvbounds.checks.rows import Integers, Rows, group_keys, value_codes
 from mvbounds.checks.similar_texts import text_codes
 
 FEW_VALUES = 20  # a column that is not named like an identifier must repeat more values than this
-_FEW_NAMED, _FEW_IDS, _MOSTLY_DISTINCT = 2, 8, 0.9
+_FEW_NAMED, _FEW_IDS, _MOSTLY_DISTINCT = 1, 8, 0.9
 _LONG = 2**24  # a number above this may be a key, as a phone number is
 _WORD, _RUN = re.compile(r"[^\W_]+"), re.compile(r"\d+|[^\W\d_]+")
 _MOST_PARTS = 10
@@ -37,7 +37,7 @@ class Key:
     is_identifier: bool  # or the start of one. Its values then say nothing but whose row it is.
     is_text: bool
     parts: tuple[int, ...] = ()
-    is_named: bool = False  # like an identifier, though it may be a code with few values
+    is_named: bool = False  # like an identifier, or the start of one, however few its values
 
     @property
     def repeats_enough(self) -> bool:
@@ -89,7 +89,7 @@ def _keys_in(name: str, rows: Rows) -> Iterator[Key]:
     for start, stop in spans:
         codes = _codes(parts, start, stop)
         if codes.max() >= 2 * len(rows.classes):  # or it may just spell the class, as cat_17 does
-            yield Key(name, codes, start == 0, True, (start, stop))
+            yield Key(name, codes, start == 0, True, (start, stop), is_named=start == 0)
 
 
 def _parts(column: pd.Series) -> list[list[str]]:

@@ -117,8 +117,10 @@ def _stores(model: Any, X: Any) -> bool:
         pd.util.hash_pandas_object(pd.DataFrame(np.asarray(rows, np.float32)), index=False)
         for rows in (X, kept)
     )
-    natural = 2 * (ours.duplicated().sum() + 1) * max(1, len(theirs) / len(ours))
-    return bool(ours.drop_duplicates().isin(theirs).sum() >= _TELLING_MATCHES + 3 * natural)
+    # Of fresh rows that stand once, about two are in training for each that stands twice.
+    counts = ours.value_counts()
+    natural = 2 * ((counts == 2).sum() + 1) * max(1, len(theirs) / len(ours))
+    return bool(counts.index[counts == 1].isin(theirs).sum() >= _TELLING_MATCHES + 2 * natural)
 
 
 def _sums(rows: Any) -> NDArray[np.float64]:

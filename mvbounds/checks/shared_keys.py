@@ -18,21 +18,26 @@ _LEAST_ROWS_A_VALUE = 6
 
 def needs_no_trees(key: Key, labels: Integers, groups: Integers | None) -> bool:
     """An identifier leaks if its rows agree in their labels, and a code only if it decides them."""
-    if key.is_identifier:
-        return agrees_beyond_chance(key.codes, labels, groups)
-    return key.is_named and agrees_beyond_chance(key.codes, labels, groups, _ONE_LABEL_A_VALUE)
+    if key.is_identifier and agrees_beyond_chance(key.codes, labels, groups):
+        return True
+    may_be_code = key.parts or not key.is_identifier  # a stem with few values may be a country's
+    least = _ONE_LABEL_A_VALUE if may_be_code else _LEAST_AGREEMENT
+    return key.is_named and agrees_beyond_chance(key.codes, labels, groups, least, least_values=2)
 
 
 def agrees_beyond_chance(
-    key: Integers, outcomes: Integers, groups: Integers | None, least: float = _LEAST_AGREEMENT
+    key: Integers,
+    outcomes: Integers,
+    groups: Integers | None,
+    least: float = _LEAST_AGREEMENT,
+    least_values: int = _LEAST_VALUES,
 ) -> bool:
     """Whether the rows of one value have one outcome far more often than independent rows do."""
-    enough = min(_LEAST_VALUES, len(np.unique(key))) - 0.5  # a few people, or many repeated ids
     rows = one_row_each(key, groups)
     key, outcomes = key[rows], outcomes[rows]
     size, shares = np.bincount(key)[key], np.bincount(outcomes) / len(outcomes)
     key, outcomes, size = key[size > 1], outcomes[size > 1], size[size > 1]
-    if (values := (1 / size).sum()) < enough or (chance := shares @ shares) > 1 - 1e-9:
+    if (values := (1 / size).sum()) < least_values - 0.5 or (chance := shares @ shares) > 1 - 1e-9:
         return False
     excess = _mates(key, outcomes) / (size - 1) - 2 * shares[outcomes] + chance
     if (excess / size).sum() / values <= least * (1 - chance):  # all values weigh alike
@@ -63,7 +68,7 @@ def suspects(keys: list[Key], rows: Rows, groups: Integers | None) -> list[tuple
         is_telling = agreement > _LEAST_AGREEMENT
         is_ordered = is_telling and _neighbours_agreement(codes, labels) > agreement / 2
         is_feature = key.column in rows.names and not key.parts
-        if key.is_identifier or (key.is_text and not key.parts):
+        if key.is_identifier or key.is_named or (key.is_text and not key.parts):
             is_worth = True
         else:
             is_worth = is_telling and (not is_ordered or agreement > _ONE_LABEL_A_VALUE)

@@ -65,6 +65,13 @@ def test_stored_rows_are_recognised_when_they_are_sparse(learner):
     assert not seen_rows([model], codes[NEW], y[NEW])
 
 
+def test_stored_rows_are_recognised_where_many_repeat_by_chance():
+    codes = np.where(np.arange(1000)[:, None] % 3, X, X > 0)
+    model = KNeighborsClassifier(1).fit(codes[OLD], y[OLD])
+    assert seen_rows([model], codes[OLD], y[OLD])
+    assert not seen_rows([model], codes[NEW], y[NEW])
+
+
 def test_rare_but_exact_rules_draw_no_warning():
     X, y = _stored("mushroom")
     order = np.random.default_rng(0).permutation(len(y))[:3000]

@@ -37,6 +37,7 @@ def test_an_identifier_needs_no_trees_in_a_small_table(name):
 @pytest.mark.parametrize(
     ("name", "people", "consequence"),
     [
+        ("patient_id", 2, "withheld"),
         ("patient_id", 6, "withheld"),
         ("MouseID", 6, "withheld"),
         ("subject", 9, "repaired"),
@@ -49,6 +50,24 @@ def test_a_few_named_people_are_found(name, people, consequence, as_text):
     table[name] = [f"m{i}" for i in person] if as_text else person
     [finding] = examined(table, person % 2).findings
     assert (finding.kind, finding.column, finding.consequence) == ("key", name, consequence)
+
+
+@pytest.mark.parametrize("odd", [None, 99])
+def test_one_blank_or_stray_id_does_not_hide_a_few_people(odd):
+    table, _, person = visits(6, 100)
+    ids = pd.Series([odd, *person[1:]], dtype=float)
+    [finding] = examined(table.assign(patient_id=ids), person % 2).findings
+    assert (finding.column, finding.consequence) == ("patient_id", "withheld")
+
+
+def test_a_few_people_are_found_in_a_stem_and_by_the_trees():
+    table, _, person = visits(6, 15)
+    ids = [f"{300 + one}_{row}" for row, one in enumerate(person)]
+    assert found(table.assign(MouseID=ids), person % 2) == [("stem", "MouseID")]
+    table, _, person = visits(12, 100)
+    table["x3"] = np.random.default_rng(1).normal(size=1200)
+    labels = (table["x3"] > 0) ^ (person % 2 == 0)
+    assert found(table.assign(MouseID=person), labels) == [("key", "MouseID")]
 
 
 def test_a_few_people_count_if_they_only_sway_the_label_and_a_few_codes_do_not():
