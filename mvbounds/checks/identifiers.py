@@ -26,6 +26,7 @@ _TAGGED_UNIT = re.compile(rf"(.* )?({_UNIT}) ?({_TAG}|code|name|ref|hash)|mrn|fu
 _TAG_NAME = re.compile(rf"(.* )?({_TAG}|e ?mail( address)?)|id .*|[ps]id|{_UNIT}")
 _DISGUISE = re.compile(r" ?\(.*\)|(?<=id) ?(#|hash(ed)?|anon\w*|masked)$")
 _CODE_NAME = re.compile(r"\b(class|label|category|type|status|level|kind)\b")
+_COUNT_NAME = re.compile(r"(\b(no|nr|num|number)|#)$")
 _LEAST_UNITS = 10
 
 
@@ -40,20 +41,25 @@ def is_named_like_id(name: str) -> bool:
     return bool(is_named) and not _CODE_NAME.search(words)
 
 
-def may_name_units(name: str, column: pd.Series) -> bool:
-    """A column that is named like an id, and holds no measurement."""
-    if not is_named_like_id(name):
-        return False
-    return not (pd.api.types.is_float_dtype(column) and (column.dropna() % 1 != 0).any())
-
-
 def names_units(name: str, column: pd.Series) -> bool:
-    """Such a column with too many values for a code, or with a name such as `patient_id`."""
-    if not may_name_units(name, column):
+    """A column that is named like `patient_id`, or like an id with too many values for a code."""
+    if not _holds_ids(name, column):
         return False
     if _TAGGED_UNIT.fullmatch(words := _words(name)):
         return True
     return _distinct(column.dropna()) >= _LEAST_UNITS * (1 if re.fullmatch(_UNIT, words) else 2)
+
+
+def may_name_units(name: str, column: pd.Series) -> bool:
+    """The same with however few values. A few under a name like `education-num` are a count."""
+    is_count = _COUNT_NAME.search(words := _words(name)) and not _TAGGED_UNIT.fullmatch(words)
+    return not is_count and _holds_ids(name, column)
+
+
+def _holds_ids(name: str, column: pd.Series) -> bool:
+    if not is_named_like_id(name):
+        return False
+    return not (pd.api.types.is_float_dtype(column) and (column.dropna() % 1 != 0).any())
 
 
 def is_row_index(name: str, column: pd.Series) -> bool:

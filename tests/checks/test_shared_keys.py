@@ -78,6 +78,11 @@ def test_a_few_people_count_if_they_only_sway_the_label_and_a_few_codes_do_not()
     assert found(table.assign(patient_id=code), labels) == [("key", "patient_id")]
 
 
+def test_a_small_count_is_a_feature_even_if_it_decides_the_label():
+    table, _, years = visits(16, 60)
+    assert found(table.assign(**{"education-num": years}), years % 2) == []
+
+
 def test_a_key_does_not_hide_the_copies_inside_its_groups():
     table = pd.concat([X.assign(product=PERSON)] * 2, ignore_index=True)
     assert found(table, np.r_[Y, Y]) == [("copies", None), ("key", "product")]
