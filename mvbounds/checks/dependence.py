@@ -38,7 +38,7 @@ class Dependence:
         touched = int(np.count_nonzero(np.bincount(codes)[codes] > 1))
         earlier = self.findings
         if groups.max() + 1 == len(np.unique(codes)):
-            earlier = tuple(f for f in earlier if f.kind == "copies" != finding.kind)
+            earlier = tuple(f for f in earlier if f.kind == "copies" and finding.kind != "copies")
         return Dependence(groups, (*earlier, replace(finding, rows=touched)))
 
     def ungrouped(self) -> "Dependence":

@@ -1,5 +1,7 @@
 """Find the keys whose rows give each other away: by their labels alone, or by trial trees."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -18,11 +20,13 @@ _LEAST_ROWS_A_VALUE = 6
 
 def needs_no_trees(key: Key, labels: Integers, groups: Integers | None) -> bool:
     """An identifier leaks if its rows agree in their labels, and a code only if it decides them."""
-    if key.is_identifier and agrees_beyond_chance(key.codes, labels, groups):
-        return True
-    may_be_code = key.parts or not key.is_identifier  # a stem with few values may be a country's
-    least = _ONE_LABEL_A_VALUE if may_be_code else _LEAST_AGREEMENT
-    return key.is_named and agrees_beyond_chance(key.codes, labels, groups, least, least_values=2)
+    agrees = partial(agrees_beyond_chance, key.codes, labels, groups)
+    if not key.is_named:
+        return key.is_identifier and agrees()
+    if key.is_identifier and not key.parts:
+        return agrees(least_values=2)
+    # With few values it may be a code, and a stem may be a country's.
+    return (key.is_identifier and agrees()) or agrees(_ONE_LABEL_A_VALUE, least_values=2)
 
 
 def agrees_beyond_chance(
